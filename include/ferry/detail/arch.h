@@ -1,0 +1,56 @@
+/* Picks the file that holds all that depends on the architecture of this compiler pass.
+ *
+ * Each defines FERRY_DETAIL_ON_GPU, FERRY_DETAIL_SHARED, and these, prefixed ferry_detail_:
+ *   warp_width, barrier, barrier_count, warp_barrier, ballot, match, shuffle, dynamic_shared,
+ *   fence, load_acquire_32 and _64, store_release_32 and _64.
+ * A GPU's also defines block, thread, leave and load_cached.
+ */
+#ifndef FERRY_DETAIL_ARCH_H
+#define FERRY_DETAIL_ARCH_H
+
+#if !defined(__clang__) || !defined(_OPENMP)
+#error "Ferry's kernels need Clang 19 or later with -fopenmp. Link your target with ferry::ferry."
+#endif
+
+#include <ferry/detail/item.h>
+
+typedef enum ferry_detail_shuffle_mode {
+    ferry_detail_shuffle_index,
+    ferry_detail_shuffle_up,
+    ferry_detail_shuffle_down,
+    ferry_detail_shuffle_xor
+} ferry_detail_shuffle_mode;
+
+FERRY_DETAIL_INLINE uint32_t ferry_detail_lanes_of(struct ferry_item it, uint32_t width) {
+    return ferry_detail_min_u32(width, it.detail.group_size - (it.detail.rank & ~(width - 1)));
+}
+
+/* The lane that a shuffle reads: the item's own, if it names one that the warp does not have. */
+FERRY_DETAIL_INLINE uint32_t ferry_detail_source_lane(struct ferry_item it, uint32_t width,
+                                                      ferry_detail_shuffle_mode mode,
+                                                      uint32_t operand) {
+    uint32_t lane = it.detail.rank & (width - 1);
+    uint32_t source = operand;
+    if (mode == ferry_detail_shuffle_up) {
+        source = lane - operand;
+    } else if (mode == ferry_detail_shuffle_down) {
+        source = lane + operand;
+    } else if (mode == ferry_detail_shuffle_xor) {
+        source = lane ^ operand;
+    }
+    return operand < width && source < ferry_detail_lanes_of(it, width) ? source : lane;
+}
+
+#if defined(__NVPTX__)
+#include <ferry/detail/arch_nvptx.h>
+#elif defined(__AMDGCN__)
+#include <ferry/detail/arch_amdgcn.h>
+#else
+#include <ferry/detail/arch_cpu.h>
+#endif
+
+#if FERRY_DETAIL_ON_GPU && !defined(__OPTIMIZE__)
+#error "LLVM cannot link unoptimised GPU code. Compile and link with -Og or higher."
+#endif
+
+#endif

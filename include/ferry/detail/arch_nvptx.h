@@ -1,0 +1,161 @@
+/* Kernel primitives for NVIDIA GPUs, sm_70 and later. ferry/detail/arch.h includes this.
+ *
+ * The items of a group are the first threads of its block, and the other threads have exited.
+ * Barriers and warp instructions do not wait for exited threads, so the full mask is always right.
+ */
+#ifndef FERRY_DETAIL_ARCH_NVPTX_H
+#define FERRY_DETAIL_ARCH_NVPTX_H
+
+#define FERRY_DETAIL_ON_GPU 1
+#define FERRY_DETAIL_SHARED static __attribute__((address_space(3), loader_uninitialized))
+
+#define FERRY_DETAIL_ALL_LANES 0xffffffffU
+
+FERRY_DETAIL_INLINE uint32_t ferry_detail_block(void) {
+    return (uint32_t)__nvvm_read_ptx_sreg_ctaid_x();
+}
+
+FERRY_DETAIL_INLINE uint32_t ferry_detail_thread(void) {
+    return (uint32_t)__nvvm_read_ptx_sreg_tid_x();
+}
+
+/* A plain return could run into the barrier that ends a region with launch bounds. */
+FERRY_DETAIL_INLINE void ferry_detail_leave(void) {
+    __nvvm_exit();
+}
+
+FERRY_DETAIL_INLINE uint32_t ferry_detail_warp_width(struct ferry_item it) {
+    (void)it;
+    return 32;
+}
+
+FERRY_DETAIL_INLINE void ferry_detail_barrier(struct ferry_item it, const char *site) {
+    (void)it, (void)site;
+    /* OpenMP's optimiser takes the builtin for its own, and may remove it. */
+    __asm__ volatile("bar.sync 0;" ::: "memory");
+}
+
+FERRY_DETAIL_INLINE uint32_t ferry_detail_barrier_count(struct ferry_item it, const char *site,
+                                                        bool vote) {
+    (void)it, (void)site;
+    uint32_t count;
+    __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; bar.red.popc.u32 %0, 0, p; }"
+                     : "=r"(count)
+                     : "r"((uint32_t)vote)
+                     : "memory");
+    return count;
+}
+
+FERRY_DETAIL_INLINE void ferry_detail_warp_barrier(struct ferry_item it, const char *site) {
+    (void)it, (void)site;
+    __nvvm_bar_warp_sync(FERRY_DETAIL_ALL_LANES);
+}
+
+FERRY_DETAIL_INLINE uint64_t ferry_detail_ballot(struct ferry_item it, const char *site, bool vote) {
+    (void)it, (void)site;
+    return __nvvm_vote_ballot_sync(FERRY_DETAIL_ALL_LANES, vote);
+}
+
+FERRY_DETAIL_INLINE uint64_t ferry_detail_match(struct ferry_item it, const char *site,
+                                                uint64_t bits, size_t bytes) {
+    (void)it, (void)site;
+    return bytes <= 4 ? __nvvm_match_any_sync_i32(FERRY_DETAIL_ALL_LANES, (uint32_t)bits)
+                      : __nvvm_match_any_sync_i64(FERRY_DETAIL_ALL_LANES, (int64_t)bits);
+}
+
+/* The instruction's last operand bounds the source lane; beyond it an item keeps its own value. */
+FERRY_DETAIL_INLINE int ferry_detail_shuffle_word(struct ferry_item it, int word,
+                                                  ferry_detail_shuffle_mode mode,
+                                                  uint32_t operand) {
+    int last = (int)ferry_detail_lanes_of(it, 32) - 1;
+    if (mode == ferry_detail_shuffle_index) {
+        int source = (int)ferry_detail_source_lane(it, 32, mode, operand);
+        return __nvvm_shfl_sync_idx_i32(FERRY_DETAIL_ALL_LANES, word, source, 31);
+    }
+    int step = operand < 32 ? (int)operand : 0;
+    if (mode == ferry_detail_shuffle_up) {
+        return __nvvm_shfl_sync_up_i32(FERRY_DETAIL_ALL_LANES, word, step, 0);
+    }
+    if (mode == ferry_detail_shuffle_down) {
+        return __nvvm_shfl_sync_down_i32(FERRY_DETAIL_ALL_LANES, word, step, last);
+    }
+    return __nvvm_shfl_sync_bfly_i32(FERRY_DETAIL_ALL_LANES, word, step, last);
+}
+
+FERRY_DETAIL_INLINE void ferry_detail_shuffle(struct ferry_item it, const char *site, void *value,
+                                              size_t bytes, ferry_detail_shuffle_mode mode,
+                                              uint32_t operand) {
+    (void)site;
+#pragma unroll
+    for (size_t at = 0; at < bytes; at += 4) {
+        size_t size = ferry_detail_min_size(4, bytes - at);
+        int word = 0;
+        __builtin_memcpy(&word, (char *)value + at, size);
+        word = ferry_detail_shuffle_word(it, word, mode, operand);
+        __builtin_memcpy((char *)value + at, &word, size);
+    }
+}
+
+FERRY_DETAIL_INLINE void *ferry_detail_dynamic_shared(struct ferry_item it) {
+    (void)it;
+    extern __attribute__((address_space(3), aligned(16))) char ferry_detail_dynamic_memory[];
+    return (void *)ferry_detail_dynamic_memory;
+}
+
+#define FERRY_DETAIL_LOAD_PIECE(type, builtin)                                                     \
+    do {                                                                                           \
+        type piece = builtin((const type *)(const void *)((const char *)from + at));               \
+        __builtin_memcpy((char *)value + at, &piece, sizeof piece);                                \
+    } while (0)
+
+FERRY_DETAIL_INLINE void ferry_detail_load_cached(void *value, const void *from, size_t bytes,
+                                                  size_t alignment) {
+    typedef unsigned quad __attribute__((ext_vector_type(4)));
+#pragma unroll
+    for (size_t at = 0; at < bytes; at += ferry_detail_min_size(alignment, 16)) {
+        if (alignment >= 16) {
+            FERRY_DETAIL_LOAD_PIECE(quad, __nvvm_ldg_ui4);
+        } else if (alignment == 8) {
+            FERRY_DETAIL_LOAD_PIECE(unsigned long, __nvvm_ldg_ul);
+        } else if (alignment == 4) {
+            FERRY_DETAIL_LOAD_PIECE(unsigned, __nvvm_ldg_ui);
+        } else if (alignment == 2) {
+            FERRY_DETAIL_LOAD_PIECE(unsigned short, __nvvm_ldg_us);
+        } else {
+            FERRY_DETAIL_LOAD_PIECE(unsigned char, __nvvm_ldg_uc);
+        }
+    }
+}
+
+/* LLVM 19 cannot select fences or ordered loads and stores for this target. */
+FERRY_DETAIL_INLINE void ferry_detail_fence(int scope) {
+    if (scope == __MEMORY_SCOPE_WRKGRP) {
+        __asm__ volatile("fence.sc.cta;" ::: "memory");
+    } else if (scope == __MEMORY_SCOPE_DEVICE) {
+        __asm__ volatile("fence.sc.gpu;" ::: "memory");
+    } else {
+        __asm__ volatile("fence.sc.sys;" ::: "memory");
+    }
+}
+
+FERRY_DETAIL_INLINE uint32_t ferry_detail_load_acquire_32(const uint32_t *from) {
+    uint32_t value;
+    __asm__ volatile("ld.acquire.gpu.b32 %0, [%1];" : "=r"(value) : "l"(from) : "memory");
+    return value;
+}
+
+FERRY_DETAIL_INLINE uint64_t ferry_detail_load_acquire_64(const uint64_t *from) {
+    uint64_t value;
+    __asm__ volatile("ld.acquire.gpu.b64 %0, [%1];" : "=l"(value) : "l"(from) : "memory");
+    return value;
+}
+
+FERRY_DETAIL_INLINE void ferry_detail_store_release_32(uint32_t *to, uint32_t value) {
+    __asm__ volatile("st.release.gpu.b32 [%0], %1;" ::"l"(to), "r"(value) : "memory");
+}
+
+FERRY_DETAIL_INLINE void ferry_detail_store_release_64(uint64_t *to, uint64_t value) {
+    __asm__ volatile("st.release.gpu.b64 [%0], %1;" ::"l"(to), "l"(value) : "memory");
+}
+
+#endif

@@ -1,0 +1,28 @@
+/** @file
+ * All of Ferry but the templates in ferry/algo/.
+ *
+ * Kernels need Clang with OpenMP. Any other compiler gets the rest.
+ */
+#ifndef FERRY_FERRY_H
+#define FERRY_FERRY_H
+
+#include <ferry/buffer.h>
+#include <ferry/copy.h>
+#include <ferry/device.h>
+#include <ferry/event.h>
+#include <ferry/memory.h>
+#include <ferry/queue.h>
+#include <ferry/range.h>
+#include <ferry/reduce.h>
+#include <ferry/scalar.h>
+#include <ferry/status.h>
+
+#if defined(__clang__) && defined(_OPENMP)
+#include <ferry/atomic.h>
+#include <ferry/collectives.h>
+#include <ferry/group.h>
+#include <ferry/kernel.h>
+#include <ferry/warp.h>
+#endif
+
+#endif

@@ -1,0 +1,53 @@
+/** @file
+ * Device memory, pinned memory, and memory that came from elsewhere.
+ *
+ * Ferry knows what a pointer is from its address, for interior pointers too. A pointer that it
+ * does not know is host memory.
+ */
+#ifndef FERRY_MEMORY_H
+#define FERRY_MEMORY_H
+
+#include <ferry/queue.h>
+
+/** Allocates uninitialised memory on the queue's device, aligned to 256 bytes.
+ *
+ * A size of 0 gives a valid pointer. Blocks only if memory has run out while frees are pending.
+ * Returns NULL with FERRY_ERR_ARGUMENT if the size overflows, or with FERRY_ERR_NO_MEMORY.
+ */
+FERRY_DETAIL_API void *ferry_alloc(ferry_queue *queue, size_t count, size_t elem_size);
+
+/** Like ferry_alloc(), for host memory that copies fast and that kernels on any device can reach. */
+FERRY_DETAIL_API void *ferry_alloc_pinned(ferry_queue *queue, size_t count, size_t elem_size);
+
+/** Frees memory from ferry_alloc(), ferry_alloc_pinned() or ferry_clone(), in queue order.
+ *
+ * Does not block. Work on other queues that uses the memory must be ordered before this call.
+ * NULL succeeds. Any other pointer, or a second free, fails with FERRY_ERR_ARGUMENT.
+ */
+FERRY_DETAIL_API ferry_status ferry_free(ferry_queue *queue, void *pointer);
+
+/** The device address of an array that the program's own OpenMP code has mapped.
+ *
+ * The address suits any Ferry call for as long as the mapping lasts. On the host device it is
+ * @p host itself. Does not block. Returns NULL with FERRY_ERR_ARGUMENT if the array is not mapped
+ * on the queue's device, and with FERRY_ERR_BOUNDS if it runs past the end of its mapping.
+ */
+FERRY_DETAIL_API void *ferry_mapped(ferry_queue *queue, const void *host, size_t count,
+                                    size_t elem_size);
+
+/** Declares that memory from elsewhere, such as omp_target_alloc() or cudaMalloc(), is @p device's.
+ *
+ * Copies and algorithms then treat it as device memory and check its bounds. The caller still owns
+ * it. Does not block. Fails with FERRY_ERR_ARGUMENT for a NULL or a size that overflows, and with
+ * FERRY_ERR_OVERLAP if Ferry already knows part of it.
+ */
+FERRY_DETAIL_API ferry_status ferry_register(ferry_device *device, void *pointer, size_t count,
+                                             size_t elem_size);
+
+/** Undoes ferry_register(). Work that is already enqueued is not affected.
+ *
+ * Does not block. Fails with FERRY_ERR_ARGUMENT for a pointer that was not registered.
+ */
+FERRY_DETAIL_API ferry_status ferry_unregister(void *pointer);
+
+#endif

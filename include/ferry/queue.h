@@ -1,0 +1,83 @@
+/** @file
+ * Queues: work that runs in order, apart from the thread that enqueues it.
+ *
+ * Any thread may use any queue, inside parallel regions too. Enqueueing blocks only while the
+ * queue holds FERRY_QUEUE_BACKLOG unfinished operations, or when memory has run out while frees
+ * are pending. Inside a host function those two cases fail instead.
+ *
+ * After enqueued work fails, the queue skips what follows, frees aside, until ferry_queue_wait()
+ * or ferry_device_wait() has returned the failure. At exit, work that has not started is dropped
+ * and running work is awaited.
+ */
+#ifndef FERRY_QUEUE_H
+#define FERRY_QUEUE_H
+
+#include <ferry/device.h>
+
+/** An ordered stream of work for one device. */
+typedef struct ferry_queue ferry_queue;
+
+/** Flags for ferry_queue_create(). */
+enum {
+    FERRY_QUEUE_BLOCKING = 1 /**< every call returns only when its work is done */
+};
+
+/** The most unfinished operations that a queue holds. */
+enum { FERRY_QUEUE_BACKLOG = 65536 };
+
+/** How threads wait for work to finish. */
+typedef enum ferry_wait_mode {
+    FERRY_WAIT_AUTO, /**< spin for a few milliseconds on a GPU, briefly on a CPU, then sleep */
+    FERRY_WAIT_SPIN, /**< the least latency, at the cost of a busy core for each wait */
+    FERRY_WAIT_SLEEP /**< no busy cores, at the cost of tens of microseconds for each wait */
+} ferry_wait_mode;
+
+/** Makes a queue. @p flags is 0 or FERRY_QUEUE_BLOCKING.
+ *
+ * Returns NULL with FERRY_ERR_ARGUMENT for a NULL device, an unknown flag or a bad value in a
+ * `FERRY_` environment variable, or with FERRY_ERR_NO_MEMORY.
+ */
+FERRY_DETAIL_API ferry_queue *ferry_queue_create(ferry_device *device, unsigned flags);
+
+/** The default queue of @p device, which Ferry owns. Fails like ferry_queue_create(). */
+FERRY_DETAIL_API ferry_queue *ferry_device_queue(ferry_device *device);
+
+/** The device of @p queue, or NULL if @p queue is NULL. */
+FERRY_DETAIL_API ferry_device *ferry_queue_device(const ferry_queue *queue);
+
+/** Blocks until all that was enqueued before the call is done.
+ *
+ * If some of that work failed, returns the first failure, and the queue runs new work again.
+ * Fails with FERRY_ERR_ARGUMENT inside one of the queue's own host functions.
+ */
+FERRY_DETAIL_API ferry_status ferry_queue_wait(ferry_queue *queue);
+
+/** Waits like ferry_queue_wait() for every queue of @p device, and returns the first failure. */
+FERRY_DETAIL_API ferry_status ferry_device_wait(ferry_device *device);
+
+/** Waits like ferry_queue_wait(), then destroys @p queue even if its work failed.
+ *
+ * NULL succeeds. A default queue is refused with FERRY_ERR_ARGUMENT.
+ */
+FERRY_DETAIL_API ferry_status ferry_queue_destroy(ferry_queue *queue);
+
+/** Enqueues a host function: @p fn runs on a thread of Ferry's, in queue order.
+ *
+ * It gets a copy of @p arg_bytes bytes of @p arg, or @p arg itself if that is 0. The default
+ * device, OpenMP's and Ferry's, is the queue's, so @p fn may hold blocking target regions. It may
+ * block for as long as it likes without delaying other queues. A status other than FERRY_OK fails
+ * the queue, and the next wait returns that status.
+ *
+ * Fails with FERRY_ERR_ARGUMENT for a NULL queue or function, or a NULL @p arg with a size.
+ */
+FERRY_DETAIL_API ferry_status ferry_enqueue(ferry_queue *queue, ferry_status (*fn)(void *),
+                                            void *arg, size_t arg_bytes);
+
+/** Chooses how all later waits of this process behave, including those in the GPU driver.
+ *
+ * The default is $FERRY_WAIT (auto, spin or sleep), else FERRY_WAIT_AUTO. A process with no work
+ * and no wait uses no CPU in any mode. Fails with FERRY_ERR_ARGUMENT for an unknown mode.
+ */
+FERRY_DETAIL_API ferry_status ferry_set_wait_mode(ferry_wait_mode mode);
+
+#endif

@@ -1,0 +1,38 @@
+/** @file
+ * Status codes and error messages.
+ *
+ * A call that makes something returns it, or NULL. Every other call that can fail returns a
+ * ferry_status. A call that refuses its arguments writes nothing, enqueues nothing and leaves the
+ * queue usable.
+ */
+#ifndef FERRY_STATUS_H
+#define FERRY_STATUS_H
+
+#include <ferry/detail/base.h>
+
+/** The outcome of a call. Later versions may add values. */
+typedef enum ferry_status {
+    FERRY_OK = 0,
+    FERRY_ERR_ARGUMENT,  /**< a NULL, a bad enum, a short leading dimension, a size that overflows */
+    FERRY_ERR_BOUNDS,    /**< a range that leaves its allocation */
+    FERRY_ERR_OVERLAP,   /**< input and output overlap in a way that the call does not support */
+    FERRY_ERR_LIMIT,     /**< more than the device can do */
+    FERRY_ERR_NO_DEVICE, /**< the device is absent or cannot be used */
+    FERRY_ERR_NO_MEMORY, /**< host or device memory has run out */
+    FERRY_ERR_DEVICE     /**< work failed after it was enqueued */
+} ferry_status;
+
+/** The status of this thread's last failed call, or FERRY_OK if none has failed. */
+FERRY_DETAIL_API ferry_status ferry_last_status(void);
+
+/** The message of this thread's last failed call, or "" if none has failed.
+ *
+ * It names the call, the argument, its value and the remedy. The next failure on this thread
+ * overwrites it.
+ */
+FERRY_DETAIL_API const char *ferry_last_error(void);
+
+/** The name of a status, such as "FERRY_ERR_BOUNDS". Never NULL. */
+FERRY_DETAIL_API const char *ferry_status_name(ferry_status status);
+
+#endif
