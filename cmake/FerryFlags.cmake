@@ -1,0 +1,42 @@
+# Every flag that the library and its users are built with.
+
+# For Clang's compile and link lines alike.
+set(FERRY_OFFLOAD_FLAGS -fopenmp)
+set(cpu_triple x86_64-pc-linux-gnu)
+set(gpu_triple nvptx64-nvidia-cuda)
+if(FERRY_GPU_ARCH)
+    list(APPEND FERRY_OFFLOAD_FLAGS -fopenmp-targets=${gpu_triple},${cpu_triple}
+         -Xopenmp-target=${gpu_triple} -march=${FERRY_GPU_ARCH} -foffload-lto
+         "--cuda-path=${FERRY_CUDA_ROOT}")
+elseif(FERRY_OFFLOAD)
+    list(APPEND FERRY_OFFLOAD_FLAGS -fopenmp-targets=${cpu_triple})
+endif()
+
+# `clang -r` leaves out the libraries that the CPU devices' image needs.
+set(FERRY_PRELINK_FLAGS ${FERRY_OFFLOAD_FLAGS})
+foreach(flag IN ITEMS "-L${FERRY_LLVM_LIBRARY_DIR}" -lomp -lm)
+    list(APPEND FERRY_PRELINK_FLAGS -Xoffload-linker-${cpu_triple} "${flag}")
+endforeach()
+
+# For every program's link line, whichever compiler drives it.
+set(FERRY_LINK_OPTIONS "LINKER:-rpath,${FERRY_LLVM_LIBRARY_DIR}")
+set(FERRY_LINK_LIBRARIES ${FERRY_OPENMP_LIBRARIES} pthread ${CMAKE_DL_LIBS} m)
+
+# A kernel argument of the wrong pointer type must not compile. C++ refuses it anyway.
+set(FERRY_POINTER_FLAGS
+    -Werror=incompatible-pointer-types -Werror=incompatible-pointer-types-discards-qualifiers
+    -Werror=incompatible-function-pointer-types -Werror=pointer-sign)
+
+set(FERRY_SANITIZE_FLAGS "")
+if(FERRY_SANITIZE)
+    set(FERRY_SANITIZE_FLAGS
+        -fsanitize=${FERRY_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+endif()
+
+# For Ferry's own code only.
+set(FERRY_WARNING_FLAGS
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings
+    -Wimplicit-fallthrough -Wmissing-prototypes -Wstrict-prototypes)
+if(FERRY_WERROR)
+    list(APPEND FERRY_WARNING_FLAGS -Werror)
+endif()

@@ -1,0 +1,74 @@
+# Defines ferry::ferry, and the functions that make the project's targets.
+
+include("${CMAKE_CURRENT_LIST_DIR}/FerryUsage.cmake")
+
+# Gives `target` what a user's code needs in order to hold kernels.
+function(ferry_export_kernel_flags target)
+    target_include_directories(${target} INTERFACE
+        "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+        "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+    target_compile_definitions(${target} INTERFACE "FERRY_UNIT=$<TARGET_PROPERTY:NAME>")
+    target_compile_options(${target} INTERFACE
+        "$<$<COMPILE_LANG_AND_ID:C,Clang>:${FERRY_POINTER_FLAGS}>")
+
+    # One SHELL: group, or CMake could drop or move a flag that belongs to the one before it.
+    list(JOIN FERRY_OFFLOAD_FLAGS "' '" offload_flags)
+    ferry_export_to_clang(${target} "SHELL:'${offload_flags}'")
+    if(FERRY_SANITIZE)
+        ferry_export_to_clang(${target} "${FERRY_SANITIZE_FLAGS}")
+    endif()
+    if(FERRY_GPU_ARCH)
+        ferry_gpu_optimisation(optimisation)
+        ferry_export_to_clang(${target} "$<BUILD_INTERFACE:${optimisation}>")
+    endif()
+endfunction()
+
+add_library(ferry STATIC)
+add_library(ferry::ferry ALIAS ferry)
+set_target_properties(ferry PROPERTIES LINKER_LANGUAGE C)
+ferry_export_kernel_flags(ferry)
+target_link_options(ferry INTERFACE ${FERRY_LINK_OPTIONS})
+target_link_libraries(ferry INTERFACE ${FERRY_LINK_LIBRARIES})
+
+# The library's own kernels are compiled as a user's are, but cannot link ferry::ferry.
+add_library(ferry-kernel-flags INTERFACE)
+ferry_export_kernel_flags(ferry-kernel-flags)
+
+function(ferry_enable_warnings target)
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C>:${FERRY_WARNING_FLAGS}>")
+endfunction()
+
+# ferry_add_executable(name sources...): a test, an example or a tool.
+function(ferry_add_executable name)
+    add_executable(${name} ${ARGN})
+    target_link_libraries(${name} PRIVATE ferry::ferry)
+    ferry_enable_warnings(${name})
+endfunction()
+
+# ferry_add_objects(name sources...): an object library that is compiled as part of Ferry.
+function(ferry_add_objects name)
+    add_library(${name} OBJECT ${ARGN})
+    set_target_properties(${name} PROPERTIES
+        C_VISIBILITY_PRESET hidden
+        POSITION_INDEPENDENT_CODE ON
+        INTERPROCEDURAL_OPTIMIZATION OFF # relocatable links need machine code
+        UNITY_BUILD OFF)
+    target_include_directories(${name} PRIVATE
+        "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
+    target_compile_definitions(${name} PRIVATE
+        _GNU_SOURCE
+        FERRY_DETAIL_HAVE_OFFLOAD=$<BOOL:${FERRY_OFFLOAD}>
+        FERRY_DETAIL_GPU_ARCH="${FERRY_GPU_ARCH}")
+    ferry_enable_warnings(${name})
+endfunction()
+
+# Puts `object` into libferry.a. The rest are add_custom_command()'s arguments that make it out of
+# the object library `from`.
+function(ferry_add_relinked_object object from)
+    add_custom_command(OUTPUT "${object}" ${ARGN} DEPENDS ${from} "$<TARGET_OBJECTS:${from}>"
+                       COMMAND_EXPAND_LISTS VERBATIM)
+    # A custom command is visible only to targets of its own directory.
+    add_custom_target(${from}-relinked DEPENDS "${object}")
+    add_dependencies(ferry ${from}-relinked)
+    target_sources(ferry PRIVATE "${object}")
+endfunction()

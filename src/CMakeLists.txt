@@ -1,0 +1,35 @@
+# The host runtime. It has no target regions, so it is compiled without offload targets.
+
+function(ferry_add_runtime_objects name)
+    ferry_add_objects(${name} ${ARGN})
+    target_compile_options(${name} PRIVATE -fopenmp ${FERRY_SANITIZE_FLAGS})
+endfunction()
+
+set(fiber_source "${CMAKE_CURRENT_SOURCE_DIR}/launch/fiber.c")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(REMOVE_ITEM sources "${fiber_source}")
+if(NOT sources)
+    file(CONFIGURE OUTPUT empty.c CONTENT "typedef int empty;\n")
+    set(sources "${CMAKE_CURRENT_BINARY_DIR}/empty.c")
+endif()
+ferry_add_runtime_objects(ferry-runtime ${sources})
+target_sources(ferry PRIVATE $<TARGET_OBJECTS:ferry-runtime>)
+
+# Boost.Context's switch is merged into the one object that calls it, under local names. So users
+# need no Boost, and those who have their own meet no clash.
+find_library(FERRY_BOOST_CONTEXT_ARCHIVE libboost_context.a)
+if(NOT FERRY_BOOST_CONTEXT_ARCHIVE)
+    message(FATAL_ERROR
+        "Ferry needs Boost.Context's static library to build. Install it (Debian: "
+        "libboost-context-dev), or set FERRY_BOOST_CONTEXT_ARCHIVE to libboost_context.a.")
+endif()
+if(NOT EXISTS "${fiber_source}")
+    return()
+endif()
+ferry_add_runtime_objects(ferry-fiber "${fiber_source}")
+set(fiber_object "${CMAKE_CURRENT_BINARY_DIR}/fiber.o")
+ferry_add_relinked_object("${fiber_object}" ferry-fiber
+    COMMAND "${CMAKE_C_COMPILER}" -r -o "${fiber_object}" $<TARGET_OBJECTS:ferry-fiber>
+            "${FERRY_BOOST_CONTEXT_ARCHIVE}"
+    COMMAND "${CMAKE_OBJCOPY}" --wildcard --localize-symbol=*_fcontext "${fiber_object}"
+    COMMENT "Merging Boost.Context into fiber.o")
