@@ -12,11 +12,15 @@ elseif(FERRY_OFFLOAD)
     list(APPEND FERRY_OFFLOAD_FLAGS -fopenmp-targets=${cpu_triple})
 endif()
 
-# `clang -r` leaves out the libraries that the CPU devices' image needs.
+# `clang -r` leaves out the libraries that the device images need.
 set(FERRY_PRELINK_FLAGS ${FERRY_OFFLOAD_FLAGS})
 foreach(flag IN ITEMS "-L${FERRY_LLVM_LIBRARY_DIR}" -lomp -lm)
     list(APPEND FERRY_PRELINK_FLAGS -Xoffload-linker-${cpu_triple} "${flag}")
 endforeach()
+set(gpu_runtime "${FERRY_LLVM_LIBRARY_DIR}/libomptarget.devicertl.a")
+if(FERRY_GPU_ARCH AND EXISTS "${gpu_runtime}")
+    list(APPEND FERRY_PRELINK_FLAGS "${gpu_runtime}")
+endif()
 
 # For every program's link line, whichever compiler drives it.
 set(FERRY_LINK_OPTIONS "LINKER:-rpath,${FERRY_LLVM_LIBRARY_DIR}")

@@ -15,8 +15,8 @@ foreach(source IN LISTS sources)
         set(prelinked "${CMAKE_CURRENT_BINARY_DIR}/${name}.o")
         # GPU code is generated in this step, so it needs an -O flag of its own.
         ferry_add_relinked_object("${prelinked}" ${objects}
-            COMMAND "${CMAKE_C_COMPILER}" -r $<IF:$<CONFIG:Debug>,-Og,-O3> ${FERRY_PRELINK_FLAGS}
-                    -o "${prelinked}" $<TARGET_OBJECTS:${objects}>
+            COMMAND "${CMAKE_C_COMPILER}" -r $<IF:$<CONFIG:Debug>,-Og,-O3> -o "${prelinked}"
+                    $<TARGET_OBJECTS:${objects}> ${FERRY_PRELINK_FLAGS}
             COMMENT "Prelinking the device code of ${name}.c")
     else()
         target_sources(ferry PRIVATE $<TARGET_OBJECTS:${objects}>)
