@@ -1,8 +1,9 @@
 ferry_add_executable(ferry-info ferry-info.c)
-install(TARGETS ferry-info)
+install(TARGETS ferry-info COMPONENT tools)
 
 if(FERRY_BUILD_TESTS)
     add_test(NAME ferry-info
              COMMAND "${CMAKE_COMMAND}" -DFERRY_INFO=$<TARGET_FILE:ferry-info>
-                     -DFERRY_OFFLOAD=${FERRY_OFFLOAD} -P "${CMAKE_CURRENT_SOURCE_DIR}/test-ferry-info.cmake")
+                     -DFERRY_OFFLOAD=${FERRY_OFFLOAD}
+                     -P "${CMAKE_CURRENT_SOURCE_DIR}/test-ferry-info.cmake")
 endif()

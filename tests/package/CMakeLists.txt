@@ -1,0 +1,64 @@
+# Tests of the build itself. They run compilers: `ctest -LE toolchain` leaves them out.
+
+function(ferry_add_toolchain_test name)
+    add_test(NAME package.${name} COMMAND ${ARGN})
+    set_tests_properties(package.${name} PROPERTIES LABELS toolchain)
+endfunction()
+
+# Installs Ferry, then builds and runs consumer/ against the installed copy.
+function(ferry_add_consumer_test name compiler build_type)
+    ferry_add_toolchain_test(${name} "${CMAKE_COMMAND}"
+        "-DFERRY_BUILD_DIR=${PROJECT_BINARY_DIR}" -DFERRY_CONFIG=$<CONFIG>
+        -DFERRY_OFFLOAD=${FERRY_OFFLOAD} "-DWORK_DIR=${CMAKE_CURRENT_BINARY_DIR}/${name}"
+        "-DGENERATOR=${CMAKE_GENERATOR}" "-DCOMPILER=${compiler}" -DBUILD_TYPE=${build_type}
+        -P "${CMAKE_CURRENT_SOURCE_DIR}/use-installed.cmake")
+endfunction()
+
+# Configures Ferry with the further arguments, which must stop with a message that matches `remedy`.
+function(ferry_add_refusal_test name remedy)
+    ferry_add_toolchain_test(${name} "${CMAKE_COMMAND}" --fresh -G "${CMAKE_GENERATOR}"
+        -S "${PROJECT_SOURCE_DIR}" -B "${CMAKE_CURRENT_BINARY_DIR}/${name}"
+        "-DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}" ${ARGN})
+    # CMake wraps its messages.
+    string(REPLACE " " "[ \n]+" remedy "${remedy}")
+    set_tests_properties(package.${name} PROPERTIES
+        PASS_REGULAR_EXPRESSION "CMake Error.*${remedy}.*Configuring incomplete")
+endfunction()
+
+ferry_add_consumer_test(installed "${CMAKE_C_COMPILER}" "")
+if(FERRY_GPU_ARCH)
+    ferry_add_consumer_test(installed_debug "${CMAKE_C_COMPILER}" Debug)
+endif()
+
+# What follows is the same under sanitizers, but for GCC, which cannot link Clang's.
+if(FERRY_SANITIZE)
+    return()
+endif()
+
+find_program(FERRY_GCC gcc)
+if(FERRY_GCC)
+    ferry_add_consumer_test(installed_gcc "${FERRY_GCC}" Release)
+    ferry_add_refusal_test(refuses_gcc "needs Clang 19 or later.*-DCMAKE_C_COMPILER=clang-19"
+        "-DCMAKE_C_COMPILER=${FERRY_GCC}")
+endif()
+
+ferry_add_refusal_test(refuses_bad_arch "FERRY_GPU_ARCH is 'h100'.*such as sm_90"
+    -DFERRY_GPU_ARCH=h100)
+ferry_add_refusal_test(refuses_sanitized_offload "-DFERRY_OFFLOAD=OFF" -DFERRY_SANITIZE=address)
+
+# These depend on how LLVM 19 is made: a runtime for each architecture, and no CUDA 13.
+if(FERRY_LLVM_MAJOR EQUAL 19)
+    set(cuda13 "${CMAKE_CURRENT_BINARY_DIR}/mock-cuda13")
+    file(WRITE "${cuda13}/include/cuda.h" "#define CUDA_VERSION 13000\n")
+    foreach(file IN ITEMS bin/ptxas bin/nvlink nvvm/libdevice/libdevice.10.bc)
+        file(WRITE "${cuda13}/${file}" "")
+    endforeach()
+    ferry_add_refusal_test(refuses_cuda_13
+        "is CUDA 13, whose code LLVM 19 cannot load.*Set FERRY_CUDA_ROOT to a CUDA 12"
+        -DFERRY_GPU_ARCH=sm_90 "-DFERRY_CUDA_ROOT=${cuda13}")
+    ferry_add_refusal_test(refuses_incomplete_cuda "has no include/cuda.h.*Set FERRY_CUDA_ROOT"
+        -DFERRY_GPU_ARCH=sm_90 "-DFERRY_CUDA_ROOT=${cuda13}/bin")
+    ferry_add_refusal_test(refuses_missing_device_runtime
+        "no OpenMP device runtime for sm_120.*Set FERRY_GPU_ARCH to one of .*sm_90"
+        -DFERRY_GPU_ARCH=sm_120)
+endif()
