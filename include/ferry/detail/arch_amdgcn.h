@@ -111,6 +111,10 @@ FERRY_DETAIL_INLINE void ferry_detail_fence(int scope) {
     }
 }
 
+FERRY_DETAIL_INLINE uint32_t ferry_detail_add_ordered(uint32_t *to, uint32_t value) {
+    return __scoped_atomic_fetch_add(to, value, __ATOMIC_ACQ_REL, __MEMORY_SCOPE_DEVICE);
+}
+
 FERRY_DETAIL_INLINE uint32_t ferry_detail_load_acquire_32(const uint32_t *from) {
     return __scoped_atomic_load_n(from, __ATOMIC_ACQUIRE, __MEMORY_SCOPE_DEVICE);
 }

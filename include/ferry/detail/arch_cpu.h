@@ -56,6 +56,10 @@ FERRY_DETAIL_INLINE void ferry_detail_fence(int scope) {
     }
 }
 
+FERRY_DETAIL_INLINE uint32_t ferry_detail_add_ordered(uint32_t *to, uint32_t value) {
+    return __atomic_fetch_add(to, value, __ATOMIC_ACQ_REL);
+}
+
 FERRY_DETAIL_INLINE uint32_t ferry_detail_load_acquire_32(const uint32_t *from) {
     return __atomic_load_n(from, __ATOMIC_ACQUIRE);
 }

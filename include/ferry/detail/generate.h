@@ -28,28 +28,29 @@
 #define FERRY_DETAIL_READ_WORD(k) ferry_word_##k = ferry_launch->words[k]
 #define FERRY_DETAIL_WORD(k) ferry_word_##k
 
-/* The packet type, and a call of the kernel function on a packet. */
 #define FERRY_DETAIL_DEFINE_PACKET(name, ...)                                                      \
     typedef struct {                                                                               \
         ferry_detail_grid grid;                                                                    \
         FERRY_DETAIL_EACH(FERRY_DETAIL_MEMBER, __VA_ARGS__)                                        \
     } FERRY_DETAIL_OF(name, packet);                                                               \
-    FERRY_DETAIL_INLINE void FERRY_DETAIL_OF(name, call)(                                          \
-        struct ferry_item ferry_it, FERRY_DETAIL_OF(name, packet) ferry_packet) {                  \
-        (void)ferry_packet;                                                                        \
-        FERRY_DETAIL_INLINE_CALL name(ferry_it FERRY_DETAIL_EACH(FERRY_DETAIL_UNPACK, __VA_ARGS__)); \
-    }                                                                                              \
     FERRY_DETAIL_GENERATED __attribute__((no_sanitize("undefined"), cold)) void FERRY_DETAIL_OF(   \
         name, describe)(const void *ferry_from, ferry_detail_layout *ferry_layout) {               \
         __builtin_dump_struct((const FERRY_DETAIL_OF(name, packet) *)ferry_from,                   \
                               ferry_detail_note_field, ferry_layout);                              \
     }
 
+#define FERRY_DETAIL_DEFINE_CALL(name, ...) \
+    FERRY_DETAIL_INLINE FERRY_DETAIL_INLINING void FERRY_DETAIL_OF(name, call)(                                          \
+        struct ferry_item ferry_it, FERRY_DETAIL_OF(name, packet) ferry_packet) {                  \
+        (void)ferry_packet;                                                                        \
+        name(ferry_it FERRY_DETAIL_EACH(FERRY_DETAIL_UNPACK, __VA_ARGS__)); \
+    }
+
 /* Without optimisation a kernel keeps its own frame, for the debugger. */
 #ifdef __OPTIMIZE__
-#define FERRY_DETAIL_INLINE_CALL _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc23-extensions\"") [[clang::always_inline]] _Pragma("clang diagnostic pop")
+#define FERRY_DETAIL_INLINING __attribute__((flatten))
 #else
-#define FERRY_DETAIL_INLINE_CALL
+#define FERRY_DETAIL_INLINING
 #endif
 
 /* The bodies that regions call. `mode` is independent or cooperative. */
@@ -77,6 +78,8 @@
                                         ferry_packet);                                             \
         }                                                                                          \
     }
+#define FERRY_DETAIL_CPU_BODY_spans(name) \
+    name(ferry_packet.grid.x.first_id + ferry_work->begin, ferry_packet.grid.x.first_id + ferry_work->end, ferry_packet.ferry_argument_1);
 #define FERRY_DETAIL_CPU_BODY_cooperative(name)                                                    \
     FERRY_DETAIL_OF(name, call)(ferry_detail_locate_fiber(ferry_packet.grid, ferry_work), ferry_packet);
 
@@ -180,6 +183,7 @@
 /* A kernel without a launch function, as algorithms use them. The rest is (name, types...). */
 #define FERRY_DETAIL_DEFINE_KERNEL(mode, shape, max_size, threads_bound, name, ...)                \
     FERRY_DETAIL_DEFINE_PACKET(name, __VA_ARGS__)                                                  \
+    FERRY_DETAIL_DEFINE_CALL(name, __VA_ARGS__) \
     FERRY_DETAIL_DEFINE_CPU_SIDE(name, mode)                                                       \
     FERRY_DETAIL_DEFINE_GPU_SIDE(name, mode, shape, threads_bound)                                 \
     FERRY_DETAIL_DEFINE_DESCRIPTOR(name, mode, max_size, FERRY_DETAIL_OF(name, gpu_region),        \
@@ -188,10 +192,10 @@
 #define FERRY_DETAIL_GROUP_KERNEL(name, type)                                                      \
     FERRY_DETAIL_DEFINE_KERNEL(cooperative, bare, 0, 0, name, name, type)
 
-/* The CPU path of an algorithm, which never runs on a GPU. */
+/* The CPU path of an algorithm: `name(begin, end, argument)` runs a span of a 1-D range. */
 #define FERRY_DETAIL_CPU_KERNEL(name, type)                                                        \
     FERRY_DETAIL_DEFINE_PACKET(name, name, type)                                                   \
-    FERRY_DETAIL_DEFINE_CPU_SIDE(name, independent)                                                \
+    FERRY_DETAIL_DEFINE_CPU_SIDE(name, spans)                                                \
     FERRY_DETAIL_DEFINE_DESCRIPTOR(name, independent, 0, NULL, 1)
 
 #define FERRY_DETAIL_DEFINE_LAUNCH(name, ...)                                                      \

@@ -8,6 +8,8 @@
 enum {
     ferry_detail_max_argument_bytes = 1024,
     ferry_detail_max_packet_words = 192,
+    ferry_detail_max_group_size = 1024,
+    ferry_detail_max_warps = ferry_detail_max_group_size / 32,
     ferry_detail_reciprocal_shift = 20
 };
 

@@ -1,0 +1,15 @@
+/* Block sizes of the algorithms' CPU paths. */
+#ifndef FERRY_DETAIL_TUNING_CPU_H
+#define FERRY_DETAIL_TUNING_CPU_H
+
+/* Enough independent accumulators to hide the latency of a floating-point add. */
+#define FERRY_DETAIL_REDUCE_LANE_BYTES 128
+#define FERRY_DETAIL_REDUCE_MAX_LANES 32
+
+/* A reduction is cut into parts by its size alone, so the thread count cannot change its bits. */
+#define FERRY_DETAIL_REDUCE_PART_ELEMENTS 8192
+#define FERRY_DETAIL_REDUCE_MAX_PARTS 4096
+/* A function may be costly, so even a short input is spread over the cores. */
+#define FERRY_DETAIL_REDUCE_MIN_FUNCTION_PARTS 256
+
+#endif
