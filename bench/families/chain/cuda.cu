@@ -1,0 +1,16 @@
+#include "chain.h"
+#include "cuda_peer.cuh"
+
+static __global__ void chain_link(uint32_t *counter) {
+    if (counter != nullptr) {
+        ++*counter;
+    }
+}
+
+void chain_cuda(bench_call *call) {
+    uint32_t *counter = chain_counter(call);
+    for (size_t i = 0; i < bench_problem<chain_problem>(call).length; i++) {
+        chain_link<<<1, 1, 0, bench_stream(call)>>>(counter);
+    }
+    bench_cuda_require(cudaGetLastError());
+}

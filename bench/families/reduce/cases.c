@@ -1,0 +1,102 @@
+#include "reduce.h"
+
+#include <ferry/ferry.h>
+
+typedef struct dot_inputs {
+    const float *x, *y;
+} dot_inputs;
+
+static inline float product_at(size_t i, dot_inputs in) {
+    return in.x[i] * in.y[i];
+}
+
+#define FERRY_NAME dot
+#define FERRY_TYPE float
+#define FERRY_OPERATOR(a, b) ((a) + (b))
+#define FERRY_IDENTITY 0.0f
+#define FERRY_COMMUTATIVE 1
+#define FERRY_CONTEXT dot_inputs
+#define FERRY_INDEX_FUNCTION product_at
+#include <ferry/algo/reduce.h>
+
+static void dot_ferry(bench_call *call) {
+    const reduce_problem *p = call->problem;
+    bench_require(dot(call->queue, p->result, (dot_inputs){p->x, p->y}, p->n));
+}
+
+static void sum_ferry(bench_call *call) {
+    const reduce_problem *p = call->problem;
+    if (p->type == BENCH_F32) {
+        bench_require(ferry_reduce_f32(call->queue, p->result, p->x, p->n, FERRY_SUM));
+    } else if (p->type == BENCH_F64) {
+        bench_require(ferry_reduce_f64(call->queue, p->result, p->x, p->n, FERRY_SUM));
+    } else {
+        bench_require(ferry_reduce_i32(call->queue, p->result, p->x, p->n, FERRY_SUM));
+    }
+}
+
+/* The sum of the host's x, times y unless that is NULL. */
+static bench_output expect_total(bench_session *session, const reduce_problem *p, const void *x,
+                                 const void *y) {
+    bench_type type = p->type;
+    long double total = 0;
+#pragma omp parallel for reduction(+ : total) firstprivate(type, x, y)
+    for (size_t i = 0; i < p->n; i++) {
+        total += bench_load(type, x, i) * (y == NULL ? 1 : bench_load(type, y, i));
+    }
+    void *expected = bench_host_array(session, 1, bench_type_size(type));
+    bench_store(type, expected, 0, (double)total);
+
+    /* The terms have mean 0. In the worst order, n roundings of totals near sqrt(n) add up like a
+     * random walk, to about a tenth of this. */
+    double tolerance = (double)p->n * bench_type_epsilon(type);
+    return (bench_output){p->result, expected, 1, type, tolerance};
+}
+
+static void run_sum(bench_session *session, const bench_case *self) {
+    size_t elem_size = bench_type_size(self->type);
+    bench_input x = bench_random(session, self->type, self->size, 0);
+    reduce_problem problem = {self->type, bench_device_array(session, 1, elem_size), x.device, NULL,
+                              self->size};
+    bench_comparison comparison = {
+        .problem = &problem,
+        .ferry = sum_ferry,
+        .peers = {{"CUB", BENCH_CUDA_STREAM, BENCH_CUDA(sum_cub), .target = self->target},
+                  {"OpenMP target", BENCH_OPENMP_TARGET, .run = sum_openmp_target},
+                  {"OpenMP simd", BENCH_HOST_THREADS, sum_openmp_simd, .target = self->target}},
+        .outputs = {expect_total(session, &problem, x.host, NULL)},
+        .bytes = self->size * elem_size,
+    };
+    bench_compare(session, &comparison);
+}
+
+static void run_dot(bench_session *session, const bench_case *self) {
+    bench_input x = bench_random(session, BENCH_F32, self->size, 0);
+    bench_input y = bench_random(session, BENCH_F32, self->size, 1);
+    reduce_problem problem = {BENCH_F32, bench_device_array(session, 1, sizeof(float)), x.device,
+                              y.device, self->size};
+    bench_comparison comparison = {
+        .problem = &problem,
+        .ferry = dot_ferry,
+        .peers = {{"CUB", BENCH_CUDA_STREAM, BENCH_CUDA(dot_cub), .target = self->target},
+                  {"OpenMP target", BENCH_OPENMP_TARGET, .run = dot_openmp_target},
+                  {"OpenMP simd", BENCH_HOST_THREADS, dot_openmp_simd, .target = self->target}},
+        .outputs = {expect_total(session, &problem, x.host, y.host)},
+        .bytes = 2 * self->size * sizeof(float),
+    };
+    bench_compare(session, &comparison);
+}
+
+enum { quick = 100003 };
+
+static const bench_case cases[] = {
+    {"sum/f32", run_sum, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(28), quick, BENCH_SPEED(0.95)},
+    {"sum/f64", run_sum, BENCH_F64, BENCH_ON_GPU, BENCH_POW2(28), quick, BENCH_SPEED(0.95)},
+    {"sum/i32", run_sum, BENCH_I32, BENCH_ON_GPU, BENCH_POW2(28), quick, BENCH_SPEED(0.95)},
+    {"dot/f32", run_dot, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(28), quick, BENCH_SPEED(1.0)},
+    {"sum/f32", run_sum, BENCH_F32, BENCH_ON_CPU, BENCH_POW2(26), quick, BENCH_SPEED(0.95)},
+    {"sum/f64", run_sum, BENCH_F64, BENCH_ON_CPU, BENCH_POW2(26), quick, BENCH_SPEED(0.95)},
+    {"sum/i32", run_sum, BENCH_I32, BENCH_ON_CPU, BENCH_POW2(26), quick, BENCH_SPEED(0.95)},
+    {"dot/f32", run_dot, BENCH_F32, BENCH_ON_CPU, BENCH_POW2(26), quick, BENCH_UNJUDGED},
+};
+BENCH_FAMILY(cases);

@@ -1,0 +1,58 @@
+#include "transform.h"
+
+#include <ferry/ferry.h>
+
+typedef struct triad_inputs {
+    const float *b, *c;
+    float scale;
+} triad_inputs;
+
+static inline float triad_at(size_t i, triad_inputs in) {
+    return in.b[i] + in.scale * in.c[i];
+}
+
+#define FERRY_NAME triad
+#define FERRY_TYPE float
+#define FERRY_CONTEXT triad_inputs
+#define FERRY_INDEX_FUNCTION triad_at
+#include <ferry/algo/transform.h>
+
+static void triad_ferry(bench_call *call) {
+    const triad_problem *p = call->problem;
+    bench_require(triad(call->queue, p->a, (triad_inputs){p->b, p->c, p->scale}, p->n));
+}
+
+static void run_triad(bench_session *session, const bench_case *self) {
+    const float scale = 3;
+    size_t n = self->size;
+    bench_input b = bench_random(session, BENCH_F32, n, 0);
+    bench_input c = bench_random(session, BENCH_F32, n, 1);
+    triad_problem problem = {bench_device_array(session, n, sizeof(float)), b.device, c.device,
+                             scale, n};
+
+    float *expected = bench_host_array(session, n, sizeof *expected);
+#pragma omp parallel for
+    for (size_t i = 0; i < n; i++) {
+        expected[i] = ((const float *)b.host)[i] + scale * ((const float *)c.host)[i];
+    }
+    double fused_rounding = (1 + scale) * FLT_EPSILON;
+
+    bench_comparison comparison = {
+        .problem = &problem,
+        .ferry = triad_ferry,
+        .peers = {{"CUB", BENCH_CUDA_STREAM, BENCH_CUDA(triad_cub), .target = self->target},
+                  {"OpenMP target", BENCH_OPENMP_TARGET, .run = triad_openmp_target},
+                  {"OpenMP simd", BENCH_HOST_THREADS, triad_openmp_simd, .target = self->target}},
+        .outputs = {{problem.a, expected, n, BENCH_F32, fused_rounding}},
+        .bytes = 3 * n * sizeof(float),
+    };
+    bench_compare(session, &comparison);
+}
+
+enum { quick = 100003 };
+
+static const bench_case cases[] = {
+    {"triad/f32", run_triad, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(28), quick, BENCH_SPEED(0.95)},
+    {"triad/f32", run_triad, BENCH_F32, BENCH_ON_CPU, BENCH_POW2(26), quick, BENCH_SPEED(0.95)},
+};
+BENCH_FAMILY(cases);

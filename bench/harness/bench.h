@@ -1,0 +1,165 @@
+/* What a family of cases needs from the harness. bench/README.md says how to add one.
+ *
+ * No function here returns a failure: the program prints the reason and exits.
+ */
+#ifndef BENCH_H
+#define BENCH_H
+
+#include "types.h"
+
+#include <ferry/queue.h>
+
+#define BENCH_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define BENCH_POW2(exponent) ((size_t)1 << (exponent))
+#define BENCH_PRAGMA(text) _Pragma(#text)
+
+/* Declares a function that C and CUDA files share. */
+#ifdef __cplusplus
+#define BENCH_API extern "C"
+#else
+#define BENCH_API
+#endif
+
+/* Wraps the name of a function that is defined in a .cu file, and so may not have been built. */
+#ifdef BENCH_HAVE_CUDA
+#define BENCH_CUDA(function) function
+#else
+#define BENCH_CUDA(function) NULL
+#endif
+
+/* The device under test, with its queue and its data. */
+typedef struct bench_session bench_session;
+
+BENCH_API __attribute__((noreturn, format(printf, 1, 2))) void bench_fail(const char *format, ...);
+BENCH_API void bench_require(ferry_status status);
+
+/* ---- Data ---- */
+
+typedef struct bench_input {
+    const void *host, *device;
+} bench_input;
+
+/* Uniform random data, the same on every run, which cases share and so must not write. Floats lie
+ * in [-1, 1), signed integers in [-1000, 1000] so that sums do not overflow, and unsigned integers
+ * use all their bits. Each `series` is independent of the others. */
+BENCH_API bench_input bench_random(bench_session *session, bench_type type, size_t count,
+                                   unsigned series);
+
+/* What every byte of an output holds before the run that is checked. */
+enum { BENCH_UNWRITTEN = 0xFF };
+
+/* Memory that lasts until the case ends. The host's is filled with BENCH_UNWRITTEN. */
+BENCH_API void *bench_host_array(bench_session *session, size_t count, size_t elem_size);
+BENCH_API void *bench_device_array(bench_session *session, size_t count, size_t elem_size);
+
+/* Copies in any direction, and waits. */
+BENCH_API void bench_copy(bench_session *session, void *dst, const void *src, size_t bytes);
+
+/* ---- Implementations ---- */
+
+/* What an implementation is given. It is the same object on all of its runs. */
+typedef struct bench_call {
+    bench_session *session;
+    const void *problem;
+    ferry_queue *queue;
+    int omp_device;
+    void *cuda_stream;
+    unsigned variant;
+    bool checked; /* true on the one run whose outputs are checked, which is not timed */
+
+    /* An implementation may set these. Its first run is not timed. */
+    const char *variant_name;
+    void *scratch;
+    size_t scratch_bytes;
+} bench_call;
+
+/* Starts the work. The harness waits for the queue or the stream, and times both together. */
+typedef void (*bench_function)(bench_call *call);
+
+/* Decides the devices on which an implementation takes part, and how it is waited for. */
+typedef enum bench_runtime {
+    BENCH_FERRY,         /* every device */
+    BENCH_CUDA_STREAM,   /* GPUs */
+    BENCH_OPENMP_TARGET, /* GPUs; CPU devices too with --quick, to be tested without a GPU */
+    BENCH_HOST_THREADS   /* CPU devices and the host, whose memory it can reach */
+} bench_runtime;
+
+typedef enum bench_target_kind {
+    BENCH_NO_TARGET,
+    BENCH_SPEED_AT_LEAST, /* the peer's time over Ferry's */
+    BENCH_TIME_AT_MOST    /* Ferry's time over the peer's */
+} bench_target_kind;
+
+typedef struct bench_target {
+    bench_target_kind kind;
+    double ratio;
+} bench_target;
+
+#define BENCH_SPEED(ratio) {BENCH_SPEED_AT_LEAST, ratio}
+#define BENCH_TIME(ratio) {BENCH_TIME_AT_MOST, ratio}
+#define BENCH_UNJUDGED {BENCH_NO_TARGET, 0}
+
+typedef struct bench_peer {
+    const char *name;
+    bench_runtime runtime;
+    bench_function run; /* NULL leaves the peer out */
+    bench_target target;
+    unsigned variants; /* ways to do the work, of which the fastest counts; 0 means 1 */
+} bench_peer;
+
+/* An array that each implementation must write, and what it must then hold. */
+typedef struct bench_output {
+    void *actual;
+    const void *expected; /* on the host; BENCH_UNWRITTEN where nothing may be written */
+    size_t count;
+    bench_type type;
+    double tolerance; /* absolute; 0 asks for the same bits */
+} bench_output;
+
+enum { BENCH_MAX_PEERS = 4, BENCH_MAX_OUTPUTS = 4 };
+
+typedef struct bench_comparison {
+    const void *problem;
+    bench_function ferry;
+    bench_peer peers[BENCH_MAX_PEERS];
+    bench_output outputs[BENCH_MAX_OUTPUTS];
+    bench_function prepare; /* optional, and not timed: restores an input before each run */
+    size_t bytes;           /* that one run must move, for the bandwidth; 0 shows none */
+    size_t operations;      /* in one run, to show the time of each; 0 means 1 */
+} bench_comparison;
+
+/* Times Ferry and its peers, checks the outputs of each, and prints their rows. */
+BENCH_API void bench_compare(bench_session *session, const bench_comparison *comparison);
+
+/* ---- Cases ---- */
+
+enum { BENCH_ON_GPU = 1, BENCH_ON_CPU = 2 /* CPU devices and the host */ };
+
+typedef struct bench_case bench_case;
+struct bench_case {
+    const char *name; /* the harness appends the size */
+    /* Sets up the problem and calls bench_compare(). With --quick, `size` is `quick_size`. */
+    void (*run)(bench_session *session, const bench_case *self);
+    bench_type type;
+    unsigned devices;
+    size_t size, quick_size;
+    bench_target target; /* for `run` to give to the peer that it is set against */
+};
+
+typedef struct bench_family {
+    const bench_case *cases;
+    size_t count;
+    struct bench_family *next;
+} bench_family;
+
+BENCH_API void bench_register(bench_family *family);
+
+/* Adds an array of cases to the program. */
+#define BENCH_FAMILY(array)                                                                        \
+    __attribute__((constructor)) static void register_##array(void) {                              \
+        static bench_family family = {array, BENCH_COUNT(array), NULL};                            \
+        bench_register(&family);                                                                   \
+    }                                                                                              \
+    _Static_assert(BENCH_COUNT(array) > 0, "a family needs cases")
+
+#endif

@@ -1,0 +1,64 @@
+/* Turns a comparison into the contenders that can run on the session's device. */
+#include "harness.h"
+
+#include <stdlib.h>
+
+static bool takes_part(const bench_session *session, const bench_peer *peer) {
+    ferry_device_kind kind = session->properties.kind;
+    if (peer->run == NULL) {
+        return false;
+    }
+    switch (peer->runtime) {
+    case BENCH_CUDA_STREAM:
+        return session->cuda_stream != NULL;
+    case BENCH_OPENMP_TARGET:
+        return kind == FERRY_DEVICE_GPU || (kind == FERRY_DEVICE_CPU && session->options->quick);
+    case BENCH_HOST_THREADS:
+        return kind != FERRY_DEVICE_GPU;
+    case BENCH_FERRY:
+        break;
+    }
+    return true;
+}
+
+static unsigned contenders_of(const bench_session *session, const bench_peer *peer) {
+    if (!takes_part(session, peer)) {
+        return 0;
+    }
+    return peer->variants == 0 ? 1 : peer->variants;
+}
+
+void bench_compare(bench_session *session, const bench_comparison *comparison) {
+    if (comparison->outputs[0].count == 0) {
+        bench_fail("%s has no output to check", session->case_name);
+    }
+    size_t count = 1;
+    for (size_t i = 0; i < BENCH_MAX_PEERS; i++) {
+        count += contenders_of(session, &comparison->peers[i]);
+    }
+    bench_contender *contenders = bench_allocate(count, sizeof *contenders);
+
+    const bench_peer ferry = {.name = "Ferry", .runtime = BENCH_FERRY, .run = comparison->ferry};
+    bench_call call = {.session = session,
+                       .problem = comparison->problem,
+                       .queue = session->queue,
+                       .omp_device = session->omp_device,
+                       .cuda_stream = session->cuda_stream};
+    bench_contender *next = contenders;
+    *next++ = (bench_contender){.peer = &ferry, .call = call};
+    for (size_t i = 0; i < BENCH_MAX_PEERS; i++) {
+        const bench_peer *peer = &comparison->peers[i];
+        for (call.variant = 0; call.variant < contenders_of(session, peer); call.variant++) {
+            *next++ = (bench_contender){.peer = peer, .call = call};
+        }
+    }
+
+    bench_time(comparison, contenders, count);
+    /* Checking last also finds what only goes wrong on a later run. */
+    for (size_t i = 0; i < count; i++) {
+        contenders[i].correct = bench_check(comparison, &contenders[i]);
+        session->wrong_results += !contenders[i].correct;
+    }
+    bench_report_rows(session, comparison, contenders, count);
+    free(contenders);
+}

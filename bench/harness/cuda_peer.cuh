@@ -1,0 +1,44 @@
+// Helpers for peers that nvcc builds. They share the GPU's primary context with Ferry, so they
+// use the very arrays that it does.
+#ifndef BENCH_CUDA_PEER_CUH
+#define BENCH_CUDA_PEER_CUH
+
+#include "bench.h"
+
+#include <cuda_runtime.h>
+
+#include <climits>
+
+inline void bench_cuda_require(cudaError_t error) {
+    if (error != cudaSuccess) {
+        bench_fail("CUDA: %s", cudaGetErrorString(error));
+    }
+}
+
+inline cudaStream_t bench_stream(const bench_call *call) {
+    return static_cast<cudaStream_t>(call->cuda_stream);
+}
+
+template <typename Problem> const Problem &bench_problem(const bench_call *call) {
+    return *static_cast<const Problem *>(call->problem);
+}
+
+// A count in the 32 bits that CUDA code prefers.
+inline int bench_int(size_t count) {
+    if (count > INT_MAX) {
+        bench_fail("%zu is too large for a CUDA peer's 32-bit count", count);
+    }
+    return static_cast<int>(count);
+}
+
+// Calls `algorithm(scratch, scratch_bytes)` in CUB's manner. Only the first run, which is not
+// timed, sizes and allocates the scratch.
+template <typename Algorithm> void bench_with_scratch(bench_call *call, Algorithm algorithm) {
+    if (call->scratch == nullptr) {
+        bench_cuda_require(algorithm(nullptr, call->scratch_bytes));
+        call->scratch = bench_device_array(call->session, call->scratch_bytes, 1);
+    }
+    bench_cuda_require(algorithm(call->scratch, call->scratch_bytes));
+}
+
+#endif
