@@ -1,0 +1,14 @@
+find_path(CMOCKA_INCLUDE_DIR cmocka.h)
+find_library(CMOCKA_LIBRARY cmocka)
+if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
+    message(FATAL_ERROR
+        "The tests need cmocka. Install it (Debian: libcmocka-dev), or set FERRY_BUILD_TESTS=OFF.")
+endif()
+
+add_library(test-support OBJECT arrays.c child.c expect.c gate.c lengths.c runner.c step.c)
+target_include_directories(test-support PUBLIC ..)
+target_include_directories(test-support SYSTEM PUBLIC "${CMOCKA_INCLUDE_DIR}")
+target_compile_definitions(test-support PUBLIC
+    _GNU_SOURCE TEST_HAVE_OFFLOAD=$<BOOL:${FERRY_OFFLOAD}>)
+target_link_libraries(test-support PUBLIC ferry::ferry "${CMOCKA_LIBRARY}")
+ferry_enable_warnings(test-support)
