@@ -24,6 +24,12 @@ endif()
 
 # For every program's link line, whichever compiler drives it.
 set(FERRY_LINK_OPTIONS "LINKER:-rpath,${FERRY_LLVM_LIBRARY_DIR}")
+if(FERRY_GPU_ARCH)
+    # They let src/launch/abi.c find the GPU code of a kernel.
+    foreach(function IN ITEMS __tgt_register_lib __tgt_unregister_lib __tgt_target_kernel)
+        list(APPEND FERRY_LINK_OPTIONS "LINKER:--wrap=${function}")
+    endforeach()
+endif()
 set(FERRY_LINK_LIBRARIES ${FERRY_OPENMP_LIBRARIES} pthread ${CMAKE_DL_LIBS} m)
 
 # A kernel argument of the wrong pointer type must not compile. C++ refuses it anyway.

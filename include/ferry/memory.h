@@ -16,7 +16,8 @@
  */
 FERRY_DETAIL_API void *ferry_alloc(ferry_queue *queue, size_t count, size_t elem_size);
 
-/** Like ferry_alloc(), for host memory that copies fast and that kernels on any device can reach. */
+/** Like ferry_alloc(), for host memory that copies fast and that kernels on any device can reach.
+ */
 FERRY_DETAIL_API void *ferry_alloc_pinned(ferry_queue *queue, size_t count, size_t elem_size);
 
 /** Frees memory from ferry_alloc(), ferry_alloc_pinned() or ferry_clone(), in queue order.

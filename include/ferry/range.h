@@ -25,9 +25,9 @@ FERRY_DETAIL_API ferry_range ferry_range_3d(size_t nx, size_t ny, size_t nz);
 
 /** The range that has as many groups as @p groups has items, each of the shape of @p group_size.
  *
- * It is CUDA's `<<<grid, block>>>`: `ferry_range_groups(ferry_range_2d(8, 8), ferry_range_2d(32, 4))`.
- * Only the dimensions and global sizes of the two ranges count. If either is invalid, a group size
- * is 0 or a product overflows, launching the result fails with FERRY_ERR_ARGUMENT.
+ * It is CUDA's `<<<grid, block>>>`: `ferry_range_groups(ferry_range_2d(8, 8), ferry_range_2d(32,
+ * 4))`. Only the dimensions and global sizes of the two ranges count. If either is invalid, a group
+ * size is 0 or a product overflows, launching the result fails with FERRY_ERR_ARGUMENT.
  */
 FERRY_DETAIL_API ferry_range ferry_range_groups(ferry_range groups, ferry_range group_size);
 

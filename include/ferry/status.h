@@ -13,10 +13,10 @@
 /** The outcome of a call. Later versions may add values. */
 typedef enum ferry_status {
     FERRY_OK = 0,
-    FERRY_ERR_ARGUMENT,  /**< a NULL, a bad enum, a short leading dimension, a size that overflows */
-    FERRY_ERR_BOUNDS,    /**< a range that leaves its allocation */
-    FERRY_ERR_OVERLAP,   /**< input and output overlap in a way that the call does not support */
-    FERRY_ERR_LIMIT,     /**< more than the device can do */
+    FERRY_ERR_ARGUMENT, /**< a NULL, a bad enum, a short leading dimension, a size that overflows */
+    FERRY_ERR_BOUNDS,   /**< a range that leaves its allocation */
+    FERRY_ERR_OVERLAP,  /**< input and output overlap in a way that the call does not support */
+    FERRY_ERR_LIMIT,    /**< more than the device can do */
     FERRY_ERR_NO_DEVICE, /**< the device is absent or cannot be used */
     FERRY_ERR_NO_MEMORY, /**< host or device memory has run out */
     FERRY_ERR_DEVICE     /**< work failed after it was enqueued */

@@ -75,8 +75,8 @@ FERRY_DETAIL_INLINE unsigned ferry_warp_count(ferry_item it) {
 #define FERRY_DETAIL_SHUFFLE(it, value, mode, operand, copy)                                       \
     __extension__({                                                                                \
         __typeof_unqual__(value) copy = (value);                                                   \
-        ferry_detail_shuffle(FERRY_DETAIL_MEETING(it), &copy, sizeof copy,                         \
-                             mode, (uint32_t)(operand));                    \
+        ferry_detail_shuffle(FERRY_DETAIL_MEETING(it), &copy, sizeof copy, mode,                   \
+                             (uint32_t)(operand));                                                 \
         copy;                                                                                      \
     })
 

@@ -36,8 +36,8 @@
  *     ferry_status name(ferry_queue *, TYPE *out, CONTEXT context, size_t n);
  *     ferry_status name(ferry_queue *, TYPE *out, CONTEXT context, ferry_range range);
  *
- * `name_ex` takes a further `name_options`. Its member `const TYPE *initial`, unless NULL, points to
- * a host value that is read during the call and taken as a further first element.
+ * `name_ex` takes a further `name_options`. Its member `const TYPE *initial`, unless NULL, points
+ * to a host value that is read during the call and taken as a further first element.
  *
  * The function is called exactly once for each index or item, so it may update arrays as it goes.
  * Items count along dimension 0 first. The same input on the same device gives the same bits on
@@ -62,36 +62,37 @@
 
 typedef struct {
     ferry_detail_reduce_plan plan;
-    FERRY_DETAIL_MY(source) source;
+    FERRY_DETAIL_SOURCE source;
 #ifdef FERRY_DETAIL_FINISH
     FERRY_DETAIL_FINISH_TYPE ending;
 #else
-    FERRY_DETAIL_MY(value) initial;
+    FERRY_DETAIL_VALUE initial;
     bool has_initial;
 #endif
-} FERRY_DETAIL_MY(job);
+} FERRY_DETAIL_JOB;
 
-FERRY_DETAIL_INLINE FERRY_DETAIL_MY(value)
-    FERRY_DETAIL_MY(combine)(FERRY_DETAIL_MY(value) ferry_earlier, FERRY_DETAIL_MY(value) ferry_later) {
+FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(combine)(FERRY_DETAIL_VALUE ferry_earlier,
+                                                                FERRY_DETAIL_VALUE ferry_later) {
     return FERRY_OPERATOR(ferry_earlier, ferry_later);
 }
 
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(finish)(FERRY_DETAIL_MY(job) job, FERRY_DETAIL_MY(value) total) {
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(finish)(FERRY_DETAIL_JOB job, FERRY_DETAIL_VALUE total) {
 #ifdef FERRY_DETAIL_FINISH
     FERRY_DETAIL_FINISH(job.plan.out[0], job.plan.out[1], job.ending, total);
 #else
     if (job.has_initial) {
         total = FERRY_DETAIL_MY(combine)(job.initial, total);
     }
-    *(FERRY_DETAIL_MY(value) *)job.plan.out[0] = total;
+    *(FERRY_DETAIL_VALUE *)job.plan.out[0] = total;
 #endif
 }
 
 /* The reduction of the partial results [begin, end), which are at least one. */
-FERRY_DETAIL_INLINE FERRY_DETAIL_MY(value)
-    FERRY_DETAIL_MY(fold_partials)(FERRY_DETAIL_MY(job) job, uint32_t begin, uint32_t end) {
-    const FERRY_DETAIL_MY(value) *partials = (const FERRY_DETAIL_MY(value) *)job.plan.partials;
-    FERRY_DETAIL_MY(value) total = partials[begin];
+FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(fold_partials)(FERRY_DETAIL_JOB job,
+                                                                      uint32_t begin,
+                                                                      uint32_t end) {
+    const FERRY_DETAIL_VALUE *partials = (const FERRY_DETAIL_VALUE *)job.plan.partials;
+    FERRY_DETAIL_VALUE total = partials[begin];
     for (uint32_t part = begin + 1; part < end; part++) {
         total = FERRY_DETAIL_MY(combine)(total, partials[part]);
     }
@@ -104,10 +105,11 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_MY(value)
 typedef FERRY_DETAIL_OF(FERRY_DETAIL_MY(groups), packet) FERRY_DETAIL_MY(packet);
 
 /* Completes a reduction whose outputs are set, and a packet whose ending is, and enqueues them. */
-FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_queue *queue, ferry_detail_reduction reduction,
+FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_queue *queue,
+                                                             ferry_detail_reduction reduction,
                                                              FERRY_DETAIL_MY(packet) * packet,
                                                              FERRY_DETAIL_SOURCE_PARAMETERS) {
-    FERRY_DETAIL_MY(job) *job = &packet->ferry_argument_1;
+    FERRY_DETAIL_JOB *job = &packet->ferry_argument_1;
     FERRY_DETAIL_MY(take_input)(&job->source, &reduction.algorithm, FERRY_DETAIL_SOURCE_ARGUMENTS);
     reduction.algorithm.on_groups = FERRY_DETAIL_OF(FERRY_DETAIL_MY(groups), kernel)();
     reduction.algorithm.on_cores = FERRY_DETAIL_OF(FERRY_DETAIL_MY(cores), kernel)();
@@ -121,28 +123,40 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_queue *queue,
 #endif
     reduction.commutative = FERRY_DETAIL_IN_ANY_ORDER;
     reduction.groups_per_unit = FERRY_DETAIL_REDUCE_GROUPS_PER_UNIT;
-    reduction.partial_size = sizeof(FERRY_DETAIL_MY(value));
+    reduction.partial_size = sizeof(FERRY_DETAIL_VALUE);
     return ferry_detail_reduce(queue, &reduction);
 }
 
-#ifndef FERRY_DETAIL_FINISH
+#ifdef FERRY_DETAIL_FINISH
+/* The library's own instances, whose callers describe the outputs. */
+FERRY_DETAIL_GENERATED ferry_status FERRY_NAME(ferry_queue *queue,
+                                               const ferry_detail_reduction *reduction,
+                                               FERRY_DETAIL_FINISH_TYPE end,
+                                               FERRY_DETAIL_SOURCE_PARAMETERS) {
+    FERRY_DETAIL_MY(packet) packet;
+    FERRY_DETAIL_ZERO(packet);
+    packet.ferry_argument_1.ending = end;
+    return FERRY_DETAIL_MY(enqueue)(queue, *reduction, &packet, FERRY_DETAIL_SOURCE_ARGUMENTS);
+}
+#else
 typedef struct {
-    const FERRY_DETAIL_MY(value) * initial;
+    const FERRY_DETAIL_VALUE *initial;
 } FERRY_DETAIL_NAMED(_options);
 
-FERRY_DETAIL_INLINE FERRY_DETAIL_MY(value) FERRY_DETAIL_MY(identity)(void) {
-    FERRY_DETAIL_MY(value) ferry_identity = FERRY_IDENTITY;
+FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(identity)(void) {
+    FERRY_DETAIL_VALUE ferry_identity = FERRY_IDENTITY;
     return ferry_identity;
 }
 
-FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_NAMED(_ex)(ferry_queue *queue, FERRY_DETAIL_MY(value) * out,
+FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_NAMED(_ex)(ferry_queue *queue,
+                                                            FERRY_DETAIL_VALUE *out,
                                                             FERRY_DETAIL_SOURCE_PARAMETERS,
                                                             FERRY_DETAIL_NAMED(_options) options) {
     FERRY_DETAIL_MY(packet) packet;
     ferry_detail_reduction reduction;
     FERRY_DETAIL_ZERO(packet);
     FERRY_DETAIL_ZERO(reduction);
-    FERRY_DETAIL_MY(job) *job = &packet.ferry_argument_1;
+    FERRY_DETAIL_JOB *job = &packet.ferry_argument_1;
     job->has_initial = options.initial != NULL;
     job->initial = job->has_initial ? *options.initial : FERRY_DETAIL_MY(identity)();
     ferry_detail_array output = FERRY_DETAIL_ARRAY(out);
@@ -151,7 +165,7 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_NAMED(_ex)(ferry_queue *queue, 
     return FERRY_DETAIL_MY(enqueue)(queue, reduction, &packet, FERRY_DETAIL_SOURCE_ARGUMENTS);
 }
 
-FERRY_DETAIL_GENERATED ferry_status FERRY_NAME(ferry_queue *queue, FERRY_DETAIL_MY(value) * out,
+FERRY_DETAIL_GENERATED ferry_status FERRY_NAME(ferry_queue *queue, FERRY_DETAIL_VALUE *out,
                                                FERRY_DETAIL_SOURCE_PARAMETERS) {
     FERRY_DETAIL_NAMED(_options) defaults = {NULL};
     return FERRY_DETAIL_NAMED(_ex)(queue, out, FERRY_DETAIL_SOURCE_ARGUMENTS, defaults);

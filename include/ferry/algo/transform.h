@@ -30,7 +30,8 @@
  *
  * It calls the function exactly once for each index, in no set order, and does not block. Arrays
  * are memory of the queue's device, or pinned. The context, of up to 1 KiB, is taken by value.
- * `out == in` works if the elements have the same size, and an index function may read `out[index]`.
+ * `out == in` works if the elements have the same size, and an index function may read
+ * `out[index]`.
  *
  * It fails with FERRY_ERR_ARGUMENT for a NULL, a misaligned pointer or an array that the device
  * cannot reach; with FERRY_ERR_BOUNDS for a range that leaves its allocation; and with
@@ -45,15 +46,15 @@
 #include <ferry/detail/algo/input.h>
 
 typedef struct {
-    FERRY_DETAIL_MY(value) * out;
+    FERRY_DETAIL_VALUE *out;
     size_t n;
-    FERRY_DETAIL_MY(source) source;
-} FERRY_DETAIL_MY(job);
+    FERRY_DETAIL_SOURCE source;
+} FERRY_DETAIL_JOB;
 
 enum {
-    FERRY_DETAIL_MY(widest) = sizeof(FERRY_DETAIL_MY(value)) > sizeof(FERRY_DETAIL_MY(input))
-                                  ? sizeof(FERRY_DETAIL_MY(value))
-                                  : sizeof(FERRY_DETAIL_MY(input)),
+    FERRY_DETAIL_MY(widest) = sizeof(FERRY_DETAIL_VALUE) > sizeof(FERRY_DETAIL_INPUT)
+                                  ? sizeof(FERRY_DETAIL_VALUE)
+                                  : sizeof(FERRY_DETAIL_INPUT),
     FERRY_DETAIL_MY(threads) = FERRY_DETAIL_TRANSFORM_THREADS,
     FERRY_DETAIL_MY(singles) =
         FERRY_DETAIL_LOADS_FOR(FERRY_DETAIL_MY(widest), FERRY_DETAIL_TRANSFORM_FUNCTION_LOADS),
@@ -65,11 +66,12 @@ enum {
     FERRY_DETAIL_MY(pack) = 1,
     FERRY_DETAIL_MY(loads) = FERRY_DETAIL_MY(singles),
 #endif
-    FERRY_DETAIL_MY(tile) = FERRY_DETAIL_MY(threads) * FERRY_DETAIL_MY(loads) * FERRY_DETAIL_MY(pack)
+    FERRY_DETAIL_MY(tile) =
+        FERRY_DETAIL_MY(threads) * FERRY_DETAIL_MY(loads) * FERRY_DETAIL_MY(pack)
 };
 
 #if FERRY_DETAIL_FROM_ARRAY
-FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(packs_are_aligned)(FERRY_DETAIL_MY(job) job) {
+FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(packs_are_aligned)(FERRY_DETAIL_JOB job) {
     size_t pack = FERRY_DETAIL_MY(pack);
     return ferry_detail_is_aligned(job.out, ferry_detail_pack_alignment(pack * sizeof *job.out)) &&
            ferry_detail_is_aligned(job.source.in,
@@ -77,9 +79,9 @@ FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(packs_are_aligned)(FERRY_DETAIL_MY(job)
 }
 
 /* A thread's share of a whole, aligned tile. All its loads are in flight before its first store. */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(by_packs)(FERRY_DETAIL_MY(job) job, size_t first) {
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(by_packs)(FERRY_DETAIL_JOB job, size_t first) {
     size_t stride = (size_t)FERRY_DETAIL_MY(threads) * FERRY_DETAIL_MY(pack);
-    FERRY_DETAIL_MY(input) inputs[FERRY_DETAIL_MY(loads)][FERRY_DETAIL_MY(pack)];
+    FERRY_DETAIL_INPUT inputs[FERRY_DETAIL_MY(loads)][FERRY_DETAIL_MY(pack)];
     FERRY_DETAIL_UNROLL
     for (size_t load = 0; load < FERRY_DETAIL_MY(loads); load++) {
         ferry_detail_move_pack(inputs[load], job.source.in + first + load * stride,
@@ -88,7 +90,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(by_packs)(FERRY_DETAIL_MY(job) job, siz
     FERRY_DETAIL_UNROLL
     for (size_t load = 0; load < FERRY_DETAIL_MY(loads); load++) {
         size_t at = first + load * stride;
-        FERRY_DETAIL_MY(value) values[FERRY_DETAIL_MY(pack)];
+        FERRY_DETAIL_VALUE values[FERRY_DETAIL_MY(pack)];
         FERRY_DETAIL_UNROLL
         for (size_t k = 0; k < FERRY_DETAIL_MY(pack); k++) {
             values[k] = FERRY_DETAIL_MY(lift)(job.source, inputs[load][k], at + k);
@@ -99,13 +101,12 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(by_packs)(FERRY_DETAIL_MY(job) job, siz
 #endif
 
 /* A thread's share of [at, end), one element at a time. */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(by_singles)(FERRY_DETAIL_MY(job) job, size_t at,
-                                                     size_t end) {
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(by_singles)(FERRY_DETAIL_JOB job, size_t at, size_t end) {
     size_t stride = FERRY_DETAIL_MY(threads);
     size_t batch = FERRY_DETAIL_MY(singles) * stride;
     FERRY_DETAIL_KEEP_ROLLED
     for (; at + batch - stride < end; at += batch) {
-        FERRY_DETAIL_MY(value) values[FERRY_DETAIL_MY(singles)];
+        FERRY_DETAIL_VALUE values[FERRY_DETAIL_MY(singles)];
         FERRY_DETAIL_UNROLL
         for (size_t k = 0; k < FERRY_DETAIL_MY(singles); k++) {
             values[k] = FERRY_DETAIL_MY(element)(job.source, at + k * stride);
@@ -121,26 +122,29 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(by_singles)(FERRY_DETAIL_MY(job) job, s
     }
 }
 
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_DETAIL_MY(job) job) {
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_DETAIL_JOB job) {
     size_t begin = ferry_group_id(it, 0) * FERRY_DETAIL_MY(tile);
     size_t end = begin + FERRY_DETAIL_MY(tile);
 #if FERRY_DETAIL_FROM_ARRAY
     if (end <= job.n && FERRY_DETAIL_MY(packs_are_aligned)(job)) {
-        FERRY_DETAIL_MY(by_packs)(job, begin + (size_t)ferry_local_rank(it) * FERRY_DETAIL_MY(pack));
+        FERRY_DETAIL_MY(by_packs)(job,
+                                  begin + (size_t)ferry_local_rank(it) * FERRY_DETAIL_MY(pack));
         return;
     }
 #endif
-    FERRY_DETAIL_MY(by_singles)(job, begin + ferry_local_rank(it), ferry_detail_min_size(end, job.n));
+    FERRY_DETAIL_MY(by_singles)(job, begin + ferry_local_rank(it),
+                                ferry_detail_min_size(end, job.n));
 }
-FERRY_DETAIL_GROUP_KERNEL(FERRY_DETAIL_MY(groups), FERRY_DETAIL_MY(job));
+FERRY_DETAIL_GROUP_KERNEL(FERRY_DETAIL_MY(groups), FERRY_DETAIL_JOB);
 
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_DETAIL_MY(job) job) {
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_DETAIL_JOB job) {
 #if FERRY_DETAIL_FROM_ARRAY
     /* The vectoriser's own test for overlap would send this case to its scalar loop. */
     if (sizeof *job.out == sizeof *job.source.in && (const void *)job.out == job.source.in) {
         for (size_t i = begin; i < end; i++) {
-            FERRY_DETAIL_MY(input) element;
-            __builtin_memcpy(&element, job.out + i, ferry_detail_min_size(sizeof element, sizeof *job.out));
+            FERRY_DETAIL_INPUT element;
+            __builtin_memcpy(&element, job.out + i,
+                             ferry_detail_min_size(sizeof element, sizeof *job.out));
             job.out[i] = FERRY_DETAIL_MY(lift)(job.source, element, i);
         }
         return;
@@ -150,9 +154,9 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_
         job.out[i] = FERRY_DETAIL_MY(element)(job.source, i);
     }
 }
-FERRY_DETAIL_CPU_KERNEL(FERRY_DETAIL_MY(cores), FERRY_DETAIL_MY(job));
+FERRY_DETAIL_CPU_KERNEL(FERRY_DETAIL_MY(cores), FERRY_DETAIL_JOB);
 
-FERRY_DETAIL_GENERATED ferry_status FERRY_NAME(ferry_queue *queue, FERRY_DETAIL_MY(value) * out,
+FERRY_DETAIL_GENERATED ferry_status FERRY_NAME(ferry_queue *queue, FERRY_DETAIL_VALUE *out,
                                                FERRY_DETAIL_SOURCE_PARAMETERS) {
     FERRY_DETAIL_OF(FERRY_DETAIL_MY(groups), packet) packet;
     ferry_detail_algorithm algorithm;
@@ -160,7 +164,8 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_NAME(ferry_queue *queue, FERRY_DETAIL_
     FERRY_DETAIL_ZERO(algorithm);
     packet.ferry_argument_1.out = out;
     packet.ferry_argument_1.n = n;
-    FERRY_DETAIL_MY(take_input)(&packet.ferry_argument_1.source, &algorithm, FERRY_DETAIL_SOURCE_ARGUMENTS);
+    FERRY_DETAIL_MY(take_input)(&packet.ferry_argument_1.source, &algorithm,
+                                FERRY_DETAIL_SOURCE_ARGUMENTS);
     algorithm.on_groups = FERRY_DETAIL_OF(FERRY_DETAIL_MY(groups), kernel)();
     algorithm.on_cores = FERRY_DETAIL_OF(FERRY_DETAIL_MY(cores), kernel)();
     algorithm.packet = &packet;

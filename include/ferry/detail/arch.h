@@ -1,8 +1,9 @@
 /* Picks the file that holds all that depends on the architecture of this compiler pass.
  *
- * Each defines FERRY_DETAIL_ON_GPU, FERRY_DETAIL_SHARED, and these, prefixed ferry_detail_:
+ * Each defines FERRY_DETAIL_ON_GPU, FERRY_DETAIL_SHARED, FERRY_DETAIL_GLOBAL (the address space
+ * of arrays), and these, prefixed ferry_detail_:
  *   warp_width, barrier, barrier_count, warp_barrier, ballot, match, shuffle, dynamic_shared,
- *   fence, add_ordered, load_acquire_32 and _64, store_release_32 and _64.
+ *   fence, store_16, add_ordered, load_acquire_32 and _64, store_release_32 and _64.
  * A GPU's also defines block, thread, leave and load_cached.
  */
 #ifndef FERRY_DETAIL_ARCH_H

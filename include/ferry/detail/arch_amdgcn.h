@@ -7,6 +7,7 @@
 #define FERRY_DETAIL_ARCH_AMDGCN_H
 
 #define FERRY_DETAIL_ON_GPU 1
+#define FERRY_DETAIL_GLOBAL __attribute__((address_space(1)))
 #define FERRY_DETAIL_SHARED static __attribute__((address_space(3), loader_uninitialized))
 
 FERRY_DETAIL_INLINE uint32_t ferry_detail_block(void) {
@@ -39,7 +40,8 @@ FERRY_DETAIL_INLINE void ferry_detail_warp_barrier(struct ferry_item it, const c
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
 
-FERRY_DETAIL_INLINE uint64_t ferry_detail_ballot(struct ferry_item it, const char *site, bool vote) {
+FERRY_DETAIL_INLINE uint64_t ferry_detail_ballot(struct ferry_item it, const char *site,
+                                                 bool vote) {
     (void)it, (void)site;
 #if __AMDGCN_WAVEFRONT_SIZE__ == 64
     return __builtin_amdgcn_ballot_w64(vote);
@@ -109,6 +111,10 @@ FERRY_DETAIL_INLINE void ferry_detail_fence(int scope) {
     } else {
         __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "");
     }
+}
+
+FERRY_DETAIL_INLINE void ferry_detail_store_16(void *to, const void *from) {
+    __builtin_memcpy(__builtin_assume_aligned(to, 16), from, 16);
 }
 
 FERRY_DETAIL_INLINE uint32_t ferry_detail_add_ordered(uint32_t *to, uint32_t value) {

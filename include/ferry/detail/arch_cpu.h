@@ -4,6 +4,7 @@
 #define FERRY_DETAIL_ARCH_CPU_H
 
 #define FERRY_DETAIL_ON_GPU 0
+#define FERRY_DETAIL_GLOBAL
 /* A thread runs one group at a time. */
 #define FERRY_DETAIL_SHARED static __thread
 
@@ -20,7 +21,8 @@ FERRY_DETAIL_INLINE void ferry_detail_barrier(struct ferry_item it, const char *
     ferry_detail_barrier_count(it, site, false);
 }
 
-FERRY_DETAIL_INLINE uint64_t ferry_detail_ballot(struct ferry_item it, const char *site, bool vote) {
+FERRY_DETAIL_INLINE uint64_t ferry_detail_ballot(struct ferry_item it, const char *site,
+                                                 bool vote) {
     return it.detail.work->meet(it.detail.work, ferry_detail_meet_ballot, site, vote);
 }
 
@@ -54,6 +56,10 @@ FERRY_DETAIL_INLINE void ferry_detail_fence(int scope) {
     } else {
         __atomic_thread_fence(__ATOMIC_SEQ_CST);
     }
+}
+
+FERRY_DETAIL_INLINE void ferry_detail_store_16(void *to, const void *from) {
+    __builtin_memcpy(__builtin_assume_aligned(to, 16), from, 16);
 }
 
 FERRY_DETAIL_INLINE uint32_t ferry_detail_add_ordered(uint32_t *to, uint32_t value) {

@@ -7,6 +7,7 @@
 #define FERRY_DETAIL_ARCH_NVPTX_H
 
 #define FERRY_DETAIL_ON_GPU 1
+#define FERRY_DETAIL_GLOBAL __attribute__((address_space(1)))
 #define FERRY_DETAIL_SHARED static __attribute__((address_space(3), loader_uninitialized))
 
 #define FERRY_DETAIL_ALL_LANES 0xffffffffU
@@ -51,7 +52,8 @@ FERRY_DETAIL_INLINE void ferry_detail_warp_barrier(struct ferry_item it, const c
     __nvvm_bar_warp_sync(FERRY_DETAIL_ALL_LANES);
 }
 
-FERRY_DETAIL_INLINE uint64_t ferry_detail_ballot(struct ferry_item it, const char *site, bool vote) {
+FERRY_DETAIL_INLINE uint64_t ferry_detail_ballot(struct ferry_item it, const char *site,
+                                                 bool vote) {
     (void)it, (void)site;
     return __nvvm_vote_ballot_sync(FERRY_DETAIL_ALL_LANES, vote);
 }
@@ -138,9 +140,22 @@ FERRY_DETAIL_INLINE void ferry_detail_fence(int scope) {
     }
 }
 
+/* LLVM 19 would split the store of a vector that was put together from bytes. */
+FERRY_DETAIL_INLINE void ferry_detail_store_16(void *to, const void *from) {
+    uint32_t words[4];
+    __builtin_memcpy(words, from, sizeof words);
+    __asm__ volatile(
+        "st.global.v4.b32 [%0], {%1, %2, %3, %4};" ::"l"((FERRY_DETAIL_GLOBAL void *)to),
+        "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3])
+        : "memory");
+}
+
 FERRY_DETAIL_INLINE uint32_t ferry_detail_add_ordered(uint32_t *to, uint32_t value) {
     uint32_t old;
-    __asm__ volatile("atom.acq_rel.gpu.add.u32 %0, [%1], %2;" : "=r"(old) : "l"(to), "r"(value) : "memory");
+    __asm__ volatile("atom.acq_rel.gpu.add.u32 %0, [%1], %2;"
+                     : "=r"(old)
+                     : "l"(to), "r"(value)
+                     : "memory");
     return old;
 }
 

@@ -39,11 +39,11 @@
                               ferry_detail_note_field, ferry_layout);                              \
     }
 
-#define FERRY_DETAIL_DEFINE_CALL(name, ...) \
-    FERRY_DETAIL_INLINE FERRY_DETAIL_INLINING void FERRY_DETAIL_OF(name, call)(                                          \
+#define FERRY_DETAIL_DEFINE_CALL(name, ...)                                                        \
+    FERRY_DETAIL_INLINE FERRY_DETAIL_INLINING void FERRY_DETAIL_OF(name, call)(                    \
         struct ferry_item ferry_it, FERRY_DETAIL_OF(name, packet) ferry_packet) {                  \
         (void)ferry_packet;                                                                        \
-        name(ferry_it FERRY_DETAIL_EACH(FERRY_DETAIL_UNPACK, __VA_ARGS__)); \
+        name(ferry_it FERRY_DETAIL_EACH(FERRY_DETAIL_UNPACK, __VA_ARGS__));                        \
     }
 
 /* Without optimisation a kernel keeps its own frame, for the debugger. */
@@ -73,15 +73,18 @@
              ferry_detail_first_row(ferry_nx, ferry_ny, ferry_work->begin, ferry_work->end);       \
          ferry_row.left > 0; ferry_row = ferry_detail_next_row(ferry_nx, ferry_ny, ferry_row)) {   \
         for (size_t ferry_x = ferry_row.x_begin; ferry_x < ferry_row.x_end; ferry_x++) {           \
-            FERRY_DETAIL_OF(name, call)(ferry_detail_item_at(ferry_packet.grid, ferry_x,           \
-                                                             ferry_row.y, ferry_row.z, ferry_work), \
-                                        ferry_packet);                                             \
+            FERRY_DETAIL_OF(name,                                                                  \
+                            call)(ferry_detail_item_at(ferry_packet.grid, ferry_x, ferry_row.y,    \
+                                                       ferry_row.z, ferry_work),                   \
+                                  ferry_packet);                                                   \
         }                                                                                          \
     }
-#define FERRY_DETAIL_CPU_BODY_spans(name) \
-    name(ferry_packet.grid.x.first_id + ferry_work->begin, ferry_packet.grid.x.first_id + ferry_work->end, ferry_packet.ferry_argument_1);
+#define FERRY_DETAIL_CPU_BODY_spans(name)                                                          \
+    name(ferry_packet.grid.x.first_id + ferry_work->begin,                                         \
+         ferry_packet.grid.x.first_id + ferry_work->end, ferry_packet.ferry_argument_1);
 #define FERRY_DETAIL_CPU_BODY_cooperative(name)                                                    \
-    FERRY_DETAIL_OF(name, call)(ferry_detail_locate_fiber(ferry_packet.grid, ferry_work), ferry_packet);
+    FERRY_DETAIL_OF(name, call)(ferry_detail_locate_fiber(ferry_packet.grid, ferry_work),          \
+                                ferry_packet);
 
 /* The unit's number reaches the name of a region through the mangling of its function. */
 #define FERRY_DETAIL_REGION_FUNCTION FERRY_DETAIL_GENERATED __attribute__((overloadable)) void
@@ -89,24 +92,27 @@
 #define FERRY_DETAIL_DEFINE_CPU_SIDE(name, mode)                                                   \
     FERRY_DETAIL_GENERATED void FERRY_DETAIL_OF(name, on_cpu)(const void *ferry_from,              \
                                                               ferry_detail_cpu_work *ferry_work) { \
-        FERRY_DETAIL_OF(name, packet) ferry_packet = *(const FERRY_DETAIL_OF(name, packet) *)ferry_from; \
+        FERRY_DETAIL_OF(name, packet)                                                              \
+        ferry_packet = *(const FERRY_DETAIL_OF(name, packet) *)ferry_from;                         \
         FERRY_DETAIL_CPU_BODY_##mode(name)                                                         \
     }                                                                                              \
-    FERRY_DETAIL_INLINE void FERRY_DETAIL_OF(name, enter_cpu)(ferry_detail_cpu_launch * ferry_launch) { \
-        FERRY_DETAIL_CPU_ENTRY(name)                                                               \
-    }                                                                                              \
-    FERRY_DETAIL_REGION_FUNCTION FERRY_DETAIL_OF(name, cpu)(ferry_detail_unit ferry_unit, int ferry_number, uintptr_t ferry_address) { \
+    FERRY_DETAIL_INLINE void FERRY_DETAIL_OF(name,                                                 \
+                                             enter_cpu)(ferry_detail_cpu_launch * ferry_launch){   \
+        FERRY_DETAIL_CPU_ENTRY(name)} FERRY_DETAIL_REGION_FUNCTION FERRY_DETAIL_OF(name,           \
+                                                                                   cpu)(           \
+        ferry_detail_unit ferry_unit, int ferry_number, uintptr_t ferry_address) {                 \
         (void)ferry_unit;                                                                          \
         FERRY_DETAIL_PRAGMA(omp target device(ferry_number))                                       \
         FERRY_DETAIL_OF(name, enter_cpu)((ferry_detail_cpu_launch *)ferry_address);                \
     }                                                                                              \
-    FERRY_DETAIL_GENERATED void FERRY_DETAIL_OF(name, cpu_region)(int ferry_number, ferry_detail_cpu_launch *ferry_launch) { \
+    FERRY_DETAIL_GENERATED void FERRY_DETAIL_OF(name, cpu_region)(                                 \
+        int ferry_number, ferry_detail_cpu_launch *ferry_launch) {                                 \
         FERRY_DETAIL_OF(name, cpu)(NULL, ferry_number, (uintptr_t)ferry_launch);                   \
     }
 
 /* `shape` is bare or bounded. LLVM 19 drops launch bounds from a bare region; an SPMD region keeps
  * them, and optimises to the same code. */
-#define FERRY_DETAIL_DIRECTIVE_bare(threads, ...)                                                \
+#define FERRY_DETAIL_DIRECTIVE_bare(threads, ...)                                                  \
     FERRY_DETAIL_PRAGMA(omp target teams ompx_bare device(ferry_number) num_teams(ferry_blocks)    \
                             thread_limit(ferry_threads) ompx_dyn_cgroup_mem(ferry_shared))
 #define FERRY_DETAIL_DIRECTIVE_bounded(threads, ...)                                               \
@@ -123,8 +129,8 @@
             ferry_threads = (int)ferry_launch->threads,                                            \
             ferry_shared = (int)ferry_launch->shared_bytes;                                        \
         uint64_t FERRY_DETAIL_WORDS_##size(FERRY_DETAIL_READ_WORD);                                \
-        FERRY_DETAIL_DIRECTIVE(shape, threads_bound, FERRY_DETAIL_WORDS_##size(FERRY_DETAIL_WORD)) \
-        {                                                                                          \
+        FERRY_DETAIL_DIRECTIVE(shape, threads_bound,                                               \
+                               FERRY_DETAIL_WORDS_##size(FERRY_DETAIL_WORD)) {                     \
             union {                                                                                \
                 uint64_t words[size];                                                              \
                 FERRY_DETAIL_OF(name, packet) packet;                                              \
@@ -135,13 +141,13 @@
 #define FERRY_DETAIL_DIRECTIVE(shape, ...) FERRY_DETAIL_DIRECTIVE_##shape(__VA_ARGS__)
 
 #define FERRY_DETAIL_DEFINE_GPU_SIDE(name, mode, shape, threads_bound)                             \
-    FERRY_DETAIL_INLINE void FERRY_DETAIL_OF(name, on_gpu)(FERRY_DETAIL_OF(name, packet) ferry_packet) { \
-        FERRY_DETAIL_GPU_BODY(name, mode)                                                          \
-    }                                                                                              \
-    FERRY_DETAIL_DEFINE_GPU_REGION(name, shape, threads_bound, 32)                                 \
-    FERRY_DETAIL_DEFINE_GPU_REGION(name, shape, threads_bound, 64)                                 \
-    FERRY_DETAIL_DEFINE_GPU_REGION(name, shape, threads_bound, 192)                                \
-    FERRY_DETAIL_GENERATED void FERRY_DETAIL_OF(name, gpu_region)(const ferry_detail_gpu_launch *ferry_launch) { \
+    FERRY_DETAIL_INLINE void FERRY_DETAIL_OF(name, on_gpu)(                                        \
+        FERRY_DETAIL_OF(name, packet) ferry_packet){FERRY_DETAIL_GPU_BODY(                         \
+        name, mode)} FERRY_DETAIL_DEFINE_GPU_REGION(name, shape, threads_bound, 32)                \
+        FERRY_DETAIL_DEFINE_GPU_REGION(name, shape, threads_bound, 64)                             \
+            FERRY_DETAIL_DEFINE_GPU_REGION(name, shape, threads_bound, 192)                        \
+                FERRY_DETAIL_GENERATED void FERRY_DETAIL_OF(name, gpu_region)(                     \
+                    const ferry_detail_gpu_launch *ferry_launch) {                                 \
         __builtin_choose_expr(                                                                     \
             sizeof(FERRY_DETAIL_OF(name, packet)) <= 32 * sizeof(uint64_t),                        \
             FERRY_DETAIL_OF(name, gpu32)(NULL, ferry_launch),                                      \
@@ -156,8 +162,11 @@
 /* Should two units still have one number, the symbol here makes that a link error that says what
  * to do, and not a wrong kernel. */
 #define FERRY_DETAIL_CLAIM_(name, line)                                                            \
-    __attribute__((overloadable, visibility("hidden"))) void ferry_give_each_compilation_its_own_FERRY_UNIT_##name##_##line(ferry_detail_unit); \
-    __attribute__((overloadable)) void ferry_give_each_compilation_its_own_FERRY_UNIT_##name##_##line(ferry_detail_unit ferry_unit) { \
+    __attribute__((overloadable, visibility("hidden"))) void                                       \
+        ferry_give_each_compilation_its_own_FERRY_UNIT_##name##_##line(ferry_detail_unit);         \
+    __attribute__((overloadable)) void                                                             \
+        ferry_give_each_compilation_its_own_FERRY_UNIT_##name##_##line(                            \
+            ferry_detail_unit ferry_unit) {                                                        \
         (void)ferry_unit;                                                                          \
     }
 #define FERRY_DETAIL_CLAIM(name, line) FERRY_DETAIL_CLAIM_(name, line)
@@ -165,8 +174,7 @@
 #define FERRY_DETAIL_DEFINE_DESCRIPTOR(name, mode, max_size, gpu_region, count)                    \
     FERRY_DETAIL_CLAIM(name, __LINE__)                                                             \
     FERRY_DETAIL_GENERATED ferry_detail_kernel *FERRY_DETAIL_OF(name, kernel)(void) {              \
-        static ferry_detail_kernel ferry_kernel = {FERRY_DETAIL_STRING(name),                      \
-                                                   sizeof(FERRY_DETAIL_OF(name, packet)),          \
+        static ferry_detail_kernel ferry_kernel = {sizeof(FERRY_DETAIL_OF(name, packet)),          \
                                                    count,                                          \
                                                    FERRY_DETAIL_IS_COOPERATIVE_##mode,             \
                                                    max_size,                                       \
@@ -177,13 +185,14 @@
                                                    NULL};                                          \
         return &ferry_kernel;                                                                      \
     }                                                                                              \
-    FERRY_DETAIL_ASSERT(sizeof(FERRY_DETAIL_OF(name, packet)) <= ferry_detail_max_packet_words * sizeof(uint64_t), \
+    FERRY_DETAIL_ASSERT(sizeof(FERRY_DETAIL_OF(name, packet)) <=                                   \
+                            ferry_detail_max_packet_words * sizeof(uint64_t),                      \
                         "a kernel's arguments may take up 1 KiB in all")
 
 /* A kernel without a launch function, as algorithms use them. The rest is (name, types...). */
 #define FERRY_DETAIL_DEFINE_KERNEL(mode, shape, max_size, threads_bound, name, ...)                \
     FERRY_DETAIL_DEFINE_PACKET(name, __VA_ARGS__)                                                  \
-    FERRY_DETAIL_DEFINE_CALL(name, __VA_ARGS__) \
+    FERRY_DETAIL_DEFINE_CALL(name, __VA_ARGS__)                                                    \
     FERRY_DETAIL_DEFINE_CPU_SIDE(name, mode)                                                       \
     FERRY_DETAIL_DEFINE_GPU_SIDE(name, mode, shape, threads_bound)                                 \
     FERRY_DETAIL_DEFINE_DESCRIPTOR(name, mode, max_size, FERRY_DETAIL_OF(name, gpu_region),        \
@@ -195,23 +204,29 @@
 /* The CPU path of an algorithm: `name(begin, end, argument)` runs a span of a 1-D range. */
 #define FERRY_DETAIL_CPU_KERNEL(name, type)                                                        \
     FERRY_DETAIL_DEFINE_PACKET(name, name, type)                                                   \
-    FERRY_DETAIL_DEFINE_CPU_SIDE(name, spans)                                                \
+    FERRY_DETAIL_DEFINE_CPU_SIDE(name, spans)                                                      \
     FERRY_DETAIL_DEFINE_DESCRIPTOR(name, independent, 0, NULL, 1)
 
 #define FERRY_DETAIL_DEFINE_LAUNCH(name, ...)                                                      \
     FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_JOIN(name, _launch)(                          \
-        ferry_queue * ferry_on, ferry_range ferry_over FERRY_DETAIL_EACH(FERRY_DETAIL_PARAMETER, __VA_ARGS__)) { \
+        ferry_queue * ferry_on,                                                                    \
+        ferry_range ferry_over FERRY_DETAIL_EACH(FERRY_DETAIL_PARAMETER, __VA_ARGS__)) {           \
         /* An error here means that the listed types are not those of the function. */             \
-        void (*ferry_listed)(struct ferry_item FERRY_DETAIL_EACH(FERRY_DETAIL_TYPE, __VA_ARGS__)) = name; \
+        void (*ferry_listed)(                                                                      \
+            struct ferry_item FERRY_DETAIL_EACH(FERRY_DETAIL_TYPE, __VA_ARGS__)) = name;           \
         (void)ferry_listed;                                                                        \
-        FERRY_DETAIL_OF(name, packet) ferry_packet = {ferry_detail_no_grid() FERRY_DETAIL_EACH(FERRY_DETAIL_PACK, __VA_ARGS__)}; \
-        return ferry_detail_launch(ferry_on, FERRY_DETAIL_OF(name, kernel)(), &ferry_over, &ferry_packet); \
+        FERRY_DETAIL_OF(name, packet)                                                              \
+        ferry_packet = {ferry_detail_no_grid() FERRY_DETAIL_EACH(FERRY_DETAIL_PACK, __VA_ARGS__)}; \
+        return ferry_detail_launch(FERRY_DETAIL_STRING(name) "_launch", ferry_on,                  \
+                                   FERRY_DETAIL_OF(name, kernel)(), &ferry_over, &ferry_packet);   \
     }                                                                                              \
-    FERRY_DETAIL_ASSERT(FERRY_DETAIL_EACH(FERRY_DETAIL_ADD_SIZE, __VA_ARGS__) 0 <= ferry_detail_max_argument_bytes, \
+    FERRY_DETAIL_ASSERT(FERRY_DETAIL_EACH(FERRY_DETAIL_ADD_SIZE, __VA_ARGS__) 0 <=                 \
+                            ferry_detail_max_argument_bytes,                                       \
                         "a kernel's arguments may take up 1 KiB in all")
 
 #define FERRY_DETAIL_KERNEL(mode, shape, max_size, threads_bound, ...)                             \
-    FERRY_DETAIL_DEFINE_KERNEL(mode, shape, max_size, threads_bound, FERRY_DETAIL_FIRST(__VA_ARGS__), __VA_ARGS__); \
+    FERRY_DETAIL_DEFINE_KERNEL(mode, shape, max_size, threads_bound,                               \
+                               FERRY_DETAIL_FIRST(__VA_ARGS__), __VA_ARGS__);                      \
     FERRY_DETAIL_DEFINE_LAUNCH(FERRY_DETAIL_FIRST(__VA_ARGS__), __VA_ARGS__)
 
 FERRY_DETAIL_INLINE ferry_detail_grid ferry_detail_no_grid(void) {

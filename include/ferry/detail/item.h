@@ -58,7 +58,8 @@ FERRY_DETAIL_INLINE struct ferry_item ferry_detail_item(ferry_detail_coordinate 
                                                         ferry_detail_coordinate y,
                                                         ferry_detail_coordinate z,
                                                         ferry_detail_cpu_work *work) {
-    uint32_t rank = (uint32_t)(x.local_id + x.local_size * (y.local_id + y.local_size * z.local_id));
+    uint32_t rank =
+        (uint32_t)(x.local_id + x.local_size * (y.local_id + y.local_size * z.local_id));
     uint32_t group_size = (uint32_t)(x.local_size * y.local_size * z.local_size);
     struct ferry_item it = {{x, y, z, rank, group_size, false, work}};
     return it;

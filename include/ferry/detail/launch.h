@@ -8,6 +8,7 @@
 enum {
     ferry_detail_max_argument_bytes = 1024,
     ferry_detail_max_packet_words = 192,
+    ferry_detail_max_packet_alignment = 256,
     ferry_detail_max_group_size = 1024,
     ferry_detail_max_warps = ferry_detail_max_group_size / 32,
     ferry_detail_reciprocal_shift = 20
@@ -15,15 +16,15 @@ enum {
 
 /* One dimension of one piece of a range. A piece is what a single launch covers. */
 typedef struct ferry_detail_axis {
-    uint64_t global_size;     /* of the whole range */
-    uint64_t group_count;     /* of the whole range */
-    uint64_t first_id;        /* the global id of the piece's first item */
-    uint64_t first_group;     /* the id of the piece's first group */
-    uint32_t extent;          /* items in the piece: at most 2^31 */
-    uint32_t local;           /* the requested group size */
-    uint32_t tile;            /* the size of a hardware block; `local` in a group kernel */
-    uint32_t tiles;           /* blocks in the piece */
-    uint32_t tiles_magic;     /* with tiles_shift, divides by `tiles` */
+    uint64_t global_size; /* of the whole range */
+    uint64_t group_count; /* of the whole range */
+    uint64_t first_id;    /* the global id of the piece's first item */
+    uint64_t first_group; /* the id of the piece's first group */
+    uint32_t extent;      /* items in the piece: at most 2^31 */
+    uint32_t local;       /* the requested group size */
+    uint32_t tile;        /* the size of a hardware block; `local` in a group kernel */
+    uint32_t tiles;       /* blocks in the piece */
+    uint32_t tiles_magic; /* with tiles_shift, divides by `tiles` */
     uint32_t tiles_shift;
     uint32_t tile_reciprocal; /* divides a thread's number by `tile` */
     uint32_t ragged;          /* whether this or a lower dimension ends in a part of a block */
@@ -55,6 +56,7 @@ struct ferry_detail_cpu_work {
      * shuffle reads `value` and `bytes`, and gives it the value of lane `operand`. */
     uint64_t (*meet)(ferry_detail_cpu_work *work, ferry_detail_meeting_kind kind, const char *site,
                      uint64_t operand);
+    void *job; /* the runtime's own */
     void *value;
     size_t bytes;
     void *dynamic_shared;
@@ -62,7 +64,7 @@ struct ferry_detail_cpu_work {
     uint32_t rank;                      /* group kernels: the item's place in its group */
     uint32_t group_x, group_y, group_z; /* group kernels: the group's place in the piece */
     uint32_t local_x, local_y, local_z;
-    uint64_t begin, end;                /* other kernels: a span of the piece's items */
+    uint64_t begin, end; /* other kernels: a span of the piece's items */
 };
 
 typedef void (*ferry_detail_cpu_body)(const void *packet, ferry_detail_cpu_work *work);
@@ -77,7 +79,6 @@ typedef struct ferry_detail_layout ferry_detail_layout;
 
 /* All that the runtime knows of a kernel. There is one for each, with static storage. */
 typedef struct ferry_detail_kernel {
-    const char *name;
     size_t packet_bytes;
     unsigned argument_count;
     bool cooperative;
@@ -93,7 +94,8 @@ typedef struct ferry_detail_kernel {
 FERRY_DETAIL_API void ferry_detail_note_field(ferry_detail_layout *layout, const char *format, ...);
 
 /* The grid in `packet` is ignored. */
-FERRY_DETAIL_API ferry_status ferry_detail_launch(ferry_queue *queue, ferry_detail_kernel *kernel,
+FERRY_DETAIL_API ferry_status ferry_detail_launch(const char *call, ferry_queue *queue,
+                                                  ferry_detail_kernel *kernel,
                                                   const ferry_range *range, const void *packet);
 
 #endif

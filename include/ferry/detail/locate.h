@@ -45,7 +45,8 @@ FERRY_DETAIL_INLINE ferry_detail_triple ferry_detail_unfold_thread(ferry_detail_
     return thread;
 }
 
-FERRY_DETAIL_INLINE ferry_detail_thread_item ferry_detail_locate_independent(ferry_detail_grid grid) {
+FERRY_DETAIL_INLINE ferry_detail_thread_item
+ferry_detail_locate_independent(ferry_detail_grid grid) {
     ferry_detail_triple block = ferry_detail_unfold_block(grid);
     ferry_detail_triple thread = ferry_detail_unfold_thread(grid);
     uint32_t x = block.x * grid.x.tile + thread.x;
@@ -57,7 +58,8 @@ FERRY_DETAIL_INLINE ferry_detail_thread_item ferry_detail_locate_independent(fer
 }
 
 /* An edge group is packed into the first threads of its block, so that its warps have no gaps. */
-FERRY_DETAIL_INLINE ferry_detail_thread_item ferry_detail_locate_cooperative(ferry_detail_grid grid) {
+FERRY_DETAIL_INLINE ferry_detail_thread_item
+ferry_detail_locate_cooperative(ferry_detail_grid grid) {
     ferry_detail_triple block = ferry_detail_unfold_block(grid);
     ferry_detail_triple thread = ferry_detail_unfold_thread(grid);
     uint32_t rank = ferry_detail_thread();
@@ -75,9 +77,10 @@ FERRY_DETAIL_INLINE ferry_detail_thread_item ferry_detail_locate_cooperative(fer
             ferry_detail_leave();
         }
     }
-    struct ferry_item it = ferry_detail_item(ferry_detail_in_group(grid.x, block.x, thread.x),
-                                             ferry_detail_in_group(grid.y, block.y, thread.y),
-                                             ferry_detail_in_group(grid.z, block.z, thread.z), NULL);
+    struct ferry_item it =
+        ferry_detail_item(ferry_detail_in_group(grid.x, block.x, thread.x),
+                          ferry_detail_in_group(grid.y, block.y, thread.y),
+                          ferry_detail_in_group(grid.z, block.z, thread.z), NULL);
     ferry_detail_thread_item found = {ferry_detail_as_cooperative(it, rank), exists};
     return found;
 }

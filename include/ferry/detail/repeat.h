@@ -7,11 +7,17 @@
 #define FERRY_DETAIL_FIRST(...) FERRY_DETAIL_FIRST_(__VA_ARGS__, unused)
 #define FERRY_DETAIL_FIRST_(first, ...) first
 
-#define FERRY_DETAIL_COUNT(...) FERRY_DETAIL_COUNT_(__VA_ARGS__, 32, 31, 30, 29, 28, 27, 26, 25, 24, 23, 22, 21, 20, 19, 18, 17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0, unused)
-#define FERRY_DETAIL_COUNT_(name, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14, t15, t16, t17, t18, t19, t20, t21, t22, t23, t24, t25, t26, t27, t28, t29, t30, t31, t32, count, ...) count
+#define FERRY_DETAIL_COUNT(...)                                                                    \
+    FERRY_DETAIL_COUNT_(__VA_ARGS__, 32, 31, 30, 29, 28, 27, 26, 25, 24, 23, 22, 21, 20, 19, 18,   \
+                        17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0, unused)
+#define FERRY_DETAIL_COUNT_(name, t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14,     \
+                            t15, t16, t17, t18, t19, t20, t21, t22, t23, t24, t25, t26, t27, t28,  \
+                            t29, t30, t31, t32, count, ...)                                        \
+    count
 
 /* Takes (apply, name, types...) and calls apply(k, type) for up to 32 types. k counts down to 1. */
-#define FERRY_DETAIL_EACH(apply, ...) FERRY_DETAIL_JOIN(FERRY_DETAIL_EACH_, FERRY_DETAIL_COUNT(__VA_ARGS__))(apply, __VA_ARGS__)
+#define FERRY_DETAIL_EACH(apply, ...)                                                              \
+    FERRY_DETAIL_JOIN(FERRY_DETAIL_EACH_, FERRY_DETAIL_COUNT(__VA_ARGS__))(apply, __VA_ARGS__)
 #define FERRY_DETAIL_EACH_0(f, n)
 #define FERRY_DETAIL_EACH_1(f, n, t) f(1, t)
 #define FERRY_DETAIL_EACH_2(f, n, t, ...) f(2, t) FERRY_DETAIL_EACH_1(f, n, __VA_ARGS__)
@@ -47,10 +53,16 @@
 #define FERRY_DETAIL_EACH_32(f, n, t, ...) f(32, t) FERRY_DETAIL_EACH_31(f, n, __VA_ARGS__)
 
 /* Each gives a list of apply(k), with k counting up from 0 in octal. */
-#define FERRY_DETAIL_OCTET(f, p) f(p##0), f(p##1), f(p##2), f(p##3), f(p##4), f(p##5), f(p##6), f(p##7)
-#define FERRY_DETAIL_OCTETS(f, a, b, c, d) FERRY_DETAIL_OCTET(f, a), FERRY_DETAIL_OCTET(f, b), FERRY_DETAIL_OCTET(f, c), FERRY_DETAIL_OCTET(f, d)
+#define FERRY_DETAIL_OCTET(f, p)                                                                   \
+    f(p##0), f(p##1), f(p##2), f(p##3), f(p##4), f(p##5), f(p##6), f(p##7)
+#define FERRY_DETAIL_OCTETS(f, a, b, c, d)                                                         \
+    FERRY_DETAIL_OCTET(f, a), FERRY_DETAIL_OCTET(f, b), FERRY_DETAIL_OCTET(f, c),                  \
+        FERRY_DETAIL_OCTET(f, d)
 #define FERRY_DETAIL_WORDS_32(f) FERRY_DETAIL_OCTETS(f, 00, 01, 02, 03)
 #define FERRY_DETAIL_WORDS_64(f) FERRY_DETAIL_WORDS_32(f), FERRY_DETAIL_OCTETS(f, 04, 05, 06, 07)
-#define FERRY_DETAIL_WORDS_192(f) FERRY_DETAIL_WORDS_64(f), FERRY_DETAIL_OCTETS(f, 010, 011, 012, 013), FERRY_DETAIL_OCTETS(f, 014, 015, 016, 017), FERRY_DETAIL_OCTETS(f, 020, 021, 022, 023), FERRY_DETAIL_OCTETS(f, 024, 025, 026, 027)
+#define FERRY_DETAIL_WORDS_192(f)                                                                  \
+    FERRY_DETAIL_WORDS_64(f), FERRY_DETAIL_OCTETS(f, 010, 011, 012, 013),                          \
+        FERRY_DETAIL_OCTETS(f, 014, 015, 016, 017), FERRY_DETAIL_OCTETS(f, 020, 021, 022, 023),    \
+        FERRY_DETAIL_OCTETS(f, 024, 025, 026, 027)
 
 #endif

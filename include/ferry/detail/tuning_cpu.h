@@ -2,6 +2,9 @@
 #ifndef FERRY_DETAIL_TUNING_CPU_H
 #define FERRY_DETAIL_TUNING_CPU_H
 
+/* A shorter array is done before a team of threads has woken. */
+#define FERRY_DETAIL_SERIAL_BELOW_ELEMENTS 8192
+
 /* Enough independent accumulators to hide the latency of a floating-point add. */
 #define FERRY_DETAIL_REDUCE_LANE_BYTES 128
 #define FERRY_DETAIL_REDUCE_MAX_LANES 32

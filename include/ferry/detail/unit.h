@@ -9,7 +9,8 @@
 
 #include <ferry/detail/base.h>
 
-/* Tells apart two compilations of one source file. The CMake target sets it to the user's target. */
+/* Tells apart two compilations of one source file. The CMake target sets it to the user's target.
+ */
 #ifdef FERRY_UNIT
 #define FERRY_DETAIL_UNIT_TEXT __BASE_FILE__ FERRY_DETAIL_STRING(FERRY_UNIT)
 #else

@@ -5,12 +5,13 @@
  */
 
 /* Lane 0 gets the reduction of the first `count` lanes. The others' values are never combined. */
-FERRY_DETAIL_INLINE FERRY_DETAIL_MY(value)
-    FERRY_DETAIL_MY(reduce_lanes)(ferry_item it, FERRY_DETAIL_MY(value) value, uint32_t count,
-                                  uint32_t at_most) {
+FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(reduce_lanes)(ferry_item it,
+                                                                     FERRY_DETAIL_VALUE value,
+                                                                     uint32_t count,
+                                                                     uint32_t at_most) {
     FERRY_DETAIL_UNROLL
     for (uint32_t distance = 1; distance < at_most; distance *= 2) {
-        FERRY_DETAIL_MY(value) above = ferry_shuffle_down(it, value, distance);
+        FERRY_DETAIL_VALUE above = ferry_shuffle_down(it, value, distance);
         if (ferry_lane(it) + distance < count) {
             value = FERRY_DETAIL_MY(combine)(value, above);
         }
@@ -20,10 +21,11 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_MY(value)
 
 /* Rank 0 gets the reduction of the first `count` items, which are at least one. A barrier must
  * come between two calls. */
-FERRY_DETAIL_INLINE FERRY_DETAIL_MY(value)
-    FERRY_DETAIL_MY(reduce_ranks)(ferry_item it, FERRY_DETAIL_MY(value) value, uint32_t count) {
-    FERRY_SHARED FERRY_DETAIL_MY(value) shared_totals[ferry_detail_max_warps];
-    FERRY_DETAIL_MY(value) *totals = (FERRY_DETAIL_MY(value) *)shared_totals;
+FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(reduce_ranks)(ferry_item it,
+                                                                     FERRY_DETAIL_VALUE value,
+                                                                     uint32_t count) {
+    FERRY_SHARED FERRY_DETAIL_VALUE shared_totals[ferry_detail_max_warps];
+    FERRY_DETAIL_VALUE *totals = (FERRY_DETAIL_VALUE *)shared_totals;
     uint32_t width = ferry_warp_width(it);
     uint32_t before = ferry_local_rank(it) - ferry_lane(it);
     uint32_t lanes = count > before ? ferry_detail_min_u32(count - before, width) : 0;

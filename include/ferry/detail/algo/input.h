@@ -19,17 +19,17 @@
 #define FERRY_DETAIL_FROM_ARRAY 1
 #endif
 
-typedef FERRY_TYPE FERRY_DETAIL_MY(value);
+typedef FERRY_TYPE FERRY_DETAIL_VALUE;
 
 #ifdef FERRY_INPUT_TYPE
-typedef FERRY_INPUT_TYPE FERRY_DETAIL_MY(input);
+typedef FERRY_INPUT_TYPE FERRY_DETAIL_INPUT;
 #else
-typedef FERRY_TYPE FERRY_DETAIL_MY(input);
+typedef FERRY_TYPE FERRY_DETAIL_INPUT;
 #endif
 
 typedef struct {
 #if FERRY_DETAIL_FROM_ARRAY
-    const FERRY_DETAIL_MY(input) * in;
+    const FERRY_DETAIL_INPUT *in;
 #elif defined(FERRY_ITEM_FUNCTION)
     ferry_detail_box box;
 #elif !defined(FERRY_CONTEXT)
@@ -38,7 +38,7 @@ typedef struct {
 #ifdef FERRY_CONTEXT
     FERRY_CONTEXT context;
 #endif
-} FERRY_DETAIL_MY(source);
+} FERRY_DETAIL_SOURCE;
 
 #ifdef FERRY_CONTEXT
 #define FERRY_DETAIL_APPLY(function, argument) function(argument, ferry_source.context)
@@ -52,7 +52,7 @@ typedef struct {
 
 #if FERRY_DETAIL_FROM_ARRAY
 #define FERRY_DETAIL_SOURCE_PARAMETERS                                                             \
-    const FERRY_DETAIL_MY(input) * in, FERRY_DETAIL_CONTEXT_PARAMETER size_t n
+    const FERRY_DETAIL_INPUT *in, FERRY_DETAIL_CONTEXT_PARAMETER size_t n
 #define FERRY_DETAIL_SOURCE_ARGUMENTS in, FERRY_DETAIL_CONTEXT_ARGUMENT n
 #elif defined(FERRY_INDEX_FUNCTION)
 #define FERRY_DETAIL_SOURCE_PARAMETERS FERRY_DETAIL_CONTEXT_PARAMETER size_t n
@@ -63,7 +63,7 @@ typedef struct {
 #endif
 
 /* Notes a call's input, for the kernels and for the runtime. */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(take_input)(FERRY_DETAIL_MY(source) * source,
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(take_input)(FERRY_DETAIL_SOURCE *source,
                                                      ferry_detail_algorithm *algorithm,
                                                      FERRY_DETAIL_SOURCE_PARAMETERS) {
     (void)source;
@@ -86,9 +86,9 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(take_input)(FERRY_DETAIL_MY(source) * s
 }
 
 #if FERRY_DETAIL_FROM_ARRAY
-FERRY_DETAIL_INLINE FERRY_DETAIL_MY(value)
-    FERRY_DETAIL_MY(lift)(FERRY_DETAIL_MY(source) ferry_source, FERRY_DETAIL_MY(input) ferry_element,
-                          size_t ferry_index) {
+FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(lift)(FERRY_DETAIL_SOURCE ferry_source,
+                                                             FERRY_DETAIL_INPUT ferry_element,
+                                                             size_t ferry_index) {
     (void)ferry_source, (void)ferry_index;
 #if defined(FERRY_DETAIL_INDEXED_MAP)
     return FERRY_DETAIL_INDEXED_MAP(ferry_element, ferry_index);
@@ -100,9 +100,8 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_MY(value)
 }
 #endif
 
-FERRY_DETAIL_INLINE FERRY_DETAIL_INLINING FERRY_DETAIL_MY(value)
-    FERRY_DETAIL_MY(element_at)(FERRY_DETAIL_MY(source) ferry_source, size_t ferry_x, size_t ferry_y,
-                                size_t ferry_z) {
+FERRY_DETAIL_INLINE FERRY_DETAIL_INLINING FERRY_DETAIL_VALUE FERRY_DETAIL_MY(element_at)(
+    FERRY_DETAIL_SOURCE ferry_source, size_t ferry_x, size_t ferry_y, size_t ferry_z) {
     (void)ferry_source, (void)ferry_y, (void)ferry_z;
 #if FERRY_DETAIL_FROM_ARRAY
     return FERRY_DETAIL_MY(lift)(ferry_source, ferry_source.in[ferry_x], ferry_x);
@@ -116,8 +115,8 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_INLINING FERRY_DETAIL_MY(value)
 #endif
 }
 
-FERRY_DETAIL_INLINE FERRY_DETAIL_MY(value)
-    FERRY_DETAIL_MY(element)(FERRY_DETAIL_MY(source) source, size_t index) {
+FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(element)(FERRY_DETAIL_SOURCE source,
+                                                                size_t index) {
 #ifdef FERRY_ITEM_FUNCTION
     size_t yz = ferry_detail_over_size(index, source.box.x);
     size_t z = ferry_detail_over_size(yz, source.box.y);

@@ -2,7 +2,7 @@
  * finish combines them all. */
 
 enum {
-    FERRY_DETAIL_MY(fitting_lanes) = FERRY_DETAIL_REDUCE_LANE_BYTES / sizeof(FERRY_DETAIL_MY(value)),
+    FERRY_DETAIL_MY(fitting_lanes) = FERRY_DETAIL_REDUCE_LANE_BYTES / sizeof(FERRY_DETAIL_VALUE),
     FERRY_DETAIL_MY(lanes) = !FERRY_DETAIL_IN_ANY_ORDER || FERRY_DETAIL_MY(fitting_lanes) < 1 ? 1
                              : FERRY_DETAIL_MY(fitting_lanes) < FERRY_DETAIL_REDUCE_MAX_LANES
                                  ? FERRY_DETAIL_MY(fitting_lanes)
@@ -10,9 +10,9 @@ enum {
 };
 
 /* Spelling out the lanes lets the compiler vectorise without reordering anything itself. */
-FERRY_DETAIL_INLINE FERRY_DETAIL_MY(value)
-    FERRY_DETAIL_MY(fold_row)(FERRY_DETAIL_MY(source) source, ferry_detail_row row) {
-    FERRY_DETAIL_MY(value) lanes[FERRY_DETAIL_MY(lanes)];
+FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(fold_row)(FERRY_DETAIL_SOURCE source,
+                                                                 ferry_detail_row row) {
+    FERRY_DETAIL_VALUE lanes[FERRY_DETAIL_MY(lanes)];
     size_t x = row.x_begin;
     size_t used = ferry_detail_min_size(FERRY_DETAIL_MY(lanes), row.x_end - x);
     __builtin_assume(used > 0);
@@ -29,30 +29,30 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_MY(value)
         lanes[lane] = FERRY_DETAIL_MY(combine)(
             lanes[lane], FERRY_DETAIL_MY(element_at)(source, x + lane, row.y, row.z));
     }
-    FERRY_DETAIL_MY(value) total = lanes[0];
+    FERRY_DETAIL_VALUE total = lanes[0];
     for (size_t lane = 1; lane < used; lane++) {
         total = FERRY_DETAIL_MY(combine)(total, lanes[lane]);
     }
     return total;
 }
 
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(fold_part)(FERRY_DETAIL_MY(job) job, size_t part) {
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(fold_part)(FERRY_DETAIL_JOB job, size_t part) {
 #ifdef FERRY_ITEM_FUNCTION
     size_t nx = job.source.box.x.size, ny = job.source.box.y.size;
 #else
     size_t nx = job.plan.n, ny = 1;
 #endif
-    FERRY_DETAIL_MY(value) *partial = (FERRY_DETAIL_MY(value) *)job.plan.partials + part;
+    FERRY_DETAIL_VALUE *partial = (FERRY_DETAIL_VALUE *)job.plan.partials + part;
     size_t begin = part * job.plan.span;
     size_t end = ferry_detail_min_size(begin + job.plan.span, job.plan.n);
     for (ferry_detail_row row = ferry_detail_first_row(nx, ny, begin, end); row.left > 0;
          row = ferry_detail_next_row(nx, ny, row)) {
-        FERRY_DETAIL_MY(value) total = FERRY_DETAIL_MY(fold_row)(job.source, row);
+        FERRY_DETAIL_VALUE total = FERRY_DETAIL_MY(fold_row)(job.source, row);
         *partial = row.left == end - begin ? total : FERRY_DETAIL_MY(combine)(*partial, total);
     }
 }
 
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_DETAIL_MY(job) job) {
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_DETAIL_JOB job) {
     for (size_t part = begin; part < end; part++) {
         FERRY_DETAIL_MY(fold_part)(job, part);
     }
@@ -60,4 +60,4 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_
         FERRY_DETAIL_MY(finish)(job, FERRY_DETAIL_MY(fold_partials)(job, 0, job.plan.parts));
     }
 }
-FERRY_DETAIL_CPU_KERNEL(FERRY_DETAIL_MY(cores), FERRY_DETAIL_MY(job));
+FERRY_DETAIL_CPU_KERNEL(FERRY_DETAIL_MY(cores), FERRY_DETAIL_JOB);

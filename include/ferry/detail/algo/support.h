@@ -12,6 +12,12 @@
 #define FERRY_DETAIL_MY(part) FERRY_DETAIL_OF(FERRY_NAME, part)
 #define FERRY_DETAIL_NAMED(suffix) FERRY_DETAIL_JOIN(FERRY_NAME, suffix)
 
+/* Its types. */
+#define FERRY_DETAIL_VALUE FERRY_DETAIL_MY(value)
+#define FERRY_DETAIL_INPUT FERRY_DETAIL_MY(input)
+#define FERRY_DETAIL_SOURCE FERRY_DETAIL_MY(source)
+#define FERRY_DETAIL_JOB FERRY_DETAIL_MY(job)
+
 #define FERRY_DETAIL_ZERO(variable) __builtin_memset(&(variable), 0, sizeof(variable))
 
 /* Unlike a plain pragma, it does not warn where the optimiser declines. */
@@ -44,9 +50,10 @@ FERRY_DETAIL_INLINE size_t ferry_detail_pack_alignment(size_t bytes) {
         piece_type piece;                                                                          \
         if (to_memory) {                                                                           \
             __builtin_memcpy(&piece, (const char *)from + at, sizeof piece);                       \
-            *(piece_type *)(void *)((char *)to + at) = piece;                                      \
+            *(FERRY_DETAIL_GLOBAL piece_type *)(void *)((char *)to + at) = piece;                  \
         } else {                                                                                   \
-            piece = *(const piece_type *)(const void *)((const char *)from + at);                  \
+            piece =                                                                                \
+                *(const FERRY_DETAIL_GLOBAL piece_type *)(const void *)((const char *)from + at);  \
             __builtin_memcpy((char *)to + at, &piece, sizeof piece);                               \
         }                                                                                          \
     } while (0)
@@ -58,7 +65,9 @@ FERRY_DETAIL_INLINE void ferry_detail_move_pack(void *to, const void *from, size
     size_t step = ferry_detail_pack_alignment(bytes);
     FERRY_DETAIL_UNROLL
     for (size_t at = 0; at < bytes; at += step) {
-        if (step == 16) {
+        if (step == 16 && to_memory) {
+            ferry_detail_store_16((char *)to + at, (const char *)from + at);
+        } else if (step == 16) {
             FERRY_DETAIL_MOVE_PIECE(quad);
         } else if (step == 8) {
             FERRY_DETAIL_MOVE_PIECE(uint64_t);
@@ -72,7 +81,8 @@ FERRY_DETAIL_INLINE void ferry_detail_move_pack(void *to, const void *from, size
     }
 }
 
-/* Tells the optimiser the size of a group, which turns most tests in warp operations to constants. */
+/* Tells the optimiser the size of a group, which turns most tests in warp operations to constants.
+ */
 FERRY_DETAIL_INLINE ferry_item ferry_detail_with_group_size(ferry_item it, uint32_t size) {
     it.detail.group_size = size;
     __builtin_assume(it.detail.rank < size);

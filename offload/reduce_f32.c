@@ -1,0 +1,5 @@
+#define SUFFIX f32
+#define ELEMENT float
+#define ELEMENT_BITS 32
+#define IS_FLOAT 1
+#include "reduce_builtin.h"

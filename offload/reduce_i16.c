@@ -1,0 +1,5 @@
+#define SUFFIX i16
+#define ELEMENT int16_t
+#define ELEMENT_BITS 16
+#define IS_FLOAT 0
+#include "reduce_builtin.h"

@@ -1,0 +1,56 @@
+#include "algo/workspace.h"
+
+#include "device/device.h"
+#include "device/openmp.h"
+#include "memory/alloc.h"
+
+#include <stdlib.h>
+
+static void destroy(ferry_attachment *attachment) {
+    ferry_workspace *workspace = (ferry_workspace *)attachment;
+    ferry_deallocate(workspace->ticket, ferry_origin_internal);
+    ferry_deallocate(workspace->results, ferry_origin_internal);
+    free(workspace);
+}
+
+static ferry_status equip(ferry_workspace *workspace, const char *call, ferry_device *device) {
+    workspace->ticket = ferry_allocate(call, device, ferry_alignment + ferry_partials_bytes, false,
+                                       ferry_origin_internal);
+    if (workspace->ticket == NULL) {
+        return ferry_last_status();
+    }
+    workspace->partials = (char *)workspace->ticket + ferry_alignment;
+    workspace->results =
+        ferry_allocate(call, device, (size_t)ferry_result_slots * ferry_result_slot_bytes, true,
+                       ferry_origin_internal);
+    if (workspace->results == NULL) {
+        return ferry_last_status();
+    }
+    uint32_t zero = 0;
+    if (!ferry_omp_copy((ferry_omp_side){.device = device, .pointer = workspace->ticket},
+                        (ferry_omp_side){.device = ferry_host_device(), .pointer = &zero},
+                        sizeof zero, 1)) {
+        return ferry_fail(FERRY_ERR_DEVICE, call,
+                          "%s does not accept a copy; look for an earlier fault", device->name);
+    }
+    return FERRY_OK;
+}
+
+const ferry_workspace *ferry_queue_workspace(const char *call, ferry_queue *queue) {
+    ferry_attachment *kept = queue->workspace;
+    if (kept != NULL) {
+        return (ferry_workspace *)kept;
+    }
+    ferry_workspace *made = calloc(1, sizeof *made);
+    if (made == NULL) {
+        (void)ferry_fail_host_memory(call);
+        return NULL;
+    }
+    made->base.destroy = destroy;
+    if (equip(made, call, queue->device) == FERRY_OK &&
+        atomic_compare_exchange_strong(&queue->workspace, &kept, &made->base)) {
+        return made;
+    }
+    destroy(&made->base);
+    return (ferry_workspace *)kept;
+}

@@ -1,0 +1,19 @@
+/* Small scratch that each queue keeps. Its commands run one at a time, so they can all share it. */
+#ifndef FERRY_ALGO_WORKSPACE_H
+#define FERRY_ALGO_WORKSPACE_H
+
+#include "queue/queue.h"
+
+enum { ferry_partials_bytes = 128 << 10, ferry_result_slot_bytes = 2048, ferry_result_slots = 2 };
+
+typedef struct ferry_workspace {
+    ferry_attachment base;
+    uint32_t *ticket; /* on the device, and 0 between launches */
+    void *partials;   /* on the device */
+    char *results;    /* pinned slots, for results on their way to where a kernel cannot write */
+} ferry_workspace;
+
+/* Made at the first call. Returns NULL on failure. */
+const ferry_workspace *ferry_queue_workspace(const char *call, ferry_queue *queue);
+
+#endif

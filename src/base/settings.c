@@ -1,0 +1,108 @@
+#include "base/settings.h"
+
+#include "base/status.h"
+
+#include <ctype.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { word_bytes = 32, default_stack_bytes = 128 << 10 };
+
+static ferry_settings settings;
+static char complaint[ferry_message_bytes];
+
+bool ferry_normalise(char *word, size_t capacity, const char *text) {
+    while (isspace((unsigned char)*text)) {
+        text++;
+    }
+    size_t length = strlen(text);
+    while (length > 0 && isspace((unsigned char)text[length - 1])) {
+        length--;
+    }
+    if (length >= capacity) {
+        return false;
+    }
+    for (size_t i = 0; i < length; i++) {
+        /* tolower() depends on the locale. */
+        word[i] = (char)(text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i]);
+    }
+    word[length] = '\0';
+    return true;
+}
+
+bool ferry_parse_size(size_t *value, const char *text) {
+    size_t number = 0;
+    for (const char *digit = text; *digit != '\0'; digit++) {
+        if (*digit < '0' || *digit > '9' || __builtin_mul_overflow(number, 10, &number) ||
+            __builtin_add_overflow(number, *digit - '0', &number)) {
+            return false;
+        }
+    }
+    *value = number;
+    return *text != '\0';
+}
+
+static void complain(const char *variable, const char *expected) {
+    (void)snprintf(complaint, sizeof complaint, "%s is \"%.80s\"; set it to %s, or unset it",
+                   variable, getenv(variable), expected);
+}
+
+/* False if the variable is unset or blank. A value that is too long comes back as no valid one. */
+static bool read_word(char word[word_bytes], const char *variable) {
+    const char *text = getenv(variable);
+    if (text != NULL && !ferry_normalise(word, word_bytes, text)) {
+        (void)snprintf(word, word_bytes, "?");
+    }
+    return text != NULL && word[0] != '\0';
+}
+
+/* The position of the value among `choices`, which read "a, b or c". The first is the default. */
+static unsigned read_choice(const char *variable, const char *choices) {
+    char word[word_bytes];
+    if (!read_word(word, variable)) {
+        return 0;
+    }
+    const char *choice = choices;
+    for (unsigned position = 0; *choice != '\0'; position++) {
+        size_t length = strcspn(choice, ", ");
+        if (length == strlen(word) && strncmp(choice, word, length) == 0) {
+            return position;
+        }
+        choice += length;
+        choice += strncmp(choice, " or ", 4) == 0 ? 4 : strspn(choice, ", ");
+    }
+    complain(variable, choices);
+    return 0;
+}
+
+static size_t read_stack_bytes(const char *variable) {
+    char word[word_bytes];
+    size_t bytes = default_stack_bytes;
+    if (read_word(word, variable) &&
+        (!ferry_parse_size(&bytes, word) || bytes < ferry_min_stack_bytes ||
+         bytes > ferry_max_stack_bytes)) {
+        complain(variable, "a number from 16384 to 67108864");
+        return default_stack_bytes;
+    }
+    return bytes;
+}
+
+static void read_settings(void) {
+    settings.wait_mode = (ferry_wait_mode)read_choice("FERRY_WAIT", "auto, spin or sleep");
+    settings.cpu_warp_width = 32U << read_choice("FERRY_CPU_WARP_WIDTH", "32 or 64");
+    settings.cpu_stack_bytes = read_stack_bytes("FERRY_CPU_STACK_BYTES");
+    settings.cpu_runs_gpu_algorithms = read_choice("FERRY_CPU_ALGORITHMS", "native or gpu") == 1;
+}
+
+const ferry_settings *ferry_settings_get(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_settings);
+    return &settings;
+}
+
+ferry_status ferry_settings_check(const char *call) {
+    (void)ferry_settings_get();
+    return complaint[0] == '\0' ? FERRY_OK : ferry_fail(FERRY_ERR_ARGUMENT, call, "%s", complaint);
+}

@@ -1,0 +1,26 @@
+/* The FERRY_ environment variables, which are read once. */
+#ifndef FERRY_BASE_SETTINGS_H
+#define FERRY_BASE_SETTINGS_H
+
+#include <ferry/queue.h>
+
+enum { ferry_min_stack_bytes = 16 << 10, ferry_max_stack_bytes = 64 << 20 };
+
+typedef struct ferry_settings {
+    ferry_wait_mode wait_mode;
+    uint32_t cpu_warp_width;
+    size_t cpu_stack_bytes;
+    bool cpu_runs_gpu_algorithms;
+} ferry_settings;
+
+/* A variable with a bad value keeps its default here, and fails ferry_settings_check(). */
+const ferry_settings *ferry_settings_get(void);
+ferry_status ferry_settings_check(const char *call);
+
+/* Copies `text` without surrounding spaces and in lower case. False if it does not fit. */
+bool ferry_normalise(char *word, size_t capacity, const char *text);
+
+/* False unless all of `text` is a decimal number that a size_t holds. */
+bool ferry_parse_size(size_t *value, const char *text);
+
+#endif

@@ -1,0 +1,60 @@
+#include "base/status.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static _Thread_local ferry_failure last_failure;
+
+ferry_failure *ferry_thread_failure(void) {
+    return &last_failure;
+}
+
+void ferry_note_failure(ferry_status status, const char *call, const char *format, ...) {
+    ferry_failure failure = {.status = status};
+    int used = snprintf(failure.message, sizeof failure.message, "%.120s: ", call);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(failure.message + used, sizeof failure.message - (size_t)used, format,
+                    arguments);
+    va_end(arguments);
+    last_failure = failure;
+}
+
+ferry_status ferry_checked_bytes(size_t *bytes, const char *call, size_t count, size_t elem_size) {
+    if (__builtin_mul_overflow(count, elem_size, bytes)) {
+        return ferry_fail(FERRY_ERR_ARGUMENT, call,
+                          "count %zu x elem_size %zu overflows; check for a negative size", count,
+                          elem_size);
+    }
+    return FERRY_OK;
+}
+
+ferry_status ferry_last_status(void) {
+    return last_failure.status;
+}
+
+const char *ferry_last_error(void) {
+    return last_failure.message;
+}
+
+const char *ferry_status_name(ferry_status status) {
+    switch (status) {
+    case FERRY_OK:
+        return "FERRY_OK";
+    case FERRY_ERR_ARGUMENT:
+        return "FERRY_ERR_ARGUMENT";
+    case FERRY_ERR_BOUNDS:
+        return "FERRY_ERR_BOUNDS";
+    case FERRY_ERR_OVERLAP:
+        return "FERRY_ERR_OVERLAP";
+    case FERRY_ERR_LIMIT:
+        return "FERRY_ERR_LIMIT";
+    case FERRY_ERR_NO_DEVICE:
+        return "FERRY_ERR_NO_DEVICE";
+    case FERRY_ERR_NO_MEMORY:
+        return "FERRY_ERR_NO_MEMORY";
+    case FERRY_ERR_DEVICE:
+        return "FERRY_ERR_DEVICE";
+    }
+    return "an unknown status";
+}

@@ -1,0 +1,203 @@
+#include "device/device.h"
+
+#include "base/settings.h"
+#include "base/status.h"
+#include "device/system.h"
+
+#include <omp.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+static ferry_device devices[ferry_max_devices];
+static size_t device_count;
+static _Thread_local ferry_device *thread_default;
+
+static void discover(void) {
+    device_count = ferry_discover_devices(devices);
+}
+
+size_t ferry_device_count(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, discover);
+    return device_count;
+}
+
+ferry_device *ferry_host_device(void) {
+    return &devices[ferry_device_count() - 1];
+}
+
+ferry_device *ferry_first_gpu(void) {
+    return ferry_device_count() > 0 && devices[0].kind == FERRY_DEVICE_GPU ? &devices[0] : NULL;
+}
+
+ferry_device *ferry_device_get(size_t index) {
+    if (index >= ferry_device_count()) {
+        ferry_note_failure(FERRY_ERR_NO_DEVICE, __func__, "index is %zu; use one below %zu", index,
+                           device_count);
+        return NULL;
+    }
+    return &devices[index];
+}
+
+static bool parse_name(ferry_device_kind *kind, size_t *ordinal, const char *name) {
+    char word[32];
+    if (!ferry_normalise(word, sizeof word, name)) {
+        return false;
+    }
+    *ordinal = 0;
+    if (strcmp(word, "host") == 0) {
+        *kind = FERRY_DEVICE_HOST;
+        return true;
+    }
+    *kind = word[0] == 'g' ? FERRY_DEVICE_GPU : FERRY_DEVICE_CPU;
+    return (strncmp(word, "gpu", 3) == 0 || strncmp(word, "cpu", 3) == 0) &&
+           (word[3] == '\0' || (word[3] == ':' && ferry_parse_size(ordinal, word + 4)));
+}
+
+/* `origin` is the argument or the variable that the name came from. */
+static ferry_device *find_named(const char *name, const char *origin) {
+    const char *call = "ferry_device_find";
+    ferry_device_kind kind = FERRY_DEVICE_HOST;
+    size_t ordinal = 0;
+    if (!parse_name(&kind, &ordinal, name)) {
+        ferry_note_failure(FERRY_ERR_ARGUMENT, call,
+                           "%s is \"%.80s\"; use gpu, gpu:N, cpu, cpu:N or host", origin, name);
+        return NULL;
+    }
+    size_t of_kind = 0;
+    for (size_t index = 0; index < ferry_device_count(); index++) {
+        if (devices[index].kind == kind && of_kind++ == ordinal) {
+            return &devices[index];
+        }
+    }
+    if (of_kind > 0) {
+        ferry_note_failure(FERRY_ERR_NO_DEVICE, call, "%s is \"%s\"; use a number below %zu",
+                           origin, name, of_kind);
+        return NULL;
+    }
+    char cause[ferry_message_bytes];
+    ferry_explain_absence(cause, sizeof cause, kind);
+    ferry_note_failure(FERRY_ERR_NO_DEVICE, call, "%s is \"%s\", but there is no usable %s: %s",
+                       origin, name, kind == FERRY_DEVICE_GPU ? "GPU" : "CPU device", cause);
+    return NULL;
+}
+
+ferry_device *ferry_device_find(const char *name) {
+    if (name != NULL) {
+        return find_named(name, "name");
+    }
+    if (thread_default != NULL) {
+        return thread_default;
+    }
+    const char *chosen = getenv("FERRY_DEVICE");
+    if (chosen != NULL && chosen[strspn(chosen, " \t\r\n")] != '\0') {
+        return find_named(chosen, "FERRY_DEVICE");
+    }
+    return ferry_first_gpu() != NULL ? ferry_first_gpu() : ferry_host_device();
+}
+
+ferry_device *ferry_device_from_omp(int number) {
+    enum { initial_device = -1 }; /* OpenMP 5.2's other number for the host */
+    if (number == initial_device) {
+        return ferry_host_device();
+    }
+    for (size_t index = 0; index < ferry_device_count(); index++) {
+        if (devices[index].omp_number == number) {
+            return &devices[index];
+        }
+    }
+    ferry_note_failure(FERRY_ERR_NO_DEVICE, __func__,
+                       "number is %d, which is no usable device; the host is %d", number,
+                       ferry_host_device()->omp_number);
+    return NULL;
+}
+
+int ferry_device_omp_number(const ferry_device *device) {
+    return device != NULL ? device->omp_number : -2;
+}
+
+const char *ferry_device_name(const ferry_device *device) {
+    return device != NULL ? device->name : NULL;
+}
+
+ferry_status ferry_device_make_default(ferry_device *device) {
+    if (device == NULL) {
+        return ferry_fail_null(__func__, "device");
+    }
+    thread_default = device;
+    omp_set_default_device(device->omp_number);
+    return FERRY_OK;
+}
+
+size_t ferry_device_free_memory(const ferry_device *device) {
+    if (device->kind != FERRY_DEVICE_GPU) {
+        return ferry_system_memory_free();
+    }
+    return device->cuda != NULL ? ferry_cuda_free_memory(device->cuda) : 0;
+}
+
+ferry_status ferry_device_get_properties(const ferry_device *device,
+                                         ferry_device_properties *properties) {
+    if (device == NULL || properties == NULL) {
+        return ferry_fail_null(__func__, device == NULL ? "device" : "properties");
+    }
+    *properties = (ferry_device_properties){.kind = device->kind,
+                                            .name = device->name,
+                                            .model = device->model,
+                                            .memory_total = device->memory_total,
+                                            .memory_free = ferry_device_free_memory(device),
+                                            .compute_units = device->compute_units,
+                                            .warp_width = device->warp_width,
+                                            .max_group_size = device->max_group_size,
+                                            .max_group_count = {device->max_group_count[0],
+                                                                device->max_group_count[1],
+                                                                device->max_group_count[2]},
+                                            .max_shared_bytes = device->max_shared_bytes};
+    return FERRY_OK;
+}
+
+ferry_status ferry_device_set_max_group_count(ferry_device *device, size_t x, size_t y, size_t z) {
+    if (device == NULL) {
+        return ferry_fail_null(__func__, "device");
+    }
+    const size_t counts[] = {x, y, z};
+    for (size_t dim = 0; dim < 3; dim++) {
+        if (counts[dim] > device->max_blocks) {
+            return ferry_fail(FERRY_ERR_LIMIT, __func__, "%c is %zu; use at most %zu on %s",
+                              "xyz"[dim], counts[dim], device -> max_blocks, device -> name);
+        }
+    }
+    for (size_t dim = 0; dim < 3; dim++) {
+        device->max_group_count[dim] = counts[dim] != 0 ? counts[dim] : device->max_blocks;
+    }
+    return FERRY_OK;
+}
+
+ferry_status ferry_device_set_warp_width(ferry_device *device, size_t width) {
+    if (device == NULL) {
+        return ferry_fail_null(__func__, "device");
+    }
+    if (width != 32 && width != 64) {
+        return ferry_fail(FERRY_ERR_ARGUMENT, __func__, "width is %zu; use 32 or 64", width);
+    }
+    if (device->kind == FERRY_DEVICE_GPU && width != device->warp_width) {
+        return ferry_fail(FERRY_ERR_LIMIT, __func__,
+                          "width is %zu, but that of %s is fixed; use %u", width, device->name,
+                          (unsigned)device->warp_width);
+    }
+    device->warp_width = (uint32_t)width;
+    return FERRY_OK;
+}
+
+ferry_status ferry_device_set_stack_bytes(ferry_device *device, size_t bytes) {
+    if (device == NULL) {
+        return ferry_fail_null(__func__, "device");
+    }
+    if (bytes < ferry_min_stack_bytes || bytes > ferry_max_stack_bytes) {
+        return ferry_fail(FERRY_ERR_ARGUMENT, __func__, "bytes is %zu; use %d to %d", bytes,
+                          ferry_min_stack_bytes, ferry_max_stack_bytes);
+    }
+    device->stack_bytes = bytes;
+    return FERRY_OK;
+}

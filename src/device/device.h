@@ -1,0 +1,46 @@
+/* What the runtime knows of a device. */
+#ifndef FERRY_DEVICE_DEVICE_H
+#define FERRY_DEVICE_DEVICE_H
+
+#include "device/cuda.h"
+
+#include <ferry/queue.h>
+#include <stdatomic.h>
+
+struct ferry_device {
+    ferry_device_kind kind;
+    int omp_number;
+    size_t index; /* for ferry_device_get() */
+    char name[32];
+    char model[128];
+    size_t memory_total;
+    size_t compute_units;
+    size_t max_group_size;
+    size_t max_shared_bytes;
+    size_t max_blocks;        /* in one launch, over all dimensions */
+    ferry_cuda_context *cuda; /* NULL unless it is an NVIDIA GPU */
+
+    /* The user may change these at any time. */
+    _Atomic size_t max_group_count[3];
+    _Atomic size_t stack_bytes;
+    _Atomic uint32_t warp_width;
+};
+
+/* Far more than any node has. Layers above keep their own state in tables of this size. */
+enum { ferry_max_devices = 128 };
+
+ferry_device *ferry_host_device(void);
+
+/* The first GPU, or NULL. */
+ferry_device *ferry_first_gpu(void);
+
+/* What the device says is free now, or 0 if it does not say. */
+size_t ferry_device_free_memory(const ferry_device *device);
+
+/* Fills `devices` in the order of ferry_device_get(), and returns their number. */
+size_t ferry_discover_devices(ferry_device *devices);
+
+/* Writes why there is no usable device of a kind, and the remedy. */
+void ferry_explain_absence(char *text, size_t capacity, ferry_device_kind kind);
+
+#endif

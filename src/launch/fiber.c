@@ -1,0 +1,101 @@
+#include "launch/fiber.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Boost.Context's switch has C linkage, but only a C++ header. */
+typedef struct transfer {
+    void *context;
+    void *data;
+} transfer;
+void *make_fcontext(void *top, size_t bytes, void (*entry)(transfer));
+transfer jump_fcontext(void *context, void *data);
+
+/* Weak, so that a program may use AddressSanitizer with a Ferry that was built without it. */
+#define SANITIZER(name) __asm__(#name) __attribute__((weak))
+void ferry_start_switch(void **fake_stack, const void *bottom, size_t bytes)
+    SANITIZER(__sanitizer_start_switch_fiber);
+void ferry_finish_switch(void *fake_stack, const void **bottom, size_t *bytes)
+    SANITIZER(__sanitizer_finish_switch_fiber);
+void ferry_forget_frames(void) SANITIZER(__asan_handle_no_return);
+
+/* The guard is wide so that a large frame cannot step over it. It costs only addresses. */
+enum { guard_bytes = 64 << 10, stagger_bytes = 4096 };
+
+static struct {
+    char *memory;
+    size_t count, asked_bytes, stride;
+} stacks;
+
+bool ferry_reserve_stacks(size_t count, size_t bytes) {
+    if (count <= stacks.count && bytes == stacks.asked_bytes) {
+        return true;
+    }
+    if (stacks.count > 0) {
+        munmap(stacks.memory, stacks.count * stacks.stride);
+        stacks.count = 0;
+    }
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t usable = (bytes + stagger_bytes + page - 1) / page * page;
+    /* An odd number of pages spreads the stacks over the sets of the TLB. */
+    size_t stride = ((guard_bytes + usable) / page | 1) * page;
+    char *memory = mmap(NULL, count * stride, PROT_NONE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    if (memory == MAP_FAILED) {
+        return false;
+    }
+    for (size_t stack = 1; stack <= count; stack++) {
+        if (mprotect(memory + (stack * stride) - usable, usable, PROT_READ | PROT_WRITE) != 0) {
+            munmap(memory, count * stride);
+            return false;
+        }
+    }
+    stacks.memory = memory;
+    stacks.count = count;
+    stacks.asked_bytes = bytes;
+    stacks.stride = stride;
+    return true;
+}
+
+static ferry_fiber *arrive(transfer from) {
+    ferry_fiber *fiber = from.data;
+    ferry_fiber *previous = fiber->resumed_by;
+    previous->context = from.context;
+    if (ferry_finish_switch != NULL) {
+        ferry_finish_switch(fiber->fake_stack, &previous->stack_bottom, &previous->stack_bytes);
+    }
+    return fiber;
+}
+
+static void begin(transfer from) {
+    ferry_fiber *fiber = arrive(from);
+    fiber->entry(fiber);
+}
+
+void ferry_fiber_init(ferry_fiber *fiber, size_t stack, void (*entry)(ferry_fiber *fiber)) {
+    /* Tops that differ by whole pages would all fall in the same few sets of the cache. */
+    enum { five_cache_lines = 320 };
+    char *end = stacks.memory + ((stack + 1) * stacks.stride);
+    size_t stagger = stack * five_cache_lines % stagger_bytes;
+    *fiber = (ferry_fiber){.entry = entry, .stack_bytes = stacks.asked_bytes + stagger_bytes};
+    fiber->stack_bottom = end - fiber->stack_bytes;
+    fiber->context = make_fcontext(end - stagger, stacks.asked_bytes, begin);
+}
+
+void ferry_fiber_switch(ferry_fiber *from, ferry_fiber *to) {
+    to->resumed_by = from;
+    if (ferry_start_switch != NULL) {
+        ferry_start_switch(&from->fake_stack, to->stack_bottom, to->stack_bytes);
+    }
+    arrive(jump_fcontext(to->context, to));
+}
+
+void ferry_fiber_leave(ferry_fiber *from, ferry_fiber *to) {
+    to->resumed_by = from;
+    if (ferry_start_switch != NULL) {
+        ferry_forget_frames();
+        ferry_start_switch(NULL, to->stack_bottom, to->stack_bytes);
+    }
+    jump_fcontext(to->context, to);
+    __builtin_unreachable();
+}

@@ -1,0 +1,39 @@
+/* What the runtime learns about a kernel at its first launch. */
+#ifndef FERRY_LAUNCH_KERNEL_H
+#define FERRY_LAUNCH_KERNEL_H
+
+#include "device/cuda.h"
+
+#include <ferry/detail/launch.h>
+#include <stdatomic.h>
+
+typedef struct ferry_pointer_field {
+    uint16_t offset;  /* in the packet */
+    uint8_t argument; /* counting from 1, after the item */
+    bool is_member;   /* of a struct */
+} ferry_pointer_field;
+
+struct ferry_detail_layout {
+    const char *packet;
+    unsigned argument_count, argument;
+    size_t count;
+    ferry_pointer_field pointers[ferry_detail_max_packet_words];
+};
+
+/* Finds the pointers in a kernel's packet. */
+void ferry_read_layout(ferry_detail_layout *layout, const ferry_detail_kernel *kernel);
+
+/* A kernel on one NVIDIA GPU. */
+typedef struct ferry_native_kernel {
+    const ferry_device *device;
+    ferry_cuda_function *function; /* or NULL, and then `why_unknown` says why */
+    const char *why_unknown;
+    ferry_cuda_function_limits limits;
+    struct ferry_native_kernel *next;
+} ferry_native_kernel;
+
+/* Each is worked out once and then kept. They return NULL if host memory has run out. */
+const ferry_detail_layout *ferry_kernel_layout(ferry_detail_kernel *kernel);
+const ferry_native_kernel *ferry_kernel_on(ferry_detail_kernel *kernel, const ferry_device *device);
+
+#endif

@@ -1,0 +1,22 @@
+/* Checks a launch and makes it a command. */
+#ifndef FERRY_LAUNCH_LAUNCH_H
+#define FERRY_LAUNCH_LAUNCH_H
+
+#include "queue/command.h"
+
+#include <ferry/detail/launch.h>
+
+typedef struct ferry_launch_request {
+    const char *call;
+    ferry_device *device; /* need not be the queue's */
+    ferry_detail_kernel *kernel;
+    ferry_range range;
+    const void *packet;
+    size_t serial_below;      /* on a CPU, fewer items than this are not worth waking a team for */
+    const char *pointers_are; /* what errors call the pointers in the packet; NULL numbers them */
+} ferry_launch_request;
+
+/* Gives no command for an empty range. */
+ferry_status ferry_launch_prepare(ferry_command **command, const ferry_launch_request *request);
+
+#endif

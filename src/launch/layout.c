@@ -1,0 +1,66 @@
+/* Clang's __builtin_dump_struct calls a function like printf for each member of a struct. Given a
+ * packet whose every word holds its own address, the pointers that it prints say where they are. */
+#include "launch/kernel.h"
+
+#include <stdalign.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { packet_bytes = ferry_detail_max_packet_words * sizeof(uint64_t) };
+
+static void add_pointers(ferry_detail_layout *layout, const void *first, size_t count,
+                         bool is_member) {
+    for (size_t i = 0; i < count && layout->count < ferry_detail_max_packet_words; i++) {
+        size_t offset = (uintptr_t)first - (uintptr_t)layout->packet + (i * sizeof(void *));
+        /* A packed struct's misaligned pointer reads as no address in the packet. */
+        if (offset <= packet_bytes - sizeof(void *)) {
+            layout->pointers[layout->count++] =
+                (ferry_pointer_field){(uint16_t)offset, (uint8_t)layout->argument, is_member};
+        }
+    }
+}
+
+/* The length of an array of pointers, from a type such as "double *[2]"; else 0. */
+static size_t pointers_in_array(const char *type) {
+    const char *bracket = strchr(type, '[');
+    const char *star = strrchr(type, '*');
+    bool is_one = bracket != NULL && star != NULL && star < bracket && strchr(type, '(') == NULL;
+    return is_one ? strtoul(bracket + 1, NULL, 10) : 0;
+}
+
+void ferry_detail_note_field(ferry_detail_layout *layout, const char *format, ...) {
+    static const char member_format[] = "%s%s %s =";
+    static const char argument_name[] = "ferry_argument_";
+    if (strncmp(format, member_format, strlen(member_format)) != 0) {
+        return;
+    }
+    va_list values;
+    va_start(values, format);
+    const char *indent = va_arg(values, const char *);
+    const char *type = va_arg(values, const char *);
+    const char *name = va_arg(values, const char *);
+    bool is_member = strlen(indent) > 2;
+    if (!is_member && strncmp(name, argument_name, strlen(argument_name)) == 0) {
+        unsigned from_the_end = (unsigned)strtoul(name + strlen(argument_name), NULL, 10);
+        layout->argument = layout->argument_count + 1 - from_the_end;
+    }
+    const char *conversion = format + strlen(member_format);
+    if (strncmp(conversion, " *%p", 4) == 0) {
+        add_pointers(layout, va_arg(values, const void *), pointers_in_array(type), true);
+    } else if (strstr(conversion, "%p") != NULL || strstr(conversion, "%.32s") != NULL) {
+        add_pointers(layout, va_arg(values, const void *), 1, is_member);
+    }
+    va_end(values);
+}
+
+void ferry_read_layout(ferry_detail_layout *layout, const ferry_detail_kernel *kernel) {
+    alignas(ferry_detail_max_packet_alignment) uintptr_t words[ferry_detail_max_packet_words];
+    for (size_t i = 0; i < ferry_detail_max_packet_words; i++) {
+        words[i] = (uintptr_t)&words[i];
+    }
+    *layout = (ferry_detail_layout){.packet = (const char *)words,
+                                    .argument_count = kernel->argument_count};
+    kernel->describe(words, layout);
+    layout->packet = NULL;
+}

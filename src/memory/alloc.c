@@ -1,0 +1,150 @@
+#include "memory/alloc.h"
+
+#include "device/device.h"
+#include "device/openmp.h"
+#include "queue/queue.h"
+
+#include <stdlib.h>
+
+/* One count serves all devices, since CPU devices, the host and pinned memory share their room. */
+static _Atomic uint64_t frees_enqueued;
+static ferry_counter frees_done = {
+    .wake_at = UINT64_MAX, .lock = PTHREAD_MUTEX_INITIALIZER, .reached = PTHREAD_COND_INITIALIZER};
+
+void ferry_note_free_enqueued(void) {
+    frees_enqueued++;
+}
+
+void ferry_note_free_done(void) {
+    ferry_counter_increment(&frees_done);
+}
+
+static bool try_allocate(ferry_region *region) {
+    enum { worth_asking_from = 64 << 20 };
+    const ferry_device *device = region->device;
+    /* libomptarget prints when it fails, so it is not asked for what cannot fit. */
+    if (device->cuda != NULL && !region->pinned && region->bytes >= worth_asking_from &&
+        region->bytes > ferry_device_free_memory(device)) {
+        return false;
+    }
+    /* A GPU's driver aligns by itself. */
+    size_t slack = device->kind == FERRY_DEVICE_GPU ? 0 : ferry_alignment - 1;
+    char *memory =
+        ferry_omp_alloc(device, (region->bytes > 0 ? region->bytes : 1) + slack, region->pinned);
+    if (memory == NULL) {
+        return false;
+    }
+    region->underlying = memory;
+    region->begin = memory + (-(uintptr_t)memory & slack);
+    return true;
+}
+
+/* Waits for the frees that were pending at the start, one at a time, until there is room. */
+static bool allocate_patiently(ferry_region *region) {
+    uint64_t pending_until = frees_enqueued;
+    for (;;) {
+        uint64_t done = ferry_counter_read(&frees_done);
+        if (try_allocate(region)) {
+            return true;
+        }
+        if (done >= pending_until || ferry_queue_of_host_function() != NULL) {
+            return false;
+        }
+        ferry_counter_wait(&frees_done, done + 1, 0);
+    }
+}
+
+void *ferry_allocate(const char *call, ferry_device *device, size_t bytes, bool pinned,
+                     ferry_origin origin) {
+    const ferry_device *holder = pinned ? ferry_host_device() : device;
+    if (pinned) {
+        device = ferry_first_gpu() != NULL ? ferry_first_gpu() : ferry_host_device();
+    }
+    ferry_region region = {.bytes = bytes, .device = device, .origin = origin, .pinned = pinned};
+    size_t most = holder->memory_total != 0 ? holder->memory_total : PTRDIFF_MAX;
+    if (bytes > most || !allocate_patiently(&region)) {
+        ferry_note_failure(
+            FERRY_ERR_NO_MEMORY, call,
+            "%zu bytes do not fit on %s, which has %zu free of %zu; ask for less, or free some",
+            bytes, holder->name, ferry_device_free_memory(holder), holder->memory_total);
+        return NULL;
+    }
+    if (ferry_registry_add(call, region) != FERRY_OK) {
+        ferry_omp_free(device, region.underlying, pinned);
+        return NULL;
+    }
+    return region.begin;
+}
+
+void ferry_deallocate(void *pointer, ferry_origin origin) {
+    ferry_region region;
+    if (pointer != NULL && ferry_registry_remove(&region, pointer, origin)) {
+        ferry_omp_free(region.device, region.underlying, region.pinned);
+    }
+}
+
+static void *allocate_array(const char *call, ferry_queue *queue, size_t count, size_t elem_size,
+                            bool pinned) {
+    size_t bytes = 0;
+    ferry_status status = queue == NULL ? ferry_fail_null(call, "queue")
+                                        : ferry_checked_bytes(&bytes, call, count, elem_size);
+    return status == FERRY_OK
+               ? ferry_allocate(call, queue->device, bytes, pinned, ferry_origin_alloc)
+               : NULL;
+}
+
+void *ferry_alloc(ferry_queue *queue, size_t count, size_t elem_size) {
+    return allocate_array(__func__, queue, count, elem_size, false);
+}
+
+void *ferry_alloc_pinned(ferry_queue *queue, size_t count, size_t elem_size) {
+    return allocate_array(__func__, queue, count, elem_size, true);
+}
+
+typedef struct free_command {
+    ferry_command base;
+    void *pointer;
+} free_command;
+
+static ferry_status run_free(ferry_command *command, ferry_queue *queue) {
+    (void)queue;
+    ferry_deallocate(((free_command *)command)->pointer, ferry_origin_alloc);
+    ferry_note_free_done();
+    return FERRY_OK;
+}
+
+static const char *why_not_freeable(const void *pointer) {
+    ferry_region region;
+    if (!ferry_registry_find(&region, pointer, 1)) {
+        return "is not from ferry_alloc(), or has been freed; free each allocation once";
+    }
+    if (region.origin != ferry_origin_alloc) {
+        return "belongs to a buffer, a mapping or the program; release it the way that it was made";
+    }
+    return region.freed ? "has been freed already; free each allocation once"
+                        : "is inside an allocation; pass its start";
+}
+
+ferry_status ferry_free(ferry_queue *queue, void *pointer) {
+    static const ferry_command_type type = {
+        .run = run_free, .after_failure = true, .releases = true};
+    if (pointer == NULL) {
+        return FERRY_OK;
+    }
+    if (queue == NULL) {
+        return ferry_fail_null(__func__, "queue");
+    }
+    free_command *command =
+        ferry_command_create(__func__, &type, ferry_lane_device, sizeof *command);
+    if (command == NULL) {
+        return FERRY_ERR_NO_MEMORY;
+    }
+    if (!ferry_registry_mark_freed(pointer)) {
+        ferry_command_discard(&command->base);
+        return ferry_fail(FERRY_ERR_ARGUMENT, __func__, "pointer %p %s", pointer,
+                          why_not_freeable(pointer));
+    }
+    command->pointer = pointer;
+    ferry_note_free_enqueued();
+    return ferry_queue_submit(queue, &command->base, NULL);
+}

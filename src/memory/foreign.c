@@ -1,0 +1,85 @@
+#include "memory/foreign.h"
+
+#include "base/status.h"
+#include "device/device.h"
+#include "device/openmp.h"
+#include "memory/registry.h"
+
+ferry_status ferry_check_extent(size_t *bytes, const char *call, const void *pointer, size_t count,
+                                size_t elem_size) {
+    ferry_status status = ferry_checked_bytes(bytes, call, count, elem_size);
+    if (status == FERRY_OK && *bytes > UINTPTR_MAX - (uintptr_t)pointer) {
+        return ferry_fail(FERRY_ERR_ARGUMENT, call,
+                          "count %zu at %p overflows; check for a negative size", count, pointer);
+    }
+    return status;
+}
+
+ferry_mapping_state ferry_mapping_of(const ferry_device *device, const void *host, size_t bytes) {
+    const char *first = ferry_omp_mapped(device, host);
+    const char *last = ferry_omp_mapped(device, (const char *)host + (bytes - 1));
+    if (first == NULL && last == NULL) {
+        return ferry_unmapped;
+    }
+    return first != NULL && (uintptr_t)last - (uintptr_t)first == bytes - 1 ? ferry_wholly_mapped
+                                                                            : ferry_partly_mapped;
+}
+
+void *ferry_view_mapping(const char *call, ferry_device *device, const void *host, size_t bytes) {
+    ferry_region view = {.begin = ferry_omp_mapped(device, host),
+                         .bytes = bytes,
+                         .device = device,
+                         .origin = ferry_origin_view,
+                         .underlying = (void *)host};
+    return ferry_registry_add(call, view) == FERRY_OK ? view.begin : NULL;
+}
+
+void *ferry_mapped(ferry_queue *queue, const void *host, size_t count, size_t elem_size) {
+    size_t bytes = 0;
+    if (queue == NULL || host == NULL) {
+        (void)ferry_fail_null(__func__, queue == NULL ? "queue" : "host");
+        return NULL;
+    }
+    if (ferry_check_extent(&bytes, __func__, host, count, elem_size) != FERRY_OK) {
+        return NULL;
+    }
+    ferry_device *device = ferry_queue_device(queue);
+    void *twin = ferry_omp_mapped(device, host);
+    if (device->kind == FERRY_DEVICE_HOST || bytes == 0) {
+        return twin != NULL ? twin : (void *)host;
+    }
+    if (twin == NULL) {
+        ferry_note_failure(
+            FERRY_ERR_ARGUMENT, __func__,
+            "host %p is not mapped on %s; map it with `target enter data device(%d)` first", host,
+            device->name, device->omp_number);
+        return NULL;
+    }
+    if (ferry_mapping_of(device, host, bytes) != ferry_wholly_mapped) {
+        ferry_note_failure(
+            FERRY_ERR_BOUNDS, __func__,
+            "count %zu at host %p runs past the end of its mapping; map all of the array", count,
+            host);
+        return NULL;
+    }
+    return ferry_view_mapping(__func__, device, host, bytes);
+}
+
+ferry_status ferry_register(ferry_device *device, void *pointer, size_t count, size_t elem_size) {
+    if (device == NULL || pointer == NULL) {
+        return ferry_fail_null(__func__, device == NULL ? "device" : "pointer");
+    }
+    ferry_region region = {.begin = pointer, .device = device, .origin = ferry_origin_registered};
+    ferry_status status = ferry_check_extent(&region.bytes, __func__, pointer, count, elem_size);
+    return status == FERRY_OK ? ferry_registry_add(__func__, region) : status;
+}
+
+ferry_status ferry_unregister(void *pointer) {
+    ferry_region removed;
+    if (!ferry_registry_remove(&removed, pointer, ferry_origin_registered)) {
+        return ferry_fail(FERRY_ERR_ARGUMENT, __func__,
+                          "pointer %p is not registered; pass what ferry_register() was given",
+                          pointer);
+    }
+    return FERRY_OK;
+}

@@ -1,0 +1,23 @@
+/* Device memory that Ferry did not allocate. */
+#ifndef FERRY_MEMORY_FOREIGN_H
+#define FERRY_MEMORY_FOREIGN_H
+
+#include <ferry/memory.h>
+
+typedef enum ferry_mapping_state {
+    ferry_unmapped,
+    ferry_partly_mapped,
+    ferry_wholly_mapped
+} ferry_mapping_state;
+
+/* Judges by the first and the last byte. `bytes` is not 0. */
+ferry_mapping_state ferry_mapping_of(const ferry_device *device, const void *host, size_t bytes);
+
+/* Makes the twin of a wholly mapped array known, and returns it; or NULL. */
+void *ferry_view_mapping(const char *call, ferry_device *device, const void *host, size_t bytes);
+
+/* Checks that neither the size of an array nor its end overflows. */
+ferry_status ferry_check_extent(size_t *bytes, const char *call, const void *pointer, size_t count,
+                                size_t elem_size);
+
+#endif

@@ -1,0 +1,102 @@
+#include "memory/place.h"
+
+#include "base/status.h"
+#include "device/device.h"
+#include "device/openmp.h"
+#include "memory/registry.h"
+
+static const char mapped_objection[] =
+    "is the host address of a mapped array; pass ferry_buffer_device() or ferry_mapped()";
+static const char foreign_objection[] = "is another device's memory; copy it to the queue's device";
+static const char unknown_objection[] =
+    "is not memory of the queue's device; use ferry_alloc(), ferry_alloc_pinned(), "
+    "ferry_mapped() or ferry_register()";
+static const char freed_objection[] = "has been freed; call ferry_free() after its last use";
+
+bool ferry_ranges_overlap(const void *a, size_t a_bytes, const void *b, size_t b_bytes) {
+    return (uintptr_t)a - (uintptr_t)b < b_bytes || (uintptr_t)b - (uintptr_t)a < a_bytes;
+}
+
+ferry_status ferry_locate(ferry_place *place, const char *call, const char *name,
+                          const void *pointer, size_t bytes) {
+    if (pointer == NULL) {
+        return ferry_fail_null(call, name);
+    }
+    uintptr_t begin = (uintptr_t)pointer;
+    bool wraps = bytes > PTRDIFF_MAX || begin + bytes < begin;
+    ferry_region region;
+    bool known = ferry_registry_find(&region, pointer, 1) ||
+                 (!wraps && ferry_registry_find(&region, pointer, bytes));
+    if (known && region.freed) {
+        return ferry_fail(FERRY_ERR_ARGUMENT, call, "%s %p %s", name, pointer, freed_objection);
+    }
+    if (wraps) {
+        return ferry_fail(FERRY_ERR_ARGUMENT, call,
+                          "%zu bytes at %s %p overflow; check for a negative size", bytes, name,
+                          pointer);
+    }
+    if (!known) {
+        *place = (ferry_place){.device = ferry_host_device()};
+        return FERRY_OK;
+    }
+    size_t offset = begin - (uintptr_t)region.begin;
+    if (offset > region.bytes || bytes > region.bytes - offset) {
+        return ferry_fail(FERRY_ERR_BOUNDS, call,
+                          "%s needs %zu bytes from offset %td of an allocation of %zu bytes; use a "
+                          "smaller size or a larger allocation",
+                          name, bytes, (ptrdiff_t)offset, region.bytes);
+    }
+    *place =
+        (ferry_place){region.pinned ? ferry_host_device() : region.device, region.pinned, true};
+    return FERRY_OK;
+}
+
+ferry_status ferry_check_array(const ferry_device *device, const char *call, const char *name,
+                               const void *pointer, size_t bytes) {
+    ferry_place place;
+    ferry_status status = ferry_locate(&place, call, name, pointer, bytes);
+    if (status != FERRY_OK || place.device == device) {
+        return status;
+    }
+    const char *objection = place.known ? foreign_objection : unknown_objection;
+    if (ferry_omp_mapped(device, pointer) != NULL) {
+        objection = mapped_objection;
+    } else if (place.pinned) {
+        return FERRY_OK;
+    }
+    return ferry_fail(FERRY_ERR_ARGUMENT, call, "%s %p %s", name, pointer, objection);
+}
+
+const char *ferry_pointer_objection(const ferry_device *device, const void *pointer,
+                                    bool is_member) {
+    if (pointer == NULL) {
+        return NULL;
+    }
+    ferry_region region;
+    bool known = ferry_registry_find(&region, pointer, 1);
+    if (known && !region.freed && !region.pinned && region.device == device) {
+        return NULL;
+    }
+    /* The end of one array may be the start of anything else. */
+    const char *before = (const char *)pointer - 1;
+    ferry_region ending;
+    if (ferry_registry_find(&ending, before, 1) && ending.begin + ending.bytes == pointer &&
+        !ending.freed && !ending.pinned && ending.device == device) {
+        return NULL;
+    }
+    if (ferry_omp_mapped(device, pointer) != NULL) {
+        return mapped_objection;
+    }
+    if (is_member) {
+        return NULL;
+    }
+    if (known) {
+        if (region.freed) {
+            return freed_objection;
+        }
+        return region.pinned ? NULL : foreign_objection;
+    }
+    bool unreachable = device->cuda != NULL && !ferry_cuda_reaches(device->cuda, pointer) &&
+                       !ferry_cuda_reaches(device->cuda, before);
+    return unreachable ? unknown_objection : NULL;
+}

@@ -1,0 +1,140 @@
+#include "memory/registry.h"
+
+#include "base/status.h"
+#include "device/device.h"
+#include "device/openmp.h"
+
+#include <pthread.h>
+#include <search.h>
+#include <stdlib.h>
+
+static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+static void *tree;
+
+static uintptr_t begin_of(const ferry_region *region) {
+    return (uintptr_t)region->begin;
+}
+
+static uintptr_t last_of(const ferry_region *region) {
+    return begin_of(region) + (region->bytes > 0 ? region->bytes - 1 : 0);
+}
+
+/* Regions in the tree are disjoint, so "overlaps" can serve as "equals". */
+static int compare(const void *left, const void *right) {
+    if (last_of(left) < begin_of(right)) {
+        return -1;
+    }
+    return begin_of(left) > last_of(right);
+}
+
+static void drop(ferry_region *region) {
+    tdelete(region, &tree, compare);
+    free(region);
+}
+
+static bool has_ended(const ferry_region *region) {
+    if (region->origin != ferry_origin_view) {
+        return false;
+    }
+    const char *host = region->underlying;
+    size_t last = region->bytes - 1;
+    return ferry_omp_mapped(region->device, host) != region->begin ||
+           ferry_omp_mapped(region->device, host + last) != region->begin + last;
+}
+
+/* Views whose mappings have ended are forgotten on the way. The lock is held. */
+static ferry_region *overlapping(const void *pointer, size_t bytes) {
+    const ferry_region key = {.begin = (char *)pointer, .bytes = bytes};
+    for (;;) {
+        ferry_region *const *node = (ferry_region *const *)tfind(&key, &tree, compare);
+        if (node == NULL || !has_ended(*node)) {
+            return node != NULL ? *node : NULL;
+        }
+        drop(*node);
+    }
+}
+
+bool ferry_registry_find(ferry_region *found, const void *pointer, size_t bytes) {
+    pthread_mutex_lock(&lock);
+    const ferry_region *region = overlapping(pointer, bytes);
+    if (region != NULL) {
+        *found = *region;
+    }
+    pthread_mutex_unlock(&lock);
+    return region != NULL;
+}
+
+static void absorb(ferry_region *view, ferry_region *other) {
+    uintptr_t last = last_of(view) > last_of(other) ? last_of(view) : last_of(other);
+    if (begin_of(other) < begin_of(view)) {
+        view->begin = other->begin;
+        view->underlying = other->underlying;
+    }
+    view->bytes = last - begin_of(view) + 1;
+    drop(other);
+}
+
+static ferry_status add_locked(const char *call, ferry_region region) {
+    bool is_view = region.origin == ferry_origin_view;
+    ferry_region *other = overlapping(region.begin, region.bytes);
+    while (is_view && other != NULL && other->origin == ferry_origin_view) {
+        absorb(&region, other);
+        other = overlapping(region.begin, region.bytes);
+    }
+    if (other != NULL) {
+        if (is_view && begin_of(other) <= begin_of(&region) && last_of(&region) <= last_of(other)) {
+            return FERRY_OK;
+        }
+        return ferry_fail(
+            FERRY_ERR_OVERLAP, call,
+            "pointer %p with %zu bytes overlaps the %zu bytes at %p that Ferry knows on "
+            "%s; register memory once, and unregister it before it is freed",
+            (void *)region.begin, region.bytes, other->bytes, (void *)other->begin,
+            other->device->name);
+    }
+    ferry_region *added = malloc(sizeof *added);
+    if (added != NULL) {
+        *added = region;
+    }
+    if (added == NULL || tsearch(added, &tree, compare) == NULL) {
+        free(added);
+        return ferry_fail_host_memory(call);
+    }
+    return FERRY_OK;
+}
+
+ferry_status ferry_registry_add(const char *call, ferry_region region) {
+    pthread_mutex_lock(&lock);
+    ferry_status status = add_locked(call, region);
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+/* The lock is held. */
+static ferry_region *beginning_at(const void *pointer, ferry_origin origin) {
+    ferry_region *region = overlapping(pointer, 1);
+    return region != NULL && region->begin == pointer && region->origin == origin ? region : NULL;
+}
+
+bool ferry_registry_remove(ferry_region *removed, const void *pointer, ferry_origin origin) {
+    pthread_mutex_lock(&lock);
+    ferry_region *region = beginning_at(pointer, origin);
+    bool found = region != NULL;
+    if (found) {
+        *removed = *region;
+        drop(region);
+    }
+    pthread_mutex_unlock(&lock);
+    return found;
+}
+
+bool ferry_registry_mark_freed(const void *pointer) {
+    pthread_mutex_lock(&lock);
+    ferry_region *region = beginning_at(pointer, ferry_origin_alloc);
+    bool found = region != NULL && !region->freed;
+    if (found) {
+        region->freed = true;
+    }
+    pthread_mutex_unlock(&lock);
+    return found;
+}

@@ -1,0 +1,36 @@
+/* The table of the memory that Ferry knows, by address. */
+#ifndef FERRY_MEMORY_REGISTRY_H
+#define FERRY_MEMORY_REGISTRY_H
+
+#include <ferry/device.h>
+
+typedef enum ferry_origin {
+    ferry_origin_alloc,      /* the user frees it */
+    ferry_origin_internal,   /* a buffer's or a queue's */
+    ferry_origin_registered, /* from ferry_register() */
+    ferry_origin_view        /* part of one of the user's mappings, which may end at any time */
+} ferry_origin;
+
+typedef struct ferry_region {
+    char *begin;
+    size_t bytes;
+    ferry_device *device; /* for pinned memory, the one that allocated it */
+    ferry_origin origin;
+    bool pinned;
+    bool freed;       /* its free is enqueued */
+    void *underlying; /* what the allocator returned; of a view, the host address of `begin` */
+} ferry_region;
+
+/* Finds a region that shares a byte with [pointer, pointer + bytes), which must not wrap. An empty
+ * range or region counts as one byte. */
+bool ferry_registry_find(ferry_region *found, const void *pointer, size_t bytes);
+
+/* Fails with FERRY_ERR_OVERLAP or FERRY_ERR_NO_MEMORY. A view absorbs the views that it overlaps,
+ * and is not needed inside another kind of region. */
+ferry_status ferry_registry_add(const char *call, ferry_region region);
+
+/* Each acts only on a region that begins at `pointer`, and returns whether it did. */
+bool ferry_registry_remove(ferry_region *removed, const void *pointer, ferry_origin origin);
+bool ferry_registry_mark_freed(const void *pointer);
+
+#endif

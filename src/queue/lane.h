@@ -1,0 +1,18 @@
+/* The threads that run queues. A queue takes up a thread only while it has work that can run. */
+#ifndef FERRY_QUEUE_LANE_H
+#define FERRY_QUEUE_LANE_H
+
+#include "queue/command.h"
+
+/* Gives each lane its first thread, and arranges for all to end at exit. */
+ferry_status ferry_lanes_start(const char *call);
+
+/* Has one of the lane's threads call ferry_queue_run(). False once the process is exiting. */
+bool ferry_lane_offer(ferry_lane_kind kind, ferry_queue *queue);
+
+/* Whether other queues wait for a thread that the lane cannot have. */
+bool ferry_lane_is_crowded(ferry_lane_kind kind);
+
+bool ferry_lanes_are_closing(void);
+
+#endif

@@ -1,0 +1,175 @@
+/* Makes and destroys queues, and keeps each device's list of them. */
+#include "queue/queue.h"
+
+#include "base/settings.h"
+#include "device/device.h"
+#include "device/waiting.h"
+#include "queue/lane.h"
+
+#include <stdlib.h>
+
+/* A queue stays listed until its last reference has gone, so a holder can step to the next. */
+static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
+static ferry_queue *newest_queue[ferry_max_devices];
+static uint64_t queues_made;
+
+static pthread_mutex_t default_lock = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic(ferry_queue *) default_queue[ferry_max_devices];
+
+static void add_to_list(ferry_queue *queue) {
+    pthread_mutex_lock(&list_lock);
+    queue->id = ++queues_made;
+    queue->older = newest_queue[queue->device->index];
+    if (queue->older != NULL) {
+        queue->older->newer = queue;
+    }
+    newest_queue[queue->device->index] = queue;
+    pthread_mutex_unlock(&list_lock);
+}
+
+static void remove_from_list(ferry_queue *queue) {
+    pthread_mutex_lock(&list_lock);
+    *(queue->newer != NULL ? &queue->newer->older : &newest_queue[queue->device->index]) =
+        queue->older;
+    if (queue->older != NULL) {
+        queue->older->newer = queue->newer;
+    }
+    pthread_mutex_unlock(&list_lock);
+}
+
+/* Takes a reference to the first live queue from `*link` on, or returns NULL. */
+static ferry_queue *retain_from(ferry_queue *const *link) {
+    pthread_mutex_lock(&list_lock);
+    ferry_queue *queue = *link;
+    while (queue != NULL) {
+        size_t references = queue->references;
+        if (references == 0) {
+            queue = queue->older;
+        } else if (atomic_compare_exchange_weak(&queue->references, &references, references + 1)) {
+            break;
+        }
+    }
+    pthread_mutex_unlock(&list_lock);
+    return queue;
+}
+
+void ferry_queue_retain(ferry_queue *queue) {
+    queue->references++;
+}
+
+void ferry_queue_release(ferry_queue *queue) {
+    if (--queue->references == 0) {
+        remove_from_list(queue);
+        ferry_counter_destroy(&queue->completed);
+        pthread_mutex_destroy(&queue->lock);
+        free(queue);
+    }
+}
+
+static ferry_status check_new_queue(const char *call, const ferry_device *device, unsigned flags) {
+    if (device == NULL) {
+        return ferry_fail(FERRY_ERR_ARGUMENT, call,
+                          "device is NULL; check what ferry_device_find() returned");
+    }
+    if ((flags & ~(unsigned)FERRY_QUEUE_BLOCKING) != 0) {
+        return ferry_fail(FERRY_ERR_ARGUMENT, call, "flags is %u; use 0 or FERRY_QUEUE_BLOCKING",
+                          flags);
+    }
+    return ferry_settings_check(call);
+}
+
+static ferry_queue *create(const char *call, ferry_device *device, unsigned flags) {
+    if (check_new_queue(call, device, flags) != FERRY_OK) {
+        return NULL;
+    }
+    ferry_waiting_start();
+    if (ferry_lanes_start(call) != FERRY_OK) {
+        return NULL;
+    }
+    ferry_queue *queue = calloc(1, sizeof *queue);
+    if (queue == NULL) {
+        (void)ferry_fail_host_memory(call);
+        return NULL;
+    }
+    queue->device = device;
+    queue->blocking = (flags & FERRY_QUEUE_BLOCKING) != 0;
+    queue->references = 1;
+    ferry_counter_init(&queue->completed);
+    ferry_mutex_init(&queue->lock);
+    add_to_list(queue);
+    return queue;
+}
+
+ferry_queue *ferry_queue_create(ferry_device *device, unsigned flags) {
+    return create(__func__, device, flags);
+}
+
+ferry_queue *ferry_device_queue(ferry_device *device) {
+    if (check_new_queue(__func__, device, 0) != FERRY_OK) {
+        return NULL;
+    }
+    if (default_queue[device->index] == NULL) {
+        pthread_mutex_lock(&default_lock);
+        ferry_queue *queue =
+            default_queue[device->index] == NULL ? create(__func__, device, 0) : NULL;
+        if (queue != NULL) {
+            queue->is_default = true;
+            default_queue[device->index] = queue;
+        }
+        pthread_mutex_unlock(&default_lock);
+    }
+    return default_queue[device->index];
+}
+
+ferry_device *ferry_queue_device(const ferry_queue *queue) {
+    return queue != NULL ? queue->device : NULL;
+}
+
+ferry_status ferry_queue_destroy(ferry_queue *queue) {
+    if (queue == NULL) {
+        return FERRY_OK;
+    }
+    if (queue->is_default) {
+        return ferry_fail(FERRY_ERR_ARGUMENT, __func__,
+                          "queue is the default queue of %s, which Ferry owns; just wait for it",
+                          queue->device->name);
+    }
+    ferry_status status = ferry_queue_finish(queue, __func__);
+    if (ferry_queue_of_host_function() == queue) {
+        return status;
+    }
+    /* Its host functions may have enqueued more. */
+    while (!ferry_queue_is_drained(queue)) {
+        ferry_status later = ferry_queue_finish(queue, __func__);
+        status = later != FERRY_OK ? later : status;
+    }
+    ferry_attachment *workspace = queue->workspace;
+    if (workspace != NULL) {
+        workspace->destroy(workspace);
+    }
+    ferry_queue_release(queue);
+    return status;
+}
+
+ferry_status ferry_device_wait(ferry_device *device) {
+    if (device == NULL) {
+        return ferry_fail_null(__func__, "device");
+    }
+    ferry_queue *own = ferry_queue_of_host_function();
+    if (own != NULL && own->device == device) {
+        return ferry_queue_finish(own, __func__);
+    }
+    ferry_failure oldest = {.status = FERRY_OK};
+    for (ferry_queue *queue = retain_from(&newest_queue[device->index]); queue != NULL;) {
+        if (ferry_queue_finish(queue, __func__) != FERRY_OK) {
+            oldest = *ferry_thread_failure();
+        }
+        ferry_queue *older = retain_from(&queue->older);
+        ferry_queue_release(queue);
+        queue = older;
+    }
+    if (oldest.status != FERRY_OK) {
+        *ferry_thread_failure() = oldest;
+    }
+    return oldest.status;
+}
