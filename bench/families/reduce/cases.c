@@ -40,9 +40,16 @@ static bench_output expect_total(bench_session *session, const reduce_problem *p
                                  const void *y) {
     bench_type type = p->type;
     long double total = 0;
-#pragma omp parallel for reduction(+ : total) firstprivate(type, x, y)
-    for (size_t i = 0; i < p->n; i++) {
-        total += bench_load(type, x, i) * (y == NULL ? 1 : bench_load(type, y, i));
+    /* A reduction clause on a long double would need libatomic. */
+#pragma omp parallel firstprivate(type, x, y)
+    {
+        long double share = 0;
+#pragma omp for nowait
+        for (size_t i = 0; i < p->n; i++) {
+            share += bench_load(type, x, i) * (y == NULL ? 1 : bench_load(type, y, i));
+        }
+#pragma omp critical
+        total += share;
     }
     void *expected = bench_host_array(session, 1, bench_type_size(type));
     bench_store(type, expected, 0, (double)total);

@@ -5,6 +5,7 @@ static void NAME(target)(bench_call *call) {
     const reduce_problem *p = call->problem;
     const TYPE *x = p->x;
     const TYPE *y = p->y;
+    (void)y;
     size_t n = p->n;
     TYPE total = 0;
 #pragma omp target teams distribute parallel for device(call->omp_device) is_device_ptr(x, y)      \
