@@ -45,7 +45,7 @@ ferry_status ferry_algorithm_prepare(ferry_command **command, ferry_device *devi
                                     .range = ferry_range_1d(count),
                                     .packet = algorithm->packet,
                                     .serial_below = is_light ? SIZE_MAX : 0,
-                                    .pointers_are = "context"};
+                                    .pointers_are = "the context"};
     if (ferry_uses_groups(device)) {
         request.kernel = algorithm->on_groups;
         request.range = ferry_range_groups(request.range, ferry_range_1d(algorithm->group_size));

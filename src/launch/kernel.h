@@ -8,9 +8,9 @@
 #include <stdatomic.h>
 
 typedef struct ferry_pointer_field {
-    uint16_t offset;  /* in the packet */
-    uint8_t argument; /* counting from 1, after the item */
-    bool is_member;   /* of a struct */
+    uint16_t offset;    /* in the packet */
+    uint8_t argument;   /* counting from 1, after the item */
+    const char *member; /* its name in a struct, or NULL if it is the argument itself */
 } ferry_pointer_field;
 
 struct ferry_detail_layout {

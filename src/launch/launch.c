@@ -58,6 +58,18 @@ static ferry_status run_launch(ferry_command *command, ferry_queue *queue) {
     return status;
 }
 
+static ferry_status refuse_pointer(const ferry_launch_request *request, ferry_pointer_field field,
+                                   const void *pointer, const char *objection) {
+    if (request->pointers_are != NULL) {
+        return ferry_fail(FERRY_ERR_ARGUMENT, request->call, "%s (%p), from %s, %s", field.member,
+                          pointer, request->pointers_are, objection);
+    }
+    bool in_struct = field.member != NULL;
+    return ferry_fail(FERRY_ERR_ARGUMENT, request->call, "%s%sargument %u after the range (%p) %s",
+                      in_struct ? field.member : "", in_struct ? " in " : "", field.argument,
+                      pointer, objection);
+}
+
 static ferry_status check_pointers(const ferry_launch_request *request) {
     const ferry_detail_layout *layout = ferry_kernel_layout(request->kernel);
     if (layout == NULL) {
@@ -67,15 +79,10 @@ static ferry_status check_pointers(const ferry_launch_request *request) {
         ferry_pointer_field field = layout->pointers[i];
         const void *pointer = NULL;
         memcpy((void *)&pointer, (const char *)request->packet + field.offset, sizeof pointer);
-        const char *objection = ferry_pointer_objection(request->device, pointer, field.is_member);
-        if (objection != NULL && request->pointers_are != NULL) {
-            return ferry_fail(FERRY_ERR_ARGUMENT, request->call, "%p in %s %s", pointer,
-                              request->pointers_are, objection);
-        }
+        const char *objection =
+            ferry_pointer_objection(request->device, pointer, field.member != NULL);
         if (objection != NULL) {
-            return ferry_fail(FERRY_ERR_ARGUMENT, request->call,
-                              "%p %s argument %u after the range %s", pointer,
-                              field.is_member ? "in" : "as", field.argument, objection);
+            return refuse_pointer(request, field, pointer, objection);
         }
     }
     return FERRY_OK;

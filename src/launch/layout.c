@@ -10,13 +10,13 @@
 enum { packet_bytes = ferry_detail_max_packet_words * sizeof(uint64_t) };
 
 static void add_pointers(ferry_detail_layout *layout, const void *first, size_t count,
-                         bool is_member) {
+                         const char *member) {
     for (size_t i = 0; i < count && layout->count < ferry_detail_max_packet_words; i++) {
         size_t offset = (uintptr_t)first - (uintptr_t)layout->packet + (i * sizeof(void *));
         /* A packed struct's misaligned pointer reads as no address in the packet. */
         if (offset <= packet_bytes - sizeof(void *)) {
             layout->pointers[layout->count++] =
-                (ferry_pointer_field){(uint16_t)offset, (uint8_t)layout->argument, is_member};
+                (ferry_pointer_field){(uint16_t)offset, (uint8_t)layout->argument, member};
         }
     }
 }
@@ -47,9 +47,9 @@ void ferry_detail_note_field(ferry_detail_layout *layout, const char *format, ..
     }
     const char *conversion = format + strlen(member_format);
     if (strncmp(conversion, " *%p", 4) == 0) {
-        add_pointers(layout, va_arg(values, const void *), pointers_in_array(type), true);
+        add_pointers(layout, va_arg(values, const void *), pointers_in_array(type), name);
     } else if (strstr(conversion, "%p") != NULL || strstr(conversion, "%.32s") != NULL) {
-        add_pointers(layout, va_arg(values, const void *), 1, is_member);
+        add_pointers(layout, va_arg(values, const void *), 1, is_member ? name : NULL);
     }
     va_end(values);
 }

@@ -27,10 +27,11 @@ static bool try_allocate(ferry_region *region) {
         region->bytes > ferry_device_free_memory(device)) {
         return false;
     }
-    /* A GPU's driver aligns by itself. */
+    /* A GPU's driver aligns by itself. In host memory, a spare byte keeps the end of the array from
+     * being the start of another. */
     size_t slack = device->kind == FERRY_DEVICE_GPU ? 0 : ferry_alignment - 1;
-    char *memory =
-        ferry_omp_alloc(device, (region->bytes > 0 ? region->bytes : 1) + slack, region->pinned);
+    size_t spare = device->kind != FERRY_DEVICE_GPU || region->pinned || region->bytes == 0;
+    char *memory = ferry_omp_alloc(device, region->bytes + spare + slack, region->pinned);
     if (memory == NULL) {
         return false;
     }

@@ -17,6 +17,17 @@ bool ferry_ranges_overlap(const void *a, size_t a_bytes, const void *b, size_t b
     return (uintptr_t)a - (uintptr_t)b < b_bytes || (uintptr_t)b - (uintptr_t)a < a_bytes;
 }
 
+static bool find_ending_at(ferry_region *region, const void *pointer) {
+    return ferry_registry_find(region, (const char *)pointer - 1, 1) &&
+           region->begin + region->bytes == pointer;
+}
+
+/* Other memory may lie right after what Ferry did not allocate. */
+static bool is_allocation_ending_at(ferry_region *region, const void *pointer) {
+    return find_ending_at(region, pointer) &&
+           (region->origin == ferry_origin_alloc || region->origin == ferry_origin_internal);
+}
+
 ferry_status ferry_locate(ferry_place *place, const char *call, const char *name,
                           const void *pointer, size_t bytes) {
     if (pointer == NULL) {
@@ -26,6 +37,7 @@ ferry_status ferry_locate(ferry_place *place, const char *call, const char *name
     bool wraps = bytes > PTRDIFF_MAX || begin + bytes < begin;
     ferry_region region;
     bool known = ferry_registry_find(&region, pointer, 1) ||
+                 is_allocation_ending_at(&region, pointer) ||
                  (!wraps && ferry_registry_find(&region, pointer, bytes));
     if (known && region.freed) {
         return ferry_fail(FERRY_ERR_ARGUMENT, call, "%s %p %s", name, pointer, freed_objection);
@@ -78,10 +90,9 @@ const char *ferry_pointer_objection(const ferry_device *device, const void *poin
         return NULL;
     }
     /* The end of one array may be the start of anything else. */
-    const char *before = (const char *)pointer - 1;
     ferry_region ending;
-    if (ferry_registry_find(&ending, before, 1) && ending.begin + ending.bytes == pointer &&
-        !ending.freed && !ending.pinned && ending.device == device) {
+    if (find_ending_at(&ending, pointer) && !ending.freed && !ending.pinned &&
+        ending.device == device) {
         return NULL;
     }
     if (ferry_omp_mapped(device, pointer) != NULL) {
@@ -97,6 +108,6 @@ const char *ferry_pointer_objection(const ferry_device *device, const void *poin
         return region.pinned ? NULL : foreign_objection;
     }
     bool unreachable = device->cuda != NULL && !ferry_cuda_reaches(device->cuda, pointer) &&
-                       !ferry_cuda_reaches(device->cuda, before);
+                       !ferry_cuda_reaches(device->cuda, (const char *)pointer - 1);
     return unreachable ? unknown_objection : NULL;
 }
