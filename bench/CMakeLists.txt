@@ -4,6 +4,10 @@ file(GLOB sources CONFIGURE_DEPENDS harness/*.c families/*/*.c)
 ferry_add_executable(ferry-bench ${sources})
 target_include_directories(ferry-bench PRIVATE harness)
 target_compile_definitions(ferry-bench PRIVATE BENCH_FERRY_VERSION="${PROJECT_VERSION}")
+# A `simd` peer that Clang cannot vectorise is a warning, except where sanitizers rule that out.
+if(FERRY_SANITIZE)
+    target_compile_options(ferry-bench PRIVATE -Wno-pass-failed)
+endif()
 
 if(FERRY_GPU_ARCH AND FERRY_BENCH_CUDA)
     include(CudaPeers.cmake)
