@@ -218,7 +218,7 @@ OFFLOAD_TEST(transform_refuses_the_host_address_of_a_mapped_array) {
     expect_error(step_all(queue, host, array, 1, CELLS), FERRY_ERR_ARGUMENT, "out", "ferry_mapped");
     expect_error(step_all(queue, array, host, 1, CELLS), FERRY_ERR_ARGUMENT, "in", "ferry_mapped");
     expect_error(update_all(queue, array, (update){array, host, array}, 1), FERRY_ERR_ARGUMENT,
-                 "update_all", "other", "ferry_mapped");
+                 "update_all", "context", "other", "ferry_mapped");
     unmap_array(device, host, BYTES);
     expect_cells(queue, array, CELLS, 0);
 }

@@ -92,9 +92,9 @@ DEVICE_TEST(an_event_may_outlive_its_queue) {
 /* The bounds are clock readings on either side of the events, so they hold at any speed. */
 DEVICE_TEST(elapsed_time_spans_the_work_between_two_events) {
     double before_start = seconds_on(CLOCK_MONOTONIC);
-    ferry_event *start = test_event(queue);
+    ferry_event *first = test_event(queue);
     gate *held = close_gate(queue);
-    ferry_event *end = test_event(queue);
+    ferry_event *second = test_event(queue);
     await_gate(held);
     double after_start = seconds_on(CLOCK_MONOTONIC);
     let_others_run();
@@ -103,12 +103,12 @@ DEVICE_TEST(elapsed_time_spans_the_work_between_two_events) {
 
     double forward = 0;
     double backward = 0;
-    expect_ok(ferry_event_elapsed(&forward, start, end));
+    expect_ok(ferry_event_elapsed(&forward, first, second));
     assert_true(forward >= before_end - after_start);
     assert_true(forward <= seconds_on(CLOCK_MONOTONIC) - before_start);
-    expect_ok(ferry_event_elapsed(&backward, end, start));
+    expect_ok(ferry_event_elapsed(&backward, second, first));
     assert_true(backward == -forward);
-    expect_ok(ferry_event_elapsed(&forward, end, end));
+    expect_ok(ferry_event_elapsed(&forward, second, second));
     assert_true(forward == 0);
 }
 

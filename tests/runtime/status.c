@@ -18,7 +18,9 @@ TEST(statuses_have_their_own_names) {
 }
 
 TEST(an_unknown_status_has_a_name_too) {
+    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange)
     assert_non_null(ferry_status_name((ferry_status)1000));
+    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange)
     assert_non_null(ferry_status_name((ferry_status)-1));
 }
 

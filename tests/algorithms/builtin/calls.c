@@ -180,15 +180,22 @@ DEVICE_TEST(reduce_refuses_bad_arguments) {
     expect_error(ferry_reduce_u32(queue, out, NULL, 1, sum), FERRY_ERR_ARGUMENT, call, "in");
     expect_error(ferry_reduce_u32(queue, odd, in, 1, sum), FERRY_ERR_ARGUMENT, call, "out");
     expect_error(ferry_reduce_u32(queue, in, odd, 1, sum), FERRY_ERR_ARGUMENT, call, "in");
-    expect_error(ferry_reduce(queue, out, in, 1, (ferry_op)42), FERRY_ERR_ARGUMENT, call, "op",
-                 "42");
+    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange)
+    const ferry_op unknown = (ferry_op)42;
+    expect_error(ferry_reduce(queue, out, in, 1, unknown), FERRY_ERR_ARGUMENT, call, "op", "42");
     expect_error(ferry_reduce(queue, out, in, SIZE_MAX / 4 + 2, sum), FERRY_ERR_ARGUMENT, call);
     expect_error(ferry_reduce(queue, out, in + 1, CELLS, sum), FERRY_ERR_BOUNDS, call, "in");
-    expect_error(ferry_reduce(queue, out + 2, in, 1, sum), FERRY_ERR_BOUNDS, call, "out");
     expect_error(ferry_reduce(queue, in + 9, in, 10, sum), FERRY_ERR_OVERLAP, call, "out", "in");
     expect_elements(queue, out, uint32_t, 0, 0);
     expect_ok(ferry_reduce(queue, out, in, CELLS, sum));
     expect_elements(queue, out, uint32_t, SUM, 0);
+}
+
+DEVICE_TEST(a_result_may_not_lie_at_the_end_of_its_allocation) {
+    const uint32_t *in = counting(queue, MEMORY_DEVICE);
+    uint32_t *out = device_zeros(queue, 2 * sizeof *out);
+    expect_error(ferry_reduce(queue, out + 2, in, 1, FERRY_SUM), FERRY_ERR_BOUNDS, "ferry_reduce",
+                 "out");
 }
 
 DEVICE_TEST(argmin_and_argmax_refuse_bad_arguments) {

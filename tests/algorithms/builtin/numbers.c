@@ -28,10 +28,20 @@ static uint64_t top_bit(number_type type) {
 
 /* Extended to 64 bits, with its sign if it has one. */
 static uint64_t integer_at(number_type type, const void *in, size_t i) {
-    uint64_t bits = type.size == 1   ? ((const uint8_t *)in)[i]
-                    : type.size == 2 ? ((const uint16_t *)in)[i]
-                    : type.size == 4 ? ((const uint32_t *)in)[i]
-                                     : ((const uint64_t *)in)[i];
+    uint64_t bits = 0;
+    switch (type.size) {
+    case 1:
+        bits = ((const uint8_t *)in)[i];
+        break;
+    case 2:
+        bits = ((const uint16_t *)in)[i];
+        break;
+    case 4:
+        bits = ((const uint32_t *)in)[i];
+        break;
+    default:
+        bits = ((const uint64_t *)in)[i];
+    }
     return type.family == SIGNED ? (bits ^ top_bit(type)) - top_bit(type) : bits;
 }
 

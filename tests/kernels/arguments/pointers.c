@@ -46,7 +46,8 @@ OFFLOAD_TEST(the_host_address_of_a_mapped_array_is_found_inside_a_struct) {
     uint32_t *sums = device_zeros(queue, BYTES);
     uint32_t *host = random_bytes(BYTES);
     map_array(device, host, BYTES);
-    expect_error(add_cells(queue, sums, host), FERRY_ERR_ARGUMENT, "add", "begin", "ferry_mapped");
+    expect_error(add_cells(queue, sums, host), FERRY_ERR_ARGUMENT, "add", "argument 2", "begin",
+                 "ferry_mapped");
     expect_cells(queue, sums, CELLS, 0);
     expect_ok(add_cells(queue, sums, ferry_mapped(queue, host, CELLS, sizeof *host)));
     expect_contents(queue, sums, host, BYTES);
@@ -54,13 +55,13 @@ OFFLOAD_TEST(the_host_address_of_a_mapped_array_is_found_inside_a_struct) {
 }
 
 DEVICE_TEST(freed_memory_is_refused) {
-    uint32_t *sums = device_zeros(queue, BYTES);
+    uint32_t *live = device_zeros(queue, BYTES);
     uint32_t *freed = expect_made(ferry_alloc(queue, CELLS, sizeof *freed));
     gate *held = close_gate(queue);
     expect_ok(ferry_free(queue, freed));
-    expect_error(add_cells(queue, freed, sums), FERRY_ERR_ARGUMENT, "add", "freed");
+    expect_error(add_cells(queue, freed, live), FERRY_ERR_ARGUMENT, "add", "freed");
     open_gate(held);
-    expect_cells(queue, sums, CELLS, 0);
+    expect_ok(ferry_queue_wait(queue));
 }
 
 TEST_ON(ON_GPU, a_gpu_and_a_cpu_device_refuse_each_others_memory) {
@@ -70,4 +71,10 @@ TEST_ON(ON_GPU, a_gpu_and_a_cpu_device_refuse_each_others_memory) {
     expect_error(add_cells(queue, on_cpu, on_gpu), FERRY_ERR_ARGUMENT, "add", "cpu:0");
     expect_error(add_cells(cpu, on_gpu, on_cpu), FERRY_ERR_ARGUMENT, "add", "gpu:0");
     expect_cells(queue, on_gpu, CELLS, 0);
+}
+
+TEST_ON(ON_GPU, a_gpu_refuses_pageable_memory) {
+    uint32_t *pageable = host_zeros(BYTES);
+    expect_error(add_cells(queue, pageable, device_zeros(queue, BYTES)), FERRY_ERR_ARGUMENT, "add",
+                 "ferry_alloc");
 }

@@ -106,11 +106,20 @@ DEVICE_TEST(a_copy_may_not_leave_its_allocation) {
                      "dst", "1001");
         expect_error(ferry_copy(queue, host, array + 1, bytes), FERRY_ERR_BOUNDS, "ferry_copy",
                      "src");
-        expect_error(ferry_copy(queue, array + bytes, host, 1), FERRY_ERR_BOUNDS, "ferry_copy",
-                     "dst");
         expect_ok(ferry_copy(queue, array + bytes, host, 0));
         expect_contents(queue, array, values, bytes);
         expect_contents(queue, host, host_zeros(BYTES), BYTES);
+    }
+}
+
+/* The usual slip, `&array[n]`. Taken for host memory, it would be written without a word. */
+DEVICE_TEST(a_copy_may_not_start_at_the_end_of_its_allocation) {
+    const size_t bytes = 1000;
+    for (memory_kind kind = MEMORY_PINNED; kind < MEMORY_KINDS; kind++) {
+        test_case("%s memory", memory_kind_name(kind));
+        char *array = place(queue, kind, host_zeros(bytes), bytes);
+        expect_error(ferry_copy(queue, array + bytes, "", 1), FERRY_ERR_BOUNDS, "ferry_copy",
+                     "dst");
     }
 }
 

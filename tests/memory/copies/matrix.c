@@ -63,7 +63,7 @@ static ferry_status copy_shape(ferry_queue *queue, void *dst, const void *src, m
 }
 
 /* The source ends at its last element, and both matrices start at odd addresses. */
-static void expect_matrix_copy_works(ferry_queue *queue, memory_kind dst_kind,
+static void expect_matrix_copy_works(ferry_queue *dst_owner, memory_kind dst_kind,
                                      ferry_queue *src_owner, memory_kind src_kind,
                                      matrix_shape shape) {
     test_case("%zu x %zu of size %zu, flags %u, to %s memory with ld %zu from %s with ld %zu",
@@ -74,10 +74,10 @@ static void expect_matrix_copy_works(ferry_queue *queue, memory_kind dst_kind,
     const char *values = random_bytes(src_bytes);
     char *expected = random_bytes(dst_bytes);
     const char *src = place(src_owner, src_kind, values, src_bytes);
-    char *dst = place(queue, dst_kind, expected, dst_bytes);
-    expect_ok(copy_shape(queue, dst + 3, src + 1, shape));
+    char *dst = place(dst_owner, dst_kind, expected, dst_bytes);
+    expect_ok(copy_shape(dst_owner, dst + 3, src + 1, shape));
     copy_on_host(expected + 3, values + 1, shape);
-    expect_contents(queue, dst, expected, dst_bytes);
+    expect_contents(dst_owner, dst, expected, dst_bytes);
 }
 
 DEVICE_TEST(matrices_of_any_shape_go_between_all_kinds_of_memory) {

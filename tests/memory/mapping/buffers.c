@@ -77,13 +77,12 @@ DEVICE_TEST(the_programs_own_region_uses_the_twin_and_copies_nothing) {
 }
 
 OFFLOAD_TEST(target_update_moves_a_buffers_data) {
-    int number = ferry_device_omp_number(device);
     uint32_t *host = host_zeros(BYTES);
     ferry_buffer *buffer = expect_made(ferry_buffer_create(queue, host, CELLS, sizeof *host));
-#pragma omp target update device(number) to(host[0 : CELLS])
+#pragma omp target update device(ferry_device_omp_number(device)) to(host[0 : CELLS])
     expect_ok(enqueue_step(queue, ferry_buffer_device(buffer), CELLS, 8));
     expect_cells(queue, host, CELLS, 0);
-#pragma omp target update device(number) from(host[0 : CELLS])
+#pragma omp target update device(ferry_device_omp_number(device)) from(host[0 : CELLS])
     expect_cells(queue, host, CELLS, 8);
     expect_ok(ferry_buffer_destroy(queue, buffer));
 }

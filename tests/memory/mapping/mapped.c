@@ -6,7 +6,6 @@
 enum { CELLS = 1000, BYTES = CELLS * sizeof(uint32_t) };
 
 DEVICE_TEST(ferry_and_the_programs_regions_share_a_mapping) {
-    int number = ferry_device_omp_number(device);
     bool twin_is_apart = properties_of(device).kind != FERRY_DEVICE_HOST;
     uint32_t *host = host_zeros(BYTES);
     map_array(device, host, BYTES);
@@ -17,7 +16,8 @@ DEVICE_TEST(ferry_and_the_programs_regions_share_a_mapping) {
     expect_ok(ferry_fill(queue, twin, &(uint32_t){1}, CELLS, sizeof *twin));
     expect_ok(enqueue_step(queue, twin, CELLS, 2));
     expect_ok(ferry_queue_wait(queue));
-#pragma omp target teams distribute parallel for device(number) map(tofrom : host[0 : CELLS])
+#pragma omp target teams distribute parallel for device(ferry_device_omp_number(device))           \
+    map(tofrom : host[0 : CELLS])
     for (size_t i = 0; i < CELLS; i++) {
         host[i] = stepped(host[i], 3);
     }
@@ -79,6 +79,19 @@ OFFLOAD_TEST(a_new_mapping_does_not_inherit_the_bounds_of_an_old_one) {
         expect_ok(ferry_queue_wait(queue));
         unmap_array(device, host, bytes);
         expect_cells(queue, host, counts[i], 5);
+    }
+}
+
+/* A CPU device takes its memory from malloc(), so host arrays get such addresses too. */
+OFFLOAD_TEST(the_address_of_an_ended_mapping_may_serve_other_memory) {
+    for (size_t bytes = 20000; bytes < 100000; bytes += 20000) {
+        test_case("%zu bytes", bytes);
+        void *host = host_zeros(bytes);
+        map_array(device, host, bytes);
+        expect_made(ferry_mapped(queue, host, bytes, 1));
+        unmap_array(device, host, bytes);
+        const void *values = random_bytes(2 * bytes);
+        expect_contents(queue, upload(queue, values, 2 * bytes), values, 2 * bytes);
     }
 }
 

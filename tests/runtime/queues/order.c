@@ -153,8 +153,9 @@ DEVICE_TEST(queue_calls_refuse_bad_arguments) {
     expect_null(ferry_device_queue(NULL), FERRY_ERR_ARGUMENT, "ferry_device_queue", "NULL");
     expect_error(ferry_queue_wait(NULL), FERRY_ERR_ARGUMENT, "ferry_queue_wait", "NULL");
     expect_error(ferry_device_wait(NULL), FERRY_ERR_ARGUMENT, "ferry_device_wait", "NULL");
-    expect_error(ferry_set_wait_mode((ferry_wait_mode)77), FERRY_ERR_ARGUMENT,
-                 "ferry_set_wait_mode", "77");
+    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange)
+    const ferry_wait_mode unknown = (ferry_wait_mode)77;
+    expect_error(ferry_set_wait_mode(unknown), FERRY_ERR_ARGUMENT, "ferry_set_wait_mode", "77");
     assert_null(ferry_queue_device(NULL));
     expect_ok(ferry_queue_destroy(NULL));
     expect_mixed_work_runs(queue);
