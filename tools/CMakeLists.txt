@@ -6,4 +6,5 @@ if(FERRY_BUILD_TESTS)
              COMMAND "${CMAKE_COMMAND}" -DFERRY_INFO=$<TARGET_FILE:ferry-info>
                      -DFERRY_OFFLOAD=${FERRY_OFFLOAD}
                      -P "${CMAKE_CURRENT_SOURCE_DIR}/test-ferry-info.cmake")
+    set_tests_properties(ferry-info PROPERTIES LABELS toolchain)
 endif()

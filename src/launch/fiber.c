@@ -27,6 +27,14 @@ static struct {
     size_t count, asked_bytes, stride;
 } stacks;
 
+/* AddressSanitizer maps a second stack for each fiber, which is slow. So each is handed on to the
+ * next fiber that uses the same real stack. */
+static void *fake_stacks[ferry_max_stacks];
+
+bool ferry_sanitizer_is_present(void) {
+    return ferry_start_switch != NULL;
+}
+
 bool ferry_reserve_stacks(size_t count, size_t bytes) {
     if (count <= stacks.count && bytes == stacks.asked_bytes) {
         return true;
@@ -62,7 +70,7 @@ static ferry_fiber *arrive(transfer from) {
     ferry_fiber *previous = fiber->resumed_by;
     previous->context = from.context;
     if (ferry_finish_switch != NULL) {
-        ferry_finish_switch(fiber->fake_stack, &previous->stack_bottom, &previous->stack_bytes);
+        ferry_finish_switch(*fiber->fake_stack, &previous->stack_bottom, &previous->stack_bytes);
     }
     return fiber;
 }
@@ -77,25 +85,30 @@ void ferry_fiber_init(ferry_fiber *fiber, size_t stack, void (*entry)(ferry_fibe
     enum { five_cache_lines = 320 };
     char *end = stacks.memory + ((stack + 1) * stacks.stride);
     size_t stagger = stack * five_cache_lines % stagger_bytes;
-    *fiber = (ferry_fiber){.entry = entry, .stack_bytes = stacks.asked_bytes + stagger_bytes};
+    *fiber = (ferry_fiber){.entry = entry,
+                           .fake_stack = &fake_stacks[stack],
+                           .stack_bytes = stacks.asked_bytes + stagger_bytes};
     fiber->stack_bottom = end - fiber->stack_bytes;
     fiber->context = make_fcontext(end - stagger, stacks.asked_bytes, begin);
+}
+
+void ferry_fiber_adopt_thread(ferry_fiber *fiber) {
+    static _Thread_local void *fake_stack;
+    *fiber = (ferry_fiber){.fake_stack = &fake_stack};
 }
 
 void ferry_fiber_switch(ferry_fiber *from, ferry_fiber *to) {
     to->resumed_by = from;
     if (ferry_start_switch != NULL) {
-        ferry_start_switch(&from->fake_stack, to->stack_bottom, to->stack_bytes);
+        ferry_start_switch(from->fake_stack, to->stack_bottom, to->stack_bytes);
     }
     arrive(jump_fcontext(to->context, to));
 }
 
 void ferry_fiber_leave(ferry_fiber *from, ferry_fiber *to) {
-    to->resumed_by = from;
-    if (ferry_start_switch != NULL) {
+    if (ferry_forget_frames != NULL) {
         ferry_forget_frames();
-        ferry_start_switch(NULL, to->stack_bottom, to->stack_bytes);
     }
-    jump_fcontext(to->context, to);
+    ferry_fiber_switch(from, to);
     __builtin_unreachable();
 }

@@ -214,6 +214,7 @@ static void run_fibers(runner *own, size_t first_stack, uint32_t count, void *sh
         each->runner = own;
         ferry_fiber_init(&each->fiber, first_stack + rank, serve);
     }
+    ferry_fiber_adopt_thread(&own->thread);
     if (start_group(own)) {
         ferry_fiber_switch(&own->thread, &own->items->fiber);
     }
@@ -224,6 +225,10 @@ static void run_fibers(runner *own, size_t first_stack, uint32_t count, void *sh
 }
 
 void ferry_run_groups(ferry_group_job *job, size_t slot) {
+    /* Under AddressSanitizer, all threads would have the same FERRY_SHARED variables. */
+    if (slot > 0 && ferry_sanitizer_is_present()) {
+        return;
+    }
     const ferry_detail_grid *grid = job->packet;
     uint32_t count = grid->x.local * grid->y.local * grid->z.local;
     runner own = {.job = job, .items = calloc(count, sizeof(item))};

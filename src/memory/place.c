@@ -5,13 +5,21 @@
 #include "device/openmp.h"
 #include "memory/registry.h"
 
+#include <stdio.h>
+
 static const char mapped_objection[] =
     "is the host address of a mapped array; pass ferry_buffer_device() or ferry_mapped()";
-static const char foreign_objection[] = "is another device's memory; copy it to the queue's device";
 static const char unknown_objection[] =
     "is not memory of the queue's device; use ferry_alloc(), ferry_alloc_pinned(), "
     "ferry_mapped() or ferry_register()";
 static const char freed_objection[] = "has been freed; call ferry_free() after its last use";
+
+/* Valid until this thread's next call. */
+static const char *foreign_objection(const ferry_device *owner) {
+    static _Thread_local char text[96];
+    (void)snprintf(text, sizeof text, "is memory of %s; copy it to the queue's device", owner->name);
+    return text;
+}
 
 bool ferry_ranges_overlap(const void *a, size_t a_bytes, const void *b, size_t b_bytes) {
     return (uintptr_t)a - (uintptr_t)b < b_bytes || (uintptr_t)b - (uintptr_t)a < a_bytes;
@@ -70,7 +78,7 @@ ferry_status ferry_check_array(const ferry_device *device, const char *call, con
     if (status != FERRY_OK || place.device == device) {
         return status;
     }
-    const char *objection = place.known ? foreign_objection : unknown_objection;
+    const char *objection = place.known ? foreign_objection(place.device) : unknown_objection;
     if (ferry_omp_mapped(device, pointer) != NULL) {
         objection = mapped_objection;
     } else if (place.pinned) {
@@ -105,7 +113,7 @@ const char *ferry_pointer_objection(const ferry_device *device, const void *poin
         if (region.freed) {
             return freed_objection;
         }
-        return region.pinned ? NULL : foreign_objection;
+        return region.pinned ? NULL : foreign_objection(region.device);
     }
     bool unreachable = device->cuda != NULL && !ferry_cuda_reaches(device->cuda, pointer) &&
                        !ferry_cuda_reaches(device->cuda, (const char *)pointer - 1);
