@@ -5,17 +5,21 @@
  * double; and, or and xor take integers only. They are atomic among the items of one device. Each
  * read-modify-write returns the value from before it, and orders no other access: for that, use a
  * fence, or a release store and an acquire load.
+ *
+ * An item of a group kernel may spin until an earlier group has stored a value, since groups start
+ * in order. It must not spin on a later group or on its own: on a CPU that never ends.
  */
 #ifndef FERRY_ATOMIC_H
 #define FERRY_ATOMIC_H
 
+#include <ferry/detail/atomics.h>
 #include <ferry/kernel.h>
 
 /** Adds @p value. Integers wrap round. NVIDIA GPUs flush a subnormal float to zero here. */
 #define ferry_atomic_add(pointer, value) FERRY_DETAIL_ATOMIC(fetch_add, pointer, value)
-/** Keeps the lesser value, or NaN if either is NaN. */
+/** Keeps the lesser value, or NaN if either is NaN. -0 is less than +0. */
 #define ferry_atomic_min(pointer, value) FERRY_DETAIL_ATOMIC_BY_TYPE(min, pointer, value)
-/** Keeps the greater value, or NaN if either is NaN. */
+/** Keeps the greater value, or NaN if either is NaN. +0 is greater than -0. */
 #define ferry_atomic_max(pointer, value) FERRY_DETAIL_ATOMIC_BY_TYPE(max, pointer, value)
 /** Keeps the bits that are set in both. */
 #define ferry_atomic_and(pointer, value) FERRY_DETAIL_ATOMIC(fetch_and, pointer, value)
@@ -30,7 +34,7 @@
     FERRY_DETAIL_ATOMIC_BY_TYPE(compare_swap, pointer, expected, desired)
 
 /** Loads `*pointer`. The item then sees all that came before the release store of that value. */
-#define ferry_load_acquire(pointer) FERRY_DETAIL_ATOMIC_BY_TYPE(load_acquire, pointer, 0)
+#define ferry_load_acquire(pointer) FERRY_DETAIL_ATOMIC_LOAD(pointer)
 /** Stores @p value, after all of the item's earlier reads and writes. */
 #define ferry_store_release(pointer, value)                                                        \
     FERRY_DETAIL_ATOMIC_BY_TYPE(store_release, pointer, value)
@@ -49,7 +53,5 @@ FERRY_DETAIL_INLINE void ferry_fence_device(void) {
 FERRY_DETAIL_INLINE void ferry_fence_system(void) {
     ferry_detail_fence(__MEMORY_SCOPE_SYSTEM);
 }
-
-#include <ferry/detail/atomics.h>
 
 #endif

@@ -18,6 +18,8 @@
 #include <ferry/status.h>
 
 #if defined(__clang__) && defined(_OPENMP)
+#include <ferry/atomic.h>
+#include <ferry/collectives.h>
 #include <ferry/group.h>
 #include <ferry/kernel.h>
 #include <ferry/warp.h>

@@ -74,7 +74,7 @@ FERRY_DETAIL_INLINE unsigned ferry_warp_count(ferry_item it) {
 
 #define FERRY_DETAIL_SHUFFLE(it, value, mode, operand, copy)                                       \
     __extension__({                                                                                \
-        __typeof_unqual__(value) copy = (value);                                                   \
+        __auto_type copy = (value);                                                                \
         ferry_detail_shuffle(FERRY_DETAIL_MEETING(it), &copy, sizeof copy, mode,                   \
                              (uint32_t)(operand));                                                 \
         copy;                                                                                      \
@@ -82,7 +82,7 @@ FERRY_DETAIL_INLINE unsigned ferry_warp_count(ferry_item it) {
 
 #define FERRY_DETAIL_MATCH(it, value, copy)                                                        \
     __extension__({                                                                                \
-        __typeof_unqual__(value) copy = value;                                                     \
+        __auto_type copy = value;                                                                  \
         ferry_detail_match_bytes(FERRY_DETAIL_MEETING(it), &copy, sizeof copy);                    \
     })
 

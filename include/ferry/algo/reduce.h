@@ -52,13 +52,8 @@
 #error "A reduction needs FERRY_OPERATOR and FERRY_IDENTITY."
 #endif
 
-#if defined(FERRY_COMMUTATIVE) && (FERRY_COMMUTATIVE)
-#define FERRY_DETAIL_IN_ANY_ORDER 1
-#else
-#define FERRY_DETAIL_IN_ANY_ORDER 0
-#endif
-
 #include <ferry/detail/algo/input.h>
+#include <ferry/detail/algo/operator.h>
 
 typedef struct {
     ferry_detail_reduce_plan plan;
@@ -70,11 +65,6 @@ typedef struct {
     bool has_initial;
 #endif
 } FERRY_DETAIL_JOB;
-
-FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(combine)(FERRY_DETAIL_VALUE ferry_earlier,
-                                                                FERRY_DETAIL_VALUE ferry_later) {
-    return FERRY_OPERATOR(ferry_earlier, ferry_later);
-}
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(finish)(FERRY_DETAIL_JOB job, FERRY_DETAIL_VALUE total) {
 #ifdef FERRY_DETAIL_FINISH

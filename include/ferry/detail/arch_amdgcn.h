@@ -8,7 +8,9 @@
 
 #define FERRY_DETAIL_ON_GPU 1
 #define FERRY_DETAIL_GLOBAL __attribute__((address_space(1)))
-#define FERRY_DETAIL_SHARED static __attribute__((address_space(3), loader_uninitialized))
+/* `used` hides it from OpenMP's optimiser, as in arch_nvptx.h. */
+#define FERRY_DETAIL_SHARED static __attribute__((address_space(3), loader_uninitialized, used))
+#define FERRY_DETAIL_REDUCES_WORDS 0
 
 FERRY_DETAIL_INLINE uint32_t ferry_detail_block(void) {
     return __builtin_amdgcn_workgroup_id_x();
@@ -95,6 +97,10 @@ FERRY_DETAIL_INLINE void *ferry_detail_dynamic_shared(struct ferry_item it) {
     (void)it;
     extern __attribute__((address_space(3), aligned(16))) char ferry_detail_dynamic_memory[];
     return (void *)ferry_detail_dynamic_memory;
+}
+
+FERRY_DETAIL_INLINE bool ferry_detail_is_shared(const void *pointer) {
+    return __builtin_amdgcn_is_shared((const __attribute__((address_space(0))) void *)pointer);
 }
 
 FERRY_DETAIL_INLINE void ferry_detail_load_cached(void *value, const void *from, size_t bytes,

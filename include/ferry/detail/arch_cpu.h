@@ -5,8 +5,21 @@
 
 #define FERRY_DETAIL_ON_GPU 0
 #define FERRY_DETAIL_GLOBAL
-/* A thread runs one group at a time. */
+#define FERRY_DETAIL_REDUCES_WORDS 0
+
+/* A thread runs one group at a time. AddressSanitizer does not guard a thread's variables, so under
+ * it they are ordinary ones, and the runtime gives all groups to one thread. */
+#if __has_feature(address_sanitizer)
+#define FERRY_DETAIL_SHARED static
+#else
 #define FERRY_DETAIL_SHARED static __thread
+#endif
+
+FERRY_DETAIL_INLINE uint64_t ferry_detail_meet(struct ferry_item it, ferry_detail_meeting_kind kind,
+                                               const char *site, uint64_t operand) {
+    const char *place = it.detail.caller != NULL ? it.detail.caller : site;
+    return it.detail.work->meet(it.detail.work, kind, place, operand);
+}
 
 FERRY_DETAIL_INLINE uint32_t ferry_detail_warp_width(struct ferry_item it) {
     return it.detail.work->warp_width;
@@ -14,7 +27,7 @@ FERRY_DETAIL_INLINE uint32_t ferry_detail_warp_width(struct ferry_item it) {
 
 FERRY_DETAIL_INLINE uint32_t ferry_detail_barrier_count(struct ferry_item it, const char *site,
                                                         bool vote) {
-    return (uint32_t)it.detail.work->meet(it.detail.work, ferry_detail_meet_barrier, site, vote);
+    return (uint32_t)ferry_detail_meet(it, ferry_detail_meet_barrier, site, vote);
 }
 
 FERRY_DETAIL_INLINE void ferry_detail_barrier(struct ferry_item it, const char *site) {
@@ -23,7 +36,7 @@ FERRY_DETAIL_INLINE void ferry_detail_barrier(struct ferry_item it, const char *
 
 FERRY_DETAIL_INLINE uint64_t ferry_detail_ballot(struct ferry_item it, const char *site,
                                                  bool vote) {
-    return it.detail.work->meet(it.detail.work, ferry_detail_meet_ballot, site, vote);
+    return ferry_detail_meet(it, ferry_detail_meet_ballot, site, vote);
 }
 
 FERRY_DETAIL_INLINE void ferry_detail_warp_barrier(struct ferry_item it, const char *site) {
@@ -33,7 +46,7 @@ FERRY_DETAIL_INLINE void ferry_detail_warp_barrier(struct ferry_item it, const c
 FERRY_DETAIL_INLINE uint64_t ferry_detail_match(struct ferry_item it, const char *site,
                                                 uint64_t bits, size_t bytes) {
     (void)bytes;
-    return it.detail.work->meet(it.detail.work, ferry_detail_meet_match, site, bits);
+    return ferry_detail_meet(it, ferry_detail_meet_match, site, bits);
 }
 
 FERRY_DETAIL_INLINE void ferry_detail_shuffle(struct ferry_item it, const char *site, void *value,
@@ -42,12 +55,18 @@ FERRY_DETAIL_INLINE void ferry_detail_shuffle(struct ferry_item it, const char *
     ferry_detail_cpu_work *work = it.detail.work;
     work->value = value;
     work->bytes = bytes;
-    work->meet(work, ferry_detail_meet_shuffle, site,
-               ferry_detail_source_lane(it, work->warp_width, mode, operand));
+    ferry_detail_meet(it, ferry_detail_meet_shuffle, site,
+                      ferry_detail_source_lane(it, work->warp_width, mode, operand));
 }
 
 FERRY_DETAIL_INLINE void *ferry_detail_dynamic_shared(struct ferry_item it) {
     return it.detail.work->dynamic_shared;
+}
+
+/* Shared memory is like any other here. */
+FERRY_DETAIL_INLINE bool ferry_detail_is_shared(const void *pointer) {
+    (void)pointer;
+    return false;
 }
 
 FERRY_DETAIL_INLINE void ferry_detail_fence(int scope) {

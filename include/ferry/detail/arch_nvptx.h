@@ -8,7 +8,9 @@
 
 #define FERRY_DETAIL_ON_GPU 1
 #define FERRY_DETAIL_GLOBAL __attribute__((address_space(1)))
-#define FERRY_DETAIL_SHARED static __attribute__((address_space(3), loader_uninitialized))
+/* Without `used`, OpenMP's optimiser replaces a load with the value that this thread would have
+ * stored, even where another thread did the store. */
+#define FERRY_DETAIL_SHARED static __attribute__((address_space(3), loader_uninitialized, used))
 
 #define FERRY_DETAIL_ALL_LANES 0xffffffffU
 
@@ -65,6 +67,20 @@ FERRY_DETAIL_INLINE uint64_t ferry_detail_match(struct ferry_item it, const char
                       : __nvvm_match_any_sync_i64(FERRY_DETAIL_ALL_LANES, (int64_t)bits);
 }
 
+#if __CUDA_ARCH__ >= 800
+#define FERRY_DETAIL_REDUCES_WORDS 1
+
+FERRY_DETAIL_INLINE uint32_t ferry_detail_warp_sum(uint32_t value) {
+    return (uint32_t)__nvvm_redux_sync_add((int)value, (int)FERRY_DETAIL_ALL_LANES);
+}
+
+FERRY_DETAIL_INLINE uint32_t ferry_detail_warp_min(uint32_t value) {
+    return __nvvm_redux_sync_umin(value, (int)FERRY_DETAIL_ALL_LANES);
+}
+#else
+#define FERRY_DETAIL_REDUCES_WORDS 0
+#endif
+
 /* The instruction's last operand bounds the source lane; beyond it an item keeps its own value. */
 FERRY_DETAIL_INLINE int ferry_detail_shuffle_word(struct ferry_item it, int word,
                                                   ferry_detail_shuffle_mode mode,
@@ -102,6 +118,10 @@ FERRY_DETAIL_INLINE void *ferry_detail_dynamic_shared(struct ferry_item it) {
     (void)it;
     extern __attribute__((address_space(3), aligned(16))) char ferry_detail_dynamic_memory[];
     return (void *)ferry_detail_dynamic_memory;
+}
+
+FERRY_DETAIL_INLINE bool ferry_detail_is_shared(const void *pointer) {
+    return __nvvm_isspacep_shared(pointer);
 }
 
 #define FERRY_DETAIL_LOAD_PIECE(type, builtin)                                                     \

@@ -16,6 +16,7 @@ struct ferry_item {
         uint32_t rank, group_size;
         bool cooperative;
         ferry_detail_cpu_work *work;
+        const char *caller; /* inside a collective: what a CPU reports as the item's place */
     } detail;
 };
 
@@ -61,7 +62,7 @@ FERRY_DETAIL_INLINE struct ferry_item ferry_detail_item(ferry_detail_coordinate 
     uint32_t rank =
         (uint32_t)(x.local_id + x.local_size * (y.local_id + y.local_size * z.local_id));
     uint32_t group_size = (uint32_t)(x.local_size * y.local_size * z.local_size);
-    struct ferry_item it = {{x, y, z, rank, group_size, false, work}};
+    struct ferry_item it = {{x, y, z, rank, group_size, false, work, NULL}};
     return it;
 }
 

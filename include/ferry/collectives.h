@@ -1,0 +1,80 @@
+/** @file
+ * Reductions, scans and broadcasts across a warp or a group, for group kernels.
+ *
+ *     float total = ferry_group_reduce(it, x[ferry_global_id(it, 0)], FERRY_SUM);
+ *
+ * A reduction or a scan takes a 32- or 64-bit integer, a float or a double, and returns that type.
+ * Its ferry_op must be a constant. ferry/algo/collectives.h is the template for other types and
+ * operators.
+ *
+ * Every item of the warp, or of the group, must make the same call. Items count in the order of
+ * ferry_local_rank(). Calls may follow each other, or sit in a loop, with no barrier between them.
+ *
+ * A group's result has the same bits on every device and at every warp width, but for the sign and
+ * payload of a NaN. FERRY_MIN and FERRY_MAX take -0 to be less than +0.
+ */
+#ifndef FERRY_COLLECTIVES_H
+#define FERRY_COLLECTIVES_H
+
+#include <ferry/detail/algo/collectives_builtin.h>
+#include <ferry/scalar.h>
+#include <ferry/warp.h>
+
+/** Gives every item the values of its warp, combined with @p op. */
+#define ferry_warp_reduce(it, value, op) FERRY_DETAIL_COLLECT(reduce, false, it, value, op)
+
+/** Gives each item the values of its warp up to and including its own, combined with @p op. */
+#define ferry_warp_scan_inclusive(it, value, op)                                                   \
+    FERRY_DETAIL_COLLECT(scan_inclusive, false, it, value, op)
+
+/** Like ferry_warp_scan_inclusive(), without the item's own value. Lane 0 gets the identity. */
+#define ferry_warp_scan_exclusive(it, value, op)                                                   \
+    FERRY_DETAIL_COLLECT(scan_exclusive, false, it, value, op)
+
+/** Gives every item the @p value of lane @p lane, which must be the same in the whole warp.
+ *
+ * The value may have any type. If the warp has no such lane, each item gets its own value.
+ */
+#define ferry_warp_broadcast(it, value, lane) ferry_shuffle(it, value, lane)
+
+/** Gives every item the values of its group, combined with @p op. */
+#define ferry_group_reduce(it, value, op) FERRY_DETAIL_COLLECT(reduce, true, it, value, op)
+
+/** Gives each item the values of its group up to and including its own, combined with @p op. */
+#define ferry_group_scan_inclusive(it, value, op)                                                  \
+    FERRY_DETAIL_COLLECT(scan_inclusive, true, it, value, op)
+
+/** Like ferry_group_scan_inclusive(), without the item's own value. Rank 0 gets the identity. */
+#define ferry_group_scan_exclusive(it, value, op)                                                  \
+    FERRY_DETAIL_COLLECT(scan_exclusive, true, it, value, op)
+
+/** Gives every item the @p value of the item at @p rank, which must be the same in the whole group.
+ *
+ * The value may have any type. If the group has no such item, each item gets its own value.
+ */
+#define ferry_group_broadcast(it, value, rank)                                                     \
+    FERRY_DETAIL_BROADCAST(it, value, rank, FERRY_DETAIL_FRESH_NAME, FERRY_DETAIL_FRESH_NAME)
+
+#define FERRY_DETAIL_BROADCAST(it, value, rank, copy, slot)                                        \
+    __extension__({                                                                                \
+        __auto_type copy = (value);                                                                \
+        FERRY_SHARED __typeof__(copy) slot;                                                        \
+        ferry_detail_broadcast(FERRY_DETAIL_CALLED_HERE(it), &copy, (void *)&slot, sizeof copy,    \
+                               (size_t)(rank));                                                    \
+        copy;                                                                                      \
+    })
+
+FERRY_DETAIL_INLINE void ferry_detail_broadcast(ferry_item it, void *value, void *slot,
+                                                size_t bytes, size_t rank) {
+    /* An item may still be reading the slot, if the call is in a loop. */
+    ferry_barrier(it);
+    if (ferry_local_rank(it) == rank) {
+        __builtin_memcpy(slot, value, bytes);
+    }
+    ferry_barrier(it);
+    if (rank < ferry_local_count(it)) {
+        __builtin_memcpy(value, slot, bytes);
+    }
+}
+
+#endif
