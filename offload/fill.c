@@ -1,7 +1,6 @@
 /* The kernels of ferry_fill(). Addresses are integers here, since they have been checked. */
 #include "copy/fill_kernels.h"
 #include "launch/geometry.h"
-#include "launch/launch.h"
 
 #include <ferry/detail/algo/support.h>
 
@@ -41,8 +40,8 @@ static inline void repeat_word(ferry_item it, uintptr_t begin, ferry_detail_box_
 }
 FERRY_KERNEL(repeat_word, uintptr_t, ferry_detail_box_axis, size_t);
 
-ferry_status ferry_prepare_pattern(ferry_command **command, const char *call, ferry_device *device,
-                                   void *dst, size_t bytes, const void *value, size_t period) {
+ferry_status ferry_prepare_pattern(ferry_command **command, ferry_launch_request request, void *dst,
+                                   size_t bytes, const void *value, size_t period) {
     uintptr_t begin = (uintptr_t)dst;
     uint8_t rotated[ferry_pattern_bytes];
     for (size_t byte = 0; byte < sizeof rotated; byte++) {
@@ -52,20 +51,18 @@ ferry_status ferry_prepare_pattern(ferry_command **command, const char *call, fe
     __builtin_memcpy(&aligned, rotated, sizeof aligned);
     const ferry_detail_write_pattern_packet packet = {ferry_detail_no_grid(), begin, begin + bytes,
                                                       aligned};
-    ferry_launch_request request = {
-        .call = call,
-        .device = device,
-        .kernel = ferry_detail_write_pattern_kernel(),
-        .range = ferry_range_1d(ferry_detail_divide_up(begin + bytes, sizeof aligned) -
-                                (begin / sizeof aligned)),
-        .packet = &packet,
-        .serial_below = serial_below_bytes / sizeof aligned};
+    request.kernel = ferry_detail_write_pattern_kernel();
+    request.packet = &packet;
+    request.addresses[0] = dst;
+    request.serial_below = serial_below_bytes / sizeof aligned;
+    request.range = ferry_range_1d(ferry_detail_divide_up(begin + bytes, sizeof aligned) -
+                                   (begin / sizeof aligned));
     request.range.offset[0] = begin / sizeof aligned;
     return ferry_launch_prepare(command, &request);
 }
 
-ferry_status ferry_prepare_repeat(ferry_command **command, const char *call, ferry_device *device,
-                                  void *dst, size_t bytes, size_t period) {
+ferry_status ferry_prepare_repeat(ferry_command **command, ferry_launch_request request, void *dst,
+                                  size_t bytes, size_t period) {
     size_t alignment = ferry_detail_pack_alignment((uintptr_t)dst | period);
     size_t word_bytes =
         alignment >= sizeof(uint32_t) ? ferry_detail_min_size(alignment, sizeof(uint64_t)) : 1;
@@ -75,12 +72,11 @@ ferry_status ferry_prepare_repeat(ferry_command **command, const char *call, fer
         (uintptr_t)dst,
         {.size = period / word_bytes, .magic = divider.magic, .shift = divider.shift},
         word_bytes};
-    ferry_launch_request request = {.call = call,
-                                    .device = device,
-                                    .kernel = ferry_detail_repeat_word_kernel(),
-                                    .range = ferry_range_1d((bytes - period) / word_bytes),
-                                    .packet = &packet,
-                                    .serial_below = serial_below_bytes / sizeof(uint64_t)};
+    request.kernel = ferry_detail_repeat_word_kernel();
+    request.packet = &packet;
+    request.addresses[0] = dst;
+    request.serial_below = serial_below_bytes / sizeof(uint64_t);
+    request.range = ferry_range_1d((bytes - period) / word_bytes);
     request.range.offset[0] = period / word_bytes;
     return ferry_launch_prepare(command, &request);
 }

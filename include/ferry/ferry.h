@@ -10,6 +10,7 @@
 #include <ferry/copy.h>
 #include <ferry/device.h>
 #include <ferry/event.h>
+#include <ferry/graph.h>
 #include <ferry/memory.h>
 #include <ferry/queue.h>
 #include <ferry/range.h>

@@ -3,7 +3,8 @@
  *
  * Any thread may use any queue, inside parallel regions too. Enqueueing blocks only while the
  * queue holds FERRY_QUEUE_BACKLOG unfinished operations, or when memory has run out while frees
- * are pending. Inside a host function those two cases fail instead.
+ * are pending. Inside a host function those two cases fail instead. On the stream engine the driver
+ * has a backlog of its own, of about a thousand operations, and waits for room in it.
  *
  * After enqueued work fails, the queue skips what follows, frees aside, until ferry_queue_wait()
  * or ferry_device_wait() has returned the failure. At exit, work that has not started is dropped
@@ -19,23 +20,35 @@ typedef struct ferry_queue ferry_queue;
 
 /** Flags for ferry_queue_create(). */
 enum {
-    FERRY_QUEUE_BLOCKING = 1 /**< every call returns only when its work is done */
+    FERRY_QUEUE_BLOCKING = 1,     /**< every call returns only when its work is done */
+    FERRY_QUEUE_TASK_ENGINE = 2,  /**< use FERRY_ENGINE_TASKS */
+    FERRY_QUEUE_STREAM_ENGINE = 4 /**< use FERRY_ENGINE_STREAM */
 };
+
+/** What runs a queue's work. Results and order are the same on both. */
+typedef enum ferry_engine {
+    FERRY_ENGINE_TASKS, /**< threads of Ferry's that call the OpenMP runtime; for every device */
+    FERRY_ENGINE_STREAM /**< a CUDA stream, fed from the calling thread; for NVIDIA GPUs */
+} ferry_engine;
 
 /** The most unfinished operations that a queue holds. */
 enum { FERRY_QUEUE_BACKLOG = 65536 };
 
 /** How threads wait for work to finish. */
 typedef enum ferry_wait_mode {
-    FERRY_WAIT_AUTO, /**< spin for a few milliseconds on a GPU, briefly on a CPU, then sleep */
+    FERRY_WAIT_AUTO, /**< spin for a GPU's work; spin briefly for a CPU's, then sleep */
     FERRY_WAIT_SPIN, /**< the least latency, at the cost of a busy core for each wait */
     FERRY_WAIT_SLEEP /**< no busy cores, at the cost of tens of microseconds for each wait */
 } ferry_wait_mode;
 
-/** Makes a queue. @p flags is 0 or FERRY_QUEUE_BLOCKING.
+/** Makes a queue. @p flags is 0, or `FERRY_QUEUE_` flags joined by `|`.
  *
- * Returns NULL with FERRY_ERR_ARGUMENT for a NULL device, an unknown flag or a bad value in a
- * `FERRY_` environment variable, or with FERRY_ERR_NO_MEMORY.
+ * Without a flag for it, the engine on an NVIDIA GPU is $FERRY_ENGINE (stream or tasks), else the
+ * stream engine. Other devices have only the task engine.
+ *
+ * Returns NULL with FERRY_ERR_ARGUMENT for a NULL device, an unknown flag, both engines, or a bad
+ * value in a `FERRY_` environment variable; with FERRY_ERR_LIMIT for an engine that the device does
+ * not have; and with FERRY_ERR_NO_MEMORY or FERRY_ERR_DEVICE.
  */
 FERRY_DETAIL_API ferry_queue *ferry_queue_create(ferry_device *device, unsigned flags);
 
@@ -45,10 +58,22 @@ FERRY_DETAIL_API ferry_queue *ferry_device_queue(ferry_device *device);
 /** The device of @p queue, or NULL if @p queue is NULL. */
 FERRY_DETAIL_API ferry_device *ferry_queue_device(const ferry_queue *queue);
 
+/** The engine of @p queue, or FERRY_ENGINE_TASKS if @p queue is NULL. */
+FERRY_DETAIL_API ferry_engine ferry_queue_engine(const ferry_queue *queue);
+
+/** Why work that was enqueued on the stream engine last had to take a slower way, or NULL if none
+ * has.
+ *
+ * A kernel that may use a `declare target` variable, for one, runs through the OpenMP runtime, in
+ * order. The text names the kernel and the cause, and lives until the program ends.
+ */
+FERRY_DETAIL_API const char *ferry_queue_fallback_reason(const ferry_queue *queue);
+
 /** Blocks until all that was enqueued before the call is done.
  *
  * If some of that work failed, returns the first failure, and the queue runs new work again.
- * Fails with FERRY_ERR_ARGUMENT inside one of the queue's own host functions.
+ * A kernel's fault on the stream engine is FERRY_ERR_DEVICE, from then on for all of its GPU.
+ * Fails with FERRY_ERR_ARGUMENT inside one of the queue's own host functions, and while it records.
  */
 FERRY_DETAIL_API ferry_status ferry_queue_wait(ferry_queue *queue);
 

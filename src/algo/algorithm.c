@@ -36,16 +36,22 @@ ferry_status ferry_check_elements(const ferry_device *device, const char *call,
                               : status;
 }
 
-ferry_status ferry_algorithm_prepare(ferry_command **command, ferry_device *device,
-                                     const ferry_detail_algorithm *algorithm, size_t count) {
+ferry_status ferry_algorithm_prepare(ferry_command **command, ferry_queue *queue,
+                                     const ferry_detail_algorithm *algorithm, size_t count,
+                                     const ferry_detail_array *results) {
+    ferry_device *device = ferry_queue_device(queue);
     bool is_light = algorithm->in.name != NULL && algorithm->n < FERRY_DETAIL_SERIAL_BELOW_ELEMENTS;
     ferry_launch_request request = {.call = algorithm->call,
+                                    .queue = queue,
                                     .device = device,
                                     .kernel = algorithm->on_cores,
                                     .range = ferry_range_1d(count),
                                     .packet = algorithm->packet,
                                     .serial_below = is_light ? SIZE_MAX : 0,
                                     .pointers_are = "the context"};
+    for (size_t i = 0; results != NULL && i < ferry_max_addresses; i++) {
+        request.addresses[i] = results[i].pointer;
+    }
     if (ferry_uses_groups(device)) {
         request.kernel = algorithm->on_groups;
         request.range = ferry_range_groups(request.range, ferry_range_1d(algorithm->group_size));

@@ -16,8 +16,10 @@ ferry_status ferry_check_pointer(const char *call, ferry_detail_array array);
 ferry_status ferry_check_elements(const ferry_device *device, const char *call,
                                   ferry_detail_array array, size_t n);
 
-/* Prepares whichever kernel the device runs, for `count` groups or items. */
-ferry_status ferry_algorithm_prepare(ferry_command **command, ferry_device *device,
-                                     const ferry_detail_algorithm *algorithm, size_t count);
+/* Prepares whichever kernel the device runs, for `count` groups or items. `results`, if not NULL,
+ * are two places that the packet has as integers. */
+ferry_status ferry_algorithm_prepare(ferry_command **command, ferry_queue *queue,
+                                     const ferry_detail_algorithm *algorithm, size_t count,
+                                     const ferry_detail_array *results);
 
 #endif

@@ -153,7 +153,8 @@ static ferry_status prepare(ferry_command **first, ferry_queue *queue,
         ferry_omp_side to = {.device = places[i].device,
                              .pointer = (void *)reduction->out[i].pointer};
         ferry_omp_side slot = {.device = ferry_host_device(),
-                               .pointer = workspace->results + (i * ferry_result_slot_bytes)};
+                               .pointer = workspace->results + (i * ferry_result_slot_bytes),
+                               .pinned = true};
         bool direct = kernel_can_write(queue->device, places[i]);
         plan->out[i] = (uintptr_t)(direct ? to.pointer : slot.pointer);
         if (!direct) {
@@ -168,7 +169,7 @@ static ferry_status prepare(ferry_command **first, ferry_queue *queue,
     }
     ferry_command *launch = NULL;
     ferry_status status =
-        ferry_algorithm_prepare(&launch, queue->device, &reduction->algorithm, plan->parts);
+        ferry_algorithm_prepare(&launch, queue, &reduction->algorithm, plan->parts, reduction->out);
     if (status == FERRY_OK) {
         launch->next = *first;
         *first = launch;
@@ -192,5 +193,5 @@ ferry_status ferry_detail_reduce(ferry_queue *queue, const ferry_detail_reductio
         ferry_command_discard(first);
         return status;
     }
-    return ferry_queue_submit(queue, first, NULL);
+    return ferry_queue_submit(queue, first);
 }

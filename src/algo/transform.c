@@ -37,7 +37,7 @@ ferry_status ferry_detail_transform(ferry_queue *queue, const ferry_detail_algor
     if (status == FERRY_OK) {
         size_t count =
             ferry_uses_groups(queue->device) ? ferry_detail_divide_up(n, algorithm->tile) : n;
-        status = ferry_algorithm_prepare(&command, queue->device, algorithm, count);
+        status = ferry_algorithm_prepare(&command, queue, algorithm, count, NULL);
     }
-    return status == FERRY_OK ? ferry_queue_submit(queue, command, NULL) : status;
+    return status == FERRY_OK ? ferry_queue_submit(queue, command) : status;
 }

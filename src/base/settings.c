@@ -91,6 +91,7 @@ static size_t read_stack_bytes(const char *variable) {
 
 static void read_settings(void) {
     settings.wait_mode = (ferry_wait_mode)read_choice("FERRY_WAIT", "auto, spin or sleep");
+    settings.prefers_streams = read_choice("FERRY_ENGINE", "stream or tasks") == 0;
     settings.cpu_warp_width = 32U << read_choice("FERRY_CPU_WARP_WIDTH", "32 or 64");
     settings.cpu_stack_bytes = read_stack_bytes("FERRY_CPU_STACK_BYTES");
     settings.cpu_runs_gpu_algorithms = read_choice("FERRY_CPU_ALGORITHMS", "native or gpu") == 1;

@@ -8,6 +8,7 @@ enum { ferry_min_stack_bytes = 16 << 10, ferry_max_stack_bytes = 64 << 20 };
 
 typedef struct ferry_settings {
     ferry_wait_mode wait_mode;
+    bool prefers_streams;
     uint32_t cpu_warp_width;
     size_t cpu_stack_bytes;
     bool cpu_runs_gpu_algorithms;

@@ -21,6 +21,10 @@ static ferry_status run_copy(ferry_command *command, ferry_queue *queue) {
     copy_command *copy = (copy_command *)command;
     ferry_omp_side src = copy->src;
     src.pointer = src.pointer != NULL ? src.pointer : copy->value;
+    if (ferry_check_unfaulted(command->call, src.device) != FERRY_OK ||
+        ferry_check_unfaulted(command->call, copy->dst.device) != FERRY_OK) {
+        return FERRY_ERR_DEVICE;
+    }
     if (!ferry_omp_copy(copy->dst, src, copy->run, copy->count)) {
         return ferry_fail(
             FERRY_ERR_DEVICE, command->call,
@@ -30,12 +34,42 @@ static ferry_status run_copy(ferry_command *command, ferry_queue *queue) {
     return FERRY_OK;
 }
 
+static ferry_status issue_copy(ferry_command *command, ferry_queue *queue,
+                               ferry_cuda_stream *stream) {
+    const copy_command *copy = (copy_command *)command;
+    const ferry_cuda_copy native = {copy->dst.pointer, copy->src.pointer, copy->dst.pitch,
+                                    copy->src.pitch,   copy->run,         copy->count};
+    return ferry_driver_status(command->call, queue->device,
+                               ferry_cuda_issue_copy(queue->device->cuda, stream, &native));
+}
+
+static void each_pointer(const ferry_command *command, ferry_pointer_visitor *visit,
+                         void *context) {
+    visit(context, ((const copy_command *)command)->dst.pointer);
+    visit(context, ((const copy_command *)command)->src.pointer);
+}
+
+/* The driver would block the caller, and read pageable memory out of queue order. */
+static bool suits_a_stream(ferry_omp_side side, size_t count) {
+    return (side.device->cuda != NULL || side.pinned) &&
+           (count == 1 || side.pitch <= ferry_cuda_max_pitch);
+}
+
+static const ferry_device *device_to_issue_on(ferry_omp_side dst, ferry_omp_side src,
+                                              size_t count) {
+    const ferry_device *gpu = dst.device->cuda != NULL ? dst.device : src.device;
+    return gpu->cuda != NULL && suits_a_stream(dst, count) && suits_a_stream(src, count) ? gpu
+                                                                                         : NULL;
+}
+
 static copy_command *create(const char *call, ferry_omp_side dst, ferry_omp_side src, size_t run,
                             size_t count) {
-    static const ferry_command_type type = {.run = run_copy};
+    static const ferry_command_type type = {
+        .run = run_copy, .issue = issue_copy, .each_pointer = each_pointer, .recordable = true};
     copy_command *copy = ferry_command_create(call, &type, ferry_lane_device,
                                               sizeof *copy + (src.pointer == NULL ? run : 0));
     if (copy != NULL) {
+        copy->base.issues_on = device_to_issue_on(dst, src, count);
         copy->dst = dst;
         copy->src = src;
         copy->run = run;
@@ -81,10 +115,10 @@ ferry_status ferry_copy_bytes(const char *call, ferry_queue *queue, void *dst, c
                           "dst %p and src %p overlap within %zu bytes; copy through another array",
                           dst, src, bytes);
     }
-    ferry_command *copy =
-        ferry_copy_command(call, (ferry_omp_side){to.device, dst, bytes},
-                           (ferry_omp_side){from.device, (void *)src, bytes}, bytes, 1);
-    return copy != NULL ? ferry_queue_submit(queue, copy, NULL) : FERRY_ERR_NO_MEMORY;
+    ferry_command *copy = ferry_copy_command(
+        call, (ferry_omp_side){to.device, dst, bytes, to.pinned},
+        (ferry_omp_side){from.device, (void *)src, bytes, from.pinned}, bytes, 1);
+    return copy != NULL ? ferry_queue_submit(queue, copy) : FERRY_ERR_NO_MEMORY;
 }
 
 ferry_status ferry_copy(ferry_queue *queue, void *dst, const void *src, size_t bytes) {
@@ -94,9 +128,8 @@ ferry_status ferry_copy(ferry_queue *queue, void *dst, const void *src, size_t b
 void *ferry_clone(ferry_queue *queue, const void *src, size_t count, size_t elem_size) {
     size_t bytes = 0;
     ferry_place from;
-    ferry_status status = queue == NULL ? ferry_fail_null(__func__, "queue")
-                                        : ferry_checked_bytes(&bytes, __func__, count, elem_size);
-    if (status != FERRY_OK ||
+    if (ferry_queue_check_live(queue, __func__) != FERRY_OK ||
+        ferry_checked_bytes(&bytes, __func__, count, elem_size) != FERRY_OK ||
         (bytes > 0 && ferry_locate(&from, __func__, "src", src, bytes) != FERRY_OK)) {
         return NULL;
     }

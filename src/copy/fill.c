@@ -16,19 +16,18 @@ static size_t pattern_period(const char *value, size_t elem_size) {
     return 0;
 }
 
-static ferry_status prepare(ferry_command **first, const char *call, ferry_device *device,
-                            void *dst, size_t bytes, const void *value, size_t elem_size) {
+static ferry_status prepare(ferry_command **first, ferry_launch_request request, void *dst,
+                            size_t bytes, const void *value, size_t elem_size) {
     size_t period = pattern_period(value, elem_size);
     if (period != 0) {
-        return ferry_prepare_pattern(first, call, device, dst, bytes, value, period);
+        return ferry_prepare_pattern(first, request, dst, bytes, value, period);
     }
-    *first = ferry_store_command(call, (ferry_omp_side){.device = device, .pointer = dst}, value,
-                                 elem_size);
+    *first = ferry_store_command(
+        request.call, (ferry_omp_side){.device = request.device, .pointer = dst}, value, elem_size);
     if (*first == NULL) {
         return FERRY_ERR_NO_MEMORY;
     }
-    ferry_status status =
-        ferry_prepare_repeat(&(*first)->next, call, device, dst, bytes, elem_size);
+    ferry_status status = ferry_prepare_repeat(&(*first)->next, request, dst, bytes, elem_size);
     if (status != FERRY_OK) {
         ferry_command_discard(*first);
     }
@@ -55,6 +54,8 @@ ferry_status ferry_fill(ferry_queue *queue, void *dst, const void *value, size_t
                           from.device->name);
     }
     ferry_command *first = NULL;
-    status = prepare(&first, __func__, to.device, dst, bytes, value, elem_size);
-    return status == FERRY_OK ? ferry_queue_submit(queue, first, NULL) : status;
+    status = prepare(&first,
+                     (ferry_launch_request){.call = __func__, .queue = queue, .device = to.device},
+                     dst, bytes, value, elem_size);
+    return status == FERRY_OK ? ferry_queue_submit(queue, first) : status;
 }

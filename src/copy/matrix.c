@@ -76,8 +76,8 @@ ferry_status ferry_copy_matrix(ferry_queue *queue, void *dst, size_t dst_ld, con
     if (dst == src && dst_ld == src_ld) {
         return FERRY_OK;
     }
-    ferry_omp_side dst_side = {to.device, dst, dst_ld * elem_size};
-    ferry_omp_side src_side = {from.device, (void *)src, src_ld * elem_size};
+    ferry_omp_side dst_side = {to.device, dst, dst_ld * elem_size, to.pinned};
+    ferry_omp_side src_side = {from.device, (void *)src, src_ld * elem_size, from.pinned};
     if (ferry_ranges_overlap(dst, dst_span, src, src_span) &&
         share_a_byte(dst_side, src_side, rows * elem_size, cols)) {
         return ferry_fail(
@@ -86,5 +86,5 @@ ferry_status ferry_copy_matrix(ferry_queue *queue, void *dst, size_t dst_ld, con
             src);
     }
     ferry_command *copy = ferry_copy_command(call, dst_side, src_side, rows * elem_size, cols);
-    return copy != NULL ? ferry_queue_submit(queue, copy, NULL) : FERRY_ERR_NO_MEMORY;
+    return copy != NULL ? ferry_queue_submit(queue, copy) : FERRY_ERR_NO_MEMORY;
 }

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +12,8 @@ typedef struct native_context *native_context;
 
 enum {
     success = 0,
+    not_found = 500,
+    not_ready = 600,
     device_max_shared = 8,
     device_multiprocessors = 16,
     device_major = 75,
@@ -21,25 +24,76 @@ enum {
     pointer_ordinal = 9,
     function_max_threads = 0,
     function_static_shared = 1,
+    function_max_dynamic_shared = 8,
+    pinned_for_all_contexts = 1,
+    stream_non_blocking = 1,
+    event_sleeps = 1,
+    capture_relaxed = 2,
+    memory_unified = 4,
     schedule_spin = 1,
     schedule_sleep = 4,
     schedule_mask = 7
 };
 
+typedef struct copy_side {
+    size_t x, y;
+    int memory_type;
+    const void *host, *address, *array;
+    size_t pitch;
+} copy_side;
+
+typedef struct copy_2d {
+    copy_side src, dst;
+    size_t width, height;
+} copy_2d;
+
+/* clang-format off */
 #define DRIVER_FUNCTIONS(apply)                                                                    \
-    apply(cuInit, unsigned) apply(cuGetErrorString, result, const char **)                         \
-        apply(cuDeviceGet, int *, int) apply(cuDeviceGetName, char *, int, int) apply(             \
-            cuDeviceGetAttribute, int *, int, int) apply(cuDeviceTotalMem_v2, size_t *, int)       \
-            apply(cuDevicePrimaryCtxRetain, native_context *,                                      \
-                  int) apply(cuDevicePrimaryCtxGetState, int, unsigned *,                          \
-                             int *) apply(cuDevicePrimaryCtxSetFlags_v2, int, unsigned)            \
-                apply(cuCtxGetCurrent, native_context *) apply(cuCtxSetCurrent, native_context)    \
-                    apply(cuMemGetInfo_v2, size_t *, size_t *)                                     \
-                        apply(cuPointerGetAttribute, void *, int, const void *)                    \
-                            apply(cuModuleLoadData, ferry_cuda_module **, const void *)            \
-                                apply(cuModuleGetFunction, ferry_cuda_function **,                 \
-                                      ferry_cuda_module *, const char *)                           \
-                                    apply(cuFuncGetAttribute, int *, int, ferry_cuda_function *)
+    apply(cuInit, unsigned)                                                                        \
+    apply(cuGetErrorString, result, const char **)                                                 \
+    apply(cuDeviceGet, int *, int)                                                                 \
+    apply(cuDeviceGetName, char *, int, int)                                                       \
+    apply(cuDeviceGetAttribute, int *, int, int)                                                   \
+    apply(cuDeviceTotalMem_v2, size_t *, int)                                                      \
+    apply(cuDevicePrimaryCtxRetain, native_context *, int)                                         \
+    apply(cuDevicePrimaryCtxGetState, int, unsigned *, int *)                                      \
+    apply(cuDevicePrimaryCtxSetFlags_v2, int, unsigned)                                            \
+    apply(cuCtxGetCurrent, native_context *)                                                       \
+    apply(cuCtxSetCurrent, native_context)                                                         \
+    apply(cuCtxSynchronize, void)                                                                  \
+    apply(cuMemGetInfo_v2, size_t *, size_t *)                                                     \
+    apply(cuMemAlloc_v2, void **, size_t)                                                          \
+    apply(cuMemFree_v2, void *)                                                                    \
+    apply(cuMemHostAlloc, void **, size_t, unsigned)                                               \
+    apply(cuMemFreeHost, void *)                                                                   \
+    apply(cuMemcpyAsync, void *, const void *, size_t, ferry_cuda_stream *)                        \
+    apply(cuMemcpy2DAsync_v2, const copy_2d *, ferry_cuda_stream *)                                \
+    apply(cuPointerGetAttribute, void *, int, const void *)                                        \
+    apply(cuModuleLoadData, ferry_cuda_module **, const void *)                                    \
+    apply(cuModuleGetFunction, ferry_cuda_function **, ferry_cuda_module *, const char *)          \
+    apply(cuModuleGetGlobal_v2, void **, size_t *, ferry_cuda_module *, const char *)              \
+    apply(cuFuncGetAttribute, int *, int, ferry_cuda_function *)                                   \
+    apply(cuFuncSetAttribute, ferry_cuda_function *, int, int)                                     \
+    apply(cuStreamCreate, ferry_cuda_stream **, unsigned)                                          \
+    apply(cuStreamDestroy_v2, ferry_cuda_stream *)                                                 \
+    apply(cuStreamSynchronize, ferry_cuda_stream *)                                                \
+    apply(cuStreamQuery, ferry_cuda_stream *)                                                      \
+    apply(cuStreamWaitEvent, ferry_cuda_stream *, ferry_cuda_event *, unsigned)                    \
+    apply(cuEventCreate, ferry_cuda_event **, unsigned)                                            \
+    apply(cuEventRecord, ferry_cuda_event *, ferry_cuda_stream *)                                  \
+    apply(cuEventQuery, ferry_cuda_event *)                                                        \
+    apply(cuEventSynchronize, ferry_cuda_event *)                                                  \
+    apply(cuEventElapsedTime, float *, ferry_cuda_event *, ferry_cuda_event *)                     \
+    apply(cuEventDestroy_v2, ferry_cuda_event *)                                                   \
+    apply(cuStreamBeginCapture_v2, ferry_cuda_stream *, int)                                       \
+    apply(cuStreamEndCapture, ferry_cuda_stream *, void **)                                        \
+    apply(cuGraphInstantiateWithFlags, ferry_cuda_graph **, void *, unsigned long long)            \
+    apply(cuGraphLaunch, ferry_cuda_graph *, ferry_cuda_stream *)                                  \
+    apply(cuGraphDestroy, void *)                                                                  \
+    apply(cuGraphExecDestroy, ferry_cuda_graph *)                                                  \
+    apply(cuLaunchKernel, ferry_cuda_function *, unsigned, unsigned, unsigned, unsigned, unsigned, \
+          unsigned, unsigned, ferry_cuda_stream *, void **, void **)
+/* clang-format on */
 
 #define DECLARE(name, ...) result (*name)(__VA_ARGS__);
 static struct {
@@ -52,7 +106,10 @@ struct ferry_cuda_context {
     native_context native;
     int device;
     bool reaches_pageable;
+    _Atomic result fault;
 };
+
+static atomic_bool any_fault;
 
 static const char *describe(result code) {
     const char *text = NULL;
@@ -88,8 +145,8 @@ static bool driver_works(void) {
     return trouble == NULL;
 }
 
-/* Returns what leave() takes. A thread that had no context keeps this one, which saves time. */
-static native_context enter(const ferry_cuda_context *context) {
+/* A thread that had no context keeps this one, which saves time. */
+void *ferry_cuda_enter(const ferry_cuda_context *context) {
     native_context previous = NULL;
     driver.cuCtxGetCurrent(&previous);
     if (previous == context->native) {
@@ -99,18 +156,57 @@ static native_context enter(const ferry_cuda_context *context) {
     return previous;
 }
 
-static result leave(native_context previous, result code) {
+void ferry_cuda_leave(void *previous) {
     if (previous != NULL) {
         driver.cuCtxSetCurrent(previous);
+    }
+}
+
+/* The errors after which the driver refuses all further work. */
+static bool is_fault(result code) {
+    enum {
+        memory_corrupt = 214,
+        link_corrupt = 220,
+        bad_address = 700,
+        timeout = 702,
+        assertion = 710,
+        bad_stack = 714,
+        launch_failed = 719
+    };
+    return code == memory_corrupt || code == link_corrupt || code == bad_address ||
+           code == timeout || code == assertion || (code >= bad_stack && code <= launch_failed);
+}
+
+static result conclude(ferry_cuda_context *context, void *previous, result code) {
+    ferry_cuda_leave(previous);
+    if (is_fault(code)) {
+        context->fault = code;
+        any_fault = true;
     }
     return code;
 }
 
 #define IN_CONTEXT(context, call)                                                                  \
     __extension__({                                                                                \
-        native_context previous = enter(context);                                                  \
-        leave(previous, driver.call);                                                              \
+        void *previous = ferry_cuda_enter(context);                                                \
+        conclude(context, previous, driver.call);                                                  \
     })
+
+static const char *error_of(result code) {
+    return code == success ? NULL : describe(code);
+}
+
+const char *ferry_cuda_fault(const ferry_cuda_context *context) {
+    return error_of(context->fault);
+}
+
+bool ferry_cuda_any_fault(void) {
+    return any_fault;
+}
+
+void ferry_cuda_wait(ferry_cuda_context *context) {
+    IN_CONTEXT(context, cuCtxSynchronize());
+}
 
 static size_t attribute_of(int device, int attribute) {
     int value = 0;
@@ -138,8 +234,7 @@ const char *ferry_cuda_first_gpu(ferry_cuda_gpu *gpu) {
         return trouble;
     }
     int device = 0;
-    result code = describe_gpu(gpu, &device, 0);
-    return code == success ? NULL : describe(code);
+    return error_of(describe_gpu(gpu, &device, 0));
 }
 
 ferry_cuda_context *ferry_cuda_open(ferry_cuda_gpu *gpu, const void *memory) {
@@ -154,6 +249,19 @@ ferry_cuda_context *ferry_cuda_open(ferry_cuda_gpu *gpu, const void *memory) {
     }
     context->reaches_pageable = attribute_of(context->device, device_reaches_pageable) != 0;
     return context;
+}
+
+void *ferry_cuda_alloc(ferry_cuda_context *context, size_t bytes, bool pinned) {
+    void *pointer = NULL;
+    result code =
+        pinned ? IN_CONTEXT(context, cuMemHostAlloc(&pointer, bytes, pinned_for_all_contexts))
+               : IN_CONTEXT(context, cuMemAlloc_v2(&pointer, bytes));
+    return code == success ? pointer : NULL;
+}
+
+void ferry_cuda_free(ferry_cuda_context *context, void *pointer, bool pinned) {
+    (void)(pinned ? IN_CONTEXT(context, cuMemFreeHost(pointer))
+                  : IN_CONTEXT(context, cuMemFree_v2(pointer)));
 }
 
 size_t ferry_cuda_free_memory(ferry_cuda_context *context) {
@@ -194,6 +302,135 @@ ferry_cuda_function *ferry_cuda_find(ferry_cuda_context *context, ferry_cuda_mod
             success) {
         return NULL;
     }
+    /* Beyond 48 KiB, shared memory must be asked for. */
+    int dynamic = (int)attribute_of(context->device, device_max_shared_on_request) - shared;
+    if (IN_CONTEXT(context, cuFuncSetAttribute(function, function_max_dynamic_shared, dynamic)) !=
+        success) {
+        return NULL;
+    }
     *limits = (ferry_cuda_function_limits){(size_t)threads, (size_t)shared};
     return function;
+}
+
+bool ferry_cuda_set_variable(ferry_cuda_context *context, ferry_cuda_module *module,
+                             const char *name, const void *value, size_t bytes) {
+    void *address = NULL;
+    size_t size = 0;
+    ferry_cuda_stream *stream = NULL;
+    result code = IN_CONTEXT(context, cuModuleGetGlobal_v2(&address, &size, module, name));
+    if (code != success || size != bytes || ferry_cuda_stream_create(context, &stream) != NULL) {
+        return code == not_found;
+    }
+    bool written = IN_CONTEXT(context, cuMemcpyAsync(address, value, bytes, stream)) == success &&
+                   ferry_cuda_stream_wait(context, stream) == NULL;
+    ferry_cuda_stream_destroy(context, stream);
+    return written;
+}
+
+const char *ferry_cuda_stream_create(ferry_cuda_context *context, ferry_cuda_stream **stream) {
+    return error_of(IN_CONTEXT(context, cuStreamCreate(stream, stream_non_blocking)));
+}
+
+void ferry_cuda_stream_destroy(ferry_cuda_context *context, ferry_cuda_stream *stream) {
+    IN_CONTEXT(context, cuStreamDestroy_v2(stream));
+}
+
+const char *ferry_cuda_stream_wait(ferry_cuda_context *context, ferry_cuda_stream *stream) {
+    return error_of(IN_CONTEXT(context, cuStreamSynchronize(stream)));
+}
+
+bool ferry_cuda_stream_is_busy(ferry_cuda_context *context, ferry_cuda_stream *stream) {
+    return IN_CONTEXT(context, cuStreamQuery(stream)) == not_ready;
+}
+
+const char *ferry_cuda_issue_launch(ferry_cuda_context *context, ferry_cuda_stream *stream,
+                                    ferry_cuda_launch *launch) {
+    /* One block of parameters is quicker than a pointer to each. */
+    enum { block_address = 1, block_size = 2 };
+    void *options[] = {(void *)block_address, launch->parameters, (void *)block_size,
+                       &launch->parameter_bytes, NULL};
+    return error_of(
+        IN_CONTEXT(context, cuLaunchKernel(launch->function, launch->blocks, 1, 1, launch->threads,
+                                           1, 1, launch->shared_bytes, stream, NULL, options)));
+}
+
+const char *ferry_cuda_issue_copy(ferry_cuda_context *context, ferry_cuda_stream *stream,
+                                  const ferry_cuda_copy *copy) {
+    if (copy->count == 1) {
+        return error_of(
+            IN_CONTEXT(context, cuMemcpyAsync(copy->dst, copy->src, copy->run, stream)));
+    }
+    const copy_2d box = {
+        {.memory_type = memory_unified, .address = copy->src, .pitch = copy->src_pitch},
+        {.memory_type = memory_unified, .address = copy->dst, .pitch = copy->dst_pitch},
+        copy->run,
+        copy->count};
+    return error_of(IN_CONTEXT(context, cuMemcpy2DAsync_v2(&box, stream)));
+}
+
+const char *ferry_cuda_issue_wait(ferry_cuda_context *context, ferry_cuda_stream *stream,
+                                  ferry_cuda_event *event) {
+    return error_of(IN_CONTEXT(context, cuStreamWaitEvent(stream, event, 0)));
+}
+
+const char *ferry_cuda_issue_event(ferry_cuda_context *context, ferry_cuda_stream *stream,
+                                   ferry_cuda_event **event, bool sleeps) {
+    ferry_cuda_event *made = NULL;
+    result code = IN_CONTEXT(context, cuEventCreate(&made, sleeps ? event_sleeps : 0));
+    if (code != success) {
+        return describe(code);
+    }
+    code = IN_CONTEXT(context, cuEventRecord(made, stream));
+    if (code != success) {
+        ferry_cuda_event_destroy(context, made);
+        return describe(code);
+    }
+    *event = made;
+    return NULL;
+}
+
+bool ferry_cuda_event_is_pending(ferry_cuda_context *context, ferry_cuda_event *event) {
+    return IN_CONTEXT(context, cuEventQuery(event)) == not_ready;
+}
+
+const char *ferry_cuda_event_wait(ferry_cuda_context *context, ferry_cuda_event *event) {
+    return error_of(IN_CONTEXT(context, cuEventSynchronize(event)));
+}
+
+const char *ferry_cuda_event_elapsed(ferry_cuda_context *context, double *seconds,
+                                     ferry_cuda_event *start, ferry_cuda_event *end) {
+    float milliseconds = 0;
+    result code = IN_CONTEXT(context, cuEventElapsedTime(&milliseconds, start, end));
+    *seconds = (double)milliseconds / 1e3;
+    return error_of(code);
+}
+
+void ferry_cuda_event_destroy(ferry_cuda_context *context, ferry_cuda_event *event) {
+    IN_CONTEXT(context, cuEventDestroy_v2(event));
+}
+
+const char *ferry_cuda_capture_begin(ferry_cuda_context *context, ferry_cuda_stream *stream) {
+    return error_of(IN_CONTEXT(context, cuStreamBeginCapture_v2(stream, capture_relaxed)));
+}
+
+ferry_cuda_graph *ferry_cuda_capture_end(ferry_cuda_context *context, ferry_cuda_stream *stream,
+                                         bool wanted) {
+    void *description = NULL;
+    if (IN_CONTEXT(context, cuStreamEndCapture(stream, &description)) != success) {
+        return NULL;
+    }
+    ferry_cuda_graph *graph = NULL;
+    bool made = wanted &&
+                IN_CONTEXT(context, cuGraphInstantiateWithFlags(&graph, description, 0)) == success;
+    IN_CONTEXT(context, cuGraphDestroy(description));
+    return made ? graph : NULL;
+}
+
+const char *ferry_cuda_graph_launch(ferry_cuda_context *context, ferry_cuda_stream *stream,
+                                    ferry_cuda_graph *graph) {
+    return error_of(IN_CONTEXT(context, cuGraphLaunch(graph, stream)));
+}
+
+void ferry_cuda_graph_destroy(ferry_cuda_context *context, ferry_cuda_graph *graph) {
+    IN_CONTEXT(context, cuGraphExecDestroy(graph));
 }

@@ -1,6 +1,7 @@
 /* The CUDA driver, which is loaded at run time. cuda.c holds all that Ferry knows of it.
  *
- * Any thread may make any call; its own current context is left as it was.
+ * Any thread may make any call; its own current context is left as it was. A call that returns text
+ * gives NULL if it worked, and else the driver's words for why not.
  */
 #ifndef FERRY_DEVICE_CUDA_H
 #define FERRY_DEVICE_CUDA_H
@@ -10,6 +11,9 @@
 typedef struct ferry_cuda_context ferry_cuda_context;
 typedef struct ferry_cuda_module ferry_cuda_module;
 typedef struct ferry_cuda_function ferry_cuda_function;
+typedef struct CUstream_st ferry_cuda_stream;
+typedef struct ferry_cuda_event ferry_cuda_event;
+typedef struct ferry_cuda_graph ferry_cuda_graph;
 
 typedef struct ferry_cuda_gpu {
     char model[128];
@@ -24,6 +28,20 @@ const char *ferry_cuda_first_gpu(ferry_cuda_gpu *gpu);
 /* The primary context of the GPU that holds `memory`, which is libomptarget's too; or NULL. */
 ferry_cuda_context *ferry_cuda_open(ferry_cuda_gpu *gpu, const void *memory);
 
+/* Makes the context current for the user's code, and returns what ferry_cuda_leave() takes. */
+void *ferry_cuda_enter(const ferry_cuda_context *context);
+void ferry_cuda_leave(void *previous);
+
+/* The fault that has ruined the context for good, if a call here has met one. */
+const char *ferry_cuda_fault(const ferry_cuda_context *context);
+bool ferry_cuda_any_fault(void);
+
+/* Waits for all work in the context. */
+void ferry_cuda_wait(ferry_cuda_context *context);
+
+/* Unlike libomptarget's, these neither print nor abort when they fail. */
+void *ferry_cuda_alloc(ferry_cuda_context *context, size_t bytes, bool pinned);
+void ferry_cuda_free(ferry_cuda_context *context, void *pointer, bool pinned);
 size_t ferry_cuda_free_memory(ferry_cuda_context *context);
 
 /* Whether the driver's waits spin or sleep, for the whole process. */
@@ -40,5 +58,56 @@ typedef struct ferry_cuda_function_limits {
 ferry_cuda_module *ferry_cuda_load(ferry_cuda_context *context, const void *image);
 ferry_cuda_function *ferry_cuda_find(ferry_cuda_context *context, ferry_cuda_module *module,
                                      const char *name, ferry_cuda_function_limits *limits);
+
+/* Writes a module's variable, if it has one of that name. False if that has another size. */
+bool ferry_cuda_set_variable(ferry_cuda_context *context, ferry_cuda_module *module,
+                             const char *name, const void *value, size_t bytes);
+
+const char *ferry_cuda_stream_create(ferry_cuda_context *context, ferry_cuda_stream **stream);
+void ferry_cuda_stream_destroy(ferry_cuda_context *context, ferry_cuda_stream *stream);
+const char *ferry_cuda_stream_wait(ferry_cuda_context *context, ferry_cuda_stream *stream);
+bool ferry_cuda_stream_is_busy(ferry_cuda_context *context, ferry_cuda_stream *stream);
+
+typedef struct ferry_cuda_launch {
+    ferry_cuda_function *function;
+    uint32_t blocks, threads, shared_bytes;
+    void *parameters;
+    size_t parameter_bytes;
+} ferry_cuda_launch;
+
+/* `count` runs of `run` bytes, in device or pinned memory. */
+typedef struct ferry_cuda_copy {
+    void *dst;
+    const void *src;
+    size_t dst_pitch, src_pitch, run, count;
+} ferry_cuda_copy;
+
+enum { ferry_cuda_max_pitch = INT32_MAX };
+
+/* These put work on a stream. */
+const char *ferry_cuda_issue_launch(ferry_cuda_context *context, ferry_cuda_stream *stream,
+                                    ferry_cuda_launch *launch);
+const char *ferry_cuda_issue_copy(ferry_cuda_context *context, ferry_cuda_stream *stream,
+                                  const ferry_cuda_copy *copy);
+const char *ferry_cuda_issue_wait(ferry_cuda_context *context, ferry_cuda_stream *stream,
+                                  ferry_cuda_event *event);
+const char *ferry_cuda_graph_launch(ferry_cuda_context *context, ferry_cuda_stream *stream,
+                                    ferry_cuda_graph *graph);
+/* It makes the event, whose waits sleep or spin. */
+const char *ferry_cuda_issue_event(ferry_cuda_context *context, ferry_cuda_stream *stream,
+                                   ferry_cuda_event **event, bool sleeps);
+
+bool ferry_cuda_event_is_pending(ferry_cuda_context *context, ferry_cuda_event *event);
+const char *ferry_cuda_event_wait(ferry_cuda_context *context, ferry_cuda_event *event);
+const char *ferry_cuda_event_elapsed(ferry_cuda_context *context, double *seconds,
+                                     ferry_cuda_event *start, ferry_cuda_event *end);
+void ferry_cuda_event_destroy(ferry_cuda_context *context, ferry_cuda_event *event);
+
+const char *ferry_cuda_capture_begin(ferry_cuda_context *context, ferry_cuda_stream *stream);
+/* Returns NULL if it is not `wanted`, or the driver declines. */
+ferry_cuda_graph *ferry_cuda_capture_end(ferry_cuda_context *context, ferry_cuda_stream *stream,
+                                         bool wanted);
+/* Launches that have been issued still run. */
+void ferry_cuda_graph_destroy(ferry_cuda_context *context, ferry_cuda_graph *graph);
 
 #endif

@@ -130,6 +130,10 @@ ferry_status ferry_device_make_default(ferry_device *device) {
     return FERRY_OK;
 }
 
+bool ferry_device_prefers_streams(const ferry_device *device) {
+    return device->cuda != NULL && ferry_settings_get()->prefers_streams;
+}
+
 size_t ferry_device_free_memory(const ferry_device *device) {
     if (device->kind != FERRY_DEVICE_GPU) {
         return ferry_system_memory_free();
@@ -142,18 +146,20 @@ ferry_status ferry_device_get_properties(const ferry_device *device,
     if (device == NULL || properties == NULL) {
         return ferry_fail_null(__func__, device == NULL ? "device" : "properties");
     }
-    *properties = (ferry_device_properties){.kind = device->kind,
-                                            .name = device->name,
-                                            .model = device->model,
-                                            .memory_total = device->memory_total,
-                                            .memory_free = ferry_device_free_memory(device),
-                                            .compute_units = device->compute_units,
-                                            .warp_width = device->warp_width,
-                                            .max_group_size = device->max_group_size,
-                                            .max_group_count = {device->max_group_count[0],
-                                                                device->max_group_count[1],
-                                                                device->max_group_count[2]},
-                                            .max_shared_bytes = device->max_shared_bytes};
+    *properties = (ferry_device_properties){
+        .kind = device->kind,
+        .name = device->name,
+        .model = device->model,
+        .memory_total = device->memory_total,
+        .memory_free = ferry_device_free_memory(device),
+        .compute_units = device->compute_units,
+        .warp_width = device->warp_width,
+        .max_group_size = device->max_group_size,
+        .max_group_count = {device->max_group_count[0], device->max_group_count[1],
+                            device->max_group_count[2]},
+        .max_shared_bytes = ferry_device_prefers_streams(device)
+                                ? device->max_shared_bytes_on_stream
+                                : device->max_shared_bytes};
     return FERRY_OK;
 }
 

@@ -16,7 +16,7 @@ struct ferry_device {
     size_t memory_total;
     size_t compute_units;
     size_t max_group_size;
-    size_t max_shared_bytes;
+    size_t max_shared_bytes, max_shared_bytes_on_stream;
     size_t max_blocks;        /* in one launch, over all dimensions */
     ferry_cuda_context *cuda; /* NULL unless it is an NVIDIA GPU */
 
@@ -33,6 +33,9 @@ ferry_device *ferry_host_device(void);
 
 /* The first GPU, or NULL. */
 ferry_device *ferry_first_gpu(void);
+
+/* Whether a queue that is made without an engine flag gets a stream. */
+bool ferry_device_prefers_streams(const ferry_device *device);
 
 /* What the device says is free now, or 0 if it does not say. */
 size_t ferry_device_free_memory(const ferry_device *device);

@@ -49,6 +49,7 @@ static void describe_gpu(ferry_device *device, ferry_probe_answer answer) {
     device->memory_total = gpu.memory_total;
     device->compute_units = gpu.compute_units;
     device->max_shared_bytes = gpu.max_shared_bytes;
+    device->max_shared_bytes_on_stream = gpu.max_shared_bytes_on_request;
     device->warp_width = answer.warp_width;
     device->max_blocks = lowered_by("OMP_NUM_TEAMS", device->max_blocks);
     device->max_group_size = lowered_by("OMP_TEAMS_THREAD_LIMIT", device->max_group_size);

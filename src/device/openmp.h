@@ -16,6 +16,7 @@ typedef struct ferry_omp_side {
     const ferry_device *device;
     void *pointer;
     size_t pitch;
+    bool pinned;
 } ferry_omp_side;
 
 /* Each blocks, and returns whether it worked. */

@@ -1,8 +1,8 @@
 #include "launch/abi.h"
 
 #include "device/device.h"
+#include "launch/image.h"
 
-#include <elf.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,7 +41,15 @@ typedef struct binary {
 typedef struct kernel_arguments {
     uint32_t version, count;
     void **bases, **values;
+    const int64_t *sizes, *types;
 } kernel_arguments;
+
+typedef struct device_environment {
+    uint32_t debug_flags, device_count, device_number, dynamic_shared_bytes;
+    uint64_t ticks_per_second, indirect_calls, indirect_call_count, parallelism;
+} device_environment;
+
+static const char environment_symbol[] = "__omp_rtl_device_environment";
 
 typedef struct registration {
     const binary *binary;
@@ -52,7 +60,9 @@ typedef struct registration {
 /* What a region would have launched. */
 typedef struct sighting {
     const void *region;
-    uint32_t version;
+    size_t packet_words;
+    bool understood;
+    size_t parameter_words, first_packet_word;
 } sighting;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -95,7 +105,39 @@ void ferry_on_unregister(binary *removed) {
     }
     pthread_mutex_unlock(&lock);
     free(record);
-    ferry_real_unregister(removed);
+    /* The last of these calls would unload all from a faulted GPU, and abort when that fails. */
+    if (!ferry_cuda_any_fault()) {
+        ferry_real_unregister(removed);
+    }
+}
+
+static uint64_t tag_of(size_t word) {
+    return UINT64_C(0xFE44000000000000) + word;
+}
+
+/* A kernel's parameters are a pointer that only reductions use, then the region's arguments. These
+ * must all be plain values, with the packet's words in order among them. */
+static bool read_parameters(sighting *seen, const kernel_arguments *arguments) {
+    enum { plain_parameter = 0x120 };
+    if (arguments->version != known_arguments_version ||
+        arguments->count >= ferry_max_parameter_words) {
+        return false;
+    }
+    size_t matched = 0;
+    for (size_t i = 0; i < arguments->count; i++) {
+        if ((arguments->types[i] & plain_parameter) != plain_parameter) {
+            return false;
+        }
+        if (matched == 0) {
+            seen->first_packet_word = 1 + i;
+        }
+        if (seen->first_packet_word + matched == 1 + i &&
+            (uintptr_t)arguments->values[i] == tag_of(matched)) {
+            matched++;
+        }
+    }
+    seen->parameter_words = 1 + arguments->count;
+    return matched >= seen->packet_words;
 }
 
 int ferry_on_kernel(void *location, int64_t device, int32_t teams, int32_t threads, void *region,
@@ -103,15 +145,19 @@ int ferry_on_kernel(void *location, int64_t device, int32_t teams, int32_t threa
     if (watching == NULL) {
         return ferry_real_kernel(location, device, teams, threads, region, arguments);
     }
-    *watching = (sighting){region, arguments->version};
+    watching->region = region;
+    watching->understood = read_parameters(watching, arguments);
     return 0;
 }
 
 /* Runs the region on the host, where it is empty, in case no wrapper is there to stop it. */
 static sighting watch_region(const ferry_detail_kernel *kernel) {
-    uint64_t words[ferry_detail_max_packet_words] = {0};
+    uint64_t words[ferry_detail_max_packet_words];
+    for (size_t word = 0; word < ferry_detail_max_packet_words; word++) {
+        words[word] = tag_of(word);
+    }
     ferry_detail_gpu_launch launch = {ferry_host_device()->omp_number, 1, 1, 0, words};
-    sighting seen = {0};
+    sighting seen = {.packet_words = kernel->packet_bytes / sizeof *words};
     watching = &seen;
     kernel->gpu_region(&launch);
     watching = NULL;
@@ -137,20 +183,11 @@ static const char *name_of(const binary *in, const void *region) {
     return NULL;
 }
 
-static bool is_for_nvidia(const device_image *image) {
-    Elf64_Ehdr header;
-    if ((size_t)(image->end - image->begin) < sizeof header) {
-        return false;
-    }
-    memcpy(&header, image->begin, sizeof header);
-    return memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && header.e_machine == EM_CUDA;
-}
-
 static const char *choose_image(ferry_entry_point *entry, const registration *record) {
     int found = 0;
     for (int32_t i = 0; i < record->binary->image_count; i++) {
         const device_image *image = &record->binary->images[i];
-        if (is_for_nvidia(image)) {
+        if (ferry_is_nvidia_image(image->begin, (size_t)(image->end - image->begin))) {
             entry->image = image->begin;
             entry->image_bytes = (size_t)(image->end - image->begin);
             entry->image_id = record->id;
@@ -166,9 +203,11 @@ const char *ferry_find_entry_point(ferry_entry_point *entry, const ferry_detail_
     if (seen.region == NULL) {
         return why_not;
     }
-    if (seen.version != known_arguments_version) {
+    if (!seen.understood) {
         return "it was compiled for an OpenMP runtime interface that Ferry does not know";
     }
+    entry->parameter_words = seen.parameter_words;
+    entry->first_packet_word = seen.first_packet_word;
     pthread_mutex_lock(&lock);
     for (const registration *record = registrations; record != NULL; record = record->next) {
         entry->name = name_of(record->binary, seen.region);
@@ -179,4 +218,26 @@ const char *ferry_find_entry_point(ferry_entry_point *entry, const ferry_detail_
     }
     pthread_mutex_unlock(&lock);
     return why_not;
+}
+
+bool ferry_prepare_module(const ferry_device *device, ferry_cuda_module *module) {
+    const device_environment environment = {.device_count =
+                                                (uint32_t)ferry_host_device()->omp_number,
+                                            .device_number = (uint32_t)device->omp_number,
+                                            .ticks_per_second = 1000000000};
+    return ferry_cuda_set_variable(device->cuda, module, environment_symbol, &environment,
+                                   sizeof environment);
+}
+
+static bool ends_with(const char *text, const char *suffix) {
+    return strlen(text) >= strlen(suffix) &&
+           strcmp(text + strlen(text) - strlen(suffix), suffix) == 0;
+}
+
+bool ferry_is_runtime_description(const char *symbol) {
+    const char *of_a_region = "__omp_offloading_";
+    return strcmp(symbol, environment_symbol) == 0 ||
+           (strncmp(symbol, of_a_region, strlen(of_a_region)) == 0 &&
+            (ends_with(symbol, "_kernel_environment") ||
+             ends_with(symbol, "_dynamic_environment")));
 }

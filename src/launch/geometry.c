@@ -94,10 +94,6 @@ ferry_status ferry_read_range(ferry_shape *shape, const char *call, const ferry_
                           shape->local[0], shape->local[1], shape->local[2], device->max_group_size,
                           device->name);
     }
-    if (range->shared_bytes > device->max_shared_bytes) {
-        return ferry_fail(FERRY_ERR_LIMIT, call, "range.shared_bytes is %zu; use at most %zu on %s",
-                          range->shared_bytes, device->max_shared_bytes, device->name);
-    }
     choose_sizes(shape->local, shape->global,
                  ferry_detail_min_size(preferred, device->max_group_size));
     shape->group_size = volume(shape->local);

@@ -2,8 +2,10 @@
 
 #include "device/device.h"
 #include "launch/abi.h"
+#include "launch/image.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct kernel_state {
@@ -11,11 +13,13 @@ typedef struct kernel_state {
     _Atomic(ferry_native_kernel *) natives;
 } kernel_state;
 
-/* libomptarget keeps its own modules to itself, so an image is loaded once more. */
+/* libomptarget keeps its own modules to itself, so an image is loaded once more. That module has
+ * its own copy of every variable, so a kernel that uses one must not run from it. */
 typedef struct loaded_image {
     uint64_t image_id;
     const ferry_device *device;
     ferry_cuda_module *module;
+    bool prepared;
     struct loaded_image *next;
 } loaded_image;
 
@@ -56,19 +60,23 @@ static const loaded_image *load(const ferry_entry_point *entry, const ferry_devi
     }
     image = malloc(sizeof *image);
     if (image != NULL) {
-        *image = (loaded_image){entry->image_id, device,
-                                ferry_cuda_load(device->cuda, entry->image), loaded_images};
+        ferry_cuda_module *module = ferry_cuda_load(device->cuda, entry->image);
+        *image =
+            (loaded_image){entry->image_id, device, module,
+                           module != NULL && ferry_prepare_module(device, module), loaded_images};
         loaded_images = image;
     }
     return image;
 }
 
-/* The lock is held. */
-static void look_up(ferry_native_kernel *native, const ferry_detail_kernel *kernel) {
+/* Returns NULL, or why the kernel cannot go on a stream, which may end in `*variable`. The lock is
+ * held. */
+static const char *look_up(ferry_native_kernel *native, const char **variable,
+                           const ferry_detail_kernel *kernel) {
     ferry_entry_point entry;
-    native->why_unknown = ferry_find_entry_point(&entry, kernel);
-    if (native->why_unknown != NULL) {
-        return;
+    const char *why_not = ferry_find_entry_point(&entry, kernel);
+    if (why_not != NULL) {
+        return why_not;
     }
     const loaded_image *image = load(&entry, native->device);
     if (image != NULL && image->module != NULL) {
@@ -76,7 +84,28 @@ static void look_up(ferry_native_kernel *native, const ferry_detail_kernel *kern
             ferry_cuda_find(native->device->cuda, image->module, entry.name, &native->limits);
     }
     if (native->function == NULL) {
-        native->why_unknown = "the driver did not load its code";
+        return "the driver did not load its code";
+    }
+    native->parameter_words = entry.parameter_words;
+    native->first_packet_word = entry.first_packet_word;
+    if (!image->prepared) {
+        return "it has an OpenMP device runtime that Ferry does not know";
+    }
+    if (!ferry_kernel_is_stateless(variable, entry.image, entry.image_bytes, entry.name)) {
+        return *variable != NULL ? "it may use the device variable "
+                                 : "Ferry cannot tell which variables it uses";
+    }
+    return NULL;
+}
+
+static void describe(ferry_native_kernel *native, const char *call,
+                     const ferry_detail_kernel *kernel) {
+    const char *variable = NULL;
+    const char *why_not = look_up(native, &variable, kernel);
+    if (why_not != NULL) {
+        (void)snprintf(native->fallback_reason, sizeof native->fallback_reason,
+                       "%.100s goes through the OpenMP runtime, since %s%s", call, why_not,
+                       variable != NULL ? variable : "");
     }
 }
 
@@ -88,7 +117,7 @@ static ferry_native_kernel *known_on(const kernel_state *state, const ferry_devi
     return native;
 }
 
-const ferry_native_kernel *ferry_kernel_on(ferry_detail_kernel *kernel,
+const ferry_native_kernel *ferry_kernel_on(const char *call, ferry_detail_kernel *kernel,
                                            const ferry_device *device) {
     kernel_state *state = state_of(kernel);
     ferry_native_kernel *native = state != NULL ? known_on(state, device) : NULL;
@@ -101,7 +130,7 @@ const ferry_native_kernel *ferry_kernel_on(ferry_detail_kernel *kernel,
         native = malloc(sizeof *native);
         if (native != NULL) {
             *native = (ferry_native_kernel){.device = device, .next = state->natives};
-            look_up(native, kernel);
+            describe(native, call, kernel);
             state->natives = native;
         }
     }

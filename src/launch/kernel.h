@@ -23,17 +23,22 @@ struct ferry_detail_layout {
 /* Finds the pointers in a kernel's packet. */
 void ferry_read_layout(ferry_detail_layout *layout, const ferry_detail_kernel *kernel);
 
+/* `arguments` is a packet after its grid. */
+const void *ferry_pointer_in(const void *arguments, ferry_pointer_field field);
+
 /* A kernel on one NVIDIA GPU. */
 typedef struct ferry_native_kernel {
     const ferry_device *device;
-    ferry_cuda_function *function; /* or NULL, and then `why_unknown` says why */
-    const char *why_unknown;
+    ferry_cuda_function *function; /* NULL if it is not known */
     ferry_cuda_function_limits limits;
+    size_t parameter_words, first_packet_word;
+    char fallback_reason[320]; /* why it cannot go on a stream, or "" */
     struct ferry_native_kernel *next;
 } ferry_native_kernel;
 
 /* Each is worked out once and then kept. They return NULL if host memory has run out. */
 const ferry_detail_layout *ferry_kernel_layout(ferry_detail_kernel *kernel);
-const ferry_native_kernel *ferry_kernel_on(ferry_detail_kernel *kernel, const ferry_device *device);
+const ferry_native_kernel *ferry_kernel_on(const char *call, ferry_detail_kernel *kernel,
+                                           const ferry_device *device);
 
 #endif

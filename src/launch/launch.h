@@ -6,12 +6,16 @@
 
 #include <ferry/detail/launch.h>
 
+enum { ferry_max_addresses = 2 };
+
 typedef struct ferry_launch_request {
     const char *call;
+    const ferry_queue *queue;
     ferry_device *device; /* need not be the queue's */
     ferry_detail_kernel *kernel;
     ferry_range range;
     const void *packet;
+    const void *addresses[ferry_max_addresses]; /* memory that the packet names by integers */
     size_t serial_below;      /* on a CPU, fewer items than this are not worth waking a team for */
     const char *pointers_are; /* what errors call the pointers in the packet; NULL numbers them */
 } ferry_launch_request;

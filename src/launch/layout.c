@@ -64,3 +64,10 @@ void ferry_read_layout(ferry_detail_layout *layout, const ferry_detail_kernel *k
     kernel->describe(words, layout);
     layout->packet = NULL;
 }
+
+const void *ferry_pointer_in(const void *arguments, ferry_pointer_field field) {
+    const void *pointer = NULL;
+    memcpy((void *)&pointer, (const char *)arguments + (field.offset - sizeof(ferry_detail_grid)),
+           sizeof pointer);
+    return pointer;
+}

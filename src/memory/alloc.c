@@ -19,19 +19,26 @@ void ferry_note_free_done(void) {
     ferry_counter_increment(&frees_done);
 }
 
-static bool try_allocate(ferry_region *region) {
-    enum { worth_asking_from = 64 << 20 };
-    const ferry_device *device = region->device;
-    /* libomptarget prints when it fails, so it is not asked for what cannot fit. */
-    if (device->cuda != NULL && !region->pinned && region->bytes >= worth_asking_from &&
-        region->bytes > ferry_device_free_memory(device)) {
-        return false;
+static void *take(const ferry_device *device, size_t bytes, bool pinned) {
+    return device->cuda != NULL ? ferry_cuda_alloc(device->cuda, bytes, pinned)
+                                : ferry_omp_alloc(device, bytes, pinned);
+}
+
+static void give_back(const ferry_region *region) {
+    if (region->device->cuda != NULL) {
+        ferry_cuda_free(region->device->cuda, region->underlying, region->pinned);
+    } else {
+        ferry_omp_free(region->device, region->underlying, region->pinned);
     }
+}
+
+static bool try_allocate(ferry_region *region) {
+    const ferry_device *device = region->device;
     /* A GPU's driver aligns by itself. In host memory, a spare byte keeps the end of the array from
      * being the start of another. */
     size_t slack = device->kind == FERRY_DEVICE_GPU ? 0 : ferry_alignment - 1;
     size_t spare = device->kind != FERRY_DEVICE_GPU || region->pinned || region->bytes == 0;
-    char *memory = ferry_omp_alloc(device, region->bytes + spare + slack, region->pinned);
+    char *memory = take(device, region->bytes + spare + slack, region->pinned);
     if (memory == NULL) {
         return false;
     }
@@ -64,6 +71,9 @@ void *ferry_allocate(const char *call, ferry_device *device, size_t bytes, bool 
     ferry_region region = {.bytes = bytes, .device = device, .origin = origin, .pinned = pinned};
     size_t most = holder->memory_total != 0 ? holder->memory_total : PTRDIFF_MAX;
     if (bytes > most || !allocate_patiently(&region)) {
+        if (ferry_check_unfaulted(call, device) != FERRY_OK) {
+            return NULL;
+        }
         ferry_note_failure(
             FERRY_ERR_NO_MEMORY, call,
             "%zu bytes do not fit on %s, which has %zu free of %zu; ask for less, or free some",
@@ -71,7 +81,7 @@ void *ferry_allocate(const char *call, ferry_device *device, size_t bytes, bool 
         return NULL;
     }
     if (ferry_registry_add(call, region) != FERRY_OK) {
-        ferry_omp_free(device, region.underlying, pinned);
+        give_back(&region);
         return NULL;
     }
     return region.begin;
@@ -80,7 +90,7 @@ void *ferry_allocate(const char *call, ferry_device *device, size_t bytes, bool 
 void ferry_deallocate(void *pointer, ferry_origin origin) {
     ferry_region region;
     if (pointer != NULL && ferry_registry_remove(&region, pointer, origin)) {
-        ferry_omp_free(region.device, region.underlying, region.pinned);
+        give_back(&region);
     }
 }
 
@@ -132,8 +142,8 @@ ferry_status ferry_free(ferry_queue *queue, void *pointer) {
     if (pointer == NULL) {
         return FERRY_OK;
     }
-    if (queue == NULL) {
-        return ferry_fail_null(__func__, "queue");
+    if (ferry_queue_check_live(queue, __func__) != FERRY_OK) {
+        return FERRY_ERR_ARGUMENT;
     }
     free_command *command =
         ferry_command_create(__func__, &type, ferry_lane_device, sizeof *command);
@@ -147,5 +157,5 @@ ferry_status ferry_free(ferry_queue *queue, void *pointer) {
     }
     command->pointer = pointer;
     ferry_note_free_enqueued();
-    return ferry_queue_submit(queue, &command->base, NULL);
+    return ferry_queue_submit(queue, &command->base);
 }

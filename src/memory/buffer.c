@@ -233,8 +233,8 @@ ferry_status ferry_buffer_destroy(ferry_queue *queue, ferry_buffer *buffer) {
         .run = run_unmap, .after_failure = true, .releases = true};
     static const ferry_command_type let_go_type = {
         .run = run_let_go, .after_failure = true, .releases = true};
-    if (buffer != NULL && queue == NULL) {
-        return ferry_fail_null(__func__, "queue");
+    if (buffer != NULL && ferry_queue_check_live(queue, __func__) != FERRY_OK) {
+        return FERRY_ERR_ARGUMENT;
     }
     if (buffer == NULL || buffer->backing == NULL) {
         free(buffer);
@@ -253,5 +253,5 @@ ferry_status ferry_buffer_destroy(ferry_queue *queue, ferry_buffer *buffer) {
     unmap->base.next = &release->base;
     free(buffer);
     ferry_note_free_enqueued();
-    return ferry_queue_submit(queue, &unmap->base, NULL);
+    return ferry_queue_submit(queue, &unmap->base);
 }

@@ -17,7 +17,8 @@ static const char freed_objection[] = "has been freed; call ferry_free() after i
 /* Valid until this thread's next call. */
 static const char *foreign_objection(const ferry_device *owner) {
     static _Thread_local char text[96];
-    (void)snprintf(text, sizeof text, "is memory of %s; copy it to the queue's device", owner->name);
+    (void)snprintf(text, sizeof text, "is memory of %s; copy it to the queue's device",
+                   owner->name);
     return text;
 }
 

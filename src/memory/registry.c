@@ -10,6 +10,12 @@
 
 static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
 static void *tree;
+static uint64_t serials;
+static _Atomic uint64_t losses;
+
+uint64_t ferry_registry_losses(void) {
+    return losses;
+}
 
 static uintptr_t begin_of(const ferry_region *region) {
     return (uintptr_t)region->begin;
@@ -95,6 +101,7 @@ static ferry_status add_locked(const char *call, ferry_region region) {
     ferry_region *added = malloc(sizeof *added);
     if (added != NULL) {
         *added = region;
+        added->serial = ++serials;
     }
     if (added == NULL || tsearch(added, &tree, compare) == NULL) {
         free(added);
@@ -122,6 +129,7 @@ bool ferry_registry_remove(ferry_region *removed, const void *pointer, ferry_ori
     bool found = region != NULL;
     if (found) {
         *removed = *region;
+        losses++;
         drop(region);
     }
     pthread_mutex_unlock(&lock);
@@ -134,6 +142,7 @@ bool ferry_registry_mark_freed(const void *pointer) {
     bool found = region != NULL && !region->freed;
     if (found) {
         region->freed = true;
+        losses++;
     }
     pthread_mutex_unlock(&lock);
     return found;

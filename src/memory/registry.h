@@ -16,6 +16,7 @@ typedef struct ferry_region {
     size_t bytes;
     ferry_device *device; /* for pinned memory, the one that allocated it */
     ferry_origin origin;
+    uint64_t serial; /* the registry sets it, and never uses it again */
     bool pinned;
     bool freed;       /* its free is enqueued */
     void *underlying; /* what the allocator returned; of a view, the host address of `begin` */
@@ -32,5 +33,8 @@ ferry_status ferry_registry_add(const char *call, ferry_region region);
 /* Each acts only on a region that begins at `pointer`, and returns whether it did. */
 bool ferry_registry_remove(ferry_region *removed, const void *pointer, ferry_origin origin);
 bool ferry_registry_mark_freed(const void *pointer);
+
+/* How many regions have been freed or removed. */
+uint64_t ferry_registry_losses(void);
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef FERRY_QUEUE_COMMAND_H
 #define FERRY_QUEUE_COMMAND_H
 
+#include "device/cuda.h"
+
 #include <ferry/queue.h>
 
 /* Which threads may run a command. */
@@ -14,14 +16,28 @@ typedef enum ferry_lane_kind {
 
 typedef struct ferry_command ferry_command;
 
+/* Enough for the copy of a user's argument that holds any vector type. */
+enum { ferry_user_alignment = 64 };
+
+typedef void ferry_pointer_visitor(void *context, const void *pointer);
+
+/* Every function is optional. One that fails leaves its failure as the thread's last. */
 typedef struct ferry_command_type {
-    /* Blocks until the work is done. A failure is left as the thread's last. */
+    /* Does the work, and blocks until it is done. */
     ferry_status (*run)(ferry_command *command, ferry_queue *queue);
-    /* Optional. True means that the command cannot run yet, and that ferry_queue_resume() will be
-     * called when it can. The queue's lock is held. */
+    /* Puts the work on a stream, in place of `run`. */
+    ferry_status (*issue)(ferry_command *command, ferry_queue *queue, ferry_cuda_stream *stream);
+    /* True means that the command cannot go ahead yet, and that ferry_queue_resume() will be called
+     * when it can. The queue's lock is held. */
     bool (*park)(ferry_command *command, ferry_queue *queue);
+    /* Gives up what the command holds, whether or not it has run. */
+    void (*retire)(ferry_command *command);
+    /* Shows the memory that the command uses. */
+    void (*each_pointer)(const ferry_command *command, ferry_pointer_visitor *visit, void *context);
     bool after_failure; /* it runs even while the queue skips work */
     bool releases;      /* it gives something back, so enqueueing it cannot block or be refused */
+    bool recordable;    /* a copy of its bytes does the same again */
+    bool calls_user;
 } ferry_command_type;
 
 /* The first member of each kind's own struct. Commands that go together are linked by `next`. */
@@ -29,20 +45,29 @@ struct ferry_command {
     ferry_command *next;
     const ferry_command_type *type;
     const char *call; /* the public function that made it */
+    size_t bytes;
     ferry_lane_kind lane;
+    const ferry_device *issues_on; /* the device whose streams can take it, if any */
+    const char *fallback_reason;   /* why they cannot, if that is a surprise */
 };
 
-/* `bytes` is that of the whole struct, whose other members start undefined. Returns NULL with
+/* `bytes` is that of the whole struct, whose other members start undefined. Each returns NULL with
  * FERRY_ERR_NO_MEMORY. */
 void *ferry_command_create(const char *call, const ferry_command_type *type, ferry_lane_kind lane,
                            size_t bytes);
+ferry_command *ferry_command_clone(const char *call, const ferry_command *original);
 
-/* Frees a list of commands that will not run. */
+/* Retires and frees a list of commands. */
 void ferry_command_discard(ferry_command *first);
 
-/* Appends a list of commands to the queue, with no other thread's among them, or else discards it.
- * On a blocking queue it goes on to wait, and returns what the wait does. `enqueued` may be NULL.
- */
-ferry_status ferry_queue_submit(ferry_queue *queue, ferry_command *first, bool *enqueued);
+/* Appends a list of commands to the queue or its recording, with no other thread's among them, or
+ * else discards it. On a blocking queue it goes on to wait, and returns what the wait does. */
+ferry_status ferry_queue_submit(ferry_queue *queue, ferry_command *first);
+
+/* The status for what a call of device/cuda.h returned. */
+ferry_status ferry_driver_status(const char *call, const ferry_device *device, const char *error);
+
+/* libomptarget would abort on a GPU that has faulted. */
+ferry_status ferry_check_unfaulted(const char *call, const ferry_device *device);
 
 #endif

@@ -1,3 +1,4 @@
+#include "device/device.h"
 #include "device/waiting.h"
 #include "queue/queue.h"
 
@@ -8,7 +9,9 @@ struct ferry_event {
     atomic_size_t references;
     ferry_device *device;
     uint64_t queue_id;
-    ferry_counter passed; /* 0, then 1; `time_ns` and `failure` are set before that */
+    bool on_stream;
+    ferry_counter passed;     /* 0, then 1; the next three are set before that */
+    ferry_cuda_event *native; /* on a stream, which has then still to reach it */
     uint64_t time_ns;
     ferry_failure failure;
 
@@ -23,20 +26,45 @@ typedef struct event_command {
 
 void ferry_event_destroy(ferry_event *event) {
     if (event != NULL && --event->references == 0) {
+        if (event->native != NULL) {
+            ferry_cuda_event_destroy(event->device->cuda, event->native);
+        }
         ferry_counter_destroy(&event->passed);
         pthread_mutex_destroy(&event->lock);
         free(event);
     }
 }
 
-bool ferry_event_done(const ferry_event *event) {
-    return event == NULL || ferry_counter_read(&event->passed) != 0;
+static bool has_passed(const ferry_event *event) {
+    return ferry_counter_read(&event->passed) != 0;
 }
 
-static ferry_status run_record(ferry_command *command, ferry_queue *queue) {
+bool ferry_event_done(const ferry_event *event) {
+    if (event == NULL) {
+        return true;
+    }
+    return has_passed(event) && (event->native == NULL ||
+                                 !ferry_cuda_event_is_pending(event->device->cuda, event->native));
+}
+
+static void retire(ferry_command *command) {
+    ferry_event_destroy(((event_command *)command)->event);
+}
+
+static ferry_status issue_record(ferry_command *command, ferry_queue *queue,
+                                 ferry_cuda_stream *stream) {
     ferry_event *event = ((event_command *)command)->event;
     event->time_ns = ferry_now_ns();
-    (void)ferry_queue_pending_failure(queue, &event->failure);
+    ferry_status status = FERRY_OK;
+    if (stream != NULL) {
+        bool sleeps = ferry_current_wait_mode() == FERRY_WAIT_SLEEP;
+        status = ferry_driver_status(
+            command->call, queue->device,
+            ferry_cuda_issue_event(queue->device->cuda, stream, &event->native, sleeps));
+    }
+    if (ferry_queue_pending_failure(queue, &event->failure) == NULL && status != FERRY_OK) {
+        event->failure = *ferry_thread_failure();
+    }
 
     pthread_mutex_lock(&event->lock);
     ferry_counter_increment(&event->passed);
@@ -47,14 +75,17 @@ static ferry_status run_record(ferry_command *command, ferry_queue *queue) {
         next = waiter->next_waiting;
         ferry_queue_resume(waiter);
     }
-    ferry_event_destroy(event);
-    return FERRY_OK;
+    return status;
+}
+
+static ferry_status run_record(ferry_command *command, ferry_queue *queue) {
+    return issue_record(command, queue, NULL);
 }
 
 static bool park_until_passed(ferry_command *command, ferry_queue *queue) {
     ferry_event *event = ((event_command *)command)->event;
     pthread_mutex_lock(&event->lock);
-    bool parks = !ferry_event_done(event);
+    bool parks = !has_passed(event);
     if (parks) {
         queue->next_waiting = event->parked;
         event->parked = queue;
@@ -63,41 +94,59 @@ static bool park_until_passed(ferry_command *command, ferry_queue *queue) {
     return parks;
 }
 
-static ferry_status outcome(const ferry_event *event, const char *call) {
-    ferry_status status = event->failure.status;
-    return status == FERRY_OK ? FERRY_OK : ferry_fail(status, call, "%s", event->failure.message);
+/* The event has passed. Waits for its stream too, and leaves any failure as the thread's last. */
+static ferry_status conclude(const ferry_event *event, const char *call) {
+    const char *error =
+        event->native != NULL ? ferry_cuda_event_wait(event->device->cuda, event->native) : NULL;
+    if (event->failure.status != FERRY_OK) {
+        return ferry_fail(event->failure.status, call, "%s", event->failure.message);
+    }
+    return ferry_driver_status(call, event->device, error);
+}
+
+/* The message keeps to its cause, however many queues it passes through. */
+static ferry_status pass_failure_on(const ferry_event *event, ferry_status otherwise) {
+    if (event->failure.status == FERRY_OK) {
+        return otherwise;
+    }
+    *ferry_thread_failure() = event->failure;
+    return event->failure.status;
 }
 
 static ferry_status run_wait(ferry_command *command, ferry_queue *queue) {
     (void)queue;
-    ferry_event *event = ((event_command *)command)->event;
-    ferry_status status = event->failure.status;
-    if (status != FERRY_OK) {
-        *ferry_thread_failure() = event->failure;
-    }
-    ferry_event_destroy(event);
-    return status;
+    const ferry_event *event = ((event_command *)command)->event;
+    return pass_failure_on(event, conclude(event, command->call));
 }
 
-/* The command holds a reference until it has run. */
+static ferry_status issue_wait(ferry_command *command, ferry_queue *queue,
+                               ferry_cuda_stream *stream) {
+    const ferry_event *event = ((event_command *)command)->event;
+    const char *error = event->native != NULL
+                            ? ferry_cuda_issue_wait(queue->device->cuda, stream, event->native)
+                            : NULL;
+    return pass_failure_on(event, ferry_driver_status(command->call, queue->device, error));
+}
+
 static ferry_status submit(const char *call, ferry_queue *queue, const ferry_command_type *type,
                            ferry_event *event) {
-    event_command *command = ferry_command_create(call, type, ferry_lane_any, sizeof *command);
+    /* Only a stream of the same GPU can wait for a native event and learn of a fault before it. */
+    bool needs_thread =
+        event->on_stream && (queue->stream == NULL || queue->device != event->device);
+    event_command *command = ferry_command_create(
+        call, type, needs_thread ? ferry_lane_host : ferry_lane_any, sizeof *command);
     if (command == NULL) {
         return FERRY_ERR_NO_MEMORY;
     }
+    command->base.issues_on = needs_thread ? NULL : queue->device;
     command->event = event;
     event->references++;
-    bool enqueued = false;
-    ferry_status status = ferry_queue_submit(queue, &command->base, &enqueued);
-    if (!enqueued) {
-        event->references--;
-    }
-    return status;
+    return ferry_queue_submit(queue, &command->base);
 }
 
 ferry_event *ferry_event_record(ferry_queue *queue) {
-    static const ferry_command_type type = {.run = run_record, .after_failure = true};
+    static const ferry_command_type type = {
+        .run = run_record, .issue = issue_record, .retire = retire, .after_failure = true};
     if (queue == NULL) {
         (void)ferry_fail_null(__func__, "queue");
         return NULL;
@@ -110,6 +159,7 @@ ferry_event *ferry_event_record(ferry_queue *queue) {
     event->references = 1;
     event->device = queue->device;
     event->queue_id = queue->id;
+    event->on_stream = queue->stream != NULL;
     ferry_counter_init(&event->passed);
     ferry_mutex_init(&event->lock);
     if (submit(__func__, queue, &type, event) != FERRY_OK) {
@@ -121,8 +171,11 @@ ferry_event *ferry_event_record(ferry_queue *queue) {
 
 ferry_status ferry_queue_wait_event(ferry_queue *queue, ferry_event *event) {
     /* A failed queue waits too: a free that follows may rely on it. */
-    static const ferry_command_type type = {
-        .run = run_wait, .park = park_until_passed, .after_failure = true};
+    static const ferry_command_type type = {.run = run_wait,
+                                            .issue = issue_wait,
+                                            .retire = retire,
+                                            .park = park_until_passed,
+                                            .after_failure = true};
     if (queue == NULL || event == NULL) {
         return ferry_fail_null(__func__, queue == NULL ? "queue" : "event");
     }
@@ -134,17 +187,62 @@ static ferry_status wait_for(const char *call, const char *name, ferry_event *ev
         return ferry_fail_null(call, name);
     }
     const ferry_queue *own = ferry_queue_of_host_function();
-    if (own != NULL && own->id == event->queue_id && !ferry_event_done(event)) {
+    if (own != NULL && own->id == event->queue_id && !has_passed(event)) {
         return ferry_fail(FERRY_ERR_ARGUMENT, call,
                           "%s comes after the host function that makes this call; wait outside it",
                           name);
     }
     ferry_counter_wait(&event->passed, 1, ferry_wait_spin_ns(event->device));
-    return outcome(event, call);
+    return conclude(event, call);
 }
 
 ferry_status ferry_event_wait(ferry_event *event) {
     return wait_for(__func__, "event", event);
+}
+
+/* When an event happened on the host's clock, in seconds after `origin_ns`. A GPU has a clock of
+ * its own, which a fresh event ties to the host's. */
+static ferry_status time_of(double *seconds, const char *call, const ferry_event *event,
+                            uint64_t origin_ns) {
+    if (event->native == NULL) {
+        *seconds = (double)(int64_t)(event->time_ns - origin_ns) / 1e9;
+        return FERRY_OK;
+    }
+    ferry_cuda_context *context = event->device->cuda;
+    ferry_cuda_stream *stream = NULL;
+    ferry_cuda_event *fresh = NULL;
+    const char *error = ferry_cuda_stream_create(context, &stream);
+    if (error == NULL) {
+        error = ferry_cuda_issue_event(context, stream, &fresh, false);
+        ferry_cuda_stream_destroy(context, stream);
+    }
+    if (error == NULL) {
+        (void)ferry_cuda_event_wait(context, fresh);
+        double now = (double)(int64_t)(ferry_now_ns() - origin_ns) / 1e9;
+        error = ferry_cuda_event_elapsed(context, seconds, event->native, fresh);
+        *seconds = now - *seconds;
+        ferry_cuda_event_destroy(context, fresh);
+    }
+    return ferry_driver_status(call, event->device, error);
+}
+
+static ferry_status time_between(double *seconds, const char *call, const ferry_event *start,
+                                 const ferry_event *end) {
+    double from = 0;
+    double to = 0;
+    ferry_status status = FERRY_OK;
+    if (start->native != NULL && end->native != NULL && start->device == end->device) {
+        status = ferry_driver_status(
+            call, start->device,
+            ferry_cuda_event_elapsed(start->device->cuda, &to, start->native, end->native));
+    } else if (time_of(&from, call, start, start->time_ns) != FERRY_OK ||
+               time_of(&to, call, end, start->time_ns) != FERRY_OK) {
+        status = ferry_last_status();
+    }
+    if (status == FERRY_OK) {
+        *seconds = to - from;
+    }
+    return status;
 }
 
 ferry_status ferry_event_elapsed(double *seconds, ferry_event *start, ferry_event *end) {
@@ -155,8 +253,5 @@ ferry_status ferry_event_elapsed(double *seconds, ferry_event *start, ferry_even
     if (status == FERRY_OK) {
         status = wait_for(__func__, "end", end);
     }
-    if (status == FERRY_OK) {
-        *seconds = (double)(int64_t)(end->time_ns - start->time_ns) / 1e9;
-    }
-    return status;
+    return status == FERRY_OK ? time_between(seconds, __func__, start, end) : status;
 }

@@ -3,6 +3,7 @@
  * among them one core; its helpers spin while a task sleeps; and each task costs more. */
 #include "queue/lane.h"
 
+#include "device/device.h"
 #include "device/waiting.h"
 #include "queue/queue.h"
 
@@ -153,6 +154,12 @@ static void close_lanes(void) {
                 pthread_join(ending->thread, NULL);
             }
             free(ending);
+        }
+    }
+    /* What is on a stream has started, and may be using memory that is about to go. */
+    for (size_t index = 0; index < ferry_device_count(); index++) {
+        if (ferry_device_get(index)->cuda != NULL) {
+            ferry_cuda_wait(ferry_device_get(index)->cuda);
         }
     }
 }

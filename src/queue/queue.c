@@ -60,6 +60,9 @@ void ferry_queue_retain(ferry_queue *queue) {
 void ferry_queue_release(ferry_queue *queue) {
     if (--queue->references == 0) {
         remove_from_list(queue);
+        if (queue->stream != NULL) {
+            ferry_cuda_stream_destroy(queue->device->cuda, queue->stream);
+        }
         ferry_counter_destroy(&queue->completed);
         pthread_mutex_destroy(&queue->lock);
         free(queue);
@@ -71,9 +74,17 @@ static ferry_status check_new_queue(const char *call, const ferry_device *device
         return ferry_fail(FERRY_ERR_ARGUMENT, call,
                           "device is NULL; check what ferry_device_find() returned");
     }
-    if ((flags & ~(unsigned)FERRY_QUEUE_BLOCKING) != 0) {
-        return ferry_fail(FERRY_ERR_ARGUMENT, call, "flags is %u; use 0 or FERRY_QUEUE_BLOCKING",
+    const unsigned engines = FERRY_QUEUE_TASK_ENGINE | FERRY_QUEUE_STREAM_ENGINE;
+    if ((flags & ~(FERRY_QUEUE_BLOCKING | engines)) != 0 || (flags & engines) == engines) {
+        return ferry_fail(FERRY_ERR_ARGUMENT, call,
+                          "flags is %u; use 0, or FERRY_QUEUE_BLOCKING and at most one engine",
                           flags);
+    }
+    if ((flags & FERRY_QUEUE_STREAM_ENGINE) != 0 && device->cuda == NULL) {
+        return ferry_fail(
+            FERRY_ERR_LIMIT, call,
+            "flags has FERRY_QUEUE_STREAM_ENGINE, which %s does not have; leave it out",
+            device->name);
     }
     return ferry_settings_check(call);
 }
@@ -89,6 +100,15 @@ static ferry_queue *create(const char *call, ferry_device *device, unsigned flag
     ferry_queue *queue = calloc(1, sizeof *queue);
     if (queue == NULL) {
         (void)ferry_fail_host_memory(call);
+        return NULL;
+    }
+    bool on_stream =
+        (flags & FERRY_QUEUE_STREAM_ENGINE) != 0 ||
+        ((flags & FERRY_QUEUE_TASK_ENGINE) == 0 && ferry_device_prefers_streams(device));
+    if (on_stream &&
+        ferry_driver_status(call, device, ferry_cuda_stream_create(device->cuda, &queue->stream)) !=
+            FERRY_OK) {
+        free(queue);
         return NULL;
     }
     queue->device = device;
@@ -125,6 +145,14 @@ ferry_device *ferry_queue_device(const ferry_queue *queue) {
     return queue != NULL ? queue->device : NULL;
 }
 
+ferry_engine ferry_queue_engine(const ferry_queue *queue) {
+    return queue != NULL && queue->stream != NULL ? FERRY_ENGINE_STREAM : FERRY_ENGINE_TASKS;
+}
+
+const char *ferry_queue_fallback_reason(const ferry_queue *queue) {
+    return queue != NULL ? queue->fallback_reason : NULL;
+}
+
 ferry_status ferry_queue_destroy(ferry_queue *queue) {
     if (queue == NULL) {
         return FERRY_OK;
@@ -143,6 +171,9 @@ ferry_status ferry_queue_destroy(ferry_queue *queue) {
         ferry_status later = ferry_queue_finish(queue, __func__);
         status = later != FERRY_OK ? later : status;
     }
+    ferry_command *recorded = NULL;
+    ferry_queue_stop_recording(queue, &recorded);
+    ferry_command_discard(recorded);
     ferry_attachment *workspace = queue->workspace;
     if (workspace != NULL) {
         workspace->destroy(workspace);

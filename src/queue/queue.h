@@ -12,11 +12,18 @@ struct ferry_attachment {
     void (*destroy)(ferry_attachment *attachment);
 };
 
-/* Commands are numbered from 1, in the order of the queue. */
+typedef struct ferry_command_list {
+    ferry_command *head, *tail;
+} ferry_command_list;
+
+/* Commands are numbered from 1, in the order of the queue. On the stream engine, one that is on the
+ * stream counts as completed, and a wait goes on to wait for the stream. */
 struct ferry_queue {
     ferry_device *device;
     uint64_t id; /* never used again, unlike its address */
     bool blocking, is_default;
+    ferry_cuda_stream *stream; /* NULL on the task engine */
+    _Atomic(const char *) fallback_reason;
     atomic_size_t references;
     ferry_counter completed;
     _Atomic(ferry_attachment *) workspace;
@@ -25,9 +32,11 @@ struct ferry_queue {
     ferry_queue *older, *newer; /* among those of its device */
 
     pthread_mutex_t lock; /* guards the rest */
-    ferry_command *head, *tail;
+    ferry_command_list pending, recorded;
+    atomic_bool recording;
     uint64_t submitted;
-    bool active; /* a thread is running it, or it waits for a lane or an event */
+    bool stream_is_settled; /* it has been waited for since the last command */
+    bool active;            /* a thread is running it, or it waits for a lane or an event */
 
     /* The latest failure. It concerns the commands from failed_at to skip_through. */
     ferry_failure failure;
@@ -41,6 +50,9 @@ void ferry_queue_release(ferry_queue *queue);
 /* Runs an active queue's commands for as long as they suit `lane`, then hands it on. */
 void ferry_queue_run(ferry_queue *queue, ferry_lane_kind lane);
 
+/* Sets the queue going, unless it is. The lock is held. */
+void ferry_queue_start_and_unlock(ferry_queue *queue);
+
 /* Wakes a queue that one of its commands parked. */
 void ferry_queue_resume(ferry_queue *queue);
 
@@ -49,6 +61,16 @@ const ferry_failure *ferry_queue_pending_failure(ferry_queue *queue, ferry_failu
 
 /* ferry_queue_wait(), in the name of `call`. */
 ferry_status ferry_queue_finish(ferry_queue *queue, const char *call);
+
+/* Waits until all work has run or is on the stream. It returns a failure, but does not clear it. */
+ferry_status ferry_queue_flush(ferry_queue *queue, const char *call);
+
+/* Fails for NULL, and for a queue that is recording. */
+ferry_status ferry_queue_check_live(const ferry_queue *queue, const char *call);
+
+/* Each returns false if the queue was in that state already. */
+bool ferry_queue_start_recording(ferry_queue *queue);
+bool ferry_queue_stop_recording(ferry_queue *queue, ferry_command **commands);
 
 /* Whether it has neither work nor a failure that no wait has returned. */
 bool ferry_queue_is_drained(ferry_queue *queue);

@@ -1,29 +1,13 @@
-/* Moves commands through a queue: submitting, running, failing and waiting. */
+/* The running side of a queue, for both engines. They differ in one thing: a command that can go on
+ * the queue's stream is issued by whichever thread gets there, which is most often its caller. Any
+ * other waits for the stream, and then runs on its lane as it does on the task engine. */
 #include "device/device.h"
-#include "device/waiting.h"
 #include "queue/lane.h"
 #include "queue/queue.h"
 
 #include <stdlib.h>
 
-void *ferry_command_create(const char *call, const ferry_command_type *type, ferry_lane_kind lane,
-                           size_t bytes) {
-    ferry_command *command = malloc(bytes);
-    if (command == NULL) {
-        (void)ferry_fail_host_memory(call);
-        return NULL;
-    }
-    *command = (ferry_command){.type = type, .call = call, .lane = lane};
-    return command;
-}
-
-void ferry_command_discard(ferry_command *first) {
-    while (first != NULL) {
-        ferry_command *next = first->next;
-        free(first);
-        first = next;
-    }
-}
+enum { most_steps_for_a_caller = 64 };
 
 /* Whether the command at the head comes after a failure. The lock is held. */
 static bool is_skipping(const ferry_queue *queue) {
@@ -56,27 +40,67 @@ static void drop_the_rest(ferry_queue *queue) {
     note_failure(queue, &exiting);
 }
 
+static bool goes_on_stream(const ferry_command *command, const ferry_queue *queue) {
+    return queue->stream != NULL && command->issues_on == queue->device;
+}
+
+static ferry_status execute(ferry_command *command, ferry_queue *queue) {
+    const ferry_command_type *type = command->type;
+    if (goes_on_stream(command, queue)) {
+        return type->issue != NULL ? type->issue(command, queue, queue->stream) : FERRY_OK;
+    }
+    return type->run != NULL ? type->run(command, queue) : FERRY_OK;
+}
+
 /* The lock is held, except while the command runs. */
 static void run_head(ferry_queue *queue, bool skipped) {
-    ferry_command *command = queue->head;
-    if (!skipped) {
-        pthread_mutex_unlock(&queue->lock);
-        ferry_status status = command->type->run(command, queue);
-        pthread_mutex_lock(&queue->lock);
-        if (status != FERRY_OK) {
-            note_failure(queue, ferry_thread_failure());
-        }
+    ferry_command *command = queue->pending.head;
+    pthread_mutex_unlock(&queue->lock);
+    ferry_status status = skipped ? FERRY_OK : execute(command, queue);
+    if (command->type->retire != NULL) {
+        command->type->retire(command);
     }
-    queue->head = command->next;
+    pthread_mutex_lock(&queue->lock);
+    if (status != FERRY_OK) {
+        note_failure(queue, ferry_thread_failure());
+    }
+    queue->pending.head = command->next;
+    queue->stream_is_settled = false;
     free(command);
     ferry_counter_increment(&queue->completed);
+}
+
+/* The lock is held, except while it waits. */
+static void settle_stream(ferry_queue *queue, const char *call) {
+    pthread_mutex_unlock(&queue->lock);
+    ferry_status status = ferry_driver_status(
+        call, queue->device, ferry_cuda_stream_wait(queue->device->cuda, queue->stream));
+    pthread_mutex_lock(&queue->lock);
+    if (status != FERRY_OK) {
+        note_failure(queue, ferry_thread_failure());
+    }
+    queue->stream_is_settled = true;
+}
+
+/* The lane for the next step of a command, which may first have to wait for the stream. Neither a
+ * caller nor the one thread of the team lane may do that. */
+static ferry_lane_kind lane_for(const ferry_command *command, const ferry_queue *queue,
+                                bool settles) {
+    if (goes_on_stream(command, queue)) {
+        return ferry_lane_any;
+    }
+    bool may_block = command->lane == ferry_lane_device || command->lane == ferry_lane_host;
+    if (settles && !may_block && ferry_cuda_stream_is_busy(queue->device->cuda, queue->stream)) {
+        return ferry_lane_device;
+    }
+    return command->lane;
 }
 
 /* Runs what suits `lane`. Returns the lane that the queue must be offered to next, or
  * ferry_lane_any if it is idle or parked. The lock is held. */
 static ferry_lane_kind advance(ferry_queue *queue, ferry_lane_kind lane) {
-    for (bool has_run = false; queue->head != NULL; has_run = true) {
-        ferry_command *command = queue->head;
+    for (size_t steps = 0; queue->pending.head != NULL; steps++) {
+        ferry_command *command = queue->pending.head;
         bool closing = ferry_lanes_are_closing();
         if (closing && !command->type->after_failure) {
             drop_the_rest(queue);
@@ -85,11 +109,23 @@ static ferry_lane_kind advance(ferry_queue *queue, ferry_lane_kind lane) {
         if (!skipped && command->type->park != NULL && command->type->park(command, queue)) {
             return ferry_lane_any;
         }
-        bool runs_anywhere = skipped || closing || command->lane == ferry_lane_any;
-        if (!runs_anywhere && (command->lane != lane || (has_run && ferry_lane_is_crowded(lane)))) {
-            return command->lane;
+        bool settles = !skipped && queue->stream != NULL && !goes_on_stream(command, queue) &&
+                       !queue->stream_is_settled;
+        ferry_lane_kind wanted =
+            skipped || closing ? ferry_lane_any : lane_for(command, queue, settles);
+        if (wanted != ferry_lane_any &&
+            (wanted != lane || (steps > 0 && ferry_lane_is_crowded(lane)))) {
+            return wanted;
         }
-        run_head(queue, skipped);
+        /* A caller must not be kept issuing what other threads go on adding. */
+        if (lane == ferry_lane_any && steps > most_steps_for_a_caller && !closing) {
+            return ferry_lane_device;
+        }
+        if (settles) {
+            settle_stream(queue, command->call);
+        } else {
+            run_head(queue, skipped);
+        }
     }
     queue->active = false;
     return ferry_lane_any;
@@ -123,101 +159,12 @@ void ferry_queue_resume(ferry_queue *queue) {
     }
 }
 
-static ferry_status refuse_own_wait(const char *call) {
-    return ferry_fail(
-        FERRY_ERR_ARGUMENT, call,
-        "queue would wait for the host function that makes this call; wait outside it");
-}
-
-/* The lock is held, except while it waits. */
-static ferry_status make_room(ferry_queue *queue, const char *call) {
-    while (queue->submitted - ferry_counter_read(&queue->completed) >= FERRY_QUEUE_BACKLOG) {
-        if (ferry_queue_of_host_function() != NULL) {
-            return ferry_fail(FERRY_ERR_LIMIT, call,
-                              "queue holds its backlog of %d operations, and a host function must "
-                              "not block; enqueue from another thread",
-                              FERRY_QUEUE_BACKLOG);
-        }
-        uint64_t target = queue->submitted - FERRY_QUEUE_BACKLOG + 1;
-        pthread_mutex_unlock(&queue->lock);
-        ferry_counter_wait(&queue->completed, target, ferry_wait_spin_ns(queue->device));
-        pthread_mutex_lock(&queue->lock);
-    }
-    return FERRY_OK;
-}
-
-ferry_status ferry_queue_submit(ferry_queue *queue, ferry_command *first, bool *enqueued) {
-    const char *call = first->call;
-    bool from_itself = ferry_queue_of_host_function() == queue;
-    ferry_status status = FERRY_OK;
-    pthread_mutex_lock(&queue->lock);
-    if (!first->type->releases) {
-        status = queue->blocking && from_itself ? refuse_own_wait(call) : make_room(queue, call);
-    }
-    if (enqueued != NULL) {
-        *enqueued = status == FERRY_OK;
-    }
-    if (status != FERRY_OK) {
-        pthread_mutex_unlock(&queue->lock);
-        ferry_command_discard(first);
-        return status;
-    }
-
-    *(queue->head == NULL ? &queue->head : &queue->tail->next) = first;
-    for (ferry_command *command = first; command != NULL; command = command->next) {
-        queue->tail = command;
-        queue->submitted++;
-    }
+void ferry_queue_start_and_unlock(ferry_queue *queue) {
     if (queue->active) {
         pthread_mutex_unlock(&queue->lock);
-    } else {
-        queue->active = true;
-        ferry_queue_retain(queue);
-        run_locked(queue, ferry_lane_any);
+        return;
     }
-    return queue->blocking && !from_itself ? ferry_queue_finish(queue, call) : FERRY_OK;
-}
-
-/* Every wait that was under way gets the failure. So does a later one, if another thread's work was
- * skipped after the others had begun: no skipped work passes for done. The lock is held. */
-static ferry_status report(ferry_queue *queue, const char *call, uint64_t target,
-                           uint64_t reported) {
-    if (queue->failed_at == 0 || queue->failed_at > target || reported >= queue->skip_through) {
-        return FERRY_OK;
-    }
-    if (queue->skip_through == UINT64_MAX) {
-        queue->skip_through = queue->submitted;
-    }
-    if (queue->reported_through < target) {
-        queue->reported_through = target;
-    }
-    return ferry_fail(queue->failure.status, call, "%s", queue->failure.message);
-}
-
-ferry_status ferry_queue_finish(ferry_queue *queue, const char *call) {
-    if (ferry_queue_of_host_function() == queue) {
-        return refuse_own_wait(call);
-    }
-    pthread_mutex_lock(&queue->lock);
-    uint64_t target = queue->submitted;
-    uint64_t reported = queue->reported_through;
-    if (ferry_counter_read(&queue->completed) < target) {
-        pthread_mutex_unlock(&queue->lock);
-        ferry_counter_wait(&queue->completed, target, ferry_wait_spin_ns(queue->device));
-        pthread_mutex_lock(&queue->lock);
-    }
-    ferry_status status = report(queue, call, target, reported);
-    pthread_mutex_unlock(&queue->lock);
-    return status;
-}
-
-bool ferry_queue_is_drained(ferry_queue *queue) {
-    pthread_mutex_lock(&queue->lock);
-    bool drained = queue->head == NULL && queue->reported_through >= queue->skip_through;
-    pthread_mutex_unlock(&queue->lock);
-    return drained;
-}
-
-ferry_status ferry_queue_wait(ferry_queue *queue) {
-    return queue == NULL ? ferry_fail_null(__func__, "queue") : ferry_queue_finish(queue, __func__);
+    queue->active = true;
+    ferry_queue_retain(queue);
+    run_locked(queue, ferry_lane_any);
 }

@@ -1,0 +1,20 @@
+/* The allocations that a graph uses, so that it is not replayed on freed memory. */
+#ifndef FERRY_GRAPH_USES_H
+#define FERRY_GRAPH_USES_H
+
+#include "memory/registry.h"
+#include "queue/command.h"
+
+typedef struct ferry_memory_uses {
+    ferry_region *regions;
+    size_t count, capacity;
+    bool incomplete;
+    _Atomic uint64_t checked_at; /* ferry_registry_losses() when all were last seen alive */
+} ferry_memory_uses;
+
+/* `uses` starts as all zeros. Returns false, and keeps nothing, if host memory runs out. */
+bool ferry_collect_uses(ferry_memory_uses *uses, const ferry_command *commands);
+ferry_status ferry_check_uses(ferry_memory_uses *uses, const char *call);
+void ferry_forget_uses(ferry_memory_uses *uses);
+
+#endif

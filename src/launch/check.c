@@ -1,0 +1,117 @@
+#include "launch/check.h"
+
+#include "device/device.h"
+#include "memory/place.h"
+#include "queue/queue.h"
+
+static ferry_status refuse_pointer(const ferry_launch_request *request, ferry_pointer_field field,
+                                   const void *pointer, const char *objection) {
+    if (request->pointers_are != NULL) {
+        return ferry_fail(FERRY_ERR_ARGUMENT, request->call, "%s (%p), from %s, %s", field.member,
+                          pointer, request->pointers_are, objection);
+    }
+    bool in_struct = field.member != NULL;
+    return ferry_fail(FERRY_ERR_ARGUMENT, request->call, "%s%sargument %u after the range (%p) %s",
+                      in_struct ? field.member : "", in_struct ? " in " : "", field.argument,
+                      pointer, objection);
+}
+
+static ferry_status check_pointers(const ferry_launch_request *request,
+                                   const ferry_detail_layout *layout) {
+    for (size_t i = 0; i < layout->count; i++) {
+        ferry_pointer_field field = layout->pointers[i];
+        const void *pointer =
+            ferry_pointer_in((const char *)request->packet + sizeof(ferry_detail_grid), field);
+        const char *objection =
+            ferry_pointer_objection(request->device, pointer, field.member != NULL);
+        if (objection != NULL) {
+            return refuse_pointer(request, field, pointer, objection);
+        }
+    }
+    return FERRY_OK;
+}
+
+/* libomptarget would cut a group down to what the registers allow, in silence. */
+static ferry_status check_group_size(const ferry_launch_request *request,
+                                     const ferry_checked_launch *checked) {
+    const ferry_native_kernel *native = checked->native;
+    size_t size = checked->shape.group_size;
+    size_t bound = request->kernel->max_group_size;
+    if (bound != 0 && size > bound) {
+        return ferry_fail(FERRY_ERR_LIMIT, request->call,
+                          "range.local has %zu items; use at most the kernel's launch bound of %zu",
+                          size, bound);
+    }
+    if (native == NULL || !request->kernel->cooperative) {
+        return FERRY_OK;
+    }
+    if (native->function == NULL && bound == 0 && size > ferry_safe_group_size) {
+        return ferry_fail(FERRY_ERR_LIMIT, request->call,
+                          "range.local has %zu items, and Ferry cannot tell whether the kernel's "
+                          "registers allow more than %d (%s); give it launch bounds",
+                          size, ferry_safe_group_size, native->fallback_reason);
+    }
+    if (native->function != NULL && size > native->limits.max_group_size) {
+        return ferry_fail(
+            FERRY_ERR_LIMIT, request->call,
+            "range.local has %zu items, but the kernel's registers allow %zu on %s; use "
+            "a smaller group, or launch bounds",
+            size, native->limits.max_group_size, request->device->name);
+    }
+    return FERRY_OK;
+}
+
+/* libomptarget would abort. */
+static ferry_status check_shared_size(const ferry_launch_request *request,
+                                      const ferry_checked_launch *checked) {
+    const ferry_device *device = request->device;
+    size_t limit =
+        checked->on_stream ? device->max_shared_bytes_on_stream : device->max_shared_bytes;
+    size_t own = checked->native != NULL ? checked->native->limits.static_shared_bytes : 0;
+    size_t asked = request->range.shared_bytes;
+    if (asked <= limit && own <= limit - asked) {
+        return FERRY_OK;
+    }
+    const char *reason = checked->fallback_reason;
+    return ferry_fail(FERRY_ERR_LIMIT, request->call,
+                      "range.shared_bytes is %zu, beside %zu of the kernel's own; use at most %zu "
+                      "in all on %s%s%s",
+                      asked, own, limit, device->name, reason != NULL ? ", where " : "",
+                      reason != NULL ? reason : "");
+}
+
+static bool look_up_kernel(ferry_checked_launch *checked, const ferry_launch_request *request) {
+    const ferry_device *device = request->device;
+    bool has_stream = request->queue->stream != NULL && request->queue->device == device;
+    checked->layout = ferry_kernel_layout(request->kernel);
+    if (checked->layout == NULL || device->cuda == NULL ||
+        !(has_stream || request->kernel->cooperative)) {
+        return checked->layout != NULL;
+    }
+    checked->native = ferry_kernel_on(request->call, request->kernel, device);
+    if (checked->native != NULL && has_stream) {
+        checked->on_stream = checked->native->fallback_reason[0] == '\0';
+        checked->fallback_reason = checked->on_stream ? NULL : checked->native->fallback_reason;
+    }
+    return checked->native != NULL;
+}
+
+ferry_status ferry_check_launch(ferry_checked_launch *checked,
+                                const ferry_launch_request *request) {
+    *checked = (ferry_checked_launch){0};
+    size_t bound = request->kernel->max_group_size;
+    size_t preferred = bound != 0 && bound < ferry_safe_group_size ? bound : ferry_safe_group_size;
+    ferry_status status = ferry_read_range(&checked->shape, request->call, request->device,
+                                           &request->range, preferred);
+    if (status != FERRY_OK) {
+        return status;
+    }
+    if (!look_up_kernel(checked, request)) {
+        return ferry_fail_host_memory(request->call);
+    }
+    if (check_group_size(request, checked) != FERRY_OK ||
+        check_shared_size(request, checked) != FERRY_OK) {
+        return FERRY_ERR_LIMIT;
+    }
+    return checked->shape.items > 0 ? check_pointers(request, checked->layout) : FERRY_OK;
+}

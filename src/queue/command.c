@@ -1,0 +1,64 @@
+#include "queue/command.h"
+
+#include "base/status.h"
+#include "device/device.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void *ferry_command_create(const char *call, const ferry_command_type *type, ferry_lane_kind lane,
+                           size_t bytes) {
+    void *memory = NULL;
+    if (!type->calls_user) {
+        memory = malloc(bytes);
+    } else if (posix_memalign(&memory, ferry_user_alignment, bytes) != 0) {
+        memory = NULL;
+    }
+    if (memory == NULL) {
+        (void)ferry_fail_host_memory(call);
+        return NULL;
+    }
+    *(ferry_command *)memory =
+        (ferry_command){.type = type, .call = call, .bytes = bytes, .lane = lane};
+    return memory;
+}
+
+ferry_command *ferry_command_clone(const char *call, const ferry_command *original) {
+    ferry_command *copy =
+        ferry_command_create(call, original->type, original->lane, original->bytes);
+    if (copy != NULL) {
+        memcpy(copy, original, original->bytes);
+        copy->next = NULL;
+    }
+    return copy;
+}
+
+void ferry_command_discard(ferry_command *first) {
+    while (first != NULL) {
+        ferry_command *next = first->next;
+        if (first->type->retire != NULL) {
+            first->type->retire(first);
+        }
+        free(first);
+        first = next;
+    }
+}
+
+ferry_status ferry_driver_status(const char *call, const ferry_device *device, const char *error) {
+    if (error == NULL) {
+        return FERRY_OK;
+    }
+    if (ferry_cuda_fault(device->cuda) != NULL) {
+        return ferry_fail(FERRY_ERR_DEVICE, call,
+                          "work on %s has faulted: %s. That GPU cannot be used again in this "
+                          "process; find the kernel with compute-sanitizer",
+                          device->name, ferry_cuda_fault(device->cuda));
+    }
+    return ferry_fail(FERRY_ERR_DEVICE, call, "the driver of %s refused the work: %s", device->name,
+                      error);
+}
+
+ferry_status ferry_check_unfaulted(const char *call, const ferry_device *device) {
+    return device->cuda != NULL ? ferry_driver_status(call, device, ferry_cuda_fault(device->cuda))
+                                : FERRY_OK;
+}
