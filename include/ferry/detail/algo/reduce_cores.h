@@ -9,29 +9,37 @@ enum {
                                  : FERRY_DETAIL_REDUCE_MAX_LANES
 };
 
-/* Spelling out the lanes lets the compiler vectorise without reordering anything itself. */
-FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(fold_row)(FERRY_DETAIL_SOURCE source,
-                                                                 ferry_detail_row row) {
+/* Whole rounds of the lanes, which are at least one. Spelling out the lanes lets the compiler
+ * vectorise without reordering anything itself, and constant bounds keep them in registers. */
+FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(fold_rounds)(FERRY_DETAIL_SOURCE source,
+                                                                    ferry_detail_row row,
+                                                                    size_t end) {
     FERRY_DETAIL_VALUE lanes[FERRY_DETAIL_MY(lanes)];
-    size_t x = row.x_begin;
-    size_t used = ferry_detail_min_size(FERRY_DETAIL_MY(lanes), row.x_end - x);
-    __builtin_assume(used > 0);
-    for (size_t lane = 0; lane < used; lane++) {
-        lanes[lane] = FERRY_DETAIL_MY(element_at)(source, x + lane, row.y, row.z);
+    for (size_t lane = 0; lane < FERRY_DETAIL_MY(lanes); lane++) {
+        lanes[lane] = FERRY_DETAIL_MY(element_at)(source, row.x_begin + lane, row.y, row.z);
     }
-    for (x += used; row.x_end - x >= FERRY_DETAIL_MY(lanes); x += FERRY_DETAIL_MY(lanes)) {
+    for (size_t x = row.x_begin + FERRY_DETAIL_MY(lanes); x < end; x += FERRY_DETAIL_MY(lanes)) {
         for (size_t lane = 0; lane < FERRY_DETAIL_MY(lanes); lane++) {
             lanes[lane] = FERRY_DETAIL_MY(combine)(
                 lanes[lane], FERRY_DETAIL_MY(element_at)(source, x + lane, row.y, row.z));
         }
     }
-    for (size_t lane = 0; lane < row.x_end - x; lane++) {
-        lanes[lane] = FERRY_DETAIL_MY(combine)(
-            lanes[lane], FERRY_DETAIL_MY(element_at)(source, x + lane, row.y, row.z));
-    }
     FERRY_DETAIL_VALUE total = lanes[0];
-    for (size_t lane = 1; lane < used; lane++) {
+    for (size_t lane = 1; lane < FERRY_DETAIL_MY(lanes); lane++) {
         total = FERRY_DETAIL_MY(combine)(total, lanes[lane]);
+    }
+    return total;
+}
+
+FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(fold_row)(FERRY_DETAIL_SOURCE source,
+                                                                 ferry_detail_row row) {
+    size_t x = row.x_end - ((row.x_end - row.x_begin) % FERRY_DETAIL_MY(lanes));
+    FERRY_DETAIL_VALUE total = x > row.x_begin
+                                   ? FERRY_DETAIL_MY(fold_rounds)(source, row, x)
+                                   : FERRY_DETAIL_MY(element_at)(source, x++, row.y, row.z);
+    for (; x < row.x_end; x++) {
+        total =
+            FERRY_DETAIL_MY(combine)(total, FERRY_DETAIL_MY(element_at)(source, x, row.y, row.z));
     }
     return total;
 }
