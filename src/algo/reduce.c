@@ -93,7 +93,7 @@ static void plan_for_cores(const ferry_detail_reduction *reduction, size_t room)
 
 static void plan_for_groups(const ferry_detail_reduction *reduction, const ferry_device *device,
                             size_t room) {
-    enum { units_of_a_cpu = 3 }; /* few, so that tests reach every path with short inputs */
+    enum { units_of_a_cpu = 1 }; /* few, so that tests reach every path with short inputs */
     const ferry_detail_algorithm *algorithm = &reduction->algorithm;
     ferry_detail_reduce_plan *plan = reduction->plan;
     size_t units = device->kind == FERRY_DEVICE_GPU ? device->compute_units : units_of_a_cpu;

@@ -112,7 +112,9 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_queue *queue,
     reduction.range = &range;
 #endif
     reduction.commutative = FERRY_DETAIL_IN_ANY_ORDER;
-    reduction.groups_per_unit = FERRY_DETAIL_REDUCE_GROUPS_PER_UNIT;
+    reduction.groups_per_unit = FERRY_DETAIL_FROM_ARRAY
+                                    ? FERRY_DETAIL_REDUCE_ARRAY_GROUPS_PER_UNIT
+                                    : FERRY_DETAIL_REDUCE_FUNCTION_GROUPS_PER_UNIT;
     reduction.partial_size = sizeof(FERRY_DETAIL_VALUE);
     return ferry_detail_reduce(queue, &reduction);
 }

@@ -5,6 +5,9 @@
 /* A shorter array is done before a team of threads has woken. */
 #define FERRY_DETAIL_SERIAL_BELOW_ELEMENTS 8192
 
+/* A core's own prefetcher stops at the end of each page. */
+#define FERRY_DETAIL_PREFETCH_BYTES 4096
+
 /* Enough independent accumulators to hide the latency of a floating-point add. */
 #define FERRY_DETAIL_REDUCE_LANE_BYTES 128
 #define FERRY_DETAIL_REDUCE_MAX_LANES 32

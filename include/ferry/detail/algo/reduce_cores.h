@@ -19,6 +19,9 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(fold_rounds)(FERRY_DETAIL
         lanes[lane] = FERRY_DETAIL_MY(element_at)(source, row.x_begin + lane, row.y, row.z);
     }
     for (size_t x = row.x_begin + FERRY_DETAIL_MY(lanes); x < end; x += FERRY_DETAIL_MY(lanes)) {
+#if FERRY_DETAIL_FROM_ARRAY
+        ferry_detail_prefetch(source.in + x, FERRY_DETAIL_MY(lanes) * sizeof *source.in);
+#endif
         for (size_t lane = 0; lane < FERRY_DETAIL_MY(lanes); lane++) {
             lanes[lane] = FERRY_DETAIL_MY(combine)(
                 lanes[lane], FERRY_DETAIL_MY(element_at)(source, x + lane, row.y, row.z));
