@@ -2,9 +2,9 @@
  *
  * It starts from sin(pi x) sin(pi y), which keeps its shape and decays by exp(-2 pi^2 t).
  */
-#include "common.h"
+#include "heat.h"
 
-#include <ferry/ferry.h>
+#include "common.h"
 
 #include <math.h>
 
@@ -14,32 +14,6 @@ static const char usage[] =
     "  STEPS  time steps, 1 to 1000000000; by default 1000\n";
 
 enum { progress_reports = 10 };
-
-/* The time step over the square of the spacing. The method is stable up to 1/4. */
-#define RATE 0.2
-
-/* A matrix on the device. Its columns are `ld` elements apart. */
-typedef struct field {
-    double *values;
-    size_t ld;
-} field;
-
-static inline size_t position(ferry_item it, field u) {
-    return ferry_global_id(it, 0) + ferry_global_id(it, 1) * u.ld;
-}
-
-/* The Laplacian, times the square of the spacing. */
-static inline double curvature(field u, size_t at) {
-    const double *v = u.values;
-    return v[at - 1] + v[at + 1] + v[at - u.ld] + v[at + u.ld] - 4 * v[at];
-}
-
-/* A kernel is a plain function of one item. The macro defines advance_launch(). */
-static inline void advance(ferry_item it, field next, field u) {
-    next.values[position(it, next)] =
-        u.values[position(it, u)] + RATE * curvature(u, position(it, u));
-}
-FERRY_KERNEL(advance, field, field);
 
 /* The template defines sum_squared_residuals(), which computes and adds them in one pass. */
 static inline double squared_residual(ferry_item it, field u) {
@@ -80,11 +54,10 @@ static field make_field(ferry_queue *queue, size_t n) {
 
 /* Advances `u`, and returns the norm of its last residual: the distance from a steady state. */
 static double solve(ferry_queue *queue, field *u, field *spare, size_t n, size_t steps) {
-    ferry_range interior = {.dims = 2, .global = {n - 2, n - 2}, .offset = {1, 1}};
     size_t steps_per_report = (steps + progress_reports - 1) / progress_reports;
     double norm = 0;
     for (size_t step = 1; step <= steps; step++) {
-        check(advance_launch(queue, interior, *spare, *u));
+        check(advance_launch(queue, interior(n), *spare, *u));
         field old = *u;
         *u = *spare;
         *spare = old;
@@ -92,7 +65,7 @@ static double solve(ferry_queue *queue, field *u, field *spare, size_t n, size_t
         /* The host runs ahead of the device, and waits only when it wants a number. */
         if (step % steps_per_report == 0 || step == steps) {
             double sum = 0;
-            check(sum_squared_residuals(queue, &sum, *u, interior));
+            check(sum_squared_residuals(queue, &sum, *u, interior(n)));
             check(ferry_queue_wait(queue));
             norm = sqrt(sum) / spacing(n);
             printf("step %6zu of %zu: residual %.8f\n", step, steps, norm);

@@ -51,6 +51,10 @@ enum { BENCH_UNWRITTEN = 0xFF };
 /* Memory that lasts until the case ends. The host's is filled with BENCH_UNWRITTEN. */
 BENCH_API void *bench_host_array(bench_session *session, size_t count, size_t elem_size);
 BENCH_API void *bench_device_array(bench_session *session, size_t count, size_t elem_size);
+BENCH_API void *bench_pinned_array(bench_session *session, size_t count, size_t elem_size);
+
+/* One more queue on the session's device, which lasts until the case ends. */
+BENCH_API ferry_queue *bench_queue(bench_session *session, unsigned flags);
 
 /* Copies in any direction, and waits. */
 BENCH_API void bench_copy(bench_session *session, void *dst, const void *src, size_t bytes);
@@ -71,10 +75,14 @@ typedef struct bench_call {
     const char *variant_name;
     void *scratch;
     size_t scratch_bytes;
+    void (*release)(void *scratch); /* called after its last run */
 } bench_call;
 
 /* Starts the work. The harness waits for the queue or the stream, and times both together. */
 typedef void (*bench_function)(bench_call *call);
+
+/* Replays what `record` enqueues as a graph, which the first run keeps in the call's scratch. */
+BENCH_API void bench_replay(bench_call *call, bench_function record);
 
 /* Decides the devices on which an implementation takes part, and how it is waited for. */
 typedef enum bench_runtime {
@@ -126,6 +134,7 @@ typedef struct bench_comparison {
     bench_function prepare; /* optional, and not timed: restores an input before each run */
     size_t bytes;           /* that one run must move, for the bandwidth; 0 shows none */
     size_t operations;      /* in one run, to show the time of each; 0 means 1 */
+    ferry_queue *queue;     /* for Ferry's side; NULL means the session's */
 } bench_comparison;
 
 /* Times Ferry and its peers, checks the outputs of each, and prints their rows. */

@@ -41,7 +41,7 @@ void bench_compare(bench_session *session, const bench_comparison *comparison) {
     const bench_peer ferry = {.name = "Ferry", .runtime = BENCH_FERRY, .run = comparison->ferry};
     bench_call call = {.session = session,
                        .problem = comparison->problem,
-                       .queue = session->queue,
+                       .queue = comparison->queue == NULL ? session->queue : comparison->queue,
                        .omp_device = session->omp_device,
                        .cuda_stream = session->cuda_stream};
     bench_contender *next = contenders;
@@ -60,5 +60,10 @@ void bench_compare(bench_session *session, const bench_comparison *comparison) {
         session->wrong_results += !contenders[i].correct;
     }
     bench_report_rows(session, comparison, contenders, count);
+    for (size_t i = 0; i < count; i++) {
+        if (contenders[i].call.release != NULL) {
+            contenders[i].call.release(contenders[i].call.scratch);
+        }
+    }
     free(contenders);
 }

@@ -41,4 +41,23 @@ template <typename Algorithm> void bench_with_scratch(bench_call *call, Algorith
     bench_cuda_require(algorithm(call->scratch, call->scratch_bytes));
 }
 
+// Launches what `record` puts on the stream as a CUDA graph. Only the first run captures it.
+inline void bench_cuda_replay(bench_call *call, bench_function record) {
+    cudaStream_t stream = bench_stream(call);
+    if (call->scratch == nullptr) {
+        cudaGraph_t graph = nullptr;
+        cudaGraphExec_t ready = nullptr;
+        bench_cuda_require(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal));
+        record(call);
+        bench_cuda_require(cudaStreamEndCapture(stream, &graph));
+        bench_cuda_require(cudaGraphInstantiateWithFlags(&ready, graph, 0));
+        bench_cuda_require(cudaGraphDestroy(graph));
+        call->scratch = ready;
+        call->release = [](void *kept) {
+            bench_cuda_require(cudaGraphExecDestroy(static_cast<cudaGraphExec_t>(kept)));
+        };
+    }
+    bench_cuda_require(cudaGraphLaunch(static_cast<cudaGraphExec_t>(call->scratch), stream));
+}
+
 #endif

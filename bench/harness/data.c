@@ -9,6 +9,7 @@
 
 struct bench_block {
     void *host, *device;
+    ferry_queue *queue;
     bench_block *next;
 };
 
@@ -58,6 +59,20 @@ void *bench_device_array(bench_session *session, size_t count, size_t elem_size)
     void *array = allocate_on_device(session, count, elem_size);
     add_block(session)->device = array;
     return array;
+}
+
+void *bench_pinned_array(bench_session *session, size_t count, size_t elem_size) {
+    void *array = ferry_alloc_pinned(session->queue, count, elem_size);
+    bench_require(array == NULL ? ferry_last_status() : ferry_queue_wait(session->queue));
+    add_block(session)->device = array;
+    return array;
+}
+
+ferry_queue *bench_queue(bench_session *session, unsigned flags) {
+    ferry_queue *queue = ferry_queue_create(ferry_queue_device(session->queue), flags);
+    bench_require(queue == NULL ? ferry_last_status() : FERRY_OK);
+    add_block(session)->queue = queue;
+    return queue;
 }
 
 void bench_copy(bench_session *session, void *dst, const void *src, size_t bytes) {
@@ -121,6 +136,7 @@ void bench_free_case_memory(bench_session *session) {
     while (session->blocks != NULL) {
         bench_block *block = session->blocks;
         session->blocks = block->next;
+        bench_require(ferry_queue_destroy(block->queue));
         bench_require(ferry_free(session->queue, block->device));
         free(block->host);
         free(block);

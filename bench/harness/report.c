@@ -22,7 +22,7 @@ static const struct {
     const char *title, *csv_title;
     int width; /* negative to align left */
 } columns[column_count] = {
-    [column_case] = {"case", "case", -22},
+    [column_case] = {"case", "case", -25},
     [column_ferry_time] = {"Ferry us", "ferry_us", 9},
     [column_ferry_bandwidth] = {"GB/s", "ferry_gb_per_s", 6},
     [column_peer] = {"peer", "peer", -17},
@@ -83,6 +83,8 @@ void bench_report_device(const bench_session *session) {
     fprintf(out, "Software    Ferry %s, Clang %d.%d.%d, %d OpenMP threads on the host\n",
             BENCH_FERRY_VERSION, __clang_major__, __clang_minor__, __clang_patchlevel__,
             omp_get_max_threads());
+    fprintf(out, "Engine      %s, unless a case names one\n",
+            ferry_queue_engine(session->queue) == FERRY_ENGINE_STREAM ? "stream" : "tasks");
     if (device->kind == FERRY_DEVICE_GPU) {
         fprintf(out, "CUDA peers  %s\n", session->cuda_note);
     }
@@ -173,6 +175,10 @@ void bench_report_summary(const bench_session *session) {
     }
     if (session->targets > 0) {
         fprintf(out, " Targets met: %zu of %zu.", session->targets_met, session->targets);
+    }
+    const char *fallback = ferry_queue_fallback_reason(session->queue);
+    if (fallback != NULL) {
+        fprintf(out, "\nSome work left the stream engine: %s", fallback);
     }
     fprintf(out, "\n\n");
 }

@@ -18,24 +18,69 @@ static void chain_ferry(bench_call *call) {
     }
 }
 
-static void run_chain(bench_session *session, const bench_case *self) {
-    chain_problem problem = {bench_device_array(session, 1, sizeof(uint32_t)), self->size};
-    uint32_t *expected = bench_host_array(session, 1, sizeof *expected);
-    *expected += (uint32_t)problem.length; /* both counters start out unwritten */
+static void chain_ferry_graph(bench_call *call) {
+    chain_drop_empty_graph(call);
+    bench_replay(call, chain_ferry);
+}
 
-    bench_comparison comparison = {
-        .problem = &problem,
-        .ferry = chain_ferry,
-        .peers = {{"OpenMP nowait", BENCH_OPENMP_TARGET, chain_openmp, .target = self->target},
-                  {"CUDA", BENCH_CUDA_STREAM, .run = BENCH_CUDA(chain_cuda)}},
-        .outputs = {{problem.counter, expected, 1, BENCH_U32, 0}},
-        .operations = problem.length,
-    };
+/* Completes a comparison that has its implementations, and runs it. */
+static void compare(bench_session *session, size_t length, bench_comparison comparison) {
+    chain_problem problem = {bench_device_array(session, 1, sizeof(uint32_t)), length};
+    uint32_t *expected = bench_host_array(session, 1, sizeof *expected);
+    *expected += (uint32_t)length; /* both counters start out unwritten */
+
+    comparison.problem = &problem;
+    comparison.outputs[0] = (bench_output){problem.counter, expected, 1, BENCH_U32, 0};
+    comparison.operations = length;
     bench_compare(session, &comparison);
 }
 
+static void run_on_tasks(bench_session *session, const bench_case *self) {
+    bench_comparison comparison = {
+        .ferry = chain_ferry,
+        .queue = bench_queue(session, FERRY_QUEUE_TASK_ENGINE),
+        .peers = {{"OpenMP nowait", BENCH_OPENMP_TARGET, chain_openmp_nowait,
+                   .target = self->target},
+                  {"CUDA", BENCH_CUDA_STREAM, .run = BENCH_CUDA(chain_cuda)}},
+    };
+    compare(session, self->size, comparison);
+}
+
+static void run_on_stream(bench_session *session, const bench_case *self) {
+    bench_comparison comparison = {
+        .ferry = chain_ferry,
+        .queue = bench_queue(session, FERRY_QUEUE_STREAM_ENGINE),
+        .peers = {{"CUDA", BENCH_CUDA_STREAM, BENCH_CUDA(chain_cuda), .target = self->target},
+                  {"OpenMP nowait", BENCH_OPENMP_TARGET, .run = chain_openmp_nowait}},
+    };
+    compare(session, self->size, comparison);
+}
+
+static void run_as_graph(bench_session *session, const bench_case *self) {
+    bench_comparison comparison = {
+        .ferry = chain_ferry_graph,
+        .peers = {{"CUDA graph", BENCH_CUDA_STREAM, BENCH_CUDA(chain_cuda_graph),
+                   .target = self->target}},
+    };
+    compare(session, self->size, comparison);
+}
+
+static void run_one_launch(bench_session *session, const bench_case *self) {
+    bench_comparison comparison = {
+        .ferry = chain_ferry,
+        .peers = {{"CUDA", BENCH_CUDA_STREAM, BENCH_CUDA(chain_cuda), .target = self->target},
+                  {"OpenMP target", BENCH_OPENMP_TARGET, .run = chain_openmp_blocking}},
+    };
+    compare(session, self->size, comparison);
+}
+
 static const bench_case cases[] = {
-    {"chain/each-of", run_chain, BENCH_U32, BENCH_ON_GPU, 1000, 20, BENCH_TIME(1.0)},
-    {"chain/each-of", run_chain, BENCH_U32, BENCH_ON_CPU, 1000, 20, BENCH_UNJUDGED},
+    {"chain/tasks/each-of", run_on_tasks, BENCH_U32, BENCH_ON_GPU, 1000, 20, BENCH_TIME(1.0)},
+    {"chain/stream/each-of", run_on_stream, BENCH_U32, BENCH_ON_GPU, 1000, 20, BENCH_TIME(1.15)},
+    {"chain/graph/each-of", run_as_graph, BENCH_U32, BENCH_ON_GPU, 1000, 20, BENCH_TIME(1.20)},
+    {"launch-and-wait", run_one_launch, BENCH_U32, BENCH_ON_GPU, 1, 1, BENCH_TIME(1.10)},
+    {"chain/tasks/each-of", run_on_tasks, BENCH_U32, BENCH_ON_CPU, 1000, 20, BENCH_UNJUDGED},
+    {"chain/graph/each-of", run_as_graph, BENCH_U32, BENCH_ON_CPU, 1000, 20, BENCH_UNJUDGED},
+    {"launch-and-wait", run_one_launch, BENCH_U32, BENCH_ON_CPU, 1, 1, BENCH_UNJUDGED},
 };
 BENCH_FAMILY(cases);

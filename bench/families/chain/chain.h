@@ -14,7 +14,17 @@ static inline uint32_t *chain_counter(const bench_call *call) {
     return call->checked ? ((const chain_problem *)call->problem)->counter : NULL;
 }
 
+/* A graph's arguments are fixed, so the checked run must record another, whose kernels count. */
+static inline void chain_drop_empty_graph(bench_call *call) {
+    if (call->checked) {
+        call->release(call->scratch);
+        call->scratch = NULL;
+    }
+}
+
 BENCH_API void chain_cuda(bench_call *call);
-BENCH_API void chain_openmp(bench_call *call);
+BENCH_API void chain_cuda_graph(bench_call *call);
+BENCH_API void chain_openmp_nowait(bench_call *call);
+BENCH_API void chain_openmp_blocking(bench_call *call);
 
 #endif

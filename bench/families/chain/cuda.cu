@@ -14,3 +14,8 @@ void chain_cuda(bench_call *call) {
     }
     bench_cuda_require(cudaGetLastError());
 }
+
+void chain_cuda_graph(bench_call *call) {
+    chain_drop_empty_graph(call);
+    bench_cuda_replay(call, chain_cuda);
+}

@@ -1,6 +1,6 @@
 #include "chain.h"
 
-void chain_openmp(bench_call *call) {
+void chain_openmp_nowait(bench_call *call) {
     const chain_problem *p = call->problem;
     uint32_t *counter = chain_counter(call);
     char order = 0;
@@ -11,4 +11,14 @@ void chain_openmp(bench_call *call) {
         }
     }
 #pragma omp taskwait
+}
+
+void chain_openmp_blocking(bench_call *call) {
+    uint32_t *counter = chain_counter(call);
+    for (size_t left = ((const chain_problem *)call->problem)->length; left > 0; left--) {
+#pragma omp target device(call->omp_device) is_device_ptr(counter)
+        if (counter != NULL) {
+            ++*counter;
+        }
+    }
 }

@@ -105,5 +105,11 @@ static const bench_case cases[] = {
     {"sum/f64", run_sum, BENCH_F64, BENCH_ON_CPU, BENCH_POW2(26), quick, BENCH_SPEED(0.95)},
     {"sum/i32", run_sum, BENCH_I32, BENCH_ON_CPU, BENCH_POW2(26), quick, BENCH_SPEED(0.95)},
     {"dot/f32", run_dot, BENCH_F32, BENCH_ON_CPU, BENCH_POW2(26), quick, BENCH_UNJUDGED},
+    /* From where the launch takes all the time, to where memory does. */
+    {"sweep/sum/f32", run_sum, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(10), 1, BENCH_TIME(1.03)},
+    {"sweep/sum/f32", run_sum, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(16), 33, BENCH_TIME(1.03)},
+    {"sweep/sum/f32", run_sum, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(20), 1025, BENCH_TIME(1.03)},
+    {"sweep/sum/f32", run_sum, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(24), 4099, BENCH_TIME(1.03)},
+    {"sweep/sum/f32", run_sum, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(28), quick, BENCH_TIME(1.03)},
 };
 BENCH_FAMILY(cases);

@@ -54,5 +54,12 @@ enum { quick = 100003 };
 static const bench_case cases[] = {
     {"triad/f32", run_triad, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(28), quick, BENCH_SPEED(0.95)},
     {"triad/f32", run_triad, BENCH_F32, BENCH_ON_CPU, BENCH_POW2(26), quick, BENCH_SPEED(0.95)},
+    /* From where the launch takes all the time, to where memory does. */
+    {"sweep/triad/f32", run_triad, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(10), 1, BENCH_TIME(1.03)},
+    {"sweep/triad/f32", run_triad, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(16), 33, BENCH_TIME(1.03)},
+    {"sweep/triad/f32", run_triad, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(20), 1025, BENCH_TIME(1.03)},
+    {"sweep/triad/f32", run_triad, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(24), 4099, BENCH_TIME(1.03)},
+    {"sweep/triad/f32", run_triad, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(28), quick,
+     BENCH_TIME(1.03)},
 };
 BENCH_FAMILY(cases);
