@@ -52,26 +52,39 @@ static field make_field(ferry_queue *queue, size_t n) {
     return u;
 }
 
+/* A graph keeps its arguments, so it takes two steps: to `spare` and back. */
+static ferry_graph *record_two_steps(ferry_queue *queue, field u, field spare, size_t n) {
+    check(ferry_graph_begin(queue));
+    check(advance_launch(queue, interior(n), spare, u));
+    check(advance_launch(queue, interior(n), u, spare));
+    return made(ferry_graph_end(queue));
+}
+
 /* Advances `u`, and returns the norm of its last residual: the distance from a steady state. */
-static double solve(ferry_queue *queue, field *u, field *spare, size_t n, size_t steps) {
-    size_t steps_per_report = (steps + progress_reports - 1) / progress_reports;
+static double solve(ferry_queue *queue, field u, field spare, size_t n, size_t steps) {
+    size_t step = steps % 2;
+    if (step == 1) {
+        check(advance_launch(queue, interior(n), spare, u));
+        check(ferry_copy(queue, u.values, spare.values, u.ld * n * sizeof(double)));
+    }
+
+    ferry_graph *two_steps = record_two_steps(queue, u, spare, n);
     double norm = 0;
-    for (size_t step = 1; step <= steps; step++) {
-        check(advance_launch(queue, interior(n), *spare, *u));
-        field old = *u;
-        *u = *spare;
-        *spare = old;
+    do {
+        size_t next_report = step + 1 + (steps - 1) / progress_reports;
+        for (; step < next_report && step < steps; step += 2) {
+            check(ferry_graph_replay(queue, two_steps));
+        }
 
         /* The host runs ahead of the device, and waits only when it wants a number. */
-        if (step % steps_per_report == 0 || step == steps) {
-            double sum = 0;
-            check(sum_squared_residuals(queue, &sum, *u, interior(n)));
-            check(ferry_queue_wait(queue));
-            norm = sqrt(sum) / spacing(n);
-            printf("step %6zu of %zu: residual %.8f\n", step, steps, norm);
-            fflush(stdout);
-        }
-    }
+        double sum = 0;
+        check(sum_squared_residuals(queue, &sum, u, interior(n)));
+        check(ferry_queue_wait(queue));
+        norm = sqrt(sum) / spacing(n);
+        printf("step %6zu of %zu: residual %.8f\n", step, steps, norm);
+        fflush(stdout);
+    } while (step < steps);
+    ferry_graph_destroy(two_steps);
     return norm;
 }
 
@@ -124,7 +137,7 @@ int main(int argc, char **argv) {
 
     check(ferry_copy_matrix_typed(queue, u.values, u.ld, host, n, n, n, 0));
     ferry_event *start = made(ferry_event_record(queue));
-    double residual = solve(queue, &u, &spare, n, steps);
+    double residual = solve(queue, u, spare, n, steps);
     ferry_event *end = made(ferry_event_record(queue));
     check(ferry_copy_matrix_typed(queue, host, n, u.values, u.ld, n, n, 0));
     check(ferry_queue_wait(queue));
