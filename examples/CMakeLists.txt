@@ -1,5 +1,6 @@
-# ferry_add_example(name [argument...]) builds name.c, and tests it with the arguments.
+# ferry_add_example(name [GPU_ONLY] [argument...]) builds name.c, and tests it with the arguments.
 function(ferry_add_example name)
+    cmake_parse_arguments(PARSE_ARGV 1 example GPU_ONLY "" "")
     string(REPLACE "_" "-" target "ferry-example-${name}")
     ferry_add_executable(${target} ${name}.c)
     set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name})
@@ -7,15 +8,18 @@ function(ferry_add_example name)
         return()
     endif()
 
-    set(kinds host)
-    if(FERRY_OFFLOAD)
-        list(APPEND kinds cpu)
+    set(kinds "")
+    if(NOT example_GPU_ONLY)
+        list(APPEND kinds host)
+        if(FERRY_OFFLOAD)
+            list(APPEND kinds cpu)
+        endif()
     endif()
     if(FERRY_GPU_ARCH)
         list(APPEND kinds gpu)
     endif()
     foreach(kind IN LISTS kinds)
-        add_test(NAME example.${name}.${kind} COMMAND ${target} ${ARGN})
+        add_test(NAME example.${name}.${kind} COMMAND ${target} ${example_UNPARSED_ARGUMENTS})
         set_tests_properties(example.${name}.${kind} PROPERTIES ENVIRONMENT FERRY_DEVICE=${kind})
     endforeach()
     # A GPU is the only kind that a build can have and a machine can lack.
@@ -36,3 +40,19 @@ ferry_add_example(openmp_interop)
 ferry_add_example(transpose 333 197)
 ferry_add_example(matmul 131 70 91)
 ferry_add_example(nbody 1031)
+
+# Clang only compiles calls to cuBLAS, so it may be of a later CUDA than FERRY_CUDA_ROOT's.
+if(FERRY_GPU_ARCH)
+    find_path(FERRY_CUBLAS_HEADERS cublas_v2.h HINTS "${FERRY_CUDA_ROOT}" /usr/local/cuda
+              PATH_SUFFIXES include DOC "cuBLAS's headers, for the example that calls it")
+    find_library(FERRY_CUBLAS_LIBRARY cublas HINTS "${FERRY_CUBLAS_HEADERS}/.."
+                 PATH_SUFFIXES lib64 lib DOC "cuBLAS, for the example that calls it")
+    if(FERRY_CUBLAS_HEADERS AND FERRY_CUBLAS_LIBRARY)
+        ferry_add_example(cublas_interop GPU_ONLY 331)
+        target_include_directories(ferry-example-cublas-interop SYSTEM PRIVATE
+                                   "${FERRY_CUBLAS_HEADERS}")
+        target_link_libraries(ferry-example-cublas-interop PRIVATE "${FERRY_CUBLAS_LIBRARY}")
+    else()
+        message(STATUS "Ferry: the cuBLAS example is left out, because there is no cuBLAS")
+    endif()
+endif()
