@@ -49,13 +49,12 @@ static inline void matmul_tiles(ferry_item it, float *restrict c, const float *r
         ferry_barrier(it);
     }
 
-    for (unsigned j = 0; j < matmul_patch; j++) {
-        for (unsigned i = 0; i < matmul_patch; i++) {
-            unsigned down = x * matmul_patch + i;
-            unsigned across = y + j * matmul_side;
-            if (down < height && across < width) {
-                c[row + down + (col + across) * m] = sums[j][i];
-            }
+#pragma unroll
+    for (unsigned at = 0; at < matmul_patch * matmul_patch; at++) {
+        unsigned i = at % matmul_patch, down = x * matmul_patch + i;
+        unsigned j = at / matmul_patch, across = y + j * matmul_side;
+        if (down < height && across < width) {
+            c[row + down + (col + across) * m] = sums[j][i];
         }
     }
 }
@@ -65,9 +64,9 @@ FERRY_GROUP_KERNEL(matmul_tiles, float *, const float *, const float *, size_t, 
 static inline ferry_status matmul(ferry_queue *queue, float *c, const float *a, const float *b,
                                   size_t m, size_t n, size_t k) {
     /* Items beyond the edge of `c` still load their part of each slice, so all groups are whole. */
-    ferry_range tiles = ferry_range_2d(tiles_in(m, matmul_tile), tiles_in(n, matmul_tile));
-    ferry_range group = ferry_range_2d(matmul_side, matmul_side);
-    return matmul_tiles_launch(queue, ferry_range_groups(tiles, group), c, a, b, m, n, k);
+    ferry_range groups = ferry_range_2d(tiles_in(m, matmul_tile), tiles_in(n, matmul_tile));
+    ferry_range shape = ferry_range_2d(matmul_side, matmul_side);
+    return matmul_tiles_launch(queue, ferry_range_groups(groups, shape), c, a, b, m, n, k);
 }
 
 #endif

@@ -48,7 +48,7 @@ static inline void nbody_tiles(ferry_item it, bodies next, bodies now, size_t n,
     for (size_t first = 0; first < n; first += nbody_tile) {
         tile[rank] = first + rank < n ? now.position[first + rank] : massless;
         ferry_barrier(it);
-#pragma unroll 32
+#pragma unroll 16
         for (unsigned j = 0; j < nbody_tile; j++) {
             vec4 d = tile[j] - own;
             float closeness = reciprocal_root(NBODY_SOFTENING + d.x * d.x + d.y * d.y + d.z * d.z);
@@ -70,9 +70,9 @@ FERRY_GROUP_KERNEL(nbody_tiles, bodies, bodies, size_t, float);
 static inline ferry_status nbody_step(ferry_queue *queue, bodies next, bodies now, size_t n,
                                       float dt) {
     /* Items that have no body still load their part of each tile, so all groups are whole. */
-    ferry_range tiles = ferry_range_1d(tiles_in(n, nbody_tile));
-    ferry_range group = ferry_range_1d(nbody_tile);
-    return nbody_tiles_launch(queue, ferry_range_groups(tiles, group), next, now, n, dt);
+    ferry_range groups = ferry_range_1d(tiles_in(n, nbody_tile));
+    ferry_range shape = ferry_range_1d(nbody_tile);
+    return nbody_tiles_launch(queue, ferry_range_groups(groups, shape), next, now, n, dt);
 }
 
 #endif

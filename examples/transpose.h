@@ -8,7 +8,7 @@
 #include <ferry/ferry.h>
 
 /* A group moves one square tile, a few of its columns at a time. */
-enum { transpose_tile = 64, transpose_columns = 8 };
+enum { transpose_tile = 64, transpose_columns = 4 };
 
 static inline void transpose_tiles(ferry_item it, float *restrict out, const float *restrict in,
                                    size_t rows, size_t cols) {
@@ -43,10 +43,10 @@ FERRY_GROUP_KERNEL(transpose_tiles, float *, const float *, size_t, size_t);
 static inline ferry_status transpose(ferry_queue *queue, float *out, const float *in, size_t rows,
                                      size_t cols) {
     /* An item that has nothing to read may have something to write, so all groups are whole. */
-    ferry_range tiles =
+    ferry_range groups =
         ferry_range_2d(tiles_in(rows, transpose_tile), tiles_in(cols, transpose_tile));
-    ferry_range group = ferry_range_2d(transpose_tile, transpose_columns);
-    return transpose_tiles_launch(queue, ferry_range_groups(tiles, group), out, in, rows, cols);
+    ferry_range shape = ferry_range_2d(transpose_tile, transpose_columns);
+    return transpose_tiles_launch(queue, ferry_range_groups(groups, shape), out, in, rows, cols);
 }
 
 #endif

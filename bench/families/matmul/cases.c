@@ -2,7 +2,7 @@
 
 #include <examples/matmul.h>
 
-_Static_assert((int)matmul_side == matmul_peer_side && (int)matmul_patch == matmul_peer_patch,
+_Static_assert(matmul_side == matmul_peer_side && matmul_patch == matmul_peer_patch,
                "the peer must have the example's tile");
 
 static void matmul_ferry(bench_call *call) {

@@ -3,7 +3,7 @@
 #include <examples/nbody.h>
 #include <examples/nbody_reference.h>
 
-_Static_assert((int)nbody_tile == nbody_peer_tile, "the peer must have the example's tile");
+_Static_assert(nbody_tile == nbody_peer_tile, "the peer must have the example's tile");
 
 static void nbody_ferry(bench_call *call) {
     const nbody_problem *p = call->problem;

@@ -51,7 +51,7 @@ const struct {
     const char *name;
     decltype(&step<8>) kernel;
 } variants[nbody_unrollings] = {
-    {"unroll 8", step<8>}, {"unroll 32", step<32>}, {"unroll 128", step<128>}};
+    {"unroll 8", step<8>}, {"unroll 16", step<16>}, {"unroll 32", step<32>}};
 } // namespace
 
 void nbody_cuda(bench_call *call) {

@@ -2,8 +2,7 @@
 
 #include <examples/transpose.h>
 
-_Static_assert((int)transpose_tile == transpose_peer_tile &&
-                   (int)transpose_columns == transpose_peer_columns,
+_Static_assert(transpose_tile == transpose_peer_tile && transpose_columns == transpose_peer_columns,
                "the peers must have the example's tile");
 
 static void transpose_ferry(bench_call *call) {

@@ -5,7 +5,7 @@
 #include "bench.h"
 
 /* The peers' tile, which must be the example's. */
-enum { transpose_peer_tile = 64, transpose_peer_columns = 8 };
+enum { transpose_peer_tile = 64, transpose_peer_columns = 4 };
 
 typedef struct transpose_problem {
     float *out;
