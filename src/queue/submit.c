@@ -79,8 +79,16 @@ static ferry_status make_room(ferry_queue *queue, const char *call) {
     return FERRY_OK;
 }
 
+/* The other commands of a replay bear the names of the calls that were recorded. */
+static const char *call_of_last(const ferry_command *command) {
+    while (command->next != NULL) {
+        command = command->next;
+    }
+    return command->call;
+}
+
 ferry_status ferry_queue_submit(ferry_queue *queue, ferry_command *first) {
-    const char *call = first->call;
+    const char *call = call_of_last(first);
     bool waits = queue->blocking && ferry_queue_of_host_function() != queue;
     ferry_status status = FERRY_OK;
     pthread_mutex_lock(&queue->lock);
