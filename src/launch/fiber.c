@@ -10,6 +10,7 @@ typedef struct transfer {
 } transfer;
 void *make_fcontext(void *top, size_t bytes, void (*entry)(transfer));
 transfer jump_fcontext(void *context, void *data);
+transfer ontop_fcontext(void *context, void *data, transfer (*first)(transfer));
 
 /* Weak, so that a program may use AddressSanitizer with a Ferry that was built without it. */
 #define SANITIZER(name) __asm__(#name) __attribute__((weak))
@@ -65,18 +66,19 @@ bool ferry_reserve_stacks(size_t count, size_t bytes) {
     return true;
 }
 
-static ferry_fiber *arrive(transfer from) {
+static transfer arrive(transfer from) {
     ferry_fiber *fiber = from.data;
     ferry_fiber *previous = fiber->resumed_by;
     previous->context = from.context;
     if (ferry_finish_switch != NULL) {
         ferry_finish_switch(*fiber->fake_stack, &previous->stack_bottom, &previous->stack_bytes);
     }
-    return fiber;
+    return from;
 }
 
 static void begin(transfer from) {
-    ferry_fiber *fiber = arrive(from);
+    ferry_fiber *fiber = arrive(from).data;
+    fiber->started = true;
     fiber->entry(fiber);
 }
 
@@ -94,7 +96,7 @@ void ferry_fiber_init(ferry_fiber *fiber, size_t stack, void (*entry)(ferry_fibe
 
 void ferry_fiber_adopt_thread(ferry_fiber *fiber) {
     static _Thread_local void *fake_stack;
-    *fiber = (ferry_fiber){.fake_stack = &fake_stack};
+    *fiber = (ferry_fiber){.started = true, .fake_stack = &fake_stack};
 }
 
 void ferry_fiber_switch(ferry_fiber *from, ferry_fiber *to) {
@@ -102,7 +104,12 @@ void ferry_fiber_switch(ferry_fiber *from, ferry_fiber *to) {
     if (ferry_start_switch != NULL) {
         ferry_start_switch(from->fake_stack, to->stack_bottom, to->stack_bytes);
     }
-    arrive(jump_fcontext(to->context, to));
+    /* A plain jump leaves its call without a return, so the CPU mispredicts those that follow. */
+    if (to->started) {
+        ontop_fcontext(to->context, to, arrive);
+    } else {
+        jump_fcontext(to->context, to);
+    }
 }
 
 void ferry_fiber_leave(ferry_fiber *from, ferry_fiber *to) {

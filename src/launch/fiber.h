@@ -12,6 +12,7 @@ typedef struct ferry_fiber ferry_fiber;
 struct ferry_fiber {
     void *context; /* while it is suspended */
     ferry_fiber *resumed_by;
+    bool started;
     void (*entry)(ferry_fiber *fiber);
     const void *stack_bottom; /* these are for AddressSanitizer */
     size_t stack_bytes;

@@ -102,16 +102,28 @@ static bool start_group(runner *own) {
     return true;
 }
 
-static void shuffle(item *warp, uint32_t lanes) {
+/* `size` is a constant at each call, so the copies become plain moves. */
+__attribute__((always_inline)) static inline void shuffle_piece(item *warp, uint32_t lanes,
+                                                                size_t at, size_t size) {
     uint64_t pieces[max_lanes];
-    for (size_t at = 0; at < warp->work.bytes; at += sizeof *pieces) {
-        size_t size = ferry_detail_min_size(sizeof *pieces, warp->work.bytes - at);
-        for (uint32_t lane = 0; lane < lanes; lane++) {
-            memcpy(&pieces[lane], (char *)warp[lane].work.value + at, size);
-        }
-        for (uint32_t lane = 0; lane < lanes; lane++) {
-            memcpy((char *)warp[lane].work.value + at, &pieces[warp[lane].operand], size);
-        }
+    for (uint32_t lane = 0; lane < lanes; lane++) {
+        memcpy(&pieces[lane], (char *)warp[lane].work.value + at, size);
+    }
+    for (uint32_t lane = 0; lane < lanes; lane++) {
+        memcpy((char *)warp[lane].work.value + at, &pieces[warp[lane].operand], size);
+    }
+}
+
+static void shuffle(item *warp, uint32_t lanes) {
+    size_t at = 0, bytes = warp->work.bytes;
+    for (; bytes - at >= sizeof(uint64_t); at += sizeof(uint64_t)) {
+        shuffle_piece(warp, lanes, at, sizeof(uint64_t));
+    }
+    for (; bytes - at >= sizeof(uint32_t); at += sizeof(uint32_t)) {
+        shuffle_piece(warp, lanes, at, sizeof(uint32_t));
+    }
+    for (; at < bytes; at++) {
+        shuffle_piece(warp, lanes, at, 1);
     }
 }
 
