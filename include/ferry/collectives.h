@@ -58,22 +58,32 @@
 #define FERRY_DETAIL_BROADCAST(it, value, rank, copy, slot)                                        \
     __extension__({                                                                                \
         __auto_type copy = (value);                                                                \
-        FERRY_SHARED __typeof__(copy) slot;                                                        \
-        ferry_detail_broadcast(FERRY_DETAIL_CALLED_HERE(it), &copy, (void *)&slot, sizeof copy,    \
+        FERRY_SHARED uint32_t slot[(sizeof copy + 3) / 4] __attribute__((aligned(16)));            \
+        ferry_detail_broadcast(FERRY_DETAIL_CALLED_HERE(it), &copy, (uint32_t *)slot, sizeof copy, \
                                (size_t)(rank));                                                    \
         copy;                                                                                      \
     })
 
-FERRY_DETAIL_INLINE void ferry_detail_broadcast(ferry_item it, void *value, void *slot,
+/* The value moves word by word, or a GPU would keep a struct in memory. */
+FERRY_DETAIL_INLINE void ferry_detail_broadcast(ferry_item it, void *value, uint32_t *slot,
                                                 size_t bytes, size_t rank) {
     /* An item may still be reading the slot, if the call is in a loop. */
     ferry_barrier(it);
     if (ferry_local_rank(it) == rank) {
-        __builtin_memcpy(slot, value, bytes);
+        FERRY_DETAIL_UNROLL
+        for (size_t at = 0; at < bytes; at += 4) {
+            uint32_t word = 0;
+            __builtin_memcpy(&word, (char *)value + at, ferry_detail_min_size(4, bytes - at));
+            slot[at / 4] = word;
+        }
     }
     ferry_barrier(it);
     if (rank < ferry_local_count(it)) {
-        __builtin_memcpy(value, slot, bytes);
+        FERRY_DETAIL_UNROLL
+        for (size_t at = 0; at < bytes; at += 4) {
+            uint32_t word = slot[at / 4];
+            __builtin_memcpy((char *)value + at, &word, ferry_detail_min_size(4, bytes - at));
+        }
     }
 }
 

@@ -16,6 +16,12 @@ enum { ferry_detail_segment_width = ferry_detail_max_group_size / ferry_detail_m
 /* How many totals of `size` bytes a lane holds in registers. It does not change a result. */
 #define FERRY_DETAIL_TOTALS_FOR(size) ((size) <= 8 ? 8 : (size) <= 16 ? 4 : 1)
 
+/* The type of a sort's keys. */
+#define FERRY_DETAIL_KEY FERRY_DETAIL_MY(key)
+
+/* Where a position lies in shared memory. The gaps keep the items' shares in different banks. */
+#define FERRY_DETAIL_SPREAD(position) ((position) + (position) / 32)
+
 /* For the body of an operation of a whole group. A CPU gains nothing from a copy at each call, and
  * without optimisation each copy would cost kilobytes of a fiber's stack. */
 #if FERRY_DETAIL_ON_GPU
