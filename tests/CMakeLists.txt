@@ -6,9 +6,14 @@ ferry_add_suite(runtime)
 ferry_add_suite(memory)
 ferry_add_suite(kernels)
 ferry_add_suite(algorithms)
+ferry_add_suite(graphs)
 ferry_add_suite(process)
+include(groups/Groups.cmake)
 
 # Suites that run again under another environment.
 ferry_repeat_suite(algorithms gpu_path FERRY_CPU_ALGORITHMS=gpu)
 
 add_subdirectory(toolchain)
+if(FERRY_GPU_ARCH)
+    add_subdirectory(gpu)
+endif()

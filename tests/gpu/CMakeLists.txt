@@ -1,0 +1,32 @@
+# Tests for a build with NVIDIA code. Those that need a real GPU are skipped where there is none.
+
+function(ferry_require_gpu test)
+    set_property(TEST ${test} APPEND PROPERTY ENVIRONMENT FERRY_TEST_DEVICES=gpu)
+    set_tests_properties(${test} PROPERTIES SKIP_REGULAR_EXPRESSION "No gpu to test")
+endfunction()
+
+function(ferry_require_gpu_for_suite suite suffix)
+    get_target_property(topics test-${suite} FERRY_REPEATED_TOPICS)
+    foreach(topic IN LISTS topics)
+        ferry_require_gpu(${suite}.${topic}${suffix})
+    endforeach()
+endfunction()
+
+add_library(test-gpu-support OBJECT
+    support/busy.c support/driver.c support/remote.c support/stateless.c support/variables.c)
+target_include_directories(test-gpu-support SYSTEM PUBLIC "${FERRY_CUDA_ROOT}/include")
+target_link_libraries(test-gpu-support PUBLIC test-support)
+ferry_enable_warnings(test-gpu-support)
+
+ferry_add_suite(engines)
+target_link_libraries(test-engines PRIVATE test-gpu-support)
+ferry_require_gpu_for_suite(engines "")
+
+foreach(suite IN ITEMS runtime memory kernels groups algorithms graphs)
+    if(TARGET test-${suite})
+        ferry_repeat_suite(${suite} tasks FERRY_ENGINE=tasks)
+        ferry_require_gpu_for_suite(${suite} .tasks)
+    endif()
+endforeach()
+
+add_subdirectory(linking)
