@@ -37,7 +37,7 @@ bool ferry_sanitizer_is_present(void) {
 }
 
 bool ferry_reserve_stacks(size_t count, size_t bytes) {
-    if (count <= stacks.count && bytes == stacks.asked_bytes) {
+    if (count == 0 || (count <= stacks.count && bytes == stacks.asked_bytes)) {
         return true;
     }
     if (stacks.count > 0) {

@@ -20,8 +20,9 @@
         default: (real))
 #define LEAST ((NUMBER)BY_TYPE(INT_MIN, 0, LLONG_MIN, 0, -INFINITY))
 #define GREATEST ((NUMBER)BY_TYPE(INT_MAX, UINT_MAX, LLONG_MAX, UINT64_MAX, INFINITY))
-/* It can be added and multiplied without overflow. */
+/* Integers do their arithmetic unsigned, where overflow is defined. */
 #define WRAPPING(x) ((__typeof__(BY_TYPE(0U, 0U, 0UL, 0UL, (NUMBER)0)))(x))
+#define WRAPPED(a, operator, b) ((NUMBER)(WRAPPING(a) operator WRAPPING(b)))
 
 #define IS_REAL 0
 #define SUFFIX i32

@@ -30,7 +30,7 @@ static NUMBER TYPED(random_operand)(ferry_op op) {
 
 static NUMBER TYPED(apply)(ferry_op op, NUMBER a, NUMBER b) {
     if (op == FERRY_SUM || op == FERRY_PRODUCT) {
-        return (NUMBER)(op == FERRY_SUM ? WRAPPING(a) + WRAPPING(b) : WRAPPING(a) * WRAPPING(b));
+        return op == FERRY_SUM ? WRAPPED(a, +, b) : WRAPPED(a, *, b);
     }
     return (b < a) == (op == FERRY_MIN) ? b : a;
 }

@@ -22,7 +22,7 @@ typedef union {
 /* Each use begins with a barrier, since other items may still be reading it. */
 FERRY_DETAIL_INLINE FERRY_DETAIL_MY(table) * FERRY_DETAIL_MY(shared_table)(void) {
     FERRY_SHARED FERRY_DETAIL_MY(table) table;
-    return (FERRY_DETAIL_MY(table) *)&table;
+    return (FERRY_DETAIL_MY(table) *)(void *)&table;
 }
 
 FERRY_DETAIL_INLINE FERRY_DETAIL_KEY FERRY_DETAIL_MY(key_at)(uint32_t position) {
