@@ -23,10 +23,9 @@ target_link_libraries(test-engines PRIVATE test-gpu-support)
 ferry_require_gpu_for_suite(engines "")
 
 foreach(suite IN ITEMS runtime memory kernels groups algorithms graphs)
-    if(TARGET test-${suite})
-        ferry_repeat_suite(${suite} tasks FERRY_ENGINE=tasks)
-        ferry_require_gpu_for_suite(${suite} .tasks)
-    endif()
+    ferry_repeat_suite(${suite} tasks FERRY_ENGINE=tasks)
+    ferry_require_gpu_for_suite(${suite} .tasks)
 endforeach()
 
+add_subdirectory(standin)
 add_subdirectory(linking)

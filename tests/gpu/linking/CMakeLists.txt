@@ -41,7 +41,10 @@ add_dependencies(linking-unwrapped ferry)
 function(ferry_add_linking_test name)
     add_test(NAME linking.${name} COMMAND ${ARGN})
     ferry_require_gpu(linking.${name})
-    set_tests_properties(linking.${name} PROPERTIES FAIL_REGULAR_EXPRESSION "." TIMEOUT 300)
+    add_test(NAME linking.${name}.standin COMMAND ${ARGN})
+    ferry_use_standin(linking.${name}.standin)
+    set_tests_properties(linking.${name} linking.${name}.standin PROPERTIES
+        FAIL_REGULAR_EXPRESSION "." TIMEOUT 300)
 endfunction()
 
 ferry_add_linking_test(without_wrap linking-unwrapped)

@@ -1,0 +1,21 @@
+/* Functions that libomptarget looks up, and that no test makes it call. */
+
+enum { NOT_SUPPORTED = 801 };
+
+#define ABSENT(name)                                                                               \
+    int name(void);                                                                                \
+    int name(void) {                                                                               \
+        return NOT_SUPPORTED;                                                                      \
+    }
+
+ABSENT(cuCtxEnablePeerAccess)
+ABSENT(cuCtxGetDevice)
+ABSENT(cuCtxSetLimit)
+ABSENT(cuDriverGetVersion)
+ABSENT(cuMemAllocAsync)
+ABSENT(cuMemAllocHost_v2)
+ABSENT(cuMemAllocManaged)
+ABSENT(cuMemFreeAsync)
+ABSENT(cuMemcpyDtoH_v2)
+ABSENT(cuMemcpyHtoD_v2)
+ABSENT(cuMemcpyPeerAsync)

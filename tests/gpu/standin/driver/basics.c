@@ -1,0 +1,24 @@
+#include "parts.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+void require(bool condition, const char *what) {
+    if (!condition) {
+        fprintf(stderr, "The stand-in driver needs %s.\n", what);
+        abort();
+    }
+}
+
+void *new_zeros(size_t bytes) {
+    void *memory = calloc(1, bytes);
+    require(memory != NULL, "more memory");
+    return memory;
+}
+
+double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}

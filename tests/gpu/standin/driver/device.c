@@ -1,0 +1,104 @@
+/* Devices and their primary contexts. */
+#include "parts.h"
+
+#include <stdio.h>
+
+static struct CUctx_st contexts[GPUS];
+static _Thread_local CUcontext current;
+
+CUcontext current_context(void) {
+    return current;
+}
+
+CUdevice device_of(CUcontext context) {
+    return (CUdevice)(context - contexts);
+}
+
+CUresult admit(const char *name, CUcontext context) {
+    if (!log_call(name)) {
+        return CUDA_ERROR_NOT_PERMITTED;
+    }
+    return context ? context->fault : CUDA_ERROR_INVALID_CONTEXT;
+}
+
+CUresult cuInit(unsigned flags) {
+    return flags == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuGetErrorString(CUresult error, const char **text) {
+    *text = error == CUDA_ERROR_ILLEGAL_ADDRESS ? "a stray access" : "the stand-in declines";
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetCount(int *count) {
+    *count = GPUS;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGet(CUdevice *device, int ordinal) {
+    *device = ordinal;
+    return ordinal >= 0 && ordinal < GPUS ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
+}
+
+CUresult cuDeviceGetName(char *name, int capacity, CUdevice device) {
+    snprintf(name, (size_t)capacity, "Stand-in %d", device);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
+    static const int values[CU_DEVICE_ATTRIBUTE_MAX] = {
+        [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = ARCHITECTURE / 10,
+        [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR] = ARCHITECTURE % 10,
+        [CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = 2,
+        [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR] = 2048,
+        [CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X] = INT32_MAX,
+        [CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X] = 1024,
+        [CU_DEVICE_ATTRIBUTE_WARP_SIZE] = 32,
+        [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK] = SHARED_BYTES,
+        [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN] = SHARED_BYTES_ON_REQUEST};
+    require(device < GPUS && attribute < CU_DEVICE_ATTRIBUTE_MAX, "a known device and attribute");
+    *value = values[attribute];
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceCanAccessPeer(int *can, CUdevice device, CUdevice peer) {
+    *can = device == peer;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
+    *context = &contexts[device];
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
+    return contexts[device].fault;
+}
+
+static atomic_uint context_flags[GPUS];
+
+CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned *flags, int *active) {
+    *flags = context_flags[device];
+    *active = *flags != 0;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDevicePrimaryCtxSetFlags(CUdevice device, unsigned flags) {
+    context_flags[device] = flags;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxGetCurrent(CUcontext *context) {
+    *context = current;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxSetCurrent(CUcontext context) {
+    current = context;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxGetLimit(size_t *value, CUlimit limit) {
+    *value = limit == CU_LIMIT_STACK_SIZE ? 1 << 10 : 1 << 20;
+    return CUDA_SUCCESS;
+}

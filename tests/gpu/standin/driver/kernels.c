@@ -1,0 +1,125 @@
+/* Imitations of the kernels that the tests need, which take the real ones' parameters. */
+#include "parts.h"
+
+#include "device/probe.h"
+#include "support/step.h"
+
+#include <ferry/detail/launch.h>
+
+#include <string.h>
+#include <unistd.h>
+
+/* The first parameter of every kernel is libomptarget's own. */
+enum { FIRST_WORD = 1, GRID_WORDS = sizeof(ferry_detail_grid) / sizeof(uint64_t) };
+
+static uint64_t region_argument(const kernel_call *call, size_t index) {
+    return call->words[FIRST_WORD + index];
+}
+
+/* Each argument of these kernels begins a word. */
+static uint64_t argument(const kernel_call *call, size_t index) {
+    return region_argument(call, GRID_WORDS + index);
+}
+
+static ferry_detail_axis items_of(const kernel_call *call) {
+    ferry_detail_axis x;
+    memcpy(&x, &call->words[FIRST_WORD], sizeof x);
+    require(x.extent <= call->threads, "a thread for each item");
+    return x;
+}
+
+static bool step_cells(uint32_t *cells, size_t count, uint32_t digit) {
+    bool reachable = is_reachable(cells, count * sizeof *cells);
+    for (size_t i = 0; reachable && i < count; i++) {
+        cells[i] = stepped(cells[i], digit);
+    }
+    return reachable;
+}
+
+static bool probe(const void *call) {
+    *(ferry_probe_answer *)region_argument(call, 0) =
+        (ferry_probe_answer){ferry_architecture_nvptx, 32};
+    return true;
+}
+
+static bool write_pattern(const void *call) {
+    const uint64_t pattern[] = {argument(call, 2), argument(call, 3)};
+    ferry_detail_axis packs = items_of(call);
+    for (size_t byte = 0; byte < packs.extent * sizeof pattern; byte++) {
+        uintptr_t at = packs.first_id * sizeof pattern + byte;
+        if (at >= argument(call, 0) && at < argument(call, 1)) {
+            *(char *)at = ((const char *)pattern)[byte % sizeof pattern];
+        }
+    }
+    return true;
+}
+
+static bool step(const void *call) {
+    ferry_detail_axis x = items_of(call);
+    return step_cells((uint32_t *)argument(call, 0) + x.first_id, x.extent,
+                      (uint32_t)argument(call, 1));
+}
+
+static bool step_by_external(const void *call) {
+    uint32_t *digit = module_variable(((const kernel_call *)call)->module, "external_digit");
+    return digit && step_cells((uint32_t *)argument(call, 0), 1, (*digit)++);
+}
+
+static bool step_in_a_region(const void *call) {
+    uint32_t *cell = (uint32_t *)region_argument(call, 1);
+    *(uint32_t *)region_argument(call, 0) = *cell;
+    return step_cells(cell, 1, 2);
+}
+
+static bool linger(const void *call) {
+    const atomic_uint *released = (atomic_uint *)argument(call, 0);
+    atomic_uint *ended = (atomic_uint *)argument(call, 1);
+    union {
+        uint64_t word;
+        double seconds;
+    } most = {argument(call, 2)};
+    for (double start = seconds_now();
+         !(released && *released) && seconds_now() - start < most.seconds;) {
+        usleep(200);
+    }
+    if (ended) {
+        *ended = 1;
+    }
+    return true;
+}
+
+static bool stray(const void *call) {
+    return is_reachable((void *)argument(call, 0), sizeof(uint32_t));
+}
+
+static bool reverse(const void *call) {
+    uint32_t *words = (uint32_t *)argument(call, 0);
+    for (size_t low = 0, high = argument(call, 1); low + 1 < high; low++, high--) {
+        uint32_t moved = words[low];
+        words[low] = words[high - 1];
+        words[high - 1] = moved;
+    }
+    return true;
+}
+
+static bool do_nothing(const void *call) {
+    return call != NULL;
+}
+
+const imitation *imitation_of(const char *kernel) {
+    static const imitation known[] = {{"ferry_probe_device", probe, 0},
+                                      {"detail_write_pattern_gpu", write_pattern, 0},
+                                      {"detail_step_gpu", step, 0},
+                                      {"detail_step_by_external_gpu", step_by_external, 0},
+                                      {"step_in_a_region", step_in_a_region, 0},
+                                      {"detail_linger_gpu", linger, 0},
+                                      {"detail_stray_gpu", stray, 0},
+                                      {"detail_reverse_beside_own_gpu", reverse, 1024},
+                                      {"detail_reverse_", reverse, 0},
+                                      {"", do_nothing, 0}};
+    const imitation *found = known;
+    while (!strstr(kernel, found->name_part)) {
+        found++;
+    }
+    return found;
+}

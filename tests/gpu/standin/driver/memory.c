@@ -1,0 +1,173 @@
+/* Device and pinned memory, which are both the host's, and copies. */
+#include "parts.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TOTAL_BYTES = 1 << 30, ALIGNMENT = 256 };
+
+typedef struct block {
+    char *begin;
+    size_t bytes;
+    CUcontext context;
+    struct block *next;
+} block;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static block *blocks;
+
+/* The link to the block that holds the range, or to NULL. The lock is held. */
+static block **link_to(const void *pointer, size_t bytes) {
+    block **link = &blocks;
+    for (; *link; link = &(*link)->next) {
+        size_t offset = (uintptr_t)pointer - (uintptr_t)(*link)->begin;
+        if (offset < (*link)->bytes && bytes <= (*link)->bytes - offset) {
+            break;
+        }
+    }
+    return link;
+}
+
+static CUcontext owner_of(const void *pointer, size_t bytes) {
+    pthread_mutex_lock(&lock);
+    const block *found = *link_to(pointer, bytes);
+    CUcontext owner = found ? found->context : NULL;
+    pthread_mutex_unlock(&lock);
+    return owner;
+}
+
+bool is_reachable(const void *pointer, size_t bytes) {
+    return owner_of(pointer, bytes) != NULL;
+}
+
+void *allocate(size_t bytes) {
+    void *memory = NULL;
+    require(posix_memalign(&memory, ALIGNMENT, bytes) == 0, "more memory");
+    block *added = new_zeros(sizeof *added);
+    pthread_mutex_lock(&lock);
+    *added = (block){memory, bytes, current_context(), blocks};
+    blocks = added;
+    pthread_mutex_unlock(&lock);
+    return memory;
+}
+
+CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
+    ENTER();
+    *address = (CUdeviceptr)allocate(bytes);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemHostAlloc(void **pointer, size_t bytes, unsigned flags) {
+    ENTER();
+    require(flags == CU_MEMHOSTALLOC_PORTABLE, "pinned memory that suits every GPU");
+    *pointer = allocate(bytes);
+    return CUDA_SUCCESS;
+}
+
+/* It does not wait for the GPU, so that work which comes too late faults. */
+CUresult cuMemFreeHost(void *pointer) {
+    ENTER();
+    pthread_mutex_lock(&lock);
+    block **link = link_to(pointer, 1);
+    block *removed = *link;
+    require(removed && removed->begin == pointer, "the start of an allocation to free");
+    *link = removed->next;
+    pthread_mutex_unlock(&lock);
+    free(pointer);
+    free(removed);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemFree(CUdeviceptr address) {
+    return cuMemFreeHost((void *)address);
+}
+
+CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device) {
+    *bytes = TOTAL_BYTES;
+    return device < GPUS ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
+}
+
+CUresult cuMemGetInfo(size_t *available, size_t *total) {
+    ENTER();
+    *available = *total = TOTAL_BYTES;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuPointerGetAttribute(void *value, CUpointer_attribute attribute, CUdeviceptr address) {
+    CUcontext owner = owner_of((void *)address, 1);
+    if (!owner) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    if (attribute == CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL) {
+        *(int *)value = device_of(owner);
+    } else {
+        require(attribute == CU_POINTER_ATTRIBUTE_DEVICE_POINTER, "a known pointer attribute");
+        *(CUdeviceptr *)value = address;
+    }
+    return CUDA_SUCCESS;
+}
+
+static bool copy_rows(const void *argument) {
+    const CUDA_MEMCPY2D *copy = argument;
+    for (size_t row = 0; row < copy->Height; row++) {
+        memcpy((void *)(copy->dstDevice + row * copy->dstPitch),
+               (const void *)(copy->srcDevice + row * copy->srcPitch), copy->WidthInBytes);
+    }
+    return true;
+}
+
+/* As with the real driver, pageable memory may hold up the caller. */
+CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *copy, CUstream stream) {
+    ENTER();
+    require(copy->dstMemoryType == CU_MEMORYTYPE_UNIFIED &&
+                copy->srcMemoryType == CU_MEMORYTYPE_UNIFIED,
+            "unified addresses");
+    bool pageable =
+        !is_reachable((void *)copy->dstDevice, 1) || !is_reachable((void *)copy->srcDevice, 1);
+    submit(stream, copy_rows, copy, sizeof *copy);
+    return pageable ? await_mark(end_of(stream)) : CUDA_SUCCESS;
+}
+
+CUresult cuMemcpyAsync(CUdeviceptr dst, CUdeviceptr src, size_t bytes, CUstream stream) {
+    const CUDA_MEMCPY2D row = {.dstMemoryType = CU_MEMORYTYPE_UNIFIED,
+                               .dstDevice = dst,
+                               .srcMemoryType = CU_MEMORYTYPE_UNIFIED,
+                               .srcDevice = src,
+                               .WidthInBytes = bytes,
+                               .Height = 1};
+    return cuMemcpy2DAsync(&row, stream);
+}
+
+CUresult cuMemcpyDtoDAsync(CUdeviceptr dst, CUdeviceptr src, size_t bytes, CUstream stream) {
+    return cuMemcpyAsync(dst, src, bytes, stream);
+}
+
+CUresult cuMemcpyHtoDAsync(CUdeviceptr dst, const void *src, size_t bytes, CUstream stream) {
+    return cuMemcpyAsync(dst, (CUdeviceptr)src, bytes, stream);
+}
+
+CUresult cuMemcpyDtoHAsync(void *dst, CUdeviceptr src, size_t bytes, CUstream stream) {
+    return cuMemcpyAsync((CUdeviceptr)dst, src, bytes, stream);
+}
+
+typedef struct word_setting {
+    unsigned *words, value;
+    size_t count;
+} word_setting;
+
+static bool set_words(const void *argument) {
+    const word_setting *set = argument;
+    bool reachable = is_reachable(set->words, set->count * sizeof *set->words);
+    for (size_t i = 0; reachable && i < set->count; i++) {
+        set->words[i] = set->value;
+    }
+    return reachable;
+}
+
+CUresult cuMemsetD32Async(CUdeviceptr dst, unsigned value, size_t count, CUstream stream) {
+    ENTER();
+    const word_setting set = {(unsigned *)dst, value, count};
+    submit(stream, set_words, &set, sizeof set);
+    return CUDA_SUCCESS;
+}

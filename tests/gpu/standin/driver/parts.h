@@ -1,0 +1,87 @@
+/* What the files of the stand-in driver share. It never reuses a handle, so that it can tell one
+ * that has been destroyed. */
+#ifndef TEST_GPU_STANDIN_PARTS_H
+#define TEST_GPU_STANDIN_PARTS_H
+
+#include <cuda.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#pragma GCC visibility push(hidden)
+
+enum { GPUS = 2, SHARED_BYTES = 48 << 10, SHARED_BYTES_ON_REQUEST = 96 << 10 };
+
+struct CUctx_st {
+    _Atomic CUresult fault;
+};
+
+CUcontext current_context(void);
+CUdevice device_of(CUcontext context);
+
+/* Logs a call. False means that a test has asked for it to fail. */
+bool log_call(const char *name);
+
+/* The result of a call that may not go ahead, or CUDA_SUCCESS. */
+CUresult admit(const char *name, CUcontext context);
+
+/* The first statement of each call that needs a sound context, most often the current one. */
+#define ENTER() ENTER_IN(current_context())
+#define ENTER_IN(context)                                                                          \
+    do {                                                                                           \
+        CUresult admission = admit(__func__, context);                                             \
+        if (admission != CUDA_SUCCESS) {                                                           \
+            return admission;                                                                      \
+        }                                                                                          \
+    } while (0)
+
+/* Ends the process over something that the real driver would let pass, or crash on. */
+void require(bool condition, const char *what);
+void *new_zeros(size_t bytes);
+double seconds_now(void);
+
+/* Memory that a kernel can reach, in the current context. */
+void *allocate(size_t bytes);
+bool is_reachable(const void *pointer, size_t bytes);
+
+CUcontext context_of(CUstream stream);
+
+/* Work for a stream. False is a fault. */
+typedef bool work_function(const void *argument);
+
+/* Runs or captures `work`, on a copy of the argument. */
+void submit(CUstream stream, work_function *work, const void *argument, size_t bytes);
+
+/* A point in a stream. */
+typedef struct stream_mark {
+    CUstream stream;
+    uint64_t position;
+} stream_mark;
+
+stream_mark end_of(CUstream stream);
+/* CUDA_ERROR_NOT_READY until the stream has passed the mark, and then any fault. */
+CUresult query_mark(stream_mark mark);
+CUresult await_mark(stream_mark mark);
+
+/* NULL if the module has no such variable. */
+void *module_variable(CUmodule module, const char *name);
+
+enum { PARAMETER_WORDS = 200 };
+
+typedef struct kernel_call {
+    CUmodule module;
+    size_t threads;
+    uint64_t words[PARAMETER_WORDS];
+} kernel_call;
+
+typedef struct imitation {
+    const char *name_part;
+    work_function *run; /* on a kernel_call */
+    int static_shared_bytes;
+} imitation;
+
+const imitation *imitation_of(const char *kernel);
+
+#pragma GCC visibility pop
+
+#endif
