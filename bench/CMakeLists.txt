@@ -1,7 +1,12 @@
 option(FERRY_BENCH_CUDA "Build ferry-bench's CUDA and CUB peers, if nvcc is found" ON)
+option(FERRY_BENCH_SWEEPS "Add the sweeps that fill the tuning tables to ferry-bench" OFF)
 option(FERRY_BENCH_OPENCL "Build ferry-bench's PoCL peer, if OpenCL's headers are found" ON)
 
 file(GLOB sources CONFIGURE_DEPENDS harness/*.c families/*/*.c)
+if(FERRY_BENCH_SWEEPS)
+    file(GLOB sweeps CONFIGURE_DEPENDS sweeps/*.c)
+    list(APPEND sources ${sweeps})
+endif()
 ferry_add_executable(ferry-bench ${sources})
 # Some families time the kernels in examples/.
 target_include_directories(ferry-bench PRIVATE harness "${PROJECT_SOURCE_DIR}")

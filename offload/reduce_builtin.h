@@ -2,7 +2,7 @@
  * ELEMENT_BITS. IS_FLOAT is 0 or 1. Each type has a file, so a program links only those it uses. */
 #include "algo/scalar.h"
 
-#include <ferry/detail/algo/support.h>
+#include <ferry/detail/algo/reduce_plan.h>
 #include <ferry/reduce.h>
 
 #define FOR_ELEMENT(prefix) FERRY_DETAIL_JOIN(prefix, SUFFIX)
@@ -18,7 +18,7 @@ typedef uint64_t wide;
 
 /* What turns a total into the result. */
 typedef struct ending {
-    uint64_t initial_bits;
+    uint64_t initial_bits; /* or the identity's, if there may be no elements */
     uint32_t out_bytes;
     bool has_initial;
 } ending;
@@ -140,7 +140,7 @@ static inline void store_located(uintptr_t index, uintptr_t value, located best)
 #define FERRY_OPERATOR(a, b) better(a, b, (b).value > (a).value, (a).value > (b).value)
 #include "reduce_instance.h"
 
-typedef ferry_status instance(ferry_queue *queue, const ferry_detail_reduction *reduction,
+typedef ferry_status instance(ferry_queue *queue, const ferry_detail_reduce_outputs *outputs,
                               ending end, const ELEMENT *in, size_t n);
 
 static instance *instance_for(ferry_op op, size_t out_bytes) {
@@ -172,24 +172,26 @@ ferry_status FOR_ELEMENT(ferry_detail_reduce_)(ferry_queue *queue, void *out,
     if (status != FERRY_OK) {
         return status;
     }
-    uint64_t if_empty =
-        end.has_initial || n > 0 ? end.initial_bits : ferry_identity_bits(op, out_type);
-    const ferry_detail_reduction reduction = {.algorithm.call = call,
-                                              .out = {{"out", out, out_bytes, out_bytes}},
-                                              .if_empty = {&if_empty}};
-    return instance_for(op, out_bytes)(queue, &reduction, end, in, n);
+    if (!end.has_initial && (n == 0 || options.count != NULL)) {
+        end.initial_bits = ferry_identity_bits(op, out_type);
+    }
+    const ferry_detail_reduce_outputs outputs = {.call = call,
+                                                 .out = {{"out", out, out_bytes, out_bytes}},
+                                                 .if_empty = {&end.initial_bits},
+                                                 .count = options.count};
+    return instance_for(op, out_bytes)(queue, &outputs, end, in, n);
 }
 
 ferry_status FOR_ELEMENT(ferry_detail_find_extreme_)(ferry_queue *queue, size_t *index, void *value,
                                                      const void *in, size_t n, ferry_op op) {
     const size_t no_index = 0;
     uint64_t no_value = ferry_identity_bits(op, FOR_ELEMENT(ferry_detail_type_));
-    const ferry_detail_reduction reduction = {
-        .algorithm.call = op == FERRY_MIN ? "ferry_argmin" : "ferry_argmax",
+    const ferry_detail_reduce_outputs outputs = {
+        .call = op == FERRY_MIN ? "ferry_argmin" : "ferry_argmax",
         .out = {FERRY_DETAIL_ARRAY(index),
                 {value != NULL ? "value" : NULL, value, sizeof(ELEMENT), sizeof(ELEMENT)}},
         .if_empty = {&no_index, &no_value}};
-    return (op == FERRY_MIN ? first_least : first_greatest)(queue, &reduction, (ending){0}, in, n);
+    return (op == FERRY_MIN ? first_least : first_greatest)(queue, &outputs, (ending){0}, in, n);
 }
 
 ferry_status FERRY_DETAIL_JOIN(FOR_ELEMENT(ferry_reduce_),

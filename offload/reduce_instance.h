@@ -6,6 +6,8 @@
 #define FERRY_COMMUTATIVE 1
 #define FERRY_DETAIL_FINISH_TYPE ending
 
+#define FERRY_DETAIL_FINISH_EMPTY(out, end) store(out, end, initial_of(end))
+
 #ifdef FINISHED_AS
 #define FERRY_MAP(x) ((FERRY_TYPE)(x))
 #define FERRY_DETAIL_FINISH(out, unused, end, total)                                               \

@@ -12,6 +12,8 @@ include(groups/Groups.cmake)
 
 # Suites that run again under another environment.
 ferry_repeat_suite(algorithms gpu_path FERRY_CPU_ALGORITHMS=gpu)
+ferry_repeat_suite(algorithms gpu_path_64 FERRY_CPU_ALGORITHMS=gpu FERRY_CPU_WARP_WIDTH=64
+                   FERRY_TEST_DEVICES=host)
 
 add_subdirectory(toolchain)
 if(FERRY_GPU_ARCH)

@@ -35,7 +35,7 @@
  *
  * The value may have any type. If the warp has no such lane, each item gets its own value.
  */
-#define ferry_warp_broadcast(it, value, lane) ferry_shuffle(it, value, lane)
+#define ferry_warp_broadcast(it, value, lane) ferry_warp_shuffle(it, value, lane)
 
 /** Gives every item the values of its group, combined with @p op. */
 #define ferry_group_reduce(it, value, op) FERRY_DETAIL_COLLECT(reduce, true, it, value, op)
@@ -78,7 +78,7 @@ FERRY_DETAIL_INLINE void ferry_detail_broadcast(ferry_item it, void *value, uint
         }
     }
     ferry_barrier(it);
-    if (rank < ferry_local_count(it)) {
+    if (rank < ferry_local_volume(it)) {
         FERRY_DETAIL_UNROLL
         for (size_t at = 0; at < bytes; at += 4) {
             uint32_t word = slot[at / 4];

@@ -15,7 +15,8 @@ struct CUstream_st;
  *
  * On the stream engine nothing waits for the GPU, before or after. @p fn is called during this
  * call, or later on a thread of Ferry's if earlier work is held back; the GPU is then CUDA's
- * current device. It must not block. In a graph it is called at each replay.
+ * current device. While it blocks, as cublasCreate() may, the call that it runs in does too. In a
+ * graph it is called at each replay.
  *
  * It takes @p arg and fails like ferry_enqueue(), and also with FERRY_ERR_NO_DEVICE unless the
  * queue's device is an NVIDIA GPU.

@@ -24,10 +24,19 @@
 #define FERRY_GROUP_KERNEL_BOUNDED(max_group_size, min_groups, ...)                                \
     FERRY_DETAIL_ASSERT((max_group_size) >= 1 && (max_group_size) <= 1024 && (min_groups) >= 1,    \
                         "launch bounds are 1 to 1024 items, and at least one group");              \
-    FERRY_DETAIL_KERNEL(                                                                           \
-        cooperative, bounded, max_group_size,                                                      \
-        ((max_group_size) * (min_groups) < 1024 ? (max_group_size) * (min_groups) : 1024),         \
-        __VA_ARGS__)
+    FERRY_DETAIL_KERNEL(cooperative, bounded, max_group_size,                                      \
+                        FERRY_DETAIL_THREADS_BOUND(max_group_size, min_groups), __VA_ARGS__)
+
+/** FERRY_GROUP_KERNEL() for a 1-D range of whole groups of @p group_size items, which is a
+ * constant.
+ *
+ * Its ids and collectives take fewer instructions, which shows in a very short kernel. Launching
+ * any other range fails with FERRY_ERR_ARGUMENT; a group size of 0 in the range stands for this
+ * one.
+ */
+#define FERRY_GROUP_KERNEL_SIZED(group_size, ...)                                                  \
+    FERRY_DETAIL_ASSERT((group_size) >= 1 && (group_size) <= 1024, "a group has 1 to 1024 items"); \
+    FERRY_DETAIL_KERNEL(sized, bare, group_size, 0, __VA_ARGS__)
 
 /** Declares a variable, inside a function, that the items of a group share. It starts undefined.
  *
@@ -42,7 +51,7 @@ FERRY_DETAIL_INLINE unsigned ferry_local_rank(ferry_item it) {
 }
 
 /** The number of items in this group. */
-FERRY_DETAIL_INLINE unsigned ferry_local_count(ferry_item it) {
+FERRY_DETAIL_INLINE unsigned ferry_local_volume(ferry_item it) {
     return it.detail.group_size;
 }
 

@@ -23,6 +23,9 @@
 /** Options of ferry_reduce_ex(). All zeros means the defaults. Later versions may add members. */
 typedef struct ferry_reduce_options {
     ferry_scalar initial; /**< taken as a further first element: `.initial = FERRY_SCALAR(10)` */
+    /** If not NULL, only `*count` elements, and at most `n`, are combined. It is device or pinned
+     * memory, and is read in queue order. */
+    const size_t *count;
 } ferry_reduce_options;
 
 /** Combines the @p n elements of @p in with @p op, into `*out`. With none it gives the identity.

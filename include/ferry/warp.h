@@ -32,7 +32,7 @@ FERRY_DETAIL_INLINE unsigned ferry_warp_id(ferry_item it) {
 
 /** The number of warps in this group, rounded up. */
 FERRY_DETAIL_INLINE unsigned ferry_warp_count(ferry_item it) {
-    return (ferry_local_count(it) + ferry_warp_width(it) - 1) / ferry_warp_width(it);
+    return (ferry_local_volume(it) + ferry_warp_width(it) - 1) / ferry_warp_width(it);
 }
 
 /** Waits for every item of the warp. What each wrote before it, all see after it. */
@@ -57,19 +57,19 @@ FERRY_DETAIL_INLINE unsigned ferry_warp_count(ferry_item it) {
  *
  * In every shuffle, an item that names a lane which the warp does not have gets its own value.
  */
-#define ferry_shuffle(it, value, lane)                                                             \
+#define ferry_warp_shuffle(it, value, lane)                                                        \
     FERRY_DETAIL_SHUFFLE(it, value, ferry_detail_shuffle_index, lane, FERRY_DETAIL_FRESH_NAME)
 
 /** The @p value of the lane that is @p distance below this one. */
-#define ferry_shuffle_up(it, value, distance)                                                      \
+#define ferry_warp_shuffle_up(it, value, distance)                                                 \
     FERRY_DETAIL_SHUFFLE(it, value, ferry_detail_shuffle_up, distance, FERRY_DETAIL_FRESH_NAME)
 
 /** The @p value of the lane that is @p distance above this one. */
-#define ferry_shuffle_down(it, value, distance)                                                    \
+#define ferry_warp_shuffle_down(it, value, distance)                                               \
     FERRY_DETAIL_SHUFFLE(it, value, ferry_detail_shuffle_down, distance, FERRY_DETAIL_FRESH_NAME)
 
 /** The @p value of the lane whose number is this one's xor @p mask. */
-#define ferry_shuffle_xor(it, value, mask)                                                         \
+#define ferry_warp_shuffle_xor(it, value, mask)                                                    \
     FERRY_DETAIL_SHUFFLE(it, value, ferry_detail_shuffle_xor, mask, FERRY_DETAIL_FRESH_NAME)
 
 #define FERRY_DETAIL_SHUFFLE(it, value, mode, operand, copy)                                       \

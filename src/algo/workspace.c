@@ -8,28 +8,28 @@
 
 static void destroy(ferry_attachment *attachment) {
     ferry_workspace *workspace = (ferry_workspace *)attachment;
-    ferry_deallocate(workspace->ticket, ferry_origin_internal);
+    ferry_deallocate(workspace->on_device.tickets, ferry_origin_internal);
     ferry_deallocate(workspace->results, ferry_origin_internal);
     free(workspace);
 }
 
 static ferry_status equip(ferry_workspace *workspace, const char *call, ferry_device *device) {
-    workspace->ticket = ferry_allocate(call, device, ferry_alignment + ferry_partials_bytes, false,
-                                       ferry_origin_internal);
-    if (workspace->ticket == NULL) {
+    workspace->on_device.tickets = ferry_allocate(
+        call, device, ferry_alignment + ferry_detail_workspace_bytes, false, ferry_origin_internal);
+    if (workspace->on_device.tickets == NULL) {
         return ferry_last_status();
     }
-    workspace->partials = (char *)workspace->ticket + ferry_alignment;
+    workspace->on_device.memory = (char *)workspace->on_device.tickets + ferry_alignment;
     workspace->results =
-        ferry_allocate(call, device, (size_t)ferry_result_slots * ferry_result_slot_bytes, true,
-                       ferry_origin_internal);
+        ferry_allocate(call, device, (size_t)ferry_detail_max_results * ferry_result_slot_bytes,
+                       true, ferry_origin_internal);
     if (workspace->results == NULL) {
         return ferry_last_status();
     }
-    uint32_t zero = 0;
-    if (!ferry_omp_copy((ferry_omp_side){.device = device, .pointer = workspace->ticket},
-                        (ferry_omp_side){.device = ferry_host_device(), .pointer = &zero},
-                        sizeof zero, 1)) {
+    char zeros[ferry_alignment] = {0};
+    if (!ferry_omp_copy((ferry_omp_side){.device = device, .pointer = workspace->on_device.tickets},
+                        (ferry_omp_side){.device = ferry_host_device(), .pointer = zeros},
+                        sizeof zeros, 1)) {
         return ferry_fail(FERRY_ERR_DEVICE, call,
                           "%s does not accept a copy; look for an earlier fault", device->name);
     }

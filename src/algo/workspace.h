@@ -4,13 +4,14 @@
 
 #include "queue/queue.h"
 
-enum { ferry_partials_bytes = 128 << 10, ferry_result_slot_bytes = 2048, ferry_result_slots = 2 };
+#include <ferry/detail/algo/batch.h>
+
+enum { ferry_result_slot_bytes = 2048 };
 
 typedef struct ferry_workspace {
     ferry_attachment base;
-    uint32_t *ticket; /* on the device, and 0 between launches */
-    void *partials;   /* on the device */
-    char *results;    /* pinned slots, for results on their way to where a kernel cannot write */
+    ferry_detail_workspace on_device;
+    char *results; /* pinned slots, for results on their way to where a kernel cannot write */
 } ferry_workspace;
 
 /* Made at the first call. Returns NULL on failure. */

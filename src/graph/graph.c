@@ -12,6 +12,7 @@ struct ferry_graph {
     const ferry_device *device;
     uint64_t queue_id;
     ferry_command *commands;
+    ferry_command *holders; /* of its scratch */
     ferry_memory_uses uses;
 };
 
@@ -45,6 +46,7 @@ void ferry_graph_destroy(ferry_graph *graph) {
         }
     }
     ferry_command_discard(graph->commands);
+    ferry_command_discard(graph->holders);
     ferry_forget_uses(&graph->uses);
     free(graph);
 }
@@ -115,11 +117,12 @@ ferry_status ferry_graph_begin(ferry_queue *queue) {
 
 ferry_graph *ferry_graph_end(ferry_queue *queue) {
     ferry_command *commands = NULL;
+    ferry_command *holders = NULL;
     if (queue == NULL) {
         (void)ferry_fail_null(__func__, "queue");
         return NULL;
     }
-    if (!ferry_queue_stop_recording(queue, &commands)) {
+    if (!ferry_queue_stop_recording(queue, &commands, &holders)) {
         ferry_note_failure(FERRY_ERR_ARGUMENT, __func__,
                            "queue is not recording; call ferry_graph_begin() first");
         return NULL;
@@ -128,6 +131,7 @@ ferry_graph *ferry_graph_end(ferry_queue *queue) {
     if (graph == NULL || !ferry_collect_uses(&graph->uses, commands)) {
         free(graph);
         ferry_command_discard(commands);
+        ferry_command_discard(holders);
         (void)ferry_fail_host_memory(__func__);
         return NULL;
     }
@@ -135,6 +139,7 @@ ferry_graph *ferry_graph_end(ferry_queue *queue) {
     graph->device = queue->device;
     graph->queue_id = queue->id;
     graph->commands = commands;
+    graph->holders = holders;
     for (ferry_command **link = &graph->commands; queue->stream != NULL && *link != NULL;) {
         link = can_capture(*link, queue) ? compile_run(queue, link) : &(*link)->next;
     }

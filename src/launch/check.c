@@ -45,7 +45,8 @@ static ferry_status check_group_size(const ferry_launch_request *request,
     if (native == NULL || !request->kernel->cooperative) {
         return FERRY_OK;
     }
-    if (native->function == NULL && bound == 0 && size > ferry_safe_group_size) {
+    if (native->function == NULL && (bound == 0 || request->kernel->sized) &&
+        size > ferry_safe_group_size) {
         return ferry_fail(FERRY_ERR_LIMIT, request->call,
                           "range.local has %zu items, and Ferry cannot tell whether the kernel's "
                           "registers allow more than %d (%s); give it launch bounds",
@@ -96,13 +97,29 @@ static bool look_up_kernel(ferry_checked_launch *checked, const ferry_launch_req
     return checked->native != NULL;
 }
 
+static ferry_status read_range(ferry_shape *shape, const ferry_launch_request *request) {
+    ferry_range range = request->range;
+    size_t bound = request->kernel->max_group_size;
+    if (request->kernel->sized && range.local[0] == 0) {
+        range.local[0] = bound;
+    }
+    size_t preferred = bound != 0 && bound < ferry_safe_group_size ? bound : ferry_safe_group_size;
+    ferry_status status =
+        ferry_read_range(shape, request->call, request->device, &range, preferred);
+    if (status == FERRY_OK && request->kernel->sized &&
+        (range.dims != 1 || range.local[0] != bound || range.global[0] % bound != 0)) {
+        return ferry_fail(FERRY_ERR_ARGUMENT, request->call,
+                          "range has %u dimensions, and %zu items in groups of %zu; use one "
+                          "dimension, and whole groups of %zu",
+                          range.dims, range.global[0], range.local[0], bound);
+    }
+    return status;
+}
+
 ferry_status ferry_check_launch(ferry_checked_launch *checked,
                                 const ferry_launch_request *request) {
     *checked = (ferry_checked_launch){0};
-    size_t bound = request->kernel->max_group_size;
-    size_t preferred = bound != 0 && bound < ferry_safe_group_size ? bound : ferry_safe_group_size;
-    ferry_status status = ferry_read_range(&checked->shape, request->call, request->device,
-                                           &request->range, preferred);
+    ferry_status status = read_range(&checked->shape, request);
     if (status != FERRY_OK) {
         return status;
     }

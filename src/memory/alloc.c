@@ -2,6 +2,7 @@
 
 #include "device/device.h"
 #include "device/openmp.h"
+#include "memory/pool.h"
 #include "queue/queue.h"
 
 #include <stdlib.h>
@@ -47,15 +48,34 @@ static bool try_allocate(ferry_region *region) {
     return true;
 }
 
-/* Waits for the frees that were pending at the start, one at a time, until there is room. */
+/* CPU devices, the host and pinned memory share their room. */
+static bool release_cache(const ferry_region *region, bool may_wait) {
+    if (region->device->kind == FERRY_DEVICE_GPU && !region->pinned) {
+        return ferry_pool_release(region->device, may_wait);
+    }
+    bool released = false;
+    for (size_t index = 0; index < ferry_device_count() && !released; index++) {
+        const ferry_device *device = ferry_device_get(index);
+        released = device->kind != FERRY_DEVICE_GPU && ferry_pool_release(device, may_wait);
+    }
+    return released;
+}
+
+/* Makes room a step at a time: from the cache, then from the frees that were pending at the start,
+ * then from scratch that is still in use. */
 static bool allocate_patiently(ferry_region *region) {
+    bool may_wait = ferry_queue_of_host_function() == NULL;
     uint64_t pending_until = frees_enqueued;
     for (;;) {
         uint64_t done = ferry_counter_read(&frees_done);
         if (try_allocate(region)) {
             return true;
         }
-        if (done >= pending_until || ferry_queue_of_host_function() != NULL) {
+        bool waits_for_free = may_wait && done < pending_until;
+        if (release_cache(region, may_wait && !waits_for_free)) {
+            continue;
+        }
+        if (!waits_for_free) {
             return false;
         }
         ferry_counter_wait(&frees_done, done + 1, 0);

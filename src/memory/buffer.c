@@ -19,11 +19,12 @@ struct ferry_backing {
     size_t bytes;
     void *own_host, *own_twin;
     bool is_mapped;
-    size_t users;          /* buffers that need the mapping */
+    size_t handles;        /* buffers that the program has not destroyed */
+    size_t users;          /* and those that still need the mapping */
     atomic_size_t holders; /* and that need the memory, which they give up later */
 };
 
-/* Guards the tree of mapped backings, their `users`, and Ferry's changes to OpenMP's table. */
+/* Guards the tree of mapped backings, their counts, and Ferry's changes to OpenMP's table. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *mapped;
 
@@ -45,6 +46,13 @@ static void let_go(ferry_backing *backing) {
         ferry_deallocate(backing->own_host, ferry_origin_internal);
         free(backing);
     }
+}
+
+/* Later calls refuse memory that no buffer has any more. The lock is held. */
+static void set_handles(ferry_backing *backing, size_t handles) {
+    backing->handles = handles;
+    ferry_registry_set_freed(backing->own_twin, handles == 0);
+    ferry_registry_set_freed(backing->own_host, handles == 0);
 }
 
 static ferry_status refuse_overlap(const char *call, const ferry_buffer *buffer) {
@@ -69,6 +77,7 @@ static ferry_status adopt_if_mapped(const char *call, ferry_buffer *buffer) {
     }
     if (own != NULL) {
         buffer->backing = *own;
+        set_handles(buffer->backing, buffer->backing->handles + 1);
         buffer->backing->users++;
         buffer->backing->holders++;
     }
@@ -100,6 +109,7 @@ static ferry_backing *allocate_backing(const char *call, const ferry_buffer *buf
     *backing = (ferry_backing){.device = buffer->device,
                                .host = buffer->host,
                                .bytes = buffer->bytes,
+                               .handles = 1,
                                .users = 1,
                                .holders = 1};
     bool needs_twin = buffer->device->kind != FERRY_DEVICE_HOST;
@@ -251,6 +261,9 @@ ferry_status ferry_buffer_destroy(ferry_queue *queue, ferry_buffer *buffer) {
     }
     unmap->backing = release->backing = buffer->backing;
     unmap->base.next = &release->base;
+    pthread_mutex_lock(&lock);
+    set_handles(buffer->backing, buffer->backing->handles - 1);
+    pthread_mutex_unlock(&lock);
     free(buffer);
     ferry_note_free_enqueued();
     return ferry_queue_submit(queue, &unmap->base);

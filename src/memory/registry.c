@@ -147,3 +147,13 @@ bool ferry_registry_mark_freed(const void *pointer) {
     pthread_mutex_unlock(&lock);
     return found;
 }
+
+void ferry_registry_set_freed(const void *pointer, bool freed) {
+    pthread_mutex_lock(&lock);
+    ferry_region *region = beginning_at(pointer, ferry_origin_internal);
+    if (region != NULL) {
+        region->freed = freed;
+        losses += freed;
+    }
+    pthread_mutex_unlock(&lock);
+}

@@ -34,6 +34,9 @@ ferry_status ferry_registry_add(const char *call, ferry_region region);
 bool ferry_registry_remove(ferry_region *removed, const void *pointer, ferry_origin origin);
 bool ferry_registry_mark_freed(const void *pointer);
 
+/* For memory of Ferry's own, whose free can be called off. Accepts NULL. */
+void ferry_registry_set_freed(const void *pointer, bool freed);
+
 /* How many regions have been freed or removed. */
 uint64_t ferry_registry_losses(void);
 

@@ -64,6 +64,11 @@ void ferry_command_discard(ferry_command *first);
  * else discards it. On a blocking queue it goes on to wait, and returns what the wait does. */
 ferry_status ferry_queue_submit(ferry_queue *queue, ferry_command *first);
 
+/* The same, with commands that are never run but hold what the others use. They are retired once
+ * the others are enqueued, or else with the graph that those are recorded in. */
+ferry_status ferry_queue_submit_holding(ferry_queue *queue, ferry_command *first,
+                                        ferry_command *holders);
+
 /* The status for what a call of device/cuda.h returned. */
 ferry_status ferry_driver_status(const char *call, const ferry_device *device, const char *error);
 

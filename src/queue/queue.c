@@ -172,8 +172,10 @@ ferry_status ferry_queue_destroy(ferry_queue *queue) {
         status = later != FERRY_OK ? later : status;
     }
     ferry_command *recorded = NULL;
-    ferry_queue_stop_recording(queue, &recorded);
+    ferry_command *holders = NULL;
+    ferry_queue_stop_recording(queue, &recorded, &holders);
     ferry_command_discard(recorded);
+    ferry_command_discard(holders);
     ferry_attachment *workspace = queue->workspace;
     if (workspace != NULL) {
         workspace->destroy(workspace);

@@ -26,13 +26,14 @@ struct ferry_queue {
     _Atomic(const char *) fallback_reason;
     atomic_size_t references;
     ferry_counter completed;
+    _Atomic uint64_t finished; /* how many are known to have left the stream too */
     _Atomic(ferry_attachment *) workspace;
 
     ferry_queue *next_waiting;  /* among those that wait for a lane, or for an event */
     ferry_queue *older, *newer; /* among those of its device */
 
     pthread_mutex_t lock; /* guards the rest */
-    ferry_command_list pending, recorded;
+    ferry_command_list pending, recorded, held_for_recorded;
     atomic_bool recording;
     uint64_t submitted;
     bool stream_is_settled; /* it has been waited for since the last command */
@@ -70,7 +71,14 @@ ferry_status ferry_queue_check_live(const ferry_queue *queue, const char *call);
 
 /* Each returns false if the queue was in that state already. */
 bool ferry_queue_start_recording(ferry_queue *queue);
-bool ferry_queue_stop_recording(ferry_queue *queue, ferry_command **commands);
+bool ferry_queue_stop_recording(ferry_queue *queue, ferry_command **commands,
+                                ferry_command **holders);
+
+/* The present end of the queue. The next two ignore failures. */
+uint64_t ferry_queue_position(ferry_queue *queue);
+bool ferry_queue_has_passed(ferry_queue *queue, uint64_t position);
+void ferry_queue_wait_until(ferry_queue *queue, uint64_t position);
+void ferry_queue_note_finished(ferry_queue *queue, uint64_t position);
 
 /* Whether it has neither work nor a failure that no wait has returned. */
 bool ferry_queue_is_drained(ferry_queue *queue);

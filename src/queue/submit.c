@@ -29,11 +29,13 @@ bool ferry_queue_start_recording(ferry_queue *queue) {
     return !was_recording;
 }
 
-bool ferry_queue_stop_recording(ferry_queue *queue, ferry_command **commands) {
+bool ferry_queue_stop_recording(ferry_queue *queue, ferry_command **commands,
+                                ferry_command **holders) {
     pthread_mutex_lock(&queue->lock);
     bool was_recording = atomic_exchange(&queue->recording, false);
     *commands = queue->recorded.head;
-    queue->recorded.head = NULL;
+    *holders = queue->held_for_recorded.head;
+    queue->recorded.head = queue->held_for_recorded.head = NULL;
     pthread_mutex_unlock(&queue->lock);
     return was_recording;
 }
@@ -88,6 +90,11 @@ static const char *call_of_last(const ferry_command *command) {
 }
 
 ferry_status ferry_queue_submit(ferry_queue *queue, ferry_command *first) {
+    return ferry_queue_submit_holding(queue, first, NULL);
+}
+
+ferry_status ferry_queue_submit_holding(ferry_queue *queue, ferry_command *first,
+                                        ferry_command *holders) {
     const char *call = call_of_last(first);
     bool waits = queue->blocking && ferry_queue_of_host_function() != queue;
     ferry_status status = FERRY_OK;
@@ -101,15 +108,18 @@ ferry_status ferry_queue_submit(ferry_queue *queue, ferry_command *first) {
     if (status != FERRY_OK) {
         pthread_mutex_unlock(&queue->lock);
         ferry_command_discard(first);
+        ferry_command_discard(holders);
         return status;
     }
     if (records) {
         append(queue, &queue->recorded, first);
+        append(queue, &queue->held_for_recorded, holders);
         pthread_mutex_unlock(&queue->lock);
         return FERRY_OK;
     }
     queue->submitted += append(queue, &queue->pending, first);
     ferry_queue_start_and_unlock(queue);
+    ferry_command_discard(holders);
     return waits ? ferry_queue_finish(queue, call) : FERRY_OK;
 }
 
@@ -154,6 +164,7 @@ ferry_status ferry_queue_finish(ferry_queue *queue, const char *call) {
         return status;
     }
     const char *error = ferry_cuda_stream_wait(queue->device->cuda, queue->stream);
+    ferry_queue_note_finished(queue, target);
     return status != FERRY_OK ? status : ferry_driver_status(call, queue->device, error);
 }
 

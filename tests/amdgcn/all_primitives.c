@@ -80,8 +80,10 @@ static inline void cooperative(ferry_item it, words *out, line *lines) {
     update((words *)&cells);
     masks[rank] = ferry_warp_ballot(it, own.scale > 0) ^ ferry_warp_match(it, own);
     ferry_warp_barrier(it);
-    own = ferry_shuffle_up(it, ferry_shuffle(it, own, masks[rank ^ 1]), ferry_warp_id(it));
-    own = ferry_shuffle_xor(it, ferry_shuffle_down(it, own, ferry_warp_count(it)), ferry_lane(it));
+    own =
+        ferry_warp_shuffle_up(it, ferry_warp_shuffle(it, own, masks[rank ^ 1]), ferry_warp_id(it));
+    own = ferry_warp_shuffle_xor(it, ferry_warp_shuffle_down(it, own, ferry_warp_count(it)),
+                                 ferry_lane(it));
     ferry_barrier(it);
     out[rank] = *(words *)&cells;
     out[rank].u32 = ferry_barrier_count(it, ferry_warp_any(it, own.shift > 0)) +

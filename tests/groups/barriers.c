@@ -11,7 +11,7 @@ static inline void identify(ferry_item it, const size_t *firsts, audited_range r
                   ferry_local_size(it, 0) *
                       (ferry_local_id(it, 1) + ferry_local_size(it, 1) * ferry_local_id(it, 2));
     out[slot_of(it, firsts)] =
-        (identity){ferry_local_count(it), rank, audit_item(it, range) < item_count(range)};
+        (identity){ferry_local_volume(it), rank, audit_item(it, range) < item_count(range)};
 }
 FERRY_GROUP_KERNEL(identify, const size_t *, audited_range, identity *);
 
@@ -36,7 +36,7 @@ static inline uint64_t rotate(ferry_item it, uint64_t *ring, uint64_t value) {
     for (unsigned step = 0; step < ROTATIONS; step++) {
         ring[rank] = value;
         ferry_barrier(it);
-        value = ring[(rank + 1) % ferry_local_count(it)];
+        value = ring[(rank + 1) % ferry_local_volume(it)];
         ferry_barrier(it);
     }
     return value;

@@ -26,7 +26,7 @@ static inline void stray(ferry_item it, mistake what, unsigned from, uint32_t *f
     if (what == OTHER_WARP_OPERATION) {
         ferry_warp_ballot(it, true);
     } else if (what != SKIPS_SHUFFLE) {
-        ferry_shuffle(it, from, 0);
+        ferry_warp_shuffle(it, from, 0);
     }
     if (what != SKIPS_REDUCTION) {
         ferry_group_reduce(it, from, FERRY_SUM);

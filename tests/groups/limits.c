@@ -7,9 +7,9 @@ enum { STATIC_BYTES = 20000, BOUND = 96 };
 static inline void fill_shared(ferry_item it, size_t dynamic_bytes, size_t *intact) {
     FERRY_SHARED uint8_t fixed[STATIC_BYTES];
     uint8_t *dynamic = ferry_dynamic_shared(it);
-    size_t bytes = STATIC_BYTES + dynamic_bytes, step = ferry_local_count(it), count = 0;
+    size_t bytes = STATIC_BYTES + dynamic_bytes, step = ferry_local_volume(it), count = 0;
     for (size_t i = ferry_local_rank(it); i < bytes; i += step) {
-        *(i < STATIC_BYTES ? (uint8_t *)&fixed[i] : &dynamic[i - STATIC_BYTES]) =
+        *(i < STATIC_BYTES ? (uint8_t *)fixed + i : &dynamic[i - STATIC_BYTES]) =
             (uint8_t)(i % 251);
     }
     ferry_barrier(it);
@@ -48,7 +48,7 @@ TEST_ON(ON_GPU, static_and_dynamic_shared_memory_count_together) {
     size_t room = properties_of(device).max_shared_bytes - STATIC_BYTES;
     size_t *intact = device_zeros(queue, sizeof *intact);
     expect_error(fill(queue, groups_of(64, 1), room + 1, intact), FERRY_ERR_LIMIT, "shared_bytes",
-                 "of its own");
+                 "kernel's own");
     expect_elements(queue, intact, size_t, 0);
 }
 

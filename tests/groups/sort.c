@@ -16,7 +16,7 @@ enum { FLOATS_EACH = 4, NAMES_EACH = 3, SMALL_GROUP = 40 };
 static inline void sort_pairs(ferry_item it, const size_t *firsts, size_t spare, float *all_keys,
                               uint64_t *all_values) {
     size_t first = FLOATS_EACH * slot_of(it, firsts);
-    size_t held = (size_t)FLOATS_EACH * ferry_local_count(it);
+    size_t held = (size_t)FLOATS_EACH * ferry_local_volume(it);
     float keys[FLOATS_EACH];
     uint64_t values[FLOATS_EACH];
     memcpy(keys, all_keys + first, sizeof keys);
@@ -80,9 +80,9 @@ DEVICE_TEST(pairs_are_sorted_stably_with_equal_zeros_and_nans_last) {
 /* The second call follows the first with no barrier, and turns its order round. */
 static inline void sort_twice(ferry_item it, const size_t *firsts, int64_t *keys) {
     int64_t key = keys[slot_of(it, firsts)];
-    bool sorted = sort_longs(it, &key, ferry_local_count(it));
+    bool sorted = sort_longs(it, &key, ferry_local_volume(it));
     key = ~key;
-    if (sorted && sort_longs(it, &key, ferry_local_count(it))) {
+    if (sorted && sort_longs(it, &key, ferry_local_volume(it))) {
         keys[slot_of(it, firsts)] = ~key;
     }
 }

@@ -58,7 +58,7 @@ static warp_view view_from(shape at, const uint8_t *keys, size_t slot) {
                        same,
                        same,
                        same,
-                       keys[warp.first + (lane + 1) % warp.count]};
+                       keys[lane + 1 < warp.count ? slot + 1 : warp.first]};
 }
 
 static void check_views(ferry_queue *queue, shape at) {
@@ -108,10 +108,10 @@ static inline void shuffle_each_way(ferry_item it, const size_t *firsts, const c
     size_t slot = slot_of(it, firsts);
     cargo own = in[slot];
     uint32_t operand = operands[slot];
-    out[MODES * slot + BY_INDEX] = SHUFFLED(ferry_shuffle, it, own, operand);
-    out[MODES * slot + UP] = SHUFFLED(ferry_shuffle_up, it, own, operand);
-    out[MODES * slot + DOWN] = SHUFFLED(ferry_shuffle_down, it, own, operand);
-    out[MODES * slot + XOR] = SHUFFLED(ferry_shuffle_xor, it, own, operand);
+    out[MODES * slot + BY_INDEX] = SHUFFLED(ferry_warp_shuffle, it, own, operand);
+    out[MODES * slot + UP] = SHUFFLED(ferry_warp_shuffle_up, it, own, operand);
+    out[MODES * slot + DOWN] = SHUFFLED(ferry_warp_shuffle_down, it, own, operand);
+    out[MODES * slot + XOR] = SHUFFLED(ferry_warp_shuffle_xor, it, own, operand);
 }
 FERRY_GROUP_KERNEL_BOUNDED(1024, 1, shuffle_each_way, const size_t *, const cargo *,
                            const uint32_t *, cargo *);

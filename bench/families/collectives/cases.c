@@ -34,10 +34,10 @@ typedef i32 i32x4 __attribute__((ext_vector_type(collective_several)));
         own.w += own.z;                                                                            \
         ((type##x4 *)out)[i] = ferry_group_scan_exclusive(it, own.w, FERRY_SUM) + own;             \
     }                                                                                              \
-    FERRY_GROUP_KERNEL(sum_one_##type, void *, const void *);                                      \
-    FERRY_GROUP_KERNEL(sum_four_##type, void *, const void *);                                     \
-    FERRY_GROUP_KERNEL(scan_one_##type, void *, const void *);                                     \
-    FERRY_GROUP_KERNEL(scan_four_##type, void *, const void *)
+    FERRY_GROUP_KERNEL_SIZED(collective_group, sum_one_##type, void *, const void *);              \
+    FERRY_GROUP_KERNEL_SIZED(collective_group, sum_four_##type, void *, const void *);             \
+    FERRY_GROUP_KERNEL_SIZED(collective_group, scan_one_##type, void *, const void *);             \
+    FERRY_GROUP_KERNEL_SIZED(collective_group, scan_four_##type, void *, const void *)
 
 DEFINE_KERNELS(f32);
 DEFINE_KERNELS(i32);

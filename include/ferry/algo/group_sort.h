@@ -11,7 +11,7 @@
  *     float depths[4];
  *     unsigned faces[4];
  *     ...
- *     bool sorted = sort_by_depth(it, depths, faces, 4 * ferry_local_count(it));
+ *     bool sorted = sort_by_depth(it, depths, faces, 4 * ferry_local_volume(it));
  *
  * Define the parameters, then include this header, which undefines them. A function may be a macro.
  *
@@ -83,7 +83,7 @@ FERRY_NAME(ferry_item it, FERRY_DETAIL_KEY keys[FERRY_DETAIL_MY(share)],
 #endif
            size_t count) {
     if (count > FERRY_DETAIL_MY(capacity) ||
-        count > (size_t)ferry_local_count(it) * FERRY_DETAIL_MY(share)) {
+        count > (size_t)ferry_local_volume(it) * FERRY_DETAIL_MY(share)) {
         return false;
     }
     uint16_t origins[FERRY_DETAIL_MY(share)];

@@ -36,8 +36,10 @@
  *     ferry_status name(ferry_queue *, TYPE *out, CONTEXT context, size_t n);
  *     ferry_status name(ferry_queue *, TYPE *out, CONTEXT context, ferry_range range);
  *
- * `name_ex` takes a further `name_options`. Its member `const TYPE *initial`, unless NULL, points
- * to a host value that is read during the call and taken as a further first element.
+ * `name_ex` takes a further `name_options`, whose members may be NULL. `const TYPE *initial` points
+ * to a host value that is read during the call and taken as a further first element. `const size_t
+ * *count` points to device or pinned memory that is read in queue order: only that many elements,
+ * and at most `n`, are combined.
  *
  * The function is called exactly once for each index or item, so it may update arrays as it goes.
  * Items count along dimension 0 first. The same input on the same device gives the same bits on
@@ -46,7 +48,7 @@
  *
  * It fails like ferry_reduce(), and like a kernel's launch for a bad range.
  */
-#include <ferry/detail/algo/support.h>
+#include <ferry/detail/algo/reduce_plan.h>
 
 #if !defined(FERRY_OPERATOR) || !(defined(FERRY_IDENTITY) || defined(FERRY_DETAIL_FINISH))
 #error "A reduction needs FERRY_OPERATOR and FERRY_IDENTITY."
@@ -57,6 +59,9 @@
 
 typedef struct {
     ferry_detail_reduce_plan plan;
+    const size_t *count;
+    uintptr_t ticket, partials,
+        out[ferry_detail_max_results]; /* not the user's pointers, to be checked */
     FERRY_DETAIL_SOURCE source;
 #ifdef FERRY_DETAIL_FINISH
     FERRY_DETAIL_FINISH_TYPE ending;
@@ -68,12 +73,21 @@ typedef struct {
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(finish)(FERRY_DETAIL_JOB job, FERRY_DETAIL_VALUE total) {
 #ifdef FERRY_DETAIL_FINISH
-    FERRY_DETAIL_FINISH(job.plan.out[0], job.plan.out[1], job.ending, total);
+    FERRY_DETAIL_FINISH(job.out[0], job.out[1], job.ending, total);
 #else
     if (job.has_initial) {
         total = FERRY_DETAIL_MY(combine)(job.initial, total);
     }
-    *(FERRY_DETAIL_VALUE *)job.plan.out[0] = total;
+    *(FERRY_DETAIL_VALUE *)job.out[0] = total;
+#endif
+}
+
+/* The count on the device has turned out to be 0. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(finish_empty)(FERRY_DETAIL_JOB job) {
+#ifdef FERRY_DETAIL_FINISH
+    FERRY_DETAIL_FINISH_EMPTY(job.out[0], job.ending);
+#else
+    *(FERRY_DETAIL_VALUE *)job.out[0] = job.initial;
 #endif
 }
 
@@ -81,7 +95,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(finish)(FERRY_DETAIL_JOB job, FERRY_DET
 FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(fold_partials)(FERRY_DETAIL_JOB job,
                                                                       uint32_t begin,
                                                                       uint32_t end) {
-    const FERRY_DETAIL_VALUE *partials = (const FERRY_DETAIL_VALUE *)job.plan.partials;
+    const FERRY_DETAIL_VALUE *partials = (const FERRY_DETAIL_VALUE *)job.partials;
     FERRY_DETAIL_VALUE total = partials[begin];
     for (uint32_t part = begin + 1; part < end; part++) {
         total = FERRY_DETAIL_MY(combine)(total, partials[part]);
@@ -92,47 +106,77 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(fold_partials)(FERRY_DETA
 #include <ferry/detail/algo/reduce_cores.h>
 #include <ferry/detail/algo/reduce_groups.h>
 
-typedef FERRY_DETAIL_OF(FERRY_DETAIL_MY(groups), packet) FERRY_DETAIL_MY(packet);
+FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_launch)(ferry_detail_batch *batch,
+                                                        FERRY_DETAIL_JOB *job, size_t n) {
+    ferry_detail_workspace workspace = ferry_detail_batch_workspace(batch);
+    job->ticket = (uintptr_t)workspace.tickets;
+    job->partials = (uintptr_t)workspace.memory;
+    uint32_t room = ferry_detail_workspace_bytes / sizeof(FERRY_DETAIL_VALUE);
+    if (batch->on_groups) {
+        uint32_t per_unit = FERRY_DETAIL_FROM_ARRAY ? FERRY_DETAIL_REDUCE_ARRAY_GROUPS_PER_UNIT
+                                                    : FERRY_DETAIL_REDUCE_FUNCTION_GROUPS_PER_UNIT;
+        job->plan = FERRY_DETAIL_MY(plan_groups)(
+            n, ferry_detail_min_u32(room, batch->compute_units * per_unit));
+        /* A smaller count can need more parts than `n` does. */
+        size_t groups =
+            job->count != NULL
+                ? ferry_detail_min_size(job->plan.most_parts,
+                                        ferry_detail_divide_up(n, FERRY_DETAIL_MY(threads)))
+                : job->plan.parts;
+        FERRY_DETAIL_ADD_GROUPS(batch, FERRY_DETAIL_MY(groups), *job, groups, 0);
+    } else {
+        job->plan = ferry_detail_plan_for_cores(
+            n, ferry_detail_min_u32(room, FERRY_DETAIL_REDUCE_MAX_PARTS), FERRY_DETAIL_FROM_ARRAY);
+        FERRY_DETAIL_ADD_CORES(batch, FERRY_DETAIL_MY(cores), *job, job->plan.parts,
+                               FERRY_DETAIL_FROM_ARRAY && n < FERRY_DETAIL_SERIAL_BELOW_ELEMENTS);
+    }
+}
 
-/* Completes a reduction whose outputs are set, and a packet whose ending is, and enqueues them. */
-FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_queue *queue,
-                                                             ferry_detail_reduction reduction,
-                                                             FERRY_DETAIL_MY(packet) * packet,
-                                                             FERRY_DETAIL_SOURCE_PARAMETERS) {
-    FERRY_DETAIL_JOB *job = &packet->ferry_argument_1;
-    FERRY_DETAIL_MY(take_input)(&job->source, &reduction.algorithm, FERRY_DETAIL_SOURCE_ARGUMENTS);
-    reduction.algorithm.on_groups = FERRY_DETAIL_OF(FERRY_DETAIL_MY(groups), kernel)();
-    reduction.algorithm.on_cores = FERRY_DETAIL_OF(FERRY_DETAIL_MY(cores), kernel)();
-    reduction.algorithm.packet = packet;
-    reduction.algorithm.group_size = FERRY_DETAIL_MY(threads);
-    reduction.algorithm.tile = FERRY_DETAIL_MY(tile);
-    reduction.plan = &job->plan;
-#ifdef FERRY_ITEM_FUNCTION
-    reduction.box = &job->source.box;
-    reduction.range = &range;
-#endif
-    reduction.commutative = FERRY_DETAIL_IN_ANY_ORDER;
-    reduction.groups_per_unit = FERRY_DETAIL_FROM_ARRAY
-                                    ? FERRY_DETAIL_REDUCE_ARRAY_GROUPS_PER_UNIT
-                                    : FERRY_DETAIL_REDUCE_FUNCTION_GROUPS_PER_UNIT;
-    reduction.partial_size = sizeof(FERRY_DETAIL_VALUE);
-    return ferry_detail_reduce(queue, &reduction);
+/* Completes a job whose ending is set, and enqueues it. */
+FERRY_DETAIL_GENERATED ferry_status
+FERRY_DETAIL_MY(enqueue)(ferry_queue *queue, const ferry_detail_reduce_outputs *outputs,
+                         FERRY_DETAIL_JOB *job, FERRY_DETAIL_SOURCE_PARAMETERS) {
+    const ferry_detail_array *out = outputs->out;
+    ferry_detail_batch batch;
+    ferry_detail_batch_begin(&batch, outputs->call, queue);
+    size_t elements =
+        FERRY_DETAIL_MY(take_input)(&batch, &job->source, FERRY_DETAIL_SOURCE_ARGUMENTS);
+    job->count = outputs->count;
+    ferry_detail_batch_check_count(&batch, job->count);
+    for (size_t i = 0; i < ferry_detail_max_results && out[i].name != NULL; i++) {
+        if (elements == 0) {
+            ferry_detail_batch_store(&batch, out[i], outputs->if_empty[i]);
+        } else {
+            job->out[i] = ferry_detail_batch_result(&batch, out[i]);
+        }
+        ferry_detail_batch_check_apart(&batch, out[i], 1, FERRY_DETAIL_MY(array_of)(&job->source),
+                                       elements, ferry_detail_share_start);
+    }
+    ferry_detail_batch_check_apart(&batch, out[0], 1, out[1], 1, ferry_detail_share_nothing);
+    ferry_detail_array count = {"options.count", job->count, sizeof *job->count, 1};
+    ferry_detail_batch_check_apart(&batch, out[0], 1, count, job->count != NULL,
+                                   ferry_detail_share_nothing);
+    if (elements > 0 && batch.status == FERRY_OK) {
+        FERRY_DETAIL_MY(add_launch)(&batch, job, elements);
+    }
+    return ferry_detail_batch_submit(&batch);
 }
 
 #ifdef FERRY_DETAIL_FINISH
 /* The library's own instances, whose callers describe the outputs. */
 FERRY_DETAIL_GENERATED ferry_status FERRY_NAME(ferry_queue *queue,
-                                               const ferry_detail_reduction *reduction,
+                                               const ferry_detail_reduce_outputs *outputs,
                                                FERRY_DETAIL_FINISH_TYPE end,
                                                FERRY_DETAIL_SOURCE_PARAMETERS) {
-    FERRY_DETAIL_MY(packet) packet;
-    FERRY_DETAIL_ZERO(packet);
-    packet.ferry_argument_1.ending = end;
-    return FERRY_DETAIL_MY(enqueue)(queue, *reduction, &packet, FERRY_DETAIL_SOURCE_ARGUMENTS);
+    FERRY_DETAIL_JOB job;
+    FERRY_DETAIL_ZERO(job);
+    job.ending = end;
+    return FERRY_DETAIL_MY(enqueue)(queue, outputs, &job, FERRY_DETAIL_SOURCE_ARGUMENTS);
 }
 #else
 typedef struct {
     const FERRY_DETAIL_VALUE *initial;
+    const size_t *count;
 } FERRY_DETAIL_NAMED(_options);
 
 FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(identity)(void) {
@@ -144,22 +188,20 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_NAMED(_ex)(ferry_queue *queue,
                                                             FERRY_DETAIL_VALUE *out,
                                                             FERRY_DETAIL_SOURCE_PARAMETERS,
                                                             FERRY_DETAIL_NAMED(_options) options) {
-    FERRY_DETAIL_MY(packet) packet;
-    ferry_detail_reduction reduction;
-    FERRY_DETAIL_ZERO(packet);
-    FERRY_DETAIL_ZERO(reduction);
-    FERRY_DETAIL_JOB *job = &packet.ferry_argument_1;
-    job->has_initial = options.initial != NULL;
-    job->initial = job->has_initial ? *options.initial : FERRY_DETAIL_MY(identity)();
-    ferry_detail_array output = FERRY_DETAIL_ARRAY(out);
-    reduction.out[0] = output;
-    reduction.if_empty[0] = &job->initial;
-    return FERRY_DETAIL_MY(enqueue)(queue, reduction, &packet, FERRY_DETAIL_SOURCE_ARGUMENTS);
+    FERRY_DETAIL_JOB job;
+    FERRY_DETAIL_ZERO(job);
+    job.has_initial = options.initial != NULL;
+    job.initial = job.has_initial ? *options.initial : FERRY_DETAIL_MY(identity)();
+    ferry_detail_reduce_outputs outputs = {FERRY_DETAIL_STRING(FERRY_NAME),
+                                           {FERRY_DETAIL_ARRAY(out), {NULL, NULL, 0, 1}},
+                                           {&job.initial, NULL},
+                                           options.count};
+    return FERRY_DETAIL_MY(enqueue)(queue, &outputs, &job, FERRY_DETAIL_SOURCE_ARGUMENTS);
 }
 
 FERRY_DETAIL_GENERATED ferry_status FERRY_NAME(ferry_queue *queue, FERRY_DETAIL_VALUE *out,
                                                FERRY_DETAIL_SOURCE_PARAMETERS) {
-    FERRY_DETAIL_NAMED(_options) defaults = {NULL};
+    FERRY_DETAIL_NAMED(_options) defaults = {NULL, NULL};
     return FERRY_DETAIL_NAMED(_ex)(queue, out, FERRY_DETAIL_SOURCE_ARGUMENTS, defaults);
 }
 #endif

@@ -135,7 +135,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_DETAIL_JOB
     FERRY_DETAIL_MY(by_singles)(job, begin + ferry_local_rank(it),
                                 ferry_detail_min_size(end, job.n));
 }
-FERRY_DETAIL_GROUP_KERNEL(FERRY_DETAIL_MY(groups), FERRY_DETAIL_JOB);
+FERRY_DETAIL_GROUP_KERNEL(FERRY_DETAIL_MY(threads), FERRY_DETAIL_MY(groups), FERRY_DETAIL_JOB);
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_DETAIL_JOB job) {
 #if FERRY_DETAIL_FROM_ARRAY
@@ -158,21 +158,25 @@ FERRY_DETAIL_CPU_KERNEL(FERRY_DETAIL_MY(cores), FERRY_DETAIL_JOB);
 
 FERRY_DETAIL_GENERATED ferry_status FERRY_NAME(ferry_queue *queue, FERRY_DETAIL_VALUE *out,
                                                FERRY_DETAIL_SOURCE_PARAMETERS) {
-    FERRY_DETAIL_OF(FERRY_DETAIL_MY(groups), packet) packet;
-    ferry_detail_algorithm algorithm;
-    FERRY_DETAIL_ZERO(packet);
-    FERRY_DETAIL_ZERO(algorithm);
-    packet.ferry_argument_1.out = out;
-    packet.ferry_argument_1.n = n;
-    FERRY_DETAIL_MY(take_input)(&packet.ferry_argument_1.source, &algorithm,
-                                FERRY_DETAIL_SOURCE_ARGUMENTS);
-    algorithm.on_groups = FERRY_DETAIL_OF(FERRY_DETAIL_MY(groups), kernel)();
-    algorithm.on_cores = FERRY_DETAIL_OF(FERRY_DETAIL_MY(cores), kernel)();
-    algorithm.packet = &packet;
-    algorithm.group_size = FERRY_DETAIL_MY(threads);
-    algorithm.tile = FERRY_DETAIL_MY(tile);
+    ferry_detail_batch batch;
+    ferry_detail_batch_begin(&batch, FERRY_DETAIL_STRING(FERRY_NAME), queue);
+    FERRY_DETAIL_JOB job;
+    FERRY_DETAIL_ZERO(job);
+    job.out = out;
+    job.n = n;
     ferry_detail_array output = FERRY_DETAIL_ARRAY(out);
-    return ferry_detail_transform(queue, &algorithm, output);
+    ferry_detail_batch_check(&batch, output, n);
+    FERRY_DETAIL_MY(take_input)(&batch, &job.source, FERRY_DETAIL_SOURCE_ARGUMENTS);
+    ferry_detail_batch_check_apart(&batch, output, n, FERRY_DETAIL_MY(array_of)(&job.source), n,
+                                   ferry_detail_share_in_place);
+    if (batch.on_groups) {
+        FERRY_DETAIL_ADD_GROUPS(&batch, FERRY_DETAIL_MY(groups), job,
+                                ferry_detail_divide_up(n, FERRY_DETAIL_MY(tile)), 0);
+    } else {
+        FERRY_DETAIL_ADD_CORES(&batch, FERRY_DETAIL_MY(cores), job, n,
+                               FERRY_DETAIL_FROM_ARRAY && n < FERRY_DETAIL_SERIAL_BELOW_ELEMENTS);
+    }
+    return ferry_detail_batch_submit(&batch);
 }
 
 #include <ferry/detail/algo/end.h>

@@ -22,7 +22,8 @@ FERRY_DETAIL_INLINE uint64_t ferry_detail_meet(struct ferry_item it, ferry_detai
 }
 
 FERRY_DETAIL_INLINE uint32_t ferry_detail_warp_width(struct ferry_item it) {
-    return it.detail.work->warp_width;
+    /* The items of a reduction over a range belong to no launch. */
+    return it.detail.work != NULL ? it.detail.work->warp_width : 32;
 }
 
 FERRY_DETAIL_INLINE uint32_t ferry_detail_barrier_count(struct ferry_item it, const char *site,

@@ -53,10 +53,16 @@
 #define FERRY_DETAIL_INLINING
 #endif
 
-/* The bodies that regions call. `mode` is independent or cooperative. */
+/* `mode` is independent, cooperative, or sized: cooperative, in one dimension and whole groups. */
+#define FERRY_DETAIL_LOCATE_independent(grid, size) ferry_detail_locate_independent(grid)
+#define FERRY_DETAIL_LOCATE_cooperative(grid, size) ferry_detail_locate_cooperative(grid)
+#define FERRY_DETAIL_LOCATE_sized(grid, size) ferry_detail_locate_sized(grid, size)
+
+/* The bodies that regions call. */
 #if FERRY_DETAIL_ON_GPU
 #define FERRY_DETAIL_GPU_BODY(name, mode)                                                          \
-    ferry_detail_thread_item ferry_found = ferry_detail_locate_##mode(ferry_packet.grid);          \
+    ferry_detail_thread_item ferry_found =                                                         \
+        FERRY_DETAIL_LOCATE_##mode(ferry_packet.grid, FERRY_DETAIL_OF(name, size));                \
     if (ferry_found.exists) {                                                                      \
         FERRY_DETAIL_OF(name, call)(ferry_found.item, ferry_packet);                               \
     }
@@ -82,6 +88,7 @@
 #define FERRY_DETAIL_CPU_BODY_spans(name)                                                          \
     name(ferry_packet.grid.x.first_id + ferry_work->begin,                                         \
          ferry_packet.grid.x.first_id + ferry_work->end, ferry_packet.ferry_argument_1);
+#define FERRY_DETAIL_CPU_BODY_sized(name) FERRY_DETAIL_CPU_BODY_cooperative(name)
 #define FERRY_DETAIL_CPU_BODY_cooperative(name)                                                    \
     FERRY_DETAIL_OF(name, call)(ferry_detail_locate_fiber(ferry_packet.grid, ferry_work),          \
                                 ferry_packet);
@@ -156,8 +163,9 @@
                                   FERRY_DETAIL_OF(name, gpu192)(NULL, ferry_launch)));             \
     }
 
-#define FERRY_DETAIL_IS_COOPERATIVE_independent false
-#define FERRY_DETAIL_IS_COOPERATIVE_cooperative true
+#define FERRY_DETAIL_MODE_independent false, false
+#define FERRY_DETAIL_MODE_cooperative true, false
+#define FERRY_DETAIL_MODE_sized true, true
 
 /* Should two units still have one number, the symbol here makes that a link error that says what
  * to do, and not a wrong kernel. */
@@ -176,7 +184,7 @@
     FERRY_DETAIL_GENERATED ferry_detail_kernel *FERRY_DETAIL_OF(name, kernel)(void) {              \
         static ferry_detail_kernel ferry_kernel = {sizeof(FERRY_DETAIL_OF(name, packet)),          \
                                                    count,                                          \
-                                                   FERRY_DETAIL_IS_COOPERATIVE_##mode,             \
+                                                   FERRY_DETAIL_MODE_##mode,                       \
                                                    max_size,                                       \
                                                    gpu_region,                                     \
                                                    FERRY_DETAIL_OF(name, cpu_region),              \
@@ -191,6 +199,7 @@
 
 /* A kernel without a launch function, as algorithms use them. The rest is (name, types...). */
 #define FERRY_DETAIL_DEFINE_KERNEL(mode, shape, max_size, threads_bound, name, ...)                \
+    enum { FERRY_DETAIL_OF(name, size) = (max_size) };                                             \
     FERRY_DETAIL_DEFINE_PACKET(name, __VA_ARGS__)                                                  \
     FERRY_DETAIL_DEFINE_CALL(name, __VA_ARGS__)                                                    \
     FERRY_DETAIL_DEFINE_CPU_SIDE(name, mode)                                                       \
@@ -198,8 +207,17 @@
     FERRY_DETAIL_DEFINE_DESCRIPTOR(name, mode, max_size, FERRY_DETAIL_OF(name, gpu_region),        \
                                    FERRY_DETAIL_COUNT(__VA_ARGS__))
 
-#define FERRY_DETAIL_GROUP_KERNEL(name, type)                                                      \
-    FERRY_DETAIL_DEFINE_KERNEL(cooperative, bare, 0, 0, name, name, type)
+/* The GPU path of an algorithm: `name(it, argument)` in groups of `threads`. The second form has
+ * few enough registers that `min_groups` fit a compute unit, as far as 1,024 items in all. */
+#define FERRY_DETAIL_GROUP_KERNEL(threads, name, type)                                             \
+    FERRY_DETAIL_DEFINE_KERNEL(sized, bare, threads, 0, name, name, type)
+#define FERRY_DETAIL_BOUNDED_KERNEL(threads, min_groups, name, type)                               \
+    FERRY_DETAIL_DEFINE_KERNEL(sized, bounded, threads,                                            \
+                               FERRY_DETAIL_THREADS_BOUND(threads, min_groups), name, name, type)
+
+/* LLVM 19 ignores the second launch bound, but a larger first one limits the registers as well. */
+#define FERRY_DETAIL_THREADS_BOUND(threads, min_groups)                                            \
+    ((threads) * (min_groups) < 1024 ? (threads) * (min_groups) : 1024)
 
 /* The CPU path of an algorithm: `name(begin, end, argument)` runs a span of a 1-D range. */
 #define FERRY_DETAIL_CPU_KERNEL(name, type)                                                        \

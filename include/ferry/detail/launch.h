@@ -82,7 +82,8 @@ typedef struct ferry_detail_kernel {
     size_t packet_bytes;
     unsigned argument_count;
     bool cooperative;
-    unsigned max_group_size; /* 0 without launch bounds */
+    bool sized;              /* it takes only a 1-D range of whole groups of `max_group_size` */
+    unsigned max_group_size; /* 0 if it has none of its own */
     void (*gpu_region)(const ferry_detail_gpu_launch *launch);
     void (*cpu_region)(int device, ferry_detail_cpu_launch *launch);
     ferry_detail_cpu_body host_body;

@@ -57,6 +57,22 @@ ferry_detail_locate_independent(ferry_detail_grid grid) {
     return found;
 }
 
+FERRY_DETAIL_INLINE ferry_detail_thread_item ferry_detail_locate_sized(ferry_detail_grid grid,
+                                                                       uint32_t size) {
+    uint32_t block = ferry_detail_block(), rank = ferry_detail_thread();
+    __builtin_assume(rank < size);
+    ferry_detail_coordinate x = {grid.x.first_id + (block * size + rank),
+                                 rank,
+                                 grid.x.first_group + block,
+                                 grid.x.global_size,
+                                 size,
+                                 grid.x.group_count};
+    ferry_detail_coordinate beyond = {0, 0, 0, 1, 1, 1};
+    ferry_detail_thread_item found = {
+        ferry_detail_as_cooperative(ferry_detail_item(x, beyond, beyond, NULL), rank), true};
+    return found;
+}
+
 /* An edge group is packed into the first threads of its block, so that its warps have no gaps. */
 FERRY_DETAIL_INLINE ferry_detail_thread_item
 ferry_detail_locate_cooperative(ferry_detail_grid grid) {

@@ -93,7 +93,7 @@ DEVICE_TEST(the_initial_value_is_read_at_the_call_and_comes_first) {
         interval *out = host_zeros(sizeof *out);
         interval initial = {0, 1, 0};
         gate *held = close_gate(queue);
-        expect_ok(join_indices_ex(queue, out, n, (join_indices_options){&initial}));
+        expect_ok(join_indices_ex(queue, out, n, (join_indices_options){.initial = &initial}));
         initial.broken = 1;
         open_gate(held);
         expect_elements(queue, out, uint32_t, 0, (uint32_t)n + 1, 0);

@@ -50,23 +50,23 @@ static inline void TYPED(in_shared)(ferry_item it, const size_t *firsts, const N
     FERRY_SHARED NUMBER copy[CELLS];
     size_t slot = slot_of(it, firsts);
     cells += CELLS * group_index(it);
-    for (size_t k = ferry_local_rank(it); k < CELLS; k += ferry_local_count(it)) {
+    for (size_t k = ferry_local_rank(it); k < CELLS; k += ferry_local_volume(it)) {
         copy[k] = cells[k];
     }
     ferry_barrier(it);
     if (ferry_local_rank(it) == 0) {
-        TYPED(take_turns)((NUMBER *)&copy[OWN], seen + TURNS * group_index(it));
+        TYPED(take_turns)((NUMBER *)copy + OWN, seen + TURNS * group_index(it));
     }
     TYPED(contend)((NUMBER *)copy, in[slot]);
     ferry_barrier(it);
-    for (size_t k = ferry_local_rank(it); k < CELLS; k += ferry_local_count(it)) {
+    for (size_t k = ferry_local_rank(it); k < CELLS; k += ferry_local_volume(it)) {
         cells[k] = copy[k];
     }
 }
 FERRY_GROUP_KERNEL(TYPED(in_shared), const size_t *, const NUMBER *, NUMBER *, NUMBER *);
 
 static const NUMBER TYPED(fresh_cells)[CELLS] = {
-    [MINIMUM] = GREATEST, [MAXIMUM] = LEAST, [ALL_BITS] = (NUMBER)-1};
+    [MINIMUM] = GREATEST, [MAXIMUM] = LEAST, [ALL_BITS] = (NUMBER)(int8_t)-1};
 
 /* Floats are small whole numbers, whose sums are exact in any order. */
 static const NUMBER *TYPED(random_values)(size_t n) {
@@ -82,7 +82,7 @@ static void TYPED(expect_cells)(const NUMBER *cells, const NUMBER *seen, const N
     NUMBER expected[CELLS];
     memcpy(expected, TYPED(fresh_cells), sizeof expected);
     for (size_t i = 0; i < n; i++) {
-        expected[SUM] = (NUMBER)(WRAPPING(expected[SUM]) + WRAPPING(values[i]));
+        expected[SUM] = WRAPPED(expected[SUM], +, values[i]);
         expected[MINIMUM] = values[i] < expected[MINIMUM] ? values[i] : expected[MINIMUM];
         expected[MAXIMUM] = values[i] > expected[MAXIMUM] ? values[i] : expected[MAXIMUM];
 #if !IS_REAL
@@ -95,7 +95,7 @@ static void TYPED(expect_cells)(const NUMBER *cells, const NUMBER *seen, const N
     expected[OWN] = 6;
     /* Whichever value came last, each of the others was displaced once. */
     expected[LATEST] = cells[LATEST];
-    expected[DISPLACED] = (NUMBER)(WRAPPING(expected[SUM]) - WRAPPING(cells[LATEST]));
+    expected[DISPLACED] = WRAPPED(expected[SUM], -, cells[LATEST]);
     assert_memory_equal(cells, expected, sizeof expected);
     static const NUMBER turns[TURNS] = {5, 8, 2, 2, 7, 7, 9, 9, 6, 6, 2, 10};
     assert_memory_equal(seen, turns, (IS_REAL ? 9 : TURNS) * sizeof *turns);

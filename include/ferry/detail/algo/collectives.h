@@ -20,17 +20,17 @@ FERRY_DETAIL_COLLECTIVE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(reduce_warp)(ferry_it
     uint32_t width = ferry_warp_width(it);
 #if FERRY_DETAIL_IN_ANY_ORDER
     /* The same tree, without tests. The branch goes one way in the whole group, which is cheap. */
-    if (__builtin_expect(ferry_local_count(it) % width == 0, 1)) {
+    if (__builtin_expect(ferry_local_volume(it) % width == 0, 1)) {
         it = ferry_detail_with_group_size(it, ferry_detail_max_group_size);
         FERRY_DETAIL_UNROLL
         for (uint32_t distance = 1; distance < width; distance *= 2) {
-            value = FERRY_DETAIL_MY(combine)(value, ferry_shuffle_xor(it, value, distance));
+            value = FERRY_DETAIL_MY(combine)(value, ferry_warp_shuffle_xor(it, value, distance));
         }
         return value;
     }
 #endif
     value = FERRY_DETAIL_MY(reduce_lanes)(it, value, ferry_lane_count(it), width);
-    return to_all ? ferry_shuffle(it, value, 0) : value;
+    return to_all ? ferry_warp_shuffle(it, value, 0) : value;
 #endif
 }
 
@@ -40,12 +40,29 @@ FERRY_DETAIL_COLLECTIVE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(scan_lanes)(ferry_ite
                                                                        uint32_t width) {
     FERRY_DETAIL_UNROLL
     for (uint32_t distance = 1; distance < width; distance *= 2) {
-        FERRY_DETAIL_VALUE below = ferry_shuffle_up(it, value, distance);
+        FERRY_DETAIL_VALUE below = ferry_warp_shuffle_up(it, value, distance);
         if (ferry_local_rank(it) % width >= distance) {
             value = FERRY_DETAIL_MY(combine)(below, value);
         }
     }
     return value;
+}
+
+/* Reduces leaves 0 to `last` of a tree that one item holds. */
+FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(fold_tree)(FERRY_DETAIL_VALUE *tree,
+                                                                  uint32_t last) {
+    enum { leaves = FERRY_DETAIL_TOTALS_FOR(sizeof(FERRY_DETAIL_VALUE)) };
+    FERRY_DETAIL_UNROLL
+    for (uint32_t distance = 1; distance < leaves; distance *= 2) {
+        FERRY_DETAIL_UNROLL
+        for (uint32_t right = distance; right < leaves; right += 2 * distance) {
+            if (right <= last) {
+                tree[right - distance] =
+                    FERRY_DETAIL_MY(combine)(tree[right - distance], tree[right]);
+            }
+        }
+    }
+    return tree[0];
 }
 
 /* Lane k of the first warp gets the reduction of totals 0 to k, or of all `count` if they are
@@ -60,23 +77,13 @@ FERRY_DETAIL_MY(scan_totals)(ferry_item it, const FERRY_DETAIL_VALUE *totals, ui
     for (uint32_t leaf = 0; leaf < leaves; leaf++) {
         tree[leaf] = totals[last / leaves * leaves + leaf];
     }
-    FERRY_DETAIL_UNROLL
-    for (uint32_t distance = 1; distance < leaves; distance *= 2) {
-        FERRY_DETAIL_UNROLL
-        for (uint32_t right = distance; right < leaves; right += 2 * distance) {
-            if (right <= last % leaves) {
-                tree[right - distance] =
-                    FERRY_DETAIL_MY(combine)(tree[right - distance], tree[right]);
-            }
-        }
-    }
-    FERRY_DETAIL_VALUE prefix = tree[0];
+    FERRY_DETAIL_VALUE prefix = FERRY_DETAIL_MY(fold_tree)(tree, last % leaves);
     if (count > leaves) {
         /* With several totals, every lane that is read here exists. */
         it = ferry_detail_with_group_size(it, ferry_detail_max_group_size);
         FERRY_DETAIL_UNROLL
         for (uint32_t distance = leaves; distance < ferry_detail_max_warps; distance *= 2) {
-            FERRY_DETAIL_VALUE left = ferry_shuffle(
+            FERRY_DETAIL_VALUE left = ferry_warp_shuffle(
                 it, prefix, (last / distance * distance - 1) % ferry_detail_max_warps);
             if ((last & distance) != 0) {
                 prefix = FERRY_DETAIL_MY(combine)(left, prefix);
@@ -105,13 +112,37 @@ FERRY_DETAIL_MY(share_totals)(ferry_item it, FERRY_DETAIL_VALUE total, bool hold
     ferry_barrier(it);
     if (rank < ferry_warp_width(it)) {
         total =
-            FERRY_DETAIL_MY(scan_totals)(it, totals, (ferry_local_count(it) + width - 1) / width);
+            FERRY_DETAIL_MY(scan_totals)(it, totals, (ferry_local_volume(it) + width - 1) / width);
         if (rank < ferry_detail_max_warps) {
             prefixes[rank] = total;
         }
     }
     ferry_barrier(it);
     return prefixes;
+}
+
+/* The same tree over a few warps, whose number is a constant. Each item does it alone, after the
+ * last barrier, so only those that use the result pay for it. The first barrier comes while the
+ * value is still on its way from memory. */
+FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(reduce_few_warps)(ferry_item it,
+                                                                         FERRY_DETAIL_VALUE value) {
+    enum { most = FERRY_DETAIL_TOTALS_FOR(sizeof(FERRY_DETAIL_VALUE)) };
+    FERRY_SHARED FERRY_DETAIL_VALUE shared[most]
+        __attribute__((aligned(16), aligned(__alignof__(FERRY_DETAIL_VALUE))));
+    FERRY_DETAIL_VALUE *totals = (FERRY_DETAIL_VALUE *)shared;
+    uint32_t warps = ferry_warp_count(it);
+    ferry_barrier(it);
+    value = FERRY_DETAIL_MY(reduce_warp)(it, value, false);
+    if (ferry_lane(it) == 0) {
+        totals[ferry_warp_id(it)] = value;
+    }
+    ferry_barrier(it);
+    FERRY_DETAIL_VALUE tree[most];
+    FERRY_DETAIL_UNROLL
+    for (uint32_t leaf = 0; leaf < most; leaf++) {
+        tree[leaf] = totals[leaf < warps ? leaf : 0];
+    }
+    return FERRY_DETAIL_MY(fold_tree)(tree, warps - 1);
 }
 
 /* Any of the six operations. Only an exclusive scan reads `initial`. */
@@ -121,6 +152,11 @@ FERRY_DETAIL_COLLECTIVE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(collect)(ferry_item i
                                                                     FERRY_DETAIL_VALUE value,
                                                                     FERRY_DETAIL_VALUE initial) {
     uint32_t rank = ferry_local_rank(it), width = ferry_warp_width(it);
+    uint32_t warps = ferry_warp_count(it);
+    if (form == ferry_detail_form_reduce && of_group && __builtin_constant_p(warps) &&
+        warps <= FERRY_DETAIL_TOTALS_FOR(sizeof(FERRY_DETAIL_VALUE))) {
+        return FERRY_DETAIL_MY(reduce_few_warps)(it, value);
+    }
     if (form == ferry_detail_form_reduce) {
         value = FERRY_DETAIL_MY(reduce_warp)(it, value, !of_group);
         return of_group ? FERRY_DETAIL_MY(share_totals)(it, value, rank % width == 0,
@@ -130,7 +166,7 @@ FERRY_DETAIL_COLLECTIVE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(collect)(ferry_item i
     width = of_group ? ferry_detail_segment_width : width;
     FERRY_DETAIL_VALUE scanned = FERRY_DETAIL_MY(scan_lanes)(it, value, width);
     if (of_group) {
-        bool is_last = rank % width == width - 1 || rank == ferry_local_count(it) - 1;
+        bool is_last = rank % width == width - 1 || rank == ferry_local_volume(it) - 1;
         const FERRY_DETAIL_VALUE *prefixes =
             FERRY_DETAIL_MY(share_totals)(it, scanned, is_last, width);
         if (rank >= width && form == ferry_detail_form_scan_inclusive) {
@@ -145,7 +181,7 @@ FERRY_DETAIL_COLLECTIVE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(collect)(ferry_item i
 #ifdef FERRY_DETAIL_UNDO
     return FERRY_DETAIL_MY(combine)(initial, FERRY_DETAIL_UNDO(scanned, value));
 #else
-    FERRY_DETAIL_VALUE below = ferry_shuffle_up(it, scanned, 1);
+    FERRY_DETAIL_VALUE below = ferry_warp_shuffle_up(it, scanned, 1);
     return rank % width == 0 ? initial : FERRY_DETAIL_MY(combine)(initial, below);
 #endif
 }

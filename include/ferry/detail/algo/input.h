@@ -62,27 +62,43 @@ typedef struct {
 #define FERRY_DETAIL_SOURCE_ARGUMENTS FERRY_DETAIL_CONTEXT_ARGUMENT range
 #endif
 
-/* Notes a call's input, for the kernels and for the runtime. */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(take_input)(FERRY_DETAIL_SOURCE *source,
-                                                     ferry_detail_algorithm *algorithm,
-                                                     FERRY_DETAIL_SOURCE_PARAMETERS) {
+/* Checks a call's input, and notes it for the kernels. Returns the number of elements. */
+FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(take_input)(ferry_detail_batch *batch,
+                                                       FERRY_DETAIL_SOURCE *source,
+                                                       FERRY_DETAIL_SOURCE_PARAMETERS) {
     (void)source;
-    if (algorithm->call == NULL) {
-        algorithm->call = FERRY_DETAIL_STRING(FERRY_NAME);
-    }
-#if FERRY_DETAIL_FROM_ARRAY
-    ferry_detail_array array = FERRY_DETAIL_ARRAY(in);
-    algorithm->in = array;
-    source->in = in;
-#endif
 #ifdef FERRY_CONTEXT
+    FERRY_DETAIL_ASSERT(__builtin_types_compatible_p(__typeof__(context), FERRY_CONTEXT),
+                        "FERRY_CONTEXT is an array; wrap it in a struct");
     __builtin_memcpy((void *)&source->context, (const void *)&context, sizeof(FERRY_CONTEXT));
 #endif
 #ifdef FERRY_ITEM_FUNCTION
-    (void)range;
+    return ferry_detail_batch_read_range(batch, &source->box, &range);
 #else
-    algorithm->n = n;
+    if (n > PTRDIFF_MAX) {
+        ferry_detail_batch_fail(batch, FERRY_ERR_ARGUMENT,
+                                "n is %zu, which overflows; check for a negative size", n);
+    }
+#if FERRY_DETAIL_FROM_ARRAY
+    ferry_detail_array array = FERRY_DETAIL_ARRAY(in);
+    ferry_detail_batch_check(batch, array, n);
+    source->in = in;
 #endif
+    return n;
+#endif
+}
+
+/* The input's array, which has no name if the input is a function. */
+FERRY_DETAIL_INLINE ferry_detail_array
+FERRY_DETAIL_MY(array_of)(const FERRY_DETAIL_SOURCE *source) {
+#if FERRY_DETAIL_FROM_ARRAY
+    const FERRY_DETAIL_INPUT *in = source->in;
+    ferry_detail_array array = FERRY_DETAIL_ARRAY(in);
+#else
+    (void)source;
+    ferry_detail_array array = {NULL, NULL, 0, 1};
+#endif
+    return array;
 }
 
 #if FERRY_DETAIL_FROM_ARRAY

@@ -53,7 +53,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(fold_part)(FERRY_DETAIL_JOB job, size_t
 #else
     size_t nx = job.plan.n, ny = 1;
 #endif
-    FERRY_DETAIL_VALUE *partial = (FERRY_DETAIL_VALUE *)job.plan.partials + part;
+    FERRY_DETAIL_VALUE *partial = (FERRY_DETAIL_VALUE *)job.partials + part;
     size_t begin = part * job.plan.span;
     size_t end = ferry_detail_min_size(begin + job.plan.span, job.plan.n);
     for (ferry_detail_row row = ferry_detail_first_row(nx, ny, begin, end); row.left > 0;
@@ -64,10 +64,25 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(fold_part)(FERRY_DETAIL_JOB job, size_t
 }
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_DETAIL_JOB job) {
+    if (job.count != NULL) {
+        size_t n = ferry_detail_counted(job.plan.n, job.count), launched = job.plan.parts;
+        if (n == 0) {
+            if (begin == 0) {
+                FERRY_DETAIL_MY(finish_empty)(job);
+            }
+            return;
+        }
+        job.plan = ferry_detail_plan_for_cores(n, job.plan.most_parts, FERRY_DETAIL_FROM_ARRAY);
+        begin = begin * job.plan.parts / launched;
+        end = end * job.plan.parts / launched;
+        if (begin == end) {
+            return;
+        }
+    }
     for (size_t part = begin; part < end; part++) {
         FERRY_DETAIL_MY(fold_part)(job, part);
     }
-    if (ferry_detail_finished_last(job.plan.ticket, (uint32_t)(end - begin), job.plan.parts)) {
+    if (ferry_detail_finished_last(job.ticket, (uint32_t)(end - begin), job.plan.parts)) {
         FERRY_DETAIL_MY(finish)(job, FERRY_DETAIL_MY(fold_partials)(job, 0, job.plan.parts));
     }
 }

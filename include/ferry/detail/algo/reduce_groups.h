@@ -134,16 +134,37 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(fold_group)(ferry_item it
 }
 #endif
 
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(groups)(ferry_item item, FERRY_DETAIL_JOB job) {
-    ferry_item it = ferry_detail_with_group_size(item, FERRY_DETAIL_MY(threads));
-    uint32_t part = (uint32_t)ferry_group_id(it, 0), parts = job.plan.parts;
+FERRY_DETAIL_INLINE ferry_detail_reduce_plan FERRY_DETAIL_MY(plan_groups)(size_t n,
+                                                                          uint32_t most_parts) {
+    return FERRY_DETAIL_IN_ANY_ORDER
+               ? ferry_detail_plan_in_any_order(n, most_parts, FERRY_DETAIL_FROM_ARRAY,
+                                                FERRY_DETAIL_MY(threads), FERRY_DETAIL_MY(tile))
+               : ferry_detail_plan_in_order(n, most_parts, most_parts, FERRY_DETAIL_MY(tile));
+}
+
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_DETAIL_JOB job) {
+    uint32_t part = (uint32_t)ferry_group_id(it, 0);
     bool leader = ferry_local_rank(it) == 0;
+    if (job.count != NULL) {
+        size_t n = ferry_detail_counted(job.plan.n, job.count);
+        if (n == 0 && part == 0 && leader) {
+            FERRY_DETAIL_MY(finish_empty)(job);
+        }
+        if (n == 0) {
+            return;
+        }
+        job.plan = FERRY_DETAIL_MY(plan_groups)(n, job.plan.most_parts);
+        if (part >= job.plan.parts) {
+            return;
+        }
+    }
+    uint32_t parts = job.plan.parts;
     FERRY_DETAIL_VALUE total = FERRY_DETAIL_MY(fold_group)(it, job, part);
     if (parts > 1) {
         bool last = false;
         if (leader) {
-            ((FERRY_DETAIL_VALUE *)job.plan.partials)[part] = total;
-            last = ferry_detail_finished_last(job.plan.ticket, 1, parts);
+            ((FERRY_DETAIL_VALUE *)job.partials)[part] = total;
+            last = ferry_detail_finished_last(job.ticket, 1, parts);
         }
         if (!ferry_barrier_any(it, last)) {
             return;
@@ -160,4 +181,4 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(groups)(ferry_item item, FERRY_DETAIL_J
         FERRY_DETAIL_MY(finish)(job, total);
     }
 }
-FERRY_DETAIL_GROUP_KERNEL(FERRY_DETAIL_MY(groups), FERRY_DETAIL_JOB);
+FERRY_DETAIL_GROUP_KERNEL(FERRY_DETAIL_MY(threads), FERRY_DETAIL_MY(groups), FERRY_DETAIL_JOB);

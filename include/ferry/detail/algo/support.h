@@ -2,7 +2,7 @@
 #ifndef FERRY_DETAIL_ALGO_SUPPORT_H
 #define FERRY_DETAIL_ALGO_SUPPORT_H
 
-#include <ferry/detail/algo/runtime.h>
+#include <ferry/detail/algo/box.h>
 #include <ferry/detail/tuning_cpu.h>
 #include <ferry/detail/tuning_gpu.h>
 #include <ferry/scalar.h>
@@ -108,20 +108,15 @@ FERRY_DETAIL_INLINE bool ferry_detail_finished_last(uintptr_t ticket, uint32_t d
     return true;
 }
 
-FERRY_DETAIL_INLINE size_t ferry_detail_over_size(size_t n, ferry_detail_box_axis axis) {
-    return ((size_t)(__extension__(unsigned __int128) n * axis.magic >> 64) + n) >> axis.shift;
+/* The number of elements of a call that may have been given a count on the device. */
+FERRY_DETAIL_INLINE size_t ferry_detail_counted(size_t n, const size_t *count) {
+    return count != NULL ? ferry_detail_min_size(n, *count) : n;
 }
 
-FERRY_DETAIL_INLINE ferry_detail_coordinate ferry_detail_in_box(ferry_detail_box_axis axis,
-                                                                size_t position) {
-    size_t group = position / axis.local;
-    ferry_detail_coordinate at = {axis.offset + position,
-                                  position % axis.local,
-                                  group,
-                                  axis.size,
-                                  ferry_detail_min_size(axis.local, axis.size - group * axis.local),
-                                  ferry_detail_divide_up(axis.size, axis.local)};
-    return at;
+FERRY_DETAIL_GENERATED void ferry_detail_batch_check_count(ferry_detail_batch *batch,
+                                                           const size_t *count) {
+    ferry_detail_array array = {"options.count", count, sizeof *count, __alignof__(*count)};
+    ferry_detail_batch_check(batch, array, count != NULL);
 }
 
 #endif

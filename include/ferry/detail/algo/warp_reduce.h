@@ -8,7 +8,7 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(reduce_lanes)(ferry_item 
                                                                      uint32_t at_most) {
     FERRY_DETAIL_UNROLL
     for (uint32_t distance = 1; distance < at_most; distance *= 2) {
-        FERRY_DETAIL_VALUE above = ferry_shuffle_down(it, value, distance);
+        FERRY_DETAIL_VALUE above = ferry_warp_shuffle_down(it, value, distance);
         if (ferry_lane(it) + distance < count) {
             value = FERRY_DETAIL_MY(combine)(value, above);
         }
