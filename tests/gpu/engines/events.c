@@ -17,17 +17,17 @@ STREAM_TEST(an_event_is_not_done_while_the_gpu_is_busy) {
  * the tie between the GPU's clock and the host's. */
 static void check_elapsed(ferry_queue *starting, ferry_queue *working, ferry_queue *ending) {
     double before = seconds_on(CLOCK_MONOTONIC);
-    ferry_event *start = test_event(starting);
-    expect_ok(ferry_queue_wait_event(working, start));
+    ferry_event *earlier = test_event(starting);
+    expect_ok(ferry_queue_wait_event(working, earlier));
     for (int i = 0; i < 4; i++) {
         enqueue_delay(working);
     }
     expect_ok(ferry_queue_wait_event(ending, test_event(working)));
-    ferry_event *end = test_event(ending);
+    ferry_event *later = test_event(ending);
     double forward = 0;
     double backward = 0;
-    expect_ok(ferry_event_elapsed(&forward, start, end));
-    expect_ok(ferry_event_elapsed(&backward, end, start));
+    expect_ok(ferry_event_elapsed(&forward, earlier, later));
+    expect_ok(ferry_event_elapsed(&backward, later, earlier));
     uint64_t least = (uint64_t)(0.9e6 * 4 * DELAY_SECONDS);
     uint64_t most = (uint64_t)(1.1e6 * (seconds_on(CLOCK_MONOTONIC) - before));
     assert_true(forward > 0 && backward < 0);

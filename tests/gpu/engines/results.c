@@ -69,7 +69,9 @@ ENGINE_TEST(a_kernel_has_printed_by_the_end_of_the_wait) {
     FILE *file = expect_made(tmpfile());
     fflush(stdout);
     int saved = dup(STDOUT_FILENO);
-    assert_true(saved >= 0 && dup2(fileno(file), STDOUT_FILENO) >= 0);
+    if (saved < 0 || dup2(fileno(file), STDOUT_FILENO) < 0) {
+        fail_at(TEST_SITE("stdout"), "cannot be redirected");
+    }
     ferry_status launched = enqueue_printing(queue, 5);
     ferry_status waited = ferry_queue_wait(queue);
     fflush(stdout);

@@ -1,4 +1,5 @@
-/* Usage: PROGRAM [LIBRARY]. Runs exercise() in the program, if it has that, and in the library. */
+/* Usage: PROGRAM [LIBRARY]. Runs exercise() in the program, if it has that, and in the library,
+ * which it opens and closes several times. */
 #include "exercise.h"
 
 #include <dlfcn.h>

@@ -1,14 +1,13 @@
+/* Helpers for all the other files. */
 #include "parts.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
-void require(bool condition, const char *what) {
-    if (!condition) {
-        fprintf(stderr, "The stand-in driver needs %s.\n", what);
-        abort();
-    }
+_Noreturn void give_up(const char *what) {
+    fprintf(stderr, "The stand-in driver needs %s.\n", what);
+    abort();
 }
 
 void *new_zeros(size_t bytes) {

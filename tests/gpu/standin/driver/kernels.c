@@ -48,7 +48,7 @@ static bool write_pattern(const void *call) {
     for (size_t byte = 0; byte < packs.extent * sizeof pattern; byte++) {
         uintptr_t at = packs.first_id * sizeof pattern + byte;
         if (at >= argument(call, 0) && at < argument(call, 1)) {
-            *(char *)at = ((const char *)pattern)[byte % sizeof pattern];
+            memcpy((void *)at, (const char *)pattern + byte % sizeof pattern, 1);
         }
     }
     return true;

@@ -36,7 +36,9 @@ CUresult admit(const char *name, CUcontext context);
     } while (0)
 
 /* Ends the process over something that the real driver would let pass, or crash on. */
-void require(bool condition, const char *what);
+#define require(condition, what) ((condition) ? (void)0 : give_up(what))
+_Noreturn void give_up(const char *what);
+
 void *new_zeros(size_t bytes);
 double seconds_now(void);
 
