@@ -8,11 +8,12 @@
 #include <stdlib.h>
 
 struct ferry_graph {
+    ferry_recorder recorder;
     atomic_size_t references;
     const ferry_device *device;
     uint64_t queue_id;
-    ferry_command *commands;
-    ferry_command *holders; /* of its scratch */
+    ferry_command_list commands;
+    ferry_command_list holders; /* of its scratch */
     ferry_memory_uses uses;
 };
 
@@ -40,13 +41,13 @@ void ferry_graph_destroy(ferry_graph *graph) {
     if (graph == NULL || --graph->references > 0) {
         return;
     }
-    for (ferry_command *command = graph->commands; command != NULL; command = command->next) {
+    for (ferry_command *command = graph->commands.head; command != NULL; command = command->next) {
         if (command->type == &segment_type) {
             ferry_cuda_graph_destroy(graph->device->cuda, ((segment_command *)command)->native);
         }
     }
-    ferry_command_discard(graph->commands);
-    ferry_command_discard(graph->holders);
+    ferry_command_discard(graph->commands.head);
+    ferry_command_discard(graph->holders.head);
     ferry_forget_uses(&graph->uses);
     free(graph);
 }
@@ -104,11 +105,31 @@ static ferry_command **compile_run(ferry_queue *queue, ferry_command **link) {
     return &segment->base.next;
 }
 
+static void record(ferry_recorder *recorder, ferry_command *first, ferry_command *holders) {
+    ferry_graph *graph = (ferry_graph *)recorder;
+    ferry_note_uses(&graph->uses, first);
+    ferry_command_append(&graph->commands, first);
+    ferry_command_append(&graph->holders, holders);
+}
+
+static void discard(ferry_recorder *recorder) {
+    ferry_graph_destroy((ferry_graph *)recorder);
+}
+
 ferry_status ferry_graph_begin(ferry_queue *queue) {
     if (queue == NULL) {
         return ferry_fail_null(__func__, "queue");
     }
-    if (!ferry_queue_start_recording(queue)) {
+    ferry_graph *graph = malloc(sizeof *graph);
+    if (graph == NULL) {
+        return ferry_fail_host_memory(__func__);
+    }
+    *graph = (ferry_graph){.recorder = {record, discard},
+                           .references = 1,
+                           .device = queue->device,
+                           .queue_id = queue->id};
+    if (!ferry_queue_start_recording(queue, &graph->recorder)) {
+        free(graph);
         return ferry_fail(FERRY_ERR_ARGUMENT, __func__,
                           "queue is recording already; call ferry_graph_end() first");
     }
@@ -116,31 +137,22 @@ ferry_status ferry_graph_begin(ferry_queue *queue) {
 }
 
 ferry_graph *ferry_graph_end(ferry_queue *queue) {
-    ferry_command *commands = NULL;
-    ferry_command *holders = NULL;
     if (queue == NULL) {
         (void)ferry_fail_null(__func__, "queue");
         return NULL;
     }
-    if (!ferry_queue_stop_recording(queue, &commands, &holders)) {
+    ferry_graph *graph = (ferry_graph *)ferry_queue_stop_recording(queue);
+    if (graph == NULL) {
         ferry_note_failure(FERRY_ERR_ARGUMENT, __func__,
                            "queue is not recording; call ferry_graph_begin() first");
         return NULL;
     }
-    ferry_graph *graph = calloc(1, sizeof *graph);
-    if (graph == NULL || !ferry_collect_uses(&graph->uses, commands)) {
-        free(graph);
-        ferry_command_discard(commands);
-        ferry_command_discard(holders);
+    if (graph->uses.incomplete) {
+        ferry_graph_destroy(graph);
         (void)ferry_fail_host_memory(__func__);
         return NULL;
     }
-    graph->references = 1;
-    graph->device = queue->device;
-    graph->queue_id = queue->id;
-    graph->commands = commands;
-    graph->holders = holders;
-    for (ferry_command **link = &graph->commands; queue->stream != NULL && *link != NULL;) {
+    for (ferry_command **link = &graph->commands.head; queue->stream != NULL && *link != NULL;) {
         link = can_capture(*link, queue) ? compile_run(queue, link) : &(*link)->next;
     }
     return graph;
@@ -178,7 +190,7 @@ ferry_status ferry_graph_replay(ferry_queue *queue, ferry_graph *graph) {
 
     ferry_command *first = &hold->base;
     ferry_command **link = &first;
-    for (const ferry_command *recorded = graph->commands; recorded != NULL;
+    for (const ferry_command *recorded = graph->commands.head; recorded != NULL;
          recorded = recorded->next) {
         ferry_command *copy = ferry_command_clone(__func__, recorded);
         if (copy == NULL) {

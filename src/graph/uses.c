@@ -7,9 +7,10 @@
 static void note(void *context, const void *pointer) {
     ferry_memory_uses *uses = context;
     ferry_region region;
-    if (!ferry_registry_find(&region, pointer, 1) || region.origin == ferry_origin_view) {
+    if (!ferry_registry_find(&region, pointer, 1)) {
         return;
     }
+    uses->has_views |= region.origin == ferry_origin_view;
     for (size_t i = uses->count; i > 0; i--) {
         if (uses->regions[i - 1].serial == region.serial) {
             return;
@@ -28,32 +29,40 @@ static void note(void *context, const void *pointer) {
     uses->regions[uses->count++] = region;
 }
 
-bool ferry_collect_uses(ferry_memory_uses *uses, const ferry_command *commands) {
+void ferry_note_uses(ferry_memory_uses *uses, const ferry_command *commands) {
     uses->checked_at = UINT64_MAX;
     for (const ferry_command *command = commands; command != NULL; command = command->next) {
         if (command->type->each_pointer != NULL) {
             command->type->each_pointer(command, note, uses);
         }
     }
-    if (uses->incomplete) {
-        ferry_forget_uses(uses);
+}
+
+/* A view may have been merged into a larger one. */
+static bool is_alive(const ferry_region *then) {
+    ferry_region now;
+    if (!ferry_registry_find(&now, then->begin, 1) || now.freed) {
+        return false;
     }
-    return !uses->incomplete;
+    bool same_mapping = then->origin == ferry_origin_view && now.origin == ferry_origin_view &&
+                        (uintptr_t)now.underlying - (uintptr_t)now.begin ==
+                            (uintptr_t)then->underlying - (uintptr_t)then->begin;
+    return now.serial == then->serial ||
+           (same_mapping && now.begin + now.bytes >= then->begin + then->bytes);
 }
 
 ferry_status ferry_check_uses(ferry_memory_uses *uses, const char *call) {
     uint64_t losses = ferry_registry_losses();
-    if (losses == uses->checked_at) {
+    if (losses == uses->checked_at && !uses->has_views) {
         return FERRY_OK;
     }
     for (size_t i = 0; i < uses->count; i++) {
-        ferry_region now;
         const ferry_region *then = &uses->regions[i];
-        if (!ferry_registry_find(&now, then->begin, 1) || now.serial != then->serial || now.freed) {
-            return ferry_fail(
-                FERRY_ERR_ARGUMENT, call,
-                "graph uses the %zu bytes at %p, which have been freed; record it again",
-                then->bytes, (void *)then->begin);
+        if (!is_alive(then)) {
+            return ferry_fail(FERRY_ERR_ARGUMENT, call,
+                              "graph uses the %zu bytes at %p, which have been freed or unmapped; "
+                              "record it again",
+                              then->bytes, (void *)then->begin);
         }
     }
     uses->checked_at = losses;

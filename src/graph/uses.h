@@ -8,12 +8,13 @@
 typedef struct ferry_memory_uses {
     ferry_region *regions;
     size_t count, capacity;
-    bool incomplete;
+    bool incomplete;             /* host memory ran out */
+    bool has_views;              /* whose ends the registry does not count */
     _Atomic uint64_t checked_at; /* ferry_registry_losses() when all were last seen alive */
 } ferry_memory_uses;
 
-/* `uses` starts as all zeros. Returns false, and keeps nothing, if host memory runs out. */
-bool ferry_collect_uses(ferry_memory_uses *uses, const ferry_command *commands);
+/* `uses` starts as all zeros. */
+void ferry_note_uses(ferry_memory_uses *uses, const ferry_command *commands);
 ferry_status ferry_check_uses(ferry_memory_uses *uses, const char *call);
 void ferry_forget_uses(ferry_memory_uses *uses);
 

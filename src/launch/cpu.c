@@ -4,6 +4,7 @@
 #include "device/waiting.h"
 #include "launch/fiber.h"
 #include "launch/group.h"
+#include "queue/lane.h"
 
 #include <ferry/detail/item.h>
 #include <omp.h>
@@ -48,6 +49,7 @@ static void run_body(ferry_detail_cpu_launch *base, ferry_detail_cpu_body body) 
     /* Changing the size of a team is slow, so spare threads come along. */
 #pragma omp parallel for schedule(static, 1) num_threads((int)launch->options->threads)
     for (size_t slot = 0; slot < launch->slots; slot++) {
+        ferry_lanes_join_team();
         run_slot(launch, slot);
     }
 }

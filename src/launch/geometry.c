@@ -119,25 +119,31 @@ static size_t tiles_along(const ferry_geometry *geometry, size_t dim) {
                                   geometry->tile[dim]);
 }
 
-ferry_geometry ferry_plan_pieces(const ferry_shape *shape, const ferry_device *device,
-                                 bool cooperative) {
-    ferry_geometry geometry = {.shape = *shape};
-    choose_tile(geometry.tile, shape, device, cooperative);
-    size_t room = device->max_blocks;
+bool ferry_plan_pieces(ferry_geometry *geometry, const ferry_shape *shape,
+                       const ferry_device *device, bool cooperative) {
+    *geometry = (ferry_geometry){.shape = *shape, .piece_groups = {1, 1, 1}};
+    choose_tile(geometry->tile, shape, device, cooperative);
+    /* A piece starts as one group, and grows along each dimension in turn while blocks are left. */
+    size_t blocks = tiles_along(geometry, 0) * tiles_along(geometry, 1) * tiles_along(geometry, 2);
+    if (blocks > device->max_blocks) {
+        return false;
+    }
     for (size_t dim = 0; dim < 3; dim++) {
-        size_t groups = ferry_detail_divide_up(shape->global[dim], shape->local[dim]);
-        size_t most_items = ferry_detail_min_size(max_extent, room * geometry.tile[dim]);
-        groups = ferry_detail_min_size(groups, device->max_group_count[dim]);
-        groups = ferry_detail_min_size(groups, most_items / shape->local[dim]);
-        geometry.piece_groups[dim] = groups > 0 ? groups : 1;
-        size_t tiles = tiles_along(&geometry, dim);
-        room = room > tiles ? room / tiles : 1;
+        size_t others = blocks / tiles_along(geometry, dim);
+        size_t most_items =
+            ferry_detail_min_size(max_extent, device->max_blocks / others * geometry->tile[dim]);
+        size_t all = ferry_detail_divide_up(shape->global[dim], shape->local[dim]);
+        size_t groups =
+            ferry_detail_min_size(ferry_detail_min_size(all, device->max_group_count[dim]),
+                                  most_items / shape->local[dim]);
+        geometry->piece_groups[dim] = groups > 0 ? groups : 1;
+        blocks = others * tiles_along(geometry, dim);
         /* Groups must start in order, so a piece that has part of a row has no more than that. */
-        if (cooperative && geometry.piece_groups[dim] * shape->local[dim] < shape->global[dim]) {
-            room = 1;
+        if (cooperative && groups < all) {
+            break;
         }
     }
-    return geometry;
+    return true;
 }
 
 ferry_divider ferry_divider_for(uint64_t divisor, unsigned bits) {

@@ -24,9 +24,10 @@ typedef struct ferry_geometry {
     size_t piece_groups[3]; /* the most that a piece has */
 } ferry_geometry;
 
-/* `shape` must have items. */
-ferry_geometry ferry_plan_pieces(const ferry_shape *shape, const ferry_device *device,
-                                 bool cooperative);
+/* `shape` must have items. Returns false if even one group needs more blocks than the device
+ * allows. */
+bool ferry_plan_pieces(ferry_geometry *geometry, const ferry_shape *shape,
+                       const ferry_device *device, bool cooperative);
 
 ferry_detail_grid ferry_first_piece(const ferry_geometry *geometry);
 /* Returns false after the last. */

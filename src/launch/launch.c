@@ -115,6 +115,13 @@ ferry_status ferry_launch_prepare(ferry_command **command, const ferry_launch_re
     if (status != FERRY_OK || checked.shape.items == 0) {
         return status;
     }
+    ferry_geometry geometry;
+    if (!ferry_plan_pieces(&geometry, &checked.shape, device, kernel->cooperative)) {
+        return ferry_fail(FERRY_ERR_LIMIT, request->call,
+                          "range.local has %zu items, which need more than %zu blocks on %s; raise "
+                          "OMP_NUM_TEAMS, or use a smaller group",
+                          checked.shape.group_size, device->max_blocks, device->name);
+    }
     bool on_gpu = device->kind == FERRY_DEVICE_GPU;
     launch_command *launch =
         ferry_command_create(request->call, &type, on_gpu ? ferry_lane_device : ferry_lane_team,
@@ -129,7 +136,7 @@ ferry_status ferry_launch_prepare(ferry_command **command, const ferry_launch_re
     launch->layout = checked.layout;
     launch->native = checked.native;
     memcpy((void *)launch->addresses, (const void *)request->addresses, sizeof launch->addresses);
-    launch->geometry = ferry_plan_pieces(&checked.shape, device, kernel->cooperative);
+    launch->geometry = geometry;
     launch->shared_bytes = kernel->cooperative ? request->range.shared_bytes : 0;
     launch->cpu =
         (ferry_cpu_options){.threads = on_gpu || checked.shape.items < request->serial_below

@@ -2,23 +2,11 @@
 
 #include "device/device.h"
 #include "device/openmp.h"
+#include "memory/frees.h"
 #include "memory/pool.h"
 #include "queue/queue.h"
 
 #include <stdlib.h>
-
-/* One count serves all devices, since CPU devices, the host and pinned memory share their room. */
-static _Atomic uint64_t frees_enqueued;
-static ferry_counter frees_done = {
-    .wake_at = UINT64_MAX, .lock = PTHREAD_MUTEX_INITIALIZER, .reached = PTHREAD_COND_INITIALIZER};
-
-void ferry_note_free_enqueued(void) {
-    frees_enqueued++;
-}
-
-void ferry_note_free_done(void) {
-    ferry_counter_increment(&frees_done);
-}
 
 static void *take(const ferry_device *device, size_t bytes, bool pinned) {
     return device->cuda != NULL ? ferry_cuda_alloc(device->cuda, bytes, pinned)
@@ -65,20 +53,16 @@ static bool release_cache(const ferry_region *region, bool may_wait) {
  * then from scratch that is still in use. */
 static bool allocate_patiently(ferry_region *region) {
     bool may_wait = ferry_queue_of_host_function() == NULL;
-    uint64_t pending_until = frees_enqueued;
+    uint64_t enqueued = ferry_count_frees().enqueued;
     for (;;) {
-        uint64_t done = ferry_counter_read(&frees_done);
+        uint64_t done = ferry_count_frees().done;
         if (try_allocate(region)) {
             return true;
         }
-        bool waits_for_free = may_wait && done < pending_until;
-        if (release_cache(region, may_wait && !waits_for_free)) {
-            continue;
-        }
-        if (!waits_for_free) {
+        if (!release_cache(region, false) &&
+            !(may_wait && (ferry_wait_for_a_free(enqueued, done) || release_cache(region, true)))) {
             return false;
         }
-        ferry_counter_wait(&frees_done, done + 1, 0);
     }
 }
 
@@ -135,13 +119,17 @@ void *ferry_alloc_pinned(ferry_queue *queue, size_t count, size_t elem_size) {
 typedef struct free_command {
     ferry_command base;
     void *pointer;
+    ferry_pending_free pending;
 } free_command;
 
 static ferry_status run_free(ferry_command *command, ferry_queue *queue) {
     (void)queue;
     ferry_deallocate(((free_command *)command)->pointer, ferry_origin_alloc);
-    ferry_note_free_done();
     return FERRY_OK;
+}
+
+static void retire_free(ferry_command *command) {
+    ferry_note_free_done(&((free_command *)command)->pending);
 }
 
 static const char *why_not_freeable(const void *pointer) {
@@ -158,7 +146,7 @@ static const char *why_not_freeable(const void *pointer) {
 
 ferry_status ferry_free(ferry_queue *queue, void *pointer) {
     static const ferry_command_type type = {
-        .run = run_free, .after_failure = true, .releases = true};
+        .run = run_free, .retire = retire_free, .after_failure = true, .releases = true};
     if (pointer == NULL) {
         return FERRY_OK;
     }
@@ -170,12 +158,13 @@ ferry_status ferry_free(ferry_queue *queue, void *pointer) {
     if (command == NULL) {
         return FERRY_ERR_NO_MEMORY;
     }
+    ferry_note_free_enqueued(&command->pending);
     if (!ferry_registry_mark_freed(pointer)) {
         ferry_command_discard(&command->base);
         return ferry_fail(FERRY_ERR_ARGUMENT, __func__, "pointer %p %s", pointer,
                           why_not_freeable(pointer));
     }
     command->pointer = pointer;
-    ferry_note_free_enqueued();
+
     return ferry_queue_submit(queue, &command->base);
 }

@@ -15,8 +15,4 @@ void *ferry_allocate(const char *call, ferry_device *device, size_t bytes, bool 
 /* Frees at once what ferry_allocate() gave with that origin. Accepts NULL. */
 void ferry_deallocate(void *pointer, ferry_origin origin);
 
-/* Tell an allocation that finds no room whether waiting may help. */
-void ferry_note_free_enqueued(void);
-void ferry_note_free_done(void);
-
 #endif

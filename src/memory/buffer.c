@@ -5,6 +5,7 @@
 #include "device/openmp.h"
 #include "memory/alloc.h"
 #include "memory/foreign.h"
+#include "memory/frees.h"
 #include "memory/place.h"
 #include "queue/queue.h"
 
@@ -215,6 +216,7 @@ size_t ferry_buffer_count(const ferry_buffer *buffer) {
 typedef struct backing_command {
     ferry_command base;
     ferry_backing *backing;
+    ferry_pending_free pending; /* of the one that frees */
 } backing_command;
 
 static ferry_status run_unmap(ferry_command *command, ferry_queue *queue) {
@@ -232,8 +234,11 @@ static ferry_status run_unmap(ferry_command *command, ferry_queue *queue) {
 static ferry_status run_let_go(ferry_command *command, ferry_queue *queue) {
     (void)queue;
     let_go(((backing_command *)command)->backing);
-    ferry_note_free_done();
     return FERRY_OK;
+}
+
+static void retire_let_go(ferry_command *command) {
+    ferry_note_free_done(&((backing_command *)command)->pending);
 }
 
 /* Two commands, so that on an idle queue the mapping has ended when this returns, while the free,
@@ -242,7 +247,7 @@ ferry_status ferry_buffer_destroy(ferry_queue *queue, ferry_buffer *buffer) {
     static const ferry_command_type unmap_type = {
         .run = run_unmap, .after_failure = true, .releases = true};
     static const ferry_command_type let_go_type = {
-        .run = run_let_go, .after_failure = true, .releases = true};
+        .run = run_let_go, .retire = retire_let_go, .after_failure = true, .releases = true};
     if (buffer != NULL && ferry_queue_check_live(queue, __func__) != FERRY_OK) {
         return FERRY_ERR_ARGUMENT;
     }
@@ -253,10 +258,12 @@ ferry_status ferry_buffer_destroy(ferry_queue *queue, ferry_buffer *buffer) {
     backing_command *unmap =
         ferry_command_create(__func__, &unmap_type, ferry_lane_any, sizeof *unmap);
     backing_command *release =
-        ferry_command_create(__func__, &let_go_type, ferry_lane_device, sizeof *release);
-    if (unmap == NULL || release == NULL) {
+        unmap != NULL
+            ? ferry_command_create(__func__, &let_go_type, ferry_lane_device, sizeof *release)
+            : NULL;
+    if (release == NULL) {
         ferry_command_discard((ferry_command *)unmap);
-        ferry_command_discard((ferry_command *)release);
+
         return FERRY_ERR_NO_MEMORY;
     }
     unmap->backing = release->backing = buffer->backing;
@@ -265,6 +272,6 @@ ferry_status ferry_buffer_destroy(ferry_queue *queue, ferry_buffer *buffer) {
     set_handles(buffer->backing, buffer->backing->handles - 1);
     pthread_mutex_unlock(&lock);
     free(buffer);
-    ferry_note_free_enqueued();
+    ferry_note_free_enqueued(&release->pending);
     return ferry_queue_submit(queue, &unmap->base);
 }

@@ -140,7 +140,7 @@ bool ferry_pool_release(const ferry_device *device, bool may_wait) {
             free(block);
         }
         if (waits) {
-            ferry_queue_wait_until(busy.queue, busy.position);
+            (void)ferry_queue_wait_until(busy.queue, busy.position);
         }
         if (busy.queue != NULL) {
             ferry_queue_release(busy.queue);

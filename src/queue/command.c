@@ -33,6 +33,16 @@ ferry_command *ferry_command_clone(const char *call, const ferry_command *origin
     return copy;
 }
 
+size_t ferry_command_append(ferry_command_list *list, ferry_command *first) {
+    size_t count = 0;
+    *(list->head == NULL ? &list->head : &list->tail->next) = first;
+    for (ferry_command *command = first; command != NULL; command = command->next) {
+        list->tail = command;
+        count++;
+    }
+    return count;
+}
+
 void ferry_command_discard(ferry_command *first) {
     while (first != NULL) {
         ferry_command *next = first->next;

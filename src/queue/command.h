@@ -57,6 +57,13 @@ void *ferry_command_create(const char *call, const ferry_command_type *type, fer
                            size_t bytes);
 ferry_command *ferry_command_clone(const char *call, const ferry_command *original);
 
+typedef struct ferry_command_list {
+    ferry_command *head, *tail;
+} ferry_command_list;
+
+/* Appends `first`, which may be NULL, and those that follow it. Returns their number. */
+size_t ferry_command_append(ferry_command_list *list, ferry_command *first);
+
 /* Retires and frees a list of commands. */
 void ferry_command_discard(ferry_command *first);
 

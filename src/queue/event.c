@@ -1,5 +1,6 @@
 #include "device/device.h"
 #include "device/waiting.h"
+#include "queue/lane.h"
 #include "queue/queue.h"
 
 #include <ferry/event.h>
@@ -191,6 +192,9 @@ static ferry_status wait_for(const char *call, const char *name, ferry_event *ev
         return ferry_fail(FERRY_ERR_ARGUMENT, call,
                           "%s comes after the host function that makes this call; wait outside it",
                           name);
+    }
+    if (ferry_lanes_check_process(call) != FERRY_OK) {
+        return ferry_last_status();
     }
     ferry_counter_wait(&event->passed, 1, ferry_wait_spin_ns(event->device));
     return conclude(event, call);

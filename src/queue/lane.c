@@ -38,6 +38,8 @@ typedef struct lane {
 static lane lanes[ferry_lane_any] = {LANE(ferry_lane_team, 1), LANE(ferry_lane_device, 32),
                                      LANE(ferry_lane_host, SIZE_MAX)};
 static atomic_bool closing;
+static bool forked;
+static _Thread_local bool in_team;
 
 /* Returns NULL once the lane has closed and has no more work. The lock is held. */
 static ferry_queue *take(lane *from) {
@@ -138,8 +140,22 @@ bool ferry_lanes_are_closing(void) {
     return closing;
 }
 
+ferry_status ferry_lanes_check_process(const char *call) {
+    return forked ? ferry_fail(FERRY_ERR_NO_DEVICE, call,
+                               "this process was forked from one that had used a queue; fork "
+                               "before that, or call exec")
+                  : FERRY_OK;
+}
+
+void ferry_lanes_join_team(void) {
+    in_team = true;
+}
+
 /* It must run before the OpenMP runtime shuts down, and does, having been registered later. */
 static void close_lanes(void) {
+    if (forked) {
+        return;
+    }
     closing = true;
     for (size_t kind = 0; kind < ferry_lane_any; kind++) {
         pthread_mutex_lock(&lanes[kind].lock);
@@ -150,7 +166,8 @@ static void close_lanes(void) {
         while (next != NULL) {
             worker *ending = next;
             next = ending->next;
-            if (!pthread_equal(ending->thread, pthread_self())) {
+            if (!pthread_equal(ending->thread, pthread_self()) &&
+                !(in_team && kind == ferry_lane_team)) {
                 pthread_join(ending->thread, NULL);
             }
             free(ending);
@@ -164,13 +181,21 @@ static void close_lanes(void) {
     }
 }
 
+static void note_fork(void) {
+    forked = true;
+}
+
 static void arrange_closing(void) {
+    pthread_atfork(NULL, NULL, note_fork);
     (void)atexit(close_lanes);
 }
 
 ferry_status ferry_lanes_start(const char *call) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, arrange_closing);
+    if (forked) {
+        return ferry_lanes_check_process(call);
+    }
     for (size_t kind = 0; kind < ferry_lane_any; kind++) {
         pthread_mutex_lock(&lanes[kind].lock);
         bool staffed = closing || lanes[kind].threads > 0 || add_thread(&lanes[kind]);

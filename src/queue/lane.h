@@ -15,4 +15,10 @@ bool ferry_lane_is_crowded(ferry_lane_kind kind);
 
 bool ferry_lanes_are_closing(void);
 
+/* Fails in the child of a fork, which has none of the threads. */
+ferry_status ferry_lanes_check_process(const char *call);
+
+/* Marks this thread as one that the team lane's waits for, in case a kernel calls exit(). */
+void ferry_lanes_join_team(void);
+
 #endif

@@ -1,4 +1,4 @@
-/* How far a queue has got, for memory that is reused in queue order. */
+/* How far a queue has got, for waits, and for memory that is reused in queue order. */
 #include "device/device.h"
 #include "device/waiting.h"
 #include "queue/queue.h"
@@ -10,6 +10,12 @@ uint64_t ferry_queue_position(ferry_queue *queue) {
     return position;
 }
 
+static void note_finished(ferry_queue *queue, uint64_t position) {
+    uint64_t known = queue->finished;
+    while (known < position && !atomic_compare_exchange_weak(&queue->finished, &known, position)) {
+    }
+}
+
 /* Marking each position on the stream would cost every call, so it counts only once the stream has
  * been seen idle. */
 bool ferry_queue_has_passed(ferry_queue *queue, uint64_t position) {
@@ -19,21 +25,17 @@ bool ferry_queue_has_passed(ferry_queue *queue, uint64_t position) {
     }
     if (queue->finished < position &&
         !ferry_cuda_stream_is_busy(queue->device->cuda, queue->stream)) {
-        ferry_queue_note_finished(queue, completed);
+        note_finished(queue, completed);
     }
     return queue->finished >= position;
 }
 
-void ferry_queue_note_finished(ferry_queue *queue, uint64_t position) {
-    uint64_t known = queue->finished;
-    while (known < position && !atomic_compare_exchange_weak(&queue->finished, &known, position)) {
-    }
-}
-
-void ferry_queue_wait_until(ferry_queue *queue, uint64_t position) {
+const char *ferry_queue_wait_until(ferry_queue *queue, uint64_t position) {
     ferry_counter_wait(&queue->completed, position, ferry_wait_spin_ns(queue->device));
-    if (queue->stream != NULL) {
-        (void)ferry_cuda_stream_wait(queue->device->cuda, queue->stream);
-        ferry_queue_note_finished(queue, position);
+    if (queue->stream == NULL) {
+        return NULL;
     }
+    const char *error = ferry_cuda_stream_wait(queue->device->cuda, queue->stream);
+    note_finished(queue, position);
+    return error;
 }

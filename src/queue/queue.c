@@ -162,20 +162,20 @@ ferry_status ferry_queue_destroy(ferry_queue *queue) {
                           "queue is the default queue of %s, which Ferry owns; just wait for it",
                           queue->device->name);
     }
-    ferry_status status = ferry_queue_finish(queue, __func__);
-    if (ferry_queue_of_host_function() == queue) {
+    ferry_status status = ferry_queue_check_can_wait(queue, __func__);
+    if (status != FERRY_OK) {
         return status;
     }
+    status = ferry_queue_finish(queue, __func__);
     /* Its host functions may have enqueued more. */
     while (!ferry_queue_is_drained(queue)) {
         ferry_status later = ferry_queue_finish(queue, __func__);
         status = later != FERRY_OK ? later : status;
     }
-    ferry_command *recorded = NULL;
-    ferry_command *holders = NULL;
-    ferry_queue_stop_recording(queue, &recorded, &holders);
-    ferry_command_discard(recorded);
-    ferry_command_discard(holders);
+    ferry_recorder *recorder = ferry_queue_stop_recording(queue);
+    if (recorder != NULL) {
+        recorder->discard(recorder);
+    }
     ferry_attachment *workspace = queue->workspace;
     if (workspace != NULL) {
         workspace->destroy(workspace);

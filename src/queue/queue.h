@@ -12,9 +12,21 @@ struct ferry_attachment {
     void (*destroy)(ferry_attachment *attachment);
 };
 
-typedef struct ferry_command_list {
-    ferry_command *head, *tail;
-} ferry_command_list;
+/* Takes a queue's commands while it records. */
+typedef struct ferry_recorder ferry_recorder;
+struct ferry_recorder {
+    /* The queue's lock is held. `holders` are as for ferry_queue_submit_holding(). */
+    void (*record)(ferry_recorder *recorder, ferry_command *first, ferry_command *holders);
+    void (*discard)(ferry_recorder *recorder);
+};
+
+/* A wait that is under way. */
+typedef struct ferry_waiter {
+    uint64_t target;
+    uint64_t failed_at; /* 0 until it has been told of a failure */
+    ferry_failure failure;
+    struct ferry_waiter *next;
+} ferry_waiter;
 
 /* Commands are numbered from 1, in the order of the queue. On the stream engine, one that is on the
  * stream counts as completed, and a wait goes on to wait for the stream. */
@@ -33,8 +45,9 @@ struct ferry_queue {
     ferry_queue *older, *newer; /* among those of its device */
 
     pthread_mutex_t lock; /* guards the rest */
-    ferry_command_list pending, recorded, held_for_recorded;
-    atomic_bool recording;
+    ferry_command_list pending;
+    _Atomic(ferry_recorder *) recorder;
+    ferry_waiter *waiters;
     uint64_t submitted;
     bool stream_is_settled; /* it has been waited for since the last command */
     bool active;            /* a thread is running it, or it waits for a lane or an event */
@@ -60,6 +73,16 @@ void ferry_queue_resume(ferry_queue *queue);
 /* For a running command: the failure that it comes after, or NULL. */
 const ferry_failure *ferry_queue_pending_failure(ferry_queue *queue, ferry_failure *copy);
 
+/* Fails the queue at the command that is running. The lock is held. */
+void ferry_queue_fail(ferry_queue *queue, const ferry_failure *failure);
+
+/* Fails where a wait would never end. */
+ferry_status ferry_queue_check_can_wait(const ferry_queue *queue, const char *call);
+
+/* The halves of a wait, for all that has been submitted. The lock is held for the first only. */
+void ferry_wait_begin(ferry_waiter *waiter, ferry_queue *queue);
+ferry_status ferry_wait_end(ferry_waiter *waiter, ferry_queue *queue, const char *call);
+
 /* ferry_queue_wait(), in the name of `call`. */
 ferry_status ferry_queue_finish(ferry_queue *queue, const char *call);
 
@@ -69,16 +92,16 @@ ferry_status ferry_queue_flush(ferry_queue *queue, const char *call);
 /* Fails for NULL, and for a queue that is recording. */
 ferry_status ferry_queue_check_live(const ferry_queue *queue, const char *call);
 
-/* Each returns false if the queue was in that state already. */
-bool ferry_queue_start_recording(ferry_queue *queue);
-bool ferry_queue_stop_recording(ferry_queue *queue, ferry_command **commands,
-                                ferry_command **holders);
+/* Returns false if the queue is recording already. */
+bool ferry_queue_start_recording(ferry_queue *queue, ferry_recorder *recorder);
+/* Returns NULL if it is not recording. */
+ferry_recorder *ferry_queue_stop_recording(ferry_queue *queue);
 
-/* The present end of the queue. The next two ignore failures. */
+/* The present end of the queue. */
 uint64_t ferry_queue_position(ferry_queue *queue);
+/* These ignore the queue's failures. The wait returns the driver's error, or NULL. */
 bool ferry_queue_has_passed(ferry_queue *queue, uint64_t position);
-void ferry_queue_wait_until(ferry_queue *queue, uint64_t position);
-void ferry_queue_note_finished(ferry_queue *queue, uint64_t position);
+const char *ferry_queue_wait_until(ferry_queue *queue, uint64_t position);
 
 /* Whether it has neither work nor a failure that no wait has returned. */
 bool ferry_queue_is_drained(ferry_queue *queue);

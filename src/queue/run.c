@@ -27,9 +27,7 @@ const ferry_failure *ferry_queue_pending_failure(ferry_queue *queue, ferry_failu
 /* Fails the queue at its head. The lock is held. */
 static void note_failure(ferry_queue *queue, const ferry_failure *failure) {
     if (!is_skipping(queue)) {
-        queue->failure = *failure;
-        queue->failed_at = ferry_counter_read(&queue->completed) + 1;
-        queue->skip_through = UINT64_MAX;
+        ferry_queue_fail(queue, failure);
     }
 }
 

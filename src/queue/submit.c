@@ -1,13 +1,8 @@
-/* The caller's side of a queue: submitting, recording and waiting. */
+/* Takes commands into a queue, or into its recording. */
 #include "device/device.h"
 #include "device/waiting.h"
+#include "queue/lane.h"
 #include "queue/queue.h"
-
-static ferry_status refuse_own_wait(const char *call) {
-    return ferry_fail(
-        FERRY_ERR_ARGUMENT, call,
-        "queue would wait for the host function that makes this call; wait outside it");
-}
 
 static ferry_status refuse_to_record(const char *call) {
     return ferry_fail(FERRY_ERR_ARGUMENT, call,
@@ -19,42 +14,21 @@ ferry_status ferry_queue_check_live(const ferry_queue *queue, const char *call) 
     if (queue == NULL) {
         return ferry_fail_null(call, "queue");
     }
-    return queue->recording ? refuse_to_record(call) : FERRY_OK;
+    return queue->recorder != NULL ? refuse_to_record(call) : FERRY_OK;
 }
 
-bool ferry_queue_start_recording(ferry_queue *queue) {
+bool ferry_queue_start_recording(ferry_queue *queue, ferry_recorder *recorder) {
+    ferry_recorder *none = NULL;
+    return atomic_compare_exchange_strong(&queue->recorder, &none, recorder);
+}
+
+ferry_recorder *ferry_queue_stop_recording(ferry_queue *queue) {
     pthread_mutex_lock(&queue->lock);
-    bool was_recording = atomic_exchange(&queue->recording, true);
+    ferry_recorder *recorder = atomic_exchange(&queue->recorder, NULL);
     pthread_mutex_unlock(&queue->lock);
-    return !was_recording;
+    return recorder;
 }
 
-bool ferry_queue_stop_recording(ferry_queue *queue, ferry_command **commands,
-                                ferry_command **holders) {
-    pthread_mutex_lock(&queue->lock);
-    bool was_recording = atomic_exchange(&queue->recording, false);
-    *commands = queue->recorded.head;
-    *holders = queue->held_for_recorded.head;
-    queue->recorded.head = queue->held_for_recorded.head = NULL;
-    pthread_mutex_unlock(&queue->lock);
-    return was_recording;
-}
-
-/* Returns the number of commands. The lock is held. */
-static size_t append(ferry_queue *queue, ferry_command_list *list, ferry_command *first) {
-    size_t count = 0;
-    *(list->head == NULL ? &list->head : &list->tail->next) = first;
-    for (ferry_command *command = first; command != NULL; command = command->next) {
-        if (command->fallback_reason != NULL) {
-            queue->fallback_reason = command->fallback_reason;
-        }
-        list->tail = command;
-        count++;
-    }
-    return count;
-}
-
-/* The lock is held. */
 static ferry_status check_recordable(const ferry_command *first) {
     for (const ferry_command *command = first; command != NULL; command = command->next) {
         if (!command->type->recordable) {
@@ -93,105 +67,68 @@ ferry_status ferry_queue_submit(ferry_queue *queue, ferry_command *first) {
     return ferry_queue_submit_holding(queue, first, NULL);
 }
 
+/* The lock is held, except while it waits for room. */
+static ferry_status admit(ferry_queue *queue, const ferry_command *first, const char *call,
+                          bool records) {
+    if (records) {
+        return check_recordable(first);
+    }
+    if (first->type->releases) {
+        return FERRY_OK;
+    }
+    return queue->blocking && ferry_queue_check_can_wait(queue, call) != FERRY_OK
+               ? ferry_last_status()
+               : make_room(queue, call);
+}
+
+static void note_fallbacks(ferry_queue *queue, const ferry_command *first) {
+    for (const ferry_command *command = first; command != NULL; command = command->next) {
+        if (command->fallback_reason != NULL) {
+            queue->fallback_reason = command->fallback_reason;
+        }
+    }
+}
+
+/* Takes the lock, and gives it up if it fails. */
+static ferry_status enter(ferry_queue *queue, const ferry_command *first, const char *call,
+                          ferry_recorder **recorder) {
+    ferry_status status = ferry_lanes_check_process(call);
+    if (status != FERRY_OK) {
+        return status;
+    }
+    pthread_mutex_lock(&queue->lock);
+    *recorder = first->type->releases ? NULL : queue->recorder;
+    status = admit(queue, first, call, *recorder != NULL);
+    if (status != FERRY_OK) {
+        pthread_mutex_unlock(&queue->lock);
+    }
+    return status;
+}
+
 ferry_status ferry_queue_submit_holding(ferry_queue *queue, ferry_command *first,
                                         ferry_command *holders) {
     const char *call = call_of_last(first);
-    bool waits = queue->blocking && ferry_queue_of_host_function() != queue;
-    ferry_status status = FERRY_OK;
-    pthread_mutex_lock(&queue->lock);
-    bool records = queue->recording && !first->type->releases;
-    if (records) {
-        status = check_recordable(first);
-    } else if (!first->type->releases) {
-        status = queue->blocking && !waits ? refuse_own_wait(call) : make_room(queue, call);
-    }
+    ferry_recorder *recorder = NULL;
+    ferry_status status = enter(queue, first, call, &recorder);
     if (status != FERRY_OK) {
-        pthread_mutex_unlock(&queue->lock);
         ferry_command_discard(first);
         ferry_command_discard(holders);
         return status;
     }
-    if (records) {
-        append(queue, &queue->recorded, first);
-        append(queue, &queue->held_for_recorded, holders);
+    note_fallbacks(queue, first);
+    if (recorder != NULL) {
+        recorder->record(recorder, first, holders);
         pthread_mutex_unlock(&queue->lock);
         return FERRY_OK;
     }
-    queue->submitted += append(queue, &queue->pending, first);
+    queue->submitted += ferry_command_append(&queue->pending, first);
+    /* The wait begins under this lock, or another thread's could take this call's failure. */
+    bool waits = queue->blocking && ferry_queue_of_host_function() != queue;
+    ferry_waiter waiter;
+    if (waits) {
+        ferry_wait_begin(&waiter, queue);
+    }
     ferry_queue_start_and_unlock(queue);
     ferry_command_discard(holders);
-    return waits ? ferry_queue_finish(queue, call) : FERRY_OK;
-}
-
-/* Every wait that was under way gets the failure. So does a later one, if another thread's work was
- * skipped after the others had begun: no skipped work passes for done. The lock is held. */
-static ferry_status report(ferry_queue *queue, const char *call, uint64_t target,
-                           uint64_t reported) {
-    if (queue->failed_at == 0 || queue->failed_at > target || reported >= queue->skip_through) {
-        return FERRY_OK;
-    }
-    if (queue->skip_through == UINT64_MAX) {
-        queue->skip_through = queue->submitted;
-    }
-    if (queue->reported_through < target) {
-        queue->reported_through = target;
-    }
-    return ferry_fail(queue->failure.status, call, "%s", queue->failure.message);
-}
-
-/* Waits until what has been submitted has run, or is on the stream. Returns how much that is. The
- * lock is held, except while it waits. */
-static uint64_t wait_until_handed_over(ferry_queue *queue) {
-    uint64_t target = queue->submitted;
-    if (ferry_counter_read(&queue->completed) < target) {
-        pthread_mutex_unlock(&queue->lock);
-        ferry_counter_wait(&queue->completed, target, ferry_wait_spin_ns(queue->device));
-        pthread_mutex_lock(&queue->lock);
-    }
-    return target;
-}
-
-ferry_status ferry_queue_finish(ferry_queue *queue, const char *call) {
-    if (ferry_queue_of_host_function() == queue) {
-        return refuse_own_wait(call);
-    }
-    pthread_mutex_lock(&queue->lock);
-    uint64_t reported = queue->reported_through;
-    uint64_t target = wait_until_handed_over(queue);
-    ferry_status status = report(queue, call, target, reported);
-    pthread_mutex_unlock(&queue->lock);
-    if (queue->stream == NULL) {
-        return status;
-    }
-    const char *error = ferry_cuda_stream_wait(queue->device->cuda, queue->stream);
-    ferry_queue_note_finished(queue, target);
-    return status != FERRY_OK ? status : ferry_driver_status(call, queue->device, error);
-}
-
-ferry_status ferry_queue_flush(ferry_queue *queue, const char *call) {
-    ferry_status status = ferry_queue_of_host_function() == queue
-                              ? refuse_own_wait(call)
-                              : ferry_queue_check_live(queue, call);
-    if (status != FERRY_OK) {
-        return status;
-    }
-    pthread_mutex_lock(&queue->lock);
-    wait_until_handed_over(queue);
-    if (queue->skip_through == UINT64_MAX) {
-        status = ferry_fail(queue->failure.status, call, "%s", queue->failure.message);
-    }
-    pthread_mutex_unlock(&queue->lock);
-    return status;
-}
-
-bool ferry_queue_is_drained(ferry_queue *queue) {
-    pthread_mutex_lock(&queue->lock);
-    bool drained = queue->pending.head == NULL && queue->reported_through >= queue->skip_through;
-    pthread_mutex_unlock(&queue->lock);
-    return drained;
-}
-
-ferry_status ferry_queue_wait(ferry_queue *queue) {
-    ferry_status status = ferry_queue_check_live(queue, __func__);
-    return status == FERRY_OK ? ferry_queue_finish(queue, __func__) : status;
+    return waits ? ferry_wait_end(&waiter, queue, call) : FERRY_OK;
 }

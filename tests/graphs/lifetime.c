@@ -130,3 +130,28 @@ DEVICE_TEST(freeing_other_memory_does_not_stop_a_replay) {
     expect_ok(ferry_graph_replay(queue, graph));
     expect_cells(queue, cells, CELLS, 1212);
 }
+
+DEVICE_TEST(a_replay_is_refused_if_memory_was_freed_during_the_recording) {
+    ferry_queue *other = test_queue(device, FERRY_QUEUE_BLOCKING);
+    uint32_t *cells = expect_made(ferry_alloc(queue, BYTES, 1));
+    expect_ok(ferry_graph_begin(queue));
+    expect_ok(enqueue_step(queue, cells, CELLS, 1));
+    expect_ok(ferry_free(other, cells));
+    ferry_graph *graph = expect_made(ferry_graph_end(queue));
+    expect_error(ferry_graph_replay(queue, graph), FERRY_ERR_ARGUMENT, "freed");
+    ferry_graph_destroy(graph);
+}
+
+OFFLOAD_TEST(a_replay_is_refused_once_a_mapping_has_ended) {
+    uint32_t *host = host_zeros(BYTES);
+    int number = ferry_device_omp_number(device);
+#pragma omp target enter data map(to : host[ : CELLS]) device(number)
+    ferry_graph *graph = record_steps(
+        queue, expect_made(ferry_mapped(queue, host + 1, CELLS - 1, sizeof *host)), CELLS - 1);
+    expect_made(ferry_mapped(queue, host, CELLS, sizeof *host));
+    expect_ok(ferry_graph_replay(queue, graph));
+    expect_ok(ferry_queue_wait(queue));
+#pragma omp target exit data map(from : host[ : CELLS]) device(number)
+    assert_int_equal(host[1], 12);
+    expect_error(ferry_graph_replay(queue, graph), FERRY_ERR_ARGUMENT, "unmapped");
+}

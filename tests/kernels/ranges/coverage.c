@@ -132,3 +132,17 @@ DEVICE_TEST(a_chosen_group_size_is_consistent_and_the_same_as_the_hosts) {
         expect_visits(queue, ranges[i], audited(settled));
     }
 }
+
+/* libomptarget would run only as many blocks as it is told here. */
+CHILD_PROGRAM(cover_ranges_with_few_blocks) {
+    ferry_queue *queue = expect_made(ferry_device_queue(ferry_device_find(NULL)));
+    expect_each_item_once(queue, (ferry_range){.dims = 2, .global = {700, 300}, .local = {32, 32}});
+    expect_each_item_once(queue,
+                          (ferry_range){.dims = 3, .global = {90, 9, 33}, .local = {1, 1, 8}});
+    expect_each_item_once(queue, ferry_range_1d(100001));
+}
+
+TEST_ON(ON_GPU, a_limit_on_openmp_teams_drops_no_work) {
+    expect_child_passes_on(device, cover_ranges_with_few_blocks, "OMP_NUM_TEAMS=19",
+                           "FERRY_ENGINE=tasks");
+}

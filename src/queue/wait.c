@@ -1,0 +1,113 @@
+/* Waiting for a queue, and who is told of a failure.
+ *
+ * Every wait that is under way and covers the failed command gets the failure. So does a later one,
+ * if it covers work that was skipped after the others had begun: no skipped work passes for done.
+ */
+#include "device/device.h"
+#include "device/waiting.h"
+#include "queue/lane.h"
+#include "queue/queue.h"
+
+static void tell(ferry_waiter *waiter, const ferry_queue *queue) {
+    if (waiter->failed_at == 0 && queue->failed_at <= waiter->target) {
+        waiter->failed_at = queue->failed_at;
+        waiter->failure = queue->failure;
+    }
+}
+
+void ferry_queue_fail(ferry_queue *queue, const ferry_failure *failure) {
+    queue->failure = *failure;
+    queue->failed_at = ferry_counter_read(&queue->completed) + 1;
+    queue->skip_through = UINT64_MAX;
+    for (ferry_waiter *waiter = queue->waiters; waiter != NULL; waiter = waiter->next) {
+        tell(waiter, queue);
+    }
+}
+
+void ferry_wait_begin(ferry_waiter *waiter, ferry_queue *queue) {
+    waiter->target = queue->submitted;
+    waiter->failed_at = 0;
+    waiter->next = queue->waiters;
+    queue->waiters = waiter;
+    if (queue->reported_through < queue->skip_through) {
+        tell(waiter, queue);
+    }
+}
+
+/* The lock is held. */
+static void sign_off(const ferry_waiter *waiter, ferry_queue *queue) {
+    ferry_waiter **link = &queue->waiters;
+    while (*link != waiter) {
+        link = &(*link)->next;
+    }
+    *link = waiter->next;
+    if (waiter->failed_at == 0 || waiter->failed_at != queue->failed_at) {
+        return;
+    }
+    if (queue->skip_through == UINT64_MAX) {
+        queue->skip_through = queue->submitted;
+    }
+    if (queue->reported_through < waiter->target) {
+        queue->reported_through = waiter->target;
+    }
+}
+
+ferry_status ferry_wait_end(ferry_waiter *waiter, ferry_queue *queue, const char *call) {
+    ferry_status status =
+        ferry_driver_status(call, queue->device, ferry_queue_wait_until(queue, waiter->target));
+    pthread_mutex_lock(&queue->lock);
+    sign_off(waiter, queue);
+    pthread_mutex_unlock(&queue->lock);
+    return waiter->failed_at != 0
+               ? ferry_fail(waiter->failure.status, call, "%s", waiter->failure.message)
+               : status;
+}
+
+ferry_status ferry_queue_check_can_wait(const ferry_queue *queue, const char *call) {
+    if (ferry_queue_of_host_function() == queue) {
+        return ferry_fail(
+            FERRY_ERR_ARGUMENT, call,
+            "queue would wait for the host function that makes this call; wait outside it");
+    }
+    return ferry_lanes_check_process(call);
+}
+
+ferry_status ferry_queue_finish(ferry_queue *queue, const char *call) {
+    ferry_status status = ferry_queue_check_can_wait(queue, call);
+    if (status != FERRY_OK) {
+        return status;
+    }
+    ferry_waiter waiter;
+    pthread_mutex_lock(&queue->lock);
+    ferry_wait_begin(&waiter, queue);
+    pthread_mutex_unlock(&queue->lock);
+    return ferry_wait_end(&waiter, queue, call);
+}
+
+ferry_status ferry_queue_flush(ferry_queue *queue, const char *call) {
+    if (ferry_queue_check_can_wait(queue, call) != FERRY_OK ||
+        ferry_queue_check_live(queue, call) != FERRY_OK) {
+        return ferry_last_status();
+    }
+    ferry_counter_wait(&queue->completed, ferry_queue_position(queue),
+                       ferry_wait_spin_ns(queue->device));
+    ferry_status status = FERRY_OK;
+    pthread_mutex_lock(&queue->lock);
+    if (queue->skip_through == UINT64_MAX) {
+        status = ferry_fail(queue->failure.status, call, "%s", queue->failure.message);
+    }
+    pthread_mutex_unlock(&queue->lock);
+    return status;
+}
+
+bool ferry_queue_is_drained(ferry_queue *queue) {
+    pthread_mutex_lock(&queue->lock);
+    bool drained = queue->pending.head == NULL && queue->reported_through >= queue->skip_through;
+    pthread_mutex_unlock(&queue->lock);
+    return drained;
+}
+
+ferry_status ferry_queue_wait(ferry_queue *queue) {
+    ferry_status status = ferry_queue_check_live(queue, __func__);
+    return status == FERRY_OK ? ferry_queue_finish(queue, __func__) : status;
+}
