@@ -24,6 +24,8 @@ endif()
 
 # For every program's link line, whichever compiler drives it.
 set(FERRY_LINK_OPTIONS "LINKER:-rpath,${FERRY_LLVM_LIBRARY_DIR}")
+# Ferry's threads outlive a dlclose(), and LLVM 19 aborts if a library with kernels is loaded again.
+list(APPEND FERRY_LINK_OPTIONS "LINKER:-z,nodelete")
 if(FERRY_GPU_ARCH)
     # They let src/launch/abi.c find the GPU code of a kernel.
     foreach(function IN ITEMS __tgt_register_lib __tgt_unregister_lib __tgt_target_kernel)

@@ -3,8 +3,8 @@
  *
  * The direction follows from the pointers. No call here blocks: arrays, pageable ones too, are
  * read and written in queue order and must live until then. Zero sizes succeed. Every call fails
- * with FERRY_ERR_ARGUMENT for a NULL, freed memory or a size that overflows, and with
- * FERRY_ERR_BOUNDS for a range that leaves an allocation that Ferry knows.
+ * with FERRY_ERR_ARGUMENT for a NULL, memory whose free is pending or a size that overflows, and
+ * with FERRY_ERR_BOUNDS for a range that leaves an allocation that Ferry knows.
  */
 #ifndef FERRY_COPY_H
 #define FERRY_COPY_H

@@ -10,8 +10,8 @@
  * Kernels, algorithms, copies, fills and host functions can be recorded. Their arguments are
  * checked and taken when they are recorded; arrays are read and written at each replay. Waits,
  * events, clones, frees and replays cannot: while a queue records they fail with
- * FERRY_ERR_ARGUMENT, and the recording goes on. An allocation is made at once, and not at each
- * replay.
+ * FERRY_ERR_ARGUMENT, and the recording goes on. ferry_device_wait() covers the work from before
+ * it. An allocation is made at once, and not at each replay.
  */
 #ifndef FERRY_GRAPH_H
 #define FERRY_GRAPH_H
@@ -37,7 +37,8 @@ FERRY_DETAIL_API ferry_graph *ferry_graph_end(ferry_queue *queue);
 /** Enqueues all that @p graph holds. Does not block.
  *
  * Fails with FERRY_ERR_ARGUMENT for a NULL, for another queue than the one that recorded it, and if
- * memory that a recorded kernel, algorithm, copy or fill was given has since been freed.
+ * memory that a recorded kernel, algorithm, copy or fill was given has since been freed or
+ * unmapped. Pointers inside an array of structs are not seen.
  */
 FERRY_DETAIL_API ferry_status ferry_graph_replay(ferry_queue *queue, ferry_graph *graph);
 

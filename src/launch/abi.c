@@ -3,8 +3,7 @@
 #include "device/device.h"
 #include "launch/image.h"
 
-#include <dlfcn.h>
-#include <link.h>
+#include <ferry/detail/wire.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -84,19 +83,8 @@ int ferry_on_kernel(void *location, int64_t device, int32_t teams, int32_t threa
 int ferry_real_kernel(void *location, int64_t device, int32_t teams, int32_t threads, void *region,
                       kernel_arguments *arguments) REAL(__tgt_target_kernel);
 
-/* libomptarget 19 keeps pointers into a library that has been closed, and aborts if it is opened
- * again. So a library with kernels is never unloaded. */
-static void keep_loaded(const binary *in) {
-    Dl_info place;
-    struct link_map *library = NULL;
-    if (dladdr1(in, &place, (void **)&library, RTLD_DL_LINKMAP) != 0 &&
-        library->l_name[0] != '\0') {
-        (void)dlopen(library->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-    }
-}
-
 void ferry_on_register(binary *added) {
-    keep_loaded(added);
+
     registration *record = malloc(sizeof *record);
     if (record != NULL) {
         pthread_mutex_lock(&lock);
@@ -171,7 +159,7 @@ static sighting watch_region(const ferry_detail_kernel *kernel) {
         words[word] = tag_of(word);
     }
     ferry_detail_gpu_launch launch = {ferry_host_device()->omp_number, 1, 1, 0, words};
-    sighting seen = {.packet_words = kernel->packet_bytes / sizeof *words};
+    sighting seen = {.packet_words = FERRY_DETAIL_WIRE_WORDS(kernel->packet_bytes)};
     watching = &seen;
     kernel->gpu_region(&launch);
     watching = NULL;

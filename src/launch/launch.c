@@ -6,6 +6,7 @@
 #include "launch/cpu.h"
 #include "queue/queue.h"
 
+#include <ferry/detail/wire.h>
 #include <omp.h>
 #include <stdalign.h>
 #include <string.h>
@@ -23,11 +24,6 @@ typedef struct launch_command {
     char arguments[]; /* the packet, after its grid */
 } launch_command;
 
-typedef union any_packet {
-    alignas(ferry_detail_max_packet_alignment) uint64_t words[ferry_detail_max_packet_words];
-    ferry_detail_grid grid;
-} any_packet;
-
 static size_t argument_bytes(const ferry_detail_kernel *kernel) {
     return kernel->packet_bytes - sizeof(ferry_detail_grid);
 }
@@ -40,57 +36,73 @@ static uint32_t threads_of(const ferry_detail_grid *grid) {
     return grid->x.tile * grid->y.tile * grid->z.tile;
 }
 
-static ferry_status run_piece(const launch_command *launch, const any_packet *piece) {
-    if (launch->device->kind != FERRY_DEVICE_GPU) {
-        return ferry_run_on_cpu(launch->base.call, launch->device, launch->kernel, piece,
-                                launch->shared_bytes, &launch->cpu);
-    }
-    if (ferry_check_unfaulted(launch->base.call, launch->device) != FERRY_OK) {
-        return FERRY_ERR_DEVICE;
-    }
-    ferry_detail_gpu_launch gpu = {.device = launch->device->omp_number,
-                                   .blocks = blocks_of(&piece->grid),
-                                   .threads = threads_of(&piece->grid),
-                                   .shared_bytes = (uint32_t)launch->shared_bytes,
-                                   .words = piece->words};
-    launch->kernel->gpu_region(&gpu);
-    return FERRY_OK;
+static void write_wire(uint64_t *words, const launch_command *launch,
+                       const ferry_detail_grid *grid) {
+    const ferry_detail_kernel *kernel = launch->kernel;
+    ferry_detail_near_grid near_grid =
+        ferry_detail_pack_near(grid, kernel->cooperative, kernel->sized);
+    ferry_detail_far_grid far_grid = ferry_detail_pack_far(grid);
+    uint64_t *arguments = words + (sizeof near_grid / sizeof *words);
+    memcpy(words, &near_grid, sizeof near_grid);
+    memcpy(arguments, launch->arguments, argument_bytes(kernel));
+    memcpy(arguments + FERRY_DETAIL_ARGUMENT_WORDS(kernel->packet_bytes), &far_grid,
+           sizeof far_grid);
 }
 
-static ferry_status run_launch(ferry_command *command, ferry_queue *queue) {
-    (void)queue;
-    const launch_command *launch = (const launch_command *)command;
-    any_packet piece = {{0}};
-    memcpy((char *)&piece + sizeof piece.grid, launch->arguments, argument_bytes(launch->kernel));
-    piece.grid = ferry_first_piece(&launch->geometry);
-    ferry_status status = FERRY_OK;
-    do {
-        status = run_piece(launch, &piece);
-    } while (status == FERRY_OK && ferry_next_piece(&piece.grid, &launch->geometry));
+static ferry_status run_on_cpu(const launch_command *launch, const ferry_detail_grid *grid) {
+    alignas(ferry_detail_max_packet_alignment) char
+        packet[ferry_detail_max_packet_words * sizeof(uint64_t)];
+    memcpy(packet, grid, sizeof *grid);
+    memcpy(packet + sizeof *grid, launch->arguments, argument_bytes(launch->kernel));
+    return ferry_run_on_cpu(launch->base.call, launch->device, launch->kernel, packet,
+                            launch->shared_bytes, &launch->cpu);
+}
+
+static ferry_status run_on_gpu(const launch_command *launch, const ferry_detail_grid *grid) {
+    ferry_status status = ferry_check_unfaulted(launch->base.call, launch->device);
+    if (status == FERRY_OK) {
+        uint64_t words[ferry_detail_max_packet_words] = {0};
+        write_wire(words, launch, grid);
+        launch->kernel->gpu_region(
+            &(ferry_detail_gpu_launch){launch->device->omp_number, blocks_of(grid),
+                                       threads_of(grid), (uint32_t)launch->shared_bytes, words});
+    }
     return status;
 }
 
-static ferry_status issue_launch(ferry_command *command, ferry_queue *queue,
+static ferry_status issue_on_gpu(const launch_command *launch, const ferry_detail_grid *grid,
                                  ferry_cuda_stream *stream) {
-    const launch_command *launch = (const launch_command *)command;
     const ferry_native_kernel *native = launch->native;
     uint64_t parameters[ferry_max_parameter_words];
-    char *packet = (char *)&parameters[native->first_packet_word];
-    ferry_cuda_launch call = {.function = native->function,
-                              .shared_bytes = (uint32_t)launch->shared_bytes,
-                              .parameters = parameters,
-                              .parameter_bytes = native->parameter_words * sizeof *parameters};
+    ferry_cuda_launch call = {native->function, blocks_of(grid),
+                              threads_of(grid), (uint32_t)launch->shared_bytes,
+                              parameters,       native->parameter_words * sizeof *parameters};
     memset(parameters, 0, call.parameter_bytes);
-    memcpy(packet + sizeof(ferry_detail_grid), launch->arguments, argument_bytes(launch->kernel));
+    write_wire(parameters + native->first_packet_word, launch, grid);
+    return ferry_driver_status(launch->base.call, launch->device,
+                               ferry_cuda_issue_launch(launch->device->cuda, stream, &call));
+}
+
+/* Without a stream, it runs each piece to its end. */
+static ferry_status issue_launch(ferry_command *command, ferry_queue *queue,
+                                 ferry_cuda_stream *stream) {
+    (void)queue;
+    const launch_command *launch = (const launch_command *)command;
     ferry_detail_grid grid = ferry_first_piece(&launch->geometry);
-    const char *error = NULL;
+    ferry_status status = FERRY_OK;
     do {
-        memcpy(packet, &grid, sizeof grid);
-        call.blocks = blocks_of(&grid);
-        call.threads = threads_of(&grid);
-        error = ferry_cuda_issue_launch(queue->device->cuda, stream, &call);
-    } while (error == NULL && ferry_next_piece(&grid, &launch->geometry));
-    return ferry_driver_status(command->call, queue->device, error);
+        if (stream != NULL) {
+            status = issue_on_gpu(launch, &grid, stream);
+        } else {
+            status = launch->device->kind == FERRY_DEVICE_GPU ? run_on_gpu(launch, &grid)
+                                                              : run_on_cpu(launch, &grid);
+        }
+    } while (status == FERRY_OK && ferry_next_piece(&grid, &launch->geometry));
+    return status;
+}
+
+static ferry_status run_launch(ferry_command *command, ferry_queue *queue) {
+    return issue_launch(command, queue, NULL);
 }
 
 static void each_pointer(const ferry_command *command, ferry_pointer_visitor *visit,

@@ -98,7 +98,8 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(fold_partials)(FERRY_DETA
     const FERRY_DETAIL_VALUE *partials = (const FERRY_DETAIL_VALUE *)job.partials;
     FERRY_DETAIL_VALUE total = partials[begin];
     for (uint32_t part = begin + 1; part < end; part++) {
-        total = FERRY_DETAIL_MY(combine)(total, partials[part]);
+        FERRY_DETAIL_VALUE partial = partials[part];
+        total = FERRY_DETAIL_MY(combine)(total, partial);
     }
     return total;
 }

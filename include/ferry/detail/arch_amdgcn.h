@@ -16,6 +16,10 @@ FERRY_DETAIL_INLINE uint32_t ferry_detail_block(void) {
     return __builtin_amdgcn_workgroup_id_x();
 }
 
+FERRY_DETAIL_INLINE uint32_t ferry_detail_high_product(uint32_t a, uint32_t b) {
+    return (uint32_t)((uint64_t)a * b >> 32);
+}
+
 FERRY_DETAIL_INLINE uint32_t ferry_detail_thread(void) {
     return __builtin_amdgcn_workitem_id_x();
 }
@@ -117,6 +121,10 @@ FERRY_DETAIL_INLINE void ferry_detail_fence(int scope) {
     } else {
         __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "");
     }
+}
+
+FERRY_DETAIL_INLINE void ferry_detail_load_16(void *to, const void *from) {
+    __builtin_memcpy(to, __builtin_assume_aligned(from, 16), 16);
 }
 
 FERRY_DETAIL_INLINE void ferry_detail_store_16(void *to, const void *from) {

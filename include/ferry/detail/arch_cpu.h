@@ -78,6 +78,10 @@ FERRY_DETAIL_INLINE void ferry_detail_fence(int scope) {
     }
 }
 
+FERRY_DETAIL_INLINE void ferry_detail_load_16(void *to, const void *from) {
+    __builtin_memcpy(to, __builtin_assume_aligned(from, 16), 16);
+}
+
 FERRY_DETAIL_INLINE void ferry_detail_store_16(void *to, const void *from) {
     __builtin_memcpy(__builtin_assume_aligned(to, 16), from, 16);
 }

@@ -18,6 +18,10 @@ FERRY_DETAIL_INLINE uint32_t ferry_detail_block(void) {
     return (uint32_t)__nvvm_read_ptx_sreg_ctaid_x();
 }
 
+FERRY_DETAIL_INLINE uint32_t ferry_detail_high_product(uint32_t a, uint32_t b) {
+    return __nvvm_mulhi_ui(a, b);
+}
+
 FERRY_DETAIL_INLINE uint32_t ferry_detail_thread(void) {
     return (uint32_t)__nvvm_read_ptx_sreg_tid_x();
 }
@@ -160,7 +164,16 @@ FERRY_DETAIL_INLINE void ferry_detail_fence(int scope) {
     }
 }
 
-/* LLVM 19 would split the store of a vector that was put together from bytes. */
+/* LLVM 19 would split a vector that is taken apart at once, or was put together from bytes. */
+FERRY_DETAIL_INLINE void ferry_detail_load_16(void *to, const void *from) {
+    uint32_t words[4];
+    __asm__ volatile("ld.global.v4.b32 {%0, %1, %2, %3}, [%4];"
+                     : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+                     : "l"((const FERRY_DETAIL_GLOBAL void *)from)
+                     : "memory");
+    __builtin_memcpy(to, words, sizeof words);
+}
+
 FERRY_DETAIL_INLINE void ferry_detail_store_16(void *to, const void *from) {
     uint32_t words[4];
     __builtin_memcpy(words, from, sizeof words);

@@ -4,7 +4,7 @@
  * - A region must name the same variables in every compiler pass. So it is one call, and only the
  *   callee differs between passes.
  * - A captured struct costs an allocation and a copy at each launch. So a GPU region captures its
- *   packet as separate words, in one of three sizes.
+ *   packet as separate words, in one of four sizes.
  * - Clang numbers the regions of a function, and the host pass skips those in dead branches. So
  *   each region has a function of its own.
  */
@@ -14,6 +14,7 @@
 #include <ferry/detail/locate.h>
 #include <ferry/detail/repeat.h>
 #include <ferry/detail/unit.h>
+#include <ferry/detail/wire.h>
 
 #define FERRY_DETAIL_PRAGMA(text) _Pragma(#text)
 #define FERRY_DETAIL_OF_(name, part) ferry_detail_##name##_##part
@@ -61,14 +62,24 @@
 /* The bodies that regions call. */
 #if FERRY_DETAIL_ON_GPU
 #define FERRY_DETAIL_GPU_BODY(name, mode)                                                          \
+    union {                                                                                        \
+        struct {                                                                                   \
+            ferry_detail_grid grid;                                                                \
+            FERRY_DETAIL_OF(name, words) arguments;                                                \
+        } parts;                                                                                   \
+        FERRY_DETAIL_OF(name, packet) whole;                                                       \
+    } ferry_packet = {                                                                             \
+        {ferry_detail_unpack_grid(ferry_wire.near_grid, ferry_wire.far_grid,                       \
+                                  FERRY_DETAIL_MODE_##mode, FERRY_DETAIL_OF(name, size)),          \
+         ferry_wire.arguments}};                                                                   \
     ferry_detail_thread_item ferry_found =                                                         \
-        FERRY_DETAIL_LOCATE_##mode(ferry_packet.grid, FERRY_DETAIL_OF(name, size));                \
+        FERRY_DETAIL_LOCATE_##mode(ferry_packet.whole.grid, FERRY_DETAIL_OF(name, size));          \
     if (ferry_found.exists) {                                                                      \
-        FERRY_DETAIL_OF(name, call)(ferry_found.item, ferry_packet);                               \
+        FERRY_DETAIL_OF(name, call)(ferry_found.item, ferry_packet.whole);                         \
     }
 #define FERRY_DETAIL_CPU_ENTRY(name) (void)ferry_launch;
 #else
-#define FERRY_DETAIL_GPU_BODY(name, mode) (void)ferry_packet;
+#define FERRY_DETAIL_GPU_BODY(name, mode) (void)ferry_wire;
 #define FERRY_DETAIL_CPU_ENTRY(name) ferry_launch->run(ferry_launch, FERRY_DETAIL_OF(name, on_cpu));
 #endif
 
@@ -140,27 +151,45 @@
                                FERRY_DETAIL_WORDS_##size(FERRY_DETAIL_WORD)) {                     \
             union {                                                                                \
                 uint64_t words[size];                                                              \
-                FERRY_DETAIL_OF(name, packet) packet;                                              \
+                FERRY_DETAIL_OF(name, wire) wire;                                                  \
             } ferry_both = {{FERRY_DETAIL_WORDS_##size(FERRY_DETAIL_WORD)}};                       \
-            FERRY_DETAIL_OF(name, on_gpu)(ferry_both.packet);                                      \
+            FERRY_DETAIL_OF(name, on_gpu)(ferry_both.wire);                                        \
         }                                                                                          \
     }
 #define FERRY_DETAIL_DIRECTIVE(shape, ...) FERRY_DETAIL_DIRECTIVE_##shape(__VA_ARGS__)
 
+#define FERRY_DETAIL_DEFINE_GPU_BODY(name, mode)                                                   \
+    typedef struct {                                                                               \
+        uint64_t words[FERRY_DETAIL_ARGUMENT_WORDS(sizeof(FERRY_DETAIL_OF(name, packet)))];        \
+    } FERRY_DETAIL_OF(name, words);                                                                \
+    typedef struct {                                                                               \
+        ferry_detail_near_grid near_grid;                                                          \
+        FERRY_DETAIL_OF(name, words) arguments;                                                    \
+        ferry_detail_far_grid far_grid;                                                            \
+    } FERRY_DETAIL_OF(name, wire);                                                                 \
+    FERRY_DETAIL_INLINE void FERRY_DETAIL_OF(name,                                                 \
+                                             on_gpu)(FERRY_DETAIL_OF(name, wire) ferry_wire) {     \
+        FERRY_DETAIL_GPU_BODY(name, mode)                                                          \
+    }
+
+#define FERRY_DETAIL_IF_FITS(name, size, otherwise)                                                \
+    __builtin_choose_expr(sizeof(FERRY_DETAIL_OF(name, wire)) <= (size) * sizeof(uint64_t),        \
+                          FERRY_DETAIL_OF(name, gpu##size)(NULL, ferry_launch), otherwise)
+
 #define FERRY_DETAIL_DEFINE_GPU_SIDE(name, mode, shape, threads_bound)                             \
-    FERRY_DETAIL_INLINE void FERRY_DETAIL_OF(name, on_gpu)(                                        \
-        FERRY_DETAIL_OF(name, packet) ferry_packet){FERRY_DETAIL_GPU_BODY(                         \
-        name, mode)} FERRY_DETAIL_DEFINE_GPU_REGION(name, shape, threads_bound, 32)                \
-        FERRY_DETAIL_DEFINE_GPU_REGION(name, shape, threads_bound, 64)                             \
-            FERRY_DETAIL_DEFINE_GPU_REGION(name, shape, threads_bound, 192)                        \
-                FERRY_DETAIL_GENERATED void FERRY_DETAIL_OF(name, gpu_region)(                     \
-                    const ferry_detail_gpu_launch *ferry_launch) {                                 \
-        __builtin_choose_expr(                                                                     \
-            sizeof(FERRY_DETAIL_OF(name, packet)) <= 32 * sizeof(uint64_t),                        \
-            FERRY_DETAIL_OF(name, gpu32)(NULL, ferry_launch),                                      \
-            __builtin_choose_expr(sizeof(FERRY_DETAIL_OF(name, packet)) <= 64 * sizeof(uint64_t),  \
-                                  FERRY_DETAIL_OF(name, gpu64)(NULL, ferry_launch),                \
-                                  FERRY_DETAIL_OF(name, gpu192)(NULL, ferry_launch)));             \
+    FERRY_DETAIL_DEFINE_GPU_BODY(name, mode)                                                       \
+    FERRY_DETAIL_DEFINE_GPU_REGION(name, shape, threads_bound, 20)                                 \
+    FERRY_DETAIL_DEFINE_GPU_REGION(name, shape, threads_bound, 32)                                 \
+    FERRY_DETAIL_DEFINE_GPU_REGION(name, shape, threads_bound, 64)                                 \
+    FERRY_DETAIL_DEFINE_GPU_REGION(name, shape, threads_bound, 192)                                \
+    FERRY_DETAIL_GENERATED void FERRY_DETAIL_OF(name, gpu_region)(                                 \
+        const ferry_detail_gpu_launch *ferry_launch) {                                             \
+        FERRY_DETAIL_IF_FITS(                                                                      \
+            name, 20,                                                                              \
+            FERRY_DETAIL_IF_FITS(                                                                  \
+                name, 32,                                                                          \
+                FERRY_DETAIL_IF_FITS(name, 64,                                                     \
+                                     FERRY_DETAIL_OF(name, gpu192)(NULL, ferry_launch))));         \
     }
 
 #define FERRY_DETAIL_MODE_independent false, false

@@ -38,7 +38,7 @@ typedef struct ferry_detail_grid {
 typedef struct ferry_detail_gpu_launch {
     int device;
     uint32_t blocks, threads, shared_bytes;
-    const uint64_t *words; /* the packet */
+    const uint64_t *words; /* as detail/wire.h lays them out */
 } ferry_detail_gpu_launch;
 
 typedef enum ferry_detail_meeting_kind {

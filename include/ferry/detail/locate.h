@@ -26,7 +26,7 @@ typedef struct ferry_detail_thread_item {
 } ferry_detail_thread_item;
 
 FERRY_DETAIL_INLINE uint32_t ferry_detail_over_tiles(uint32_t n, ferry_detail_axis axis) {
-    return ((uint32_t)((uint64_t)n * axis.tiles_magic >> 32) + n) >> axis.tiles_shift;
+    return (ferry_detail_high_product(n, axis.tiles_magic) + n) >> axis.tiles_shift;
 }
 
 FERRY_DETAIL_INLINE ferry_detail_triple ferry_detail_unfold_block(ferry_detail_grid grid) {

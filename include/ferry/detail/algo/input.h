@@ -120,7 +120,9 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_INLINING FERRY_DETAIL_VALUE FERRY_DETAIL_MY(ele
     FERRY_DETAIL_SOURCE ferry_source, size_t ferry_x, size_t ferry_y, size_t ferry_z) {
     (void)ferry_source, (void)ferry_y, (void)ferry_z;
 #if FERRY_DETAIL_FROM_ARRAY
-    return FERRY_DETAIL_MY(lift)(ferry_source, ferry_source.in[ferry_x], ferry_x);
+    /* A struct that is passed straight from memory gets loaded a byte at a time. */
+    FERRY_DETAIL_INPUT ferry_element = ferry_source.in[ferry_x];
+    return FERRY_DETAIL_MY(lift)(ferry_source, ferry_element, ferry_x);
 #elif defined(FERRY_INDEX_FUNCTION)
     return FERRY_DETAIL_APPLY(FERRY_INDEX_FUNCTION, ferry_x);
 #else

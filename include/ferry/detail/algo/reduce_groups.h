@@ -69,9 +69,29 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(fold_singles)(FERRY_DETAI
                                                                      size_t first, size_t end,
                                                                      size_t stride) {
     FERRY_DETAIL_VALUE total = FERRY_DETAIL_MY(element)(source, first);
+#if FERRY_DETAIL_FROM_ARRAY
+    /* Loads that do not wait for a branch are all in flight at once. */
+    enum { batch = FERRY_DETAIL_MY(loads) };
+    FERRY_DETAIL_KEEP_ROLLED
+    for (size_t at = first + stride; at < end; at += batch * stride) {
+        FERRY_DETAIL_INPUT inputs[batch];
+        FERRY_DETAIL_UNROLL
+        for (size_t k = 0; k < batch; k++) {
+            inputs[k] = source.in[at + k * stride < end ? at + k * stride : at];
+        }
+        FERRY_DETAIL_UNROLL
+        for (size_t k = 0; k < batch; k++) {
+            if (at + k * stride < end) {
+                total = FERRY_DETAIL_MY(combine)(
+                    total, FERRY_DETAIL_MY(lift)(source, inputs[k], at + k * stride));
+            }
+        }
+    }
+#else
     for (size_t at = first + stride; at < end; at += stride) {
         total = FERRY_DETAIL_MY(combine)(total, FERRY_DETAIL_MY(element)(source, at));
     }
+#endif
     return total;
 }
 

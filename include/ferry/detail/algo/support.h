@@ -61,14 +61,14 @@ FERRY_DETAIL_INLINE size_t ferry_detail_pack_alignment(size_t bytes) {
 /* Moves a pack between registers and memory that has ferry_detail_pack_alignment(). */
 FERRY_DETAIL_INLINE void ferry_detail_move_pack(void *to, const void *from, size_t bytes,
                                                 bool to_memory) {
-    typedef unsigned quad __attribute__((ext_vector_type(4)));
+
     size_t step = ferry_detail_pack_alignment(bytes);
     FERRY_DETAIL_UNROLL
     for (size_t at = 0; at < bytes; at += step) {
         if (step == 16 && to_memory) {
             ferry_detail_store_16((char *)to + at, (const char *)from + at);
         } else if (step == 16) {
-            FERRY_DETAIL_MOVE_PIECE(quad);
+            ferry_detail_load_16((char *)to + at, (const char *)from + at);
         } else if (step == 8) {
             FERRY_DETAIL_MOVE_PIECE(uint64_t);
         } else if (step == 4) {

@@ -4,13 +4,13 @@
 #include "device/probe.h"
 #include "support/step.h"
 
-#include <ferry/detail/launch.h>
+#include <ferry/detail/wire.h>
 
 #include <string.h>
 #include <unistd.h>
 
 /* The first parameter of every kernel is libomptarget's own. */
-enum { FIRST_WORD = 1, GRID_WORDS = sizeof(ferry_detail_grid) / sizeof(uint64_t) };
+enum { FIRST_WORD = 1, GRID_WORDS = sizeof(ferry_detail_near_grid) / sizeof(uint64_t) };
 
 static uint64_t region_argument(const kernel_call *call, size_t index) {
     return call->words[FIRST_WORD + index];
@@ -22,10 +22,10 @@ static uint64_t argument(const kernel_call *call, size_t index) {
 }
 
 static ferry_detail_axis items_of(const kernel_call *call) {
-    ferry_detail_axis x;
-    memcpy(&x, &call->words[FIRST_WORD], sizeof x);
-    require(x.extent <= call->threads, "a thread for each item");
-    return x;
+    ferry_detail_near_grid grid;
+    memcpy(&grid, &call->words[FIRST_WORD], sizeof grid);
+    require(grid.extent_x <= call->threads, "a thread for each item");
+    return (ferry_detail_axis){.first_id = grid.first_x, .extent = grid.extent_x};
 }
 
 static bool step_cells(uint32_t *cells, size_t count, uint32_t digit) {
