@@ -10,8 +10,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-_Static_assert((int)ferry_detail_max_results <= (int)ferry_max_addresses,
-               "a launch names every result");
+_Static_assert(ferry_detail_max_results - ferry_max_addresses <= 0, "a launch names every result");
 
 /* It is never run: it only holds a block until it is retired. */
 typedef struct scratch_command {

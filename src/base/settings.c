@@ -90,7 +90,8 @@ static size_t read_stack_bytes(const char *variable) {
 }
 
 static void read_settings(void) {
-    settings.wait_mode = (ferry_wait_mode)read_choice("FERRY_WAIT", "auto, spin or sleep");
+    unsigned wait = read_choice("FERRY_WAIT", "auto, spin or sleep");
+    settings.wait_mode = wait <= FERRY_WAIT_SLEEP ? (ferry_wait_mode)wait : FERRY_WAIT_AUTO;
     settings.prefers_streams = read_choice("FERRY_ENGINE", "stream or tasks") == 0;
     settings.cpu_warp_width = 32U << read_choice("FERRY_CPU_WARP_WIDTH", "32 or 64");
     settings.cpu_stack_bytes = read_stack_bytes("FERRY_CPU_STACK_BYTES");

@@ -349,9 +349,10 @@ const char *ferry_cuda_issue_launch(ferry_cuda_context *context, ferry_cuda_stre
     enum { block_address = 1, block_size = 2 };
     void *options[] = {(void *)block_address, launch->parameters, (void *)block_size,
                        &launch->parameter_bytes, NULL};
-    return error_of(
-        IN_CONTEXT(context, cuLaunchKernel(launch->function, launch->blocks, 1, 1, launch->threads,
-                                           1, 1, launch->shared_bytes, stream, NULL, options)));
+    return error_of(IN_CONTEXT(
+        context, cuLaunchKernel(launch->function, launch->blocks[0], launch->blocks[1],
+                                launch->blocks[2], launch->threads[0], launch->threads[1],
+                                launch->threads[2], launch->shared_bytes, stream, NULL, options)));
 }
 
 const char *ferry_cuda_issue_copy(ferry_cuda_context *context, ferry_cuda_stream *stream,

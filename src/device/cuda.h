@@ -70,7 +70,7 @@ bool ferry_cuda_stream_is_busy(ferry_cuda_context *context, ferry_cuda_stream *s
 
 typedef struct ferry_cuda_launch {
     ferry_cuda_function *function;
-    uint32_t blocks, threads, shared_bytes;
+    uint32_t blocks[3], threads[3], shared_bytes;
     void *parameters;
     size_t parameter_bytes;
 } ferry_cuda_launch;
@@ -82,7 +82,11 @@ typedef struct ferry_cuda_copy {
     size_t dst_pitch, src_pitch, run, count;
 } ferry_cuda_copy;
 
-enum { ferry_cuda_max_pitch = INT32_MAX };
+enum {
+    ferry_cuda_max_pitch = INT32_MAX,
+    ferry_cuda_max_blocks_yz = 65535,
+    ferry_cuda_max_threads_z = 64
+};
 
 /* These put work on a stream. */
 const char *ferry_cuda_issue_launch(ferry_cuda_context *context, ferry_cuda_stream *stream,

@@ -100,13 +100,14 @@ static bool look_up_kernel(ferry_checked_launch *checked, const ferry_launch_req
 static ferry_status read_range(ferry_shape *shape, const ferry_launch_request *request) {
     ferry_range range = request->range;
     size_t bound = request->kernel->max_group_size;
-    if (request->kernel->sized && range.local[0] == 0) {
+    bool sized = request->kernel->sized && bound != 0;
+    if (sized && range.local[0] == 0) {
         range.local[0] = bound;
     }
     size_t preferred = bound != 0 && bound < ferry_safe_group_size ? bound : ferry_safe_group_size;
     ferry_status status =
         ferry_read_range(shape, request->call, request->device, &range, preferred);
-    if (status == FERRY_OK && request->kernel->sized &&
+    if (status == FERRY_OK && sized &&
         (range.dims != 1 || range.local[0] != bound || range.global[0] % bound != 0)) {
         return ferry_fail(FERRY_ERR_ARGUMENT, request->call,
                           "range has %u dimensions, and %zu items in groups of %zu; use one "

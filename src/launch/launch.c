@@ -36,11 +36,10 @@ static uint32_t threads_of(const ferry_detail_grid *grid) {
     return grid->x.tile * grid->y.tile * grid->z.tile;
 }
 
-static void write_wire(uint64_t *words, const launch_command *launch,
-                       const ferry_detail_grid *grid) {
+static void write_wire(uint64_t *words, const launch_command *launch, const ferry_detail_grid *grid,
+                       int32_t lead) {
     const ferry_detail_kernel *kernel = launch->kernel;
-    ferry_detail_near_grid near_grid =
-        ferry_detail_pack_near(grid, kernel->cooperative, kernel->sized);
+    ferry_detail_near_grid near_grid = ferry_detail_pack_near(grid, kernel->sized, lead);
     ferry_detail_far_grid far_grid = ferry_detail_pack_far(grid);
     uint64_t *arguments = words + (sizeof near_grid / sizeof *words);
     memcpy(words, &near_grid, sizeof near_grid);
@@ -62,7 +61,7 @@ static ferry_status run_on_gpu(const launch_command *launch, const ferry_detail_
     ferry_status status = ferry_check_unfaulted(launch->base.call, launch->device);
     if (status == FERRY_OK) {
         uint64_t words[ferry_detail_max_packet_words] = {0};
-        write_wire(words, launch, grid);
+        write_wire(words, launch, grid, ferry_detail_folded);
         launch->kernel->gpu_region(
             &(ferry_detail_gpu_launch){launch->device->omp_number, blocks_of(grid),
                                        threads_of(grid), (uint32_t)launch->shared_bytes, words});
@@ -70,15 +69,44 @@ static ferry_status run_on_gpu(const launch_command *launch, const ferry_detail_
     return status;
 }
 
+/* Whether the launch can have the piece's own three dimensions. A kernel that has shared memory may
+ * be using OpenMP's device runtime, which knows only the first. */
+static bool keeps_its_shape(const launch_command *launch, const ferry_detail_grid *grid) {
+    return !launch->kernel->cooperative && launch->native->limits.static_shared_bytes == 0 &&
+           grid->y.tiles <= ferry_cuda_max_blocks_yz && grid->z.tiles <= ferry_cuda_max_blocks_yz &&
+           grid->z.tile <= ferry_cuda_max_threads_z;
+}
+
+/* Warps that start at ids which are multiples of their width touch whole cache lines, whatever the
+ * range's offset. That may be worth one more block in a long row. */
+static int32_t align_warps(uint32_t *blocks, const ferry_detail_axis *x) {
+    enum { warp_width = 32, long_row = 16 };
+    uint32_t lead = (uint32_t)(x->first_id % warp_width);
+    bool spills = x->extent + lead > x->tiles * x->tile;
+    if (x->tile % warp_width != 0 || (spills && x->tiles < long_row)) {
+        return 0;
+    }
+    *blocks += spills;
+    return (int32_t)lead;
+}
+
 static ferry_status issue_on_gpu(const launch_command *launch, const ferry_detail_grid *grid,
                                  ferry_cuda_stream *stream) {
     const ferry_native_kernel *native = launch->native;
     uint64_t parameters[ferry_max_parameter_words];
-    ferry_cuda_launch call = {native->function, blocks_of(grid),
-                              threads_of(grid), (uint32_t)launch->shared_bytes,
-                              parameters,       native->parameter_words * sizeof *parameters};
+    bool folded = !keeps_its_shape(launch, grid);
+    ferry_cuda_launch call =
+        folded ? (ferry_cuda_launch){.blocks = {blocks_of(grid), 1, 1},
+                                     .threads = {threads_of(grid), 1, 1}}
+               : (ferry_cuda_launch){.blocks = {grid->x.tiles, grid->y.tiles, grid->z.tiles},
+                                     .threads = {grid->x.tile, grid->y.tile, grid->z.tile}};
+    call.function = native->function;
+    call.shared_bytes = (uint32_t)launch->shared_bytes;
+    call.parameters = parameters;
+    call.parameter_bytes = native->parameter_words * sizeof *parameters;
     memset(parameters, 0, call.parameter_bytes);
-    write_wire(parameters + native->first_packet_word, launch, grid);
+    write_wire(parameters + native->first_packet_word, launch, grid,
+               folded ? ferry_detail_folded : align_warps(&call.blocks[0], &grid->x));
     return ferry_driver_status(launch->base.call, launch->device,
                                ferry_cuda_issue_launch(launch->device->cuda, stream, &call));
 }

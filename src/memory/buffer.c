@@ -41,12 +41,10 @@ static int compare(const void *left, const void *right) {
     return (uintptr_t)a->host < (uintptr_t)b->host ? -1 : 1;
 }
 
-static void let_go(ferry_backing *backing) {
-    if (backing != NULL && --backing->holders == 0) {
-        ferry_deallocate(backing->own_twin, ferry_origin_internal);
-        ferry_deallocate(backing->own_host, ferry_origin_internal);
-        free(backing);
-    }
+static void free_backing(ferry_backing *backing) {
+    ferry_deallocate(backing->own_twin, ferry_origin_internal);
+    ferry_deallocate(backing->own_host, ferry_origin_internal);
+    free(backing);
 }
 
 /* Later calls refuse memory that no buffer has any more. The lock is held. */
@@ -123,7 +121,7 @@ static ferry_backing *allocate_backing(const char *call, const ferry_buffer *buf
             ferry_allocate(call, buffer->device, buffer->bytes, false, ferry_origin_internal);
     }
     if (backing->host == NULL || (needs_twin && backing->own_twin == NULL)) {
-        let_go(backing);
+        free_backing(backing);
         return NULL;
     }
     return backing;
@@ -156,7 +154,7 @@ static ferry_status give_twin(const char *call, ferry_buffer *buffer) {
         pthread_mutex_unlock(&lock);
     }
     if (status != FERRY_OK || buffer->twin != NULL) {
-        let_go(backing);
+        free_backing(backing);
         return status;
     }
     buffer->twin = backing->own_twin != NULL ? backing->own_twin : backing->host;
@@ -233,7 +231,10 @@ static ferry_status run_unmap(ferry_command *command, ferry_queue *queue) {
 
 static ferry_status run_let_go(ferry_command *command, ferry_queue *queue) {
     (void)queue;
-    let_go(((backing_command *)command)->backing);
+    ferry_backing *backing = ((backing_command *)command)->backing;
+    if (--backing->holders == 0) {
+        free_backing(backing);
+    }
     return FERRY_OK;
 }
 

@@ -16,6 +16,13 @@ FERRY_DETAIL_INLINE uint32_t ferry_detail_block(void) {
     return __builtin_amdgcn_workgroup_id_x();
 }
 
+/* Every launch here has one dimension. */
+FERRY_DETAIL_INLINE uint32_t ferry_detail_position(unsigned dim) {
+    return dim == 0 ? __builtin_amdgcn_workgroup_id_x() * __builtin_amdgcn_workgroup_size_x() +
+                          __builtin_amdgcn_workitem_id_x()
+                    : 0;
+}
+
 FERRY_DETAIL_INLINE uint32_t ferry_detail_high_product(uint32_t a, uint32_t b) {
     return (uint32_t)((uint64_t)a * b >> 32);
 }

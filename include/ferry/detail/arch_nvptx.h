@@ -18,6 +18,17 @@ FERRY_DETAIL_INLINE uint32_t ferry_detail_block(void) {
     return (uint32_t)__nvvm_read_ptx_sreg_ctaid_x();
 }
 
+#define FERRY_DETAIL_POSITION(dim)                                                                 \
+    ((uint32_t)__nvvm_read_ptx_sreg_ctaid_##dim() * (uint32_t)__nvvm_read_ptx_sreg_ntid_##dim() +  \
+     (uint32_t)__nvvm_read_ptx_sreg_tid_##dim())
+
+FERRY_DETAIL_INLINE uint32_t ferry_detail_position(unsigned dim) {
+    if (dim == 0) {
+        return FERRY_DETAIL_POSITION(x);
+    }
+    return dim == 1 ? FERRY_DETAIL_POSITION(y) : FERRY_DETAIL_POSITION(z);
+}
+
 FERRY_DETAIL_INLINE uint32_t ferry_detail_high_product(uint32_t a, uint32_t b) {
     return __nvvm_mulhi_ui(a, b);
 }

@@ -55,7 +55,8 @@
 #endif
 
 /* `mode` is independent, cooperative, or sized: cooperative, in one dimension and whole groups. */
-#define FERRY_DETAIL_LOCATE_independent(grid, size) ferry_detail_locate_independent(grid)
+#define FERRY_DETAIL_LOCATE_independent(grid, size)                                                \
+    ferry_detail_locate_independent(grid, ferry_wire.near_grid.lead)
 #define FERRY_DETAIL_LOCATE_cooperative(grid, size) ferry_detail_locate_cooperative(grid)
 #define FERRY_DETAIL_LOCATE_sized(grid, size) ferry_detail_locate_sized(grid, size)
 
@@ -178,14 +179,14 @@
 
 #define FERRY_DETAIL_DEFINE_GPU_SIDE(name, mode, shape, threads_bound)                             \
     FERRY_DETAIL_DEFINE_GPU_BODY(name, mode)                                                       \
-    FERRY_DETAIL_DEFINE_GPU_REGION(name, shape, threads_bound, 20)                                 \
+    FERRY_DETAIL_DEFINE_GPU_REGION(name, shape, threads_bound, 24)                                 \
     FERRY_DETAIL_DEFINE_GPU_REGION(name, shape, threads_bound, 32)                                 \
     FERRY_DETAIL_DEFINE_GPU_REGION(name, shape, threads_bound, 64)                                 \
     FERRY_DETAIL_DEFINE_GPU_REGION(name, shape, threads_bound, 192)                                \
     FERRY_DETAIL_GENERATED void FERRY_DETAIL_OF(name, gpu_region)(                                 \
         const ferry_detail_gpu_launch *ferry_launch) {                                             \
         FERRY_DETAIL_IF_FITS(                                                                      \
-            name, 20,                                                                              \
+            name, 24,                                                                              \
             FERRY_DETAIL_IF_FITS(                                                                  \
                 name, 32,                                                                          \
                 FERRY_DETAIL_IF_FITS(name, 64,                                                     \

@@ -15,7 +15,8 @@ FERRY_DETAIL_INLINE struct ferry_item ferry_detail_locate_fiber(ferry_detail_gri
 
 #if FERRY_DETAIL_ON_GPU
 
-/* OpenMP launches a 1-D grid of 1-D blocks, which these unfold without dividing. */
+/* OpenMP launches a 1-D grid of 1-D blocks, which these unfold without dividing. A stream can spare
+ * independent items that. */
 typedef struct ferry_detail_triple {
     uint32_t x, y, z;
 } ferry_detail_triple;
@@ -45,13 +46,17 @@ FERRY_DETAIL_INLINE ferry_detail_triple ferry_detail_unfold_thread(ferry_detail_
     return thread;
 }
 
-FERRY_DETAIL_INLINE ferry_detail_thread_item
-ferry_detail_locate_independent(ferry_detail_grid grid) {
-    ferry_detail_triple block = ferry_detail_unfold_block(grid);
-    ferry_detail_triple thread = ferry_detail_unfold_thread(grid);
-    uint32_t x = block.x * grid.x.tile + thread.x;
-    uint32_t y = block.y * grid.y.tile + thread.y;
-    uint32_t z = block.z * grid.z.tile + thread.z;
+FERRY_DETAIL_INLINE ferry_detail_thread_item ferry_detail_locate_independent(ferry_detail_grid grid,
+                                                                             int32_t lead) {
+    uint32_t x = ferry_detail_position(0) - (uint32_t)lead, y = ferry_detail_position(1),
+             z = ferry_detail_position(2);
+    if (__builtin_expect(lead < 0, 0)) {
+        ferry_detail_triple block = ferry_detail_unfold_block(grid);
+        ferry_detail_triple thread = ferry_detail_unfold_thread(grid);
+        x = block.x * grid.x.tile + thread.x;
+        y = block.y * grid.y.tile + thread.y;
+        z = block.z * grid.z.tile + thread.z;
+    }
     ferry_detail_thread_item found = {ferry_detail_item_at(grid, x, y, z, NULL),
                                       x < grid.x.extent && y < grid.y.extent && z < grid.z.extent};
     return found;

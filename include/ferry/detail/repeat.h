@@ -58,8 +58,8 @@
 #define FERRY_DETAIL_OCTETS(f, a, b, c, d)                                                         \
     FERRY_DETAIL_OCTET(f, a), FERRY_DETAIL_OCTET(f, b), FERRY_DETAIL_OCTET(f, c),                  \
         FERRY_DETAIL_OCTET(f, d)
-#define FERRY_DETAIL_WORDS_20(f)                                                                   \
-    FERRY_DETAIL_OCTET(f, 00), FERRY_DETAIL_OCTET(f, 01), f(020), f(021), f(022), f(023)
+#define FERRY_DETAIL_WORDS_24(f)                                                                   \
+    FERRY_DETAIL_OCTET(f, 00), FERRY_DETAIL_OCTET(f, 01), FERRY_DETAIL_OCTET(f, 02)
 #define FERRY_DETAIL_WORDS_32(f) FERRY_DETAIL_OCTETS(f, 00, 01, 02, 03)
 #define FERRY_DETAIL_WORDS_64(f) FERRY_DETAIL_WORDS_32(f), FERRY_DETAIL_OCTETS(f, 04, 05, 06, 07)
 #define FERRY_DETAIL_WORDS_192(f)                                                                  \

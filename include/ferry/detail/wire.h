@@ -1,7 +1,7 @@
 /* A packet as a GPU kernel's parameters: the near grid, the arguments, then the far grid.
  *
- * Each 64 bytes of parameters that a kernel reads cost a launch about 50 ns. So what most kernels
- * need of the grid is packed, and lies next to their arguments. */
+ * Each 64 bytes of parameters that a kernel reads delay it by 50 ns or more. So all that most
+ * kernels need of the grid lies in the first 64, beside the driver's own. */
 #ifndef FERRY_DETAIL_WIRE_H
 #define FERRY_DETAIL_WIRE_H
 
@@ -12,17 +12,23 @@ typedef struct ferry_detail_near_grid {
     uint64_t first_y; /* a sized kernel has no y, and gets its first group here */
     uint64_t first_z;
     uint32_t extent_x, extent_y, extent_z;
-    uint32_t tiles_x, tiles_y, magic_x, magic_y, reciprocal_x, reciprocal_y, tile_x, tile_y;
-    uint8_t shift_x, shift_y;
-    uint16_t tile_z; /* for a group kernel, its top bit says that the piece is ragged */
+    /* In a launch that has the piece's three dimensions, the threads that come before the first
+     * item along x. Else ferry_detail_folded. */
+    int32_t lead;
 } ferry_detail_near_grid;
 
-typedef struct ferry_detail_far_grid {
-    uint64_t global_x, global_y, global_z, first_group_x, first_group_y, first_group_z;
-    uint16_t local_x, local_y, local_z;
-} ferry_detail_far_grid;
+enum { ferry_detail_folded = -1 };
 
-enum { ferry_detail_ragged_bit = 0x8000 };
+typedef struct ferry_detail_folding {
+    uint32_t tile, tiles, magic, shift, reciprocal;
+} ferry_detail_folding;
+
+typedef struct ferry_detail_far_grid {
+    ferry_detail_folding x, y;
+    uint32_t tile_z, ragged;
+    uint64_t first_group_x, first_group_y, first_group_z, global_x, global_y, global_z;
+    uint32_t local_x, local_y, local_z;
+} ferry_detail_far_grid;
 
 /* At least one, as C has no empty array. */
 #define FERRY_DETAIL_ARGUMENT_WORDS(packet_bytes)                                                  \
@@ -34,41 +40,55 @@ enum { ferry_detail_ragged_bit = 0x8000 };
      FERRY_DETAIL_ARGUMENT_WORDS(packet_bytes))
 
 FERRY_DETAIL_INLINE ferry_detail_near_grid ferry_detail_pack_near(const ferry_detail_grid *grid,
-                                                                  bool cooperative, bool sized) {
+                                                                  bool sized, int32_t lead) {
     const ferry_detail_axis *x = &grid->x, *y = &grid->y, *z = &grid->z;
-    ferry_detail_near_grid packed = {
-        x->first_id,
-        sized ? x->first_group : y->first_id,
-        z->first_id,
-        x->extent,
-        y->extent,
-        z->extent,
-        x->tiles,
-        y->tiles,
-        x->tiles_magic,
-        y->tiles_magic,
-        x->tile_reciprocal,
-        y->tile_reciprocal,
-        x->tile,
-        y->tile,
-        (uint8_t)x->tiles_shift,
-        (uint8_t)y->tiles_shift,
-        (uint16_t)(z->tile | (cooperative && z->ragged != 0 ? ferry_detail_ragged_bit : 0))};
+    ferry_detail_near_grid packed = {x->first_id, sized ? x->first_group : y->first_id,
+                                     z->first_id, x->extent,
+                                     y->extent,   z->extent,
+                                     lead};
     return packed;
+}
+
+FERRY_DETAIL_INLINE ferry_detail_folding ferry_detail_folding_of(const ferry_detail_axis *axis) {
+    ferry_detail_folding folding = {axis->tile, axis->tiles, axis->tiles_magic, axis->tiles_shift,
+                                    axis->tile_reciprocal};
+    return folding;
 }
 
 FERRY_DETAIL_INLINE ferry_detail_far_grid ferry_detail_pack_far(const ferry_detail_grid *grid) {
     const ferry_detail_axis *x = &grid->x, *y = &grid->y, *z = &grid->z;
-    ferry_detail_far_grid packed = {x->global_size,     y->global_size,     z->global_size,
-                                    x->first_group,     y->first_group,     z->first_group,
-                                    (uint16_t)x->local, (uint16_t)y->local, (uint16_t)z->local};
+    ferry_detail_far_grid packed = {ferry_detail_folding_of(x),
+                                    ferry_detail_folding_of(y),
+                                    z->tile,
+                                    z->ragged,
+                                    x->first_group,
+                                    y->first_group,
+                                    z->first_group,
+                                    x->global_size,
+                                    y->global_size,
+                                    z->global_size,
+                                    x->local,
+                                    y->local,
+                                    z->local};
     return packed;
 }
 
-FERRY_DETAIL_INLINE ferry_detail_axis ferry_detail_count_groups(ferry_detail_axis axis,
-                                                                uint32_t local) {
-    axis.local = local;
-    axis.group_count = (axis.global_size - 1) / local + 1;
+FERRY_DETAIL_INLINE ferry_detail_axis ferry_detail_unpack_axis(uint64_t global, uint64_t first_id,
+                                                               uint64_t first_group,
+                                                               uint32_t extent, uint32_t local,
+                                                               ferry_detail_folding folding) {
+    ferry_detail_axis axis = {global,
+                              (global - 1) / local + 1,
+                              first_id,
+                              first_group,
+                              extent,
+                              local,
+                              folding.tile,
+                              folding.tiles,
+                              folding.magic,
+                              folding.shift,
+                              folding.reciprocal,
+                              0};
     return axis;
 }
 
@@ -77,30 +97,16 @@ FERRY_DETAIL_INLINE ferry_detail_grid ferry_detail_unpack_grid(ferry_detail_near
                                                                ferry_detail_far_grid b,
                                                                bool cooperative, bool sized,
                                                                uint32_t size) {
-    uint32_t tile_z = a.tile_z % ferry_detail_ragged_bit,
-             ragged = a.tile_z / ferry_detail_ragged_bit;
-    ferry_detail_axis x = {
-        b.global_x, 0,         a.first_x,      sized ? a.first_y : b.first_group_x,
-        a.extent_x, 0,         a.tile_x,       a.tiles_x,
-        a.magic_x,  a.shift_x, a.reciprocal_x, 0};
-    ferry_detail_axis y = {b.global_y, 0,         a.first_y, b.first_group_y, a.extent_y,     0,
-                           a.tile_y,   a.tiles_y, a.magic_y, a.shift_y,       a.reciprocal_y, 0};
-    ferry_detail_axis z = {b.global_z,
-                           0,
-                           a.first_z,
-                           b.first_group_z,
-                           a.extent_z,
-                           0,
-                           cooperative ? tile_z : a.tile_z,
-                           0,
-                           0,
-                           0,
-                           0,
-                           ragged};
-    uint32_t local_x = cooperative ? x.tile : b.local_x;
-    ferry_detail_grid grid = {ferry_detail_count_groups(x, sized ? size : local_x),
-                              ferry_detail_count_groups(y, cooperative ? y.tile : b.local_y),
-                              ferry_detail_count_groups(z, cooperative ? z.tile : b.local_z)};
+    ferry_detail_folding z = {b.tile_z, 0, 0, 0, 0};
+    uint32_t local_x = cooperative ? b.x.tile : b.local_x;
+    ferry_detail_grid grid = {
+        ferry_detail_unpack_axis(b.global_x, a.first_x, sized ? a.first_y : b.first_group_x,
+                                 a.extent_x, sized ? size : local_x, b.x),
+        ferry_detail_unpack_axis(b.global_y, a.first_y, b.first_group_y, a.extent_y,
+                                 cooperative ? b.y.tile : b.local_y, b.y),
+        ferry_detail_unpack_axis(b.global_z, a.first_z, b.first_group_z, a.extent_z,
+                                 cooperative ? b.tile_z : b.local_z, z)};
+    grid.z.ragged = b.ragged;
     return grid;
 }
 

@@ -146,3 +146,16 @@ TEST_ON(ON_GPU, a_limit_on_openmp_teams_drops_no_work) {
     expect_child_passes_on(device, cover_ranges_with_few_blocks, "OMP_NUM_TEAMS=19",
                            "FERRY_ENGINE=tasks");
 }
+
+/* A stream shifts its blocks so that warps are aligned, and folds what is too tall for CUDA. */
+DEVICE_TEST(offsets_and_tall_ranges_lose_no_item) {
+    const size_t widths[] = {1, 255, 256, 4095, 4096, 4097};
+    for (size_t i = 0; i < COUNT_OF(widths); i++) {
+        expect_each_item_once(
+            queue, (ferry_range){
+                       .dims = 2, .global = {widths[i], 3}, .local = {128, 2}, .offset = {31, 1}});
+    }
+    expect_each_item_once(queue,
+                          (ferry_range){.dims = 3, .global = {2, 1, 300}, .local = {1, 1, 128}});
+    expect_each_item_once(queue, (ferry_range){.dims = 2, .global = {32, 66000}, .local = {32, 1}});
+}
