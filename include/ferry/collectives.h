@@ -40,6 +40,11 @@
 /** Gives every item the values of its group, combined with @p op. */
 #define ferry_group_reduce(it, value, op) FERRY_DETAIL_COLLECT(reduce, true, it, value, op)
 
+/** Like ferry_group_reduce(), with the same bits, for rank 0 alone. The others get their own value,
+ * and need not wait for the result. */
+#define ferry_group_reduce_to_first(it, value, op)                                                 \
+    FERRY_DETAIL_COLLECT(reduce_to_first, true, it, value, op)
+
 /** Gives each item the values of its group up to and including its own, combined with @p op. */
 #define ferry_group_scan_inclusive(it, value, op)                                                  \
     FERRY_DETAIL_COLLECT(scan_inclusive, true, it, value, op)

@@ -7,7 +7,12 @@
 typedef struct chain_problem {
     uint32_t *counter;
     size_t length;
+    bool testing; /* the timed kernels test their argument, so Ferry's also test their range */
 } chain_problem;
+
+static inline bool chain_is_empty(const bench_call *call) {
+    return !call->checked && !((const chain_problem *)call->problem)->testing;
+}
 
 /* Empty kernels leave nothing to check, so on the checked run alone they count themselves. */
 static inline uint32_t *chain_counter(const bench_call *call) {

@@ -10,7 +10,7 @@ typedef i32 i32x4 __attribute__((ext_vector_type(collective_several)));
 
 #define DEFINE_KERNELS(type)                                                                       \
     static inline void store_sum_##type(ferry_item it, type *out, type own) {                      \
-        type total = ferry_group_reduce(it, own, FERRY_SUM);                                       \
+        type total = ferry_group_reduce_to_first(it, own, FERRY_SUM);                              \
         if (ferry_local_rank(it) == 0) {                                                           \
             out[ferry_group_id(it, 0)] = total;                                                    \
         }                                                                                          \

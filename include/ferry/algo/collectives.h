@@ -28,11 +28,13 @@
  *     TYPE name_warp_scan_inclusive(ferry_item it, TYPE value);
  *     TYPE name_warp_scan_exclusive(ferry_item it, TYPE value, TYPE initial);
  *
+ * It also has `name_group_reduce_to_first(it, value)`.
  * They behave like those of ferry/collectives.h. An exclusive scan gives each item its `initial`,
  * combined with the values before its own. The operator sees only items' values and what it has
  * made of them, never padding. A group's values are bracketed in the same way on every device.
  *
- * A kernel takes shared memory for 64 values, once, if it calls any of the group's functions.
+ * A kernel that calls the group's functions takes shared memory for 64 values, once; a sized one
+ * may take 264 more.
  */
 #include <ferry/detail/algo/collectives_support.h>
 
@@ -68,6 +70,12 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_NAMED(_group_reduce)(ferry_i
                                                                          FERRY_DETAIL_VALUE value) {
     return FERRY_DETAIL_MY(collect)(FERRY_DETAIL_INSIDE(it, _group_reduce),
                                     ferry_detail_form_reduce, true, value, value);
+}
+
+FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE
+FERRY_DETAIL_NAMED(_group_reduce_to_first)(ferry_item it, FERRY_DETAIL_VALUE value) {
+    return FERRY_DETAIL_MY(collect)(FERRY_DETAIL_INSIDE(it, _group_reduce_to_first),
+                                    ferry_detail_form_reduce_to_first, true, value, value);
 }
 
 FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE

@@ -145,23 +145,63 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(reduce_few_warps)(ferry_i
     return FERRY_DETAIL_MY(fold_tree)(tree, warps - 1);
 }
 
-/* Any of the six operations. Only an exclusive scan reads `initial`. */
+/* The same tree for rank 0 alone, in a group of 2^k whole warps. The first warp does all of it, so
+ * the others are free at once. */
+FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(rake)(ferry_item it,
+                                                             FERRY_DETAIL_VALUE value) {
+    enum { most = FERRY_DETAIL_TOTALS_FOR(sizeof(FERRY_DETAIL_VALUE)) };
+    FERRY_SHARED FERRY_DETAIL_VALUE shared[most * ferry_detail_segment_width]
+        __attribute__((aligned(16), aligned(__alignof__(FERRY_DETAIL_VALUE))));
+    FERRY_DETAIL_VALUE *values = (FERRY_DETAIL_VALUE *)shared;
+    uint32_t each = ferry_warp_count(it), rank = ferry_local_rank(it);
+    ferry_barrier(it);
+    values[rank] = value;
+    ferry_barrier(it);
+    if (rank >= ferry_warp_width(it)) {
+        return value;
+    }
+    FERRY_DETAIL_VALUE tree[most];
+    FERRY_DETAIL_UNROLL
+    for (uint32_t leaf = 0; leaf < most; leaf++) {
+        tree[leaf] = values[rank * each + (leaf < each ? leaf : 0)];
+    }
+    return FERRY_DETAIL_MY(reduce_warp)(it, FERRY_DETAIL_MY(fold_tree)(tree, each - 1), false);
+}
+
+FERRY_DETAIL_COLLECTIVE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(reduce_group)(ferry_item it,
+                                                                         FERRY_DETAIL_VALUE value,
+                                                                         bool to_all) {
+    uint32_t width = ferry_warp_width(it), warps = ferry_warp_count(it);
+    if (__builtin_constant_p(warps) &&
+        warps <= FERRY_DETAIL_TOTALS_FOR(sizeof(FERRY_DETAIL_VALUE))) {
+#ifndef FERRY_DETAIL_WARP_STEP
+        if (!to_all && (warps & (warps - 1)) == 0 &&
+            ferry_local_volume(it) == warps * ferry_detail_segment_width) {
+            return FERRY_DETAIL_MY(rake)(it, value);
+        }
+#endif
+        return FERRY_DETAIL_MY(reduce_few_warps)(it, value);
+    }
+    (void)to_all;
+    value = FERRY_DETAIL_MY(reduce_warp)(it, value, false);
+    return FERRY_DETAIL_MY(share_totals)(it, value, ferry_local_rank(it) % width == 0,
+                                         width)[warps - 1];
+}
+
+/* Any of the operations. Only an exclusive scan reads `initial`. */
 FERRY_DETAIL_COLLECTIVE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(collect)(ferry_item it,
                                                                     ferry_detail_collective form,
                                                                     bool of_group,
                                                                     FERRY_DETAIL_VALUE value,
                                                                     FERRY_DETAIL_VALUE initial) {
     uint32_t rank = ferry_local_rank(it), width = ferry_warp_width(it);
-    uint32_t warps = ferry_warp_count(it);
-    if (form == ferry_detail_form_reduce && of_group && __builtin_constant_p(warps) &&
-        warps <= FERRY_DETAIL_TOTALS_FOR(sizeof(FERRY_DETAIL_VALUE))) {
-        return FERRY_DETAIL_MY(reduce_few_warps)(it, value);
+    if (form == ferry_detail_form_reduce_to_first) {
+        FERRY_DETAIL_VALUE total = FERRY_DETAIL_MY(reduce_group)(it, value, false);
+        return rank == 0 ? total : value;
     }
     if (form == ferry_detail_form_reduce) {
-        value = FERRY_DETAIL_MY(reduce_warp)(it, value, !of_group);
-        return of_group ? FERRY_DETAIL_MY(share_totals)(it, value, rank % width == 0,
-                                                        width)[ferry_warp_count(it) - 1]
-                        : value;
+        return of_group ? FERRY_DETAIL_MY(reduce_group)(it, value, true)
+                        : FERRY_DETAIL_MY(reduce_warp)(it, value, true);
     }
     width = of_group ? ferry_detail_segment_width : width;
     FERRY_DETAIL_VALUE scanned = FERRY_DETAIL_MY(scan_lanes)(it, value, width);

@@ -6,6 +6,7 @@
 
 typedef enum ferry_detail_collective {
     ferry_detail_form_reduce,
+    ferry_detail_form_reduce_to_first,
     ferry_detail_form_scan_inclusive,
     ferry_detail_form_scan_exclusive
 } ferry_detail_collective;
