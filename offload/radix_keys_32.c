@@ -1,0 +1,6 @@
+#define KEY_BITS 32
+#include "radix_keys.h"
+
+DEFINE_SORT(i32, int32_t)
+DEFINE_SORT(u32, uint32_t)
+DEFINE_SORT(f32, float)
