@@ -2,7 +2,7 @@
 # language, none of Clang's flags reach nvcc, and Clang still links the program.
 
 set(ferry_nvcc_flags
-    -std=c++17 -O3 -DNDEBUG -DCCCL_DISABLE_NVTX -Xcompiler=-fPIC,-Wall,-Wextra
+    -std=c++17 -O3 -DNDEBUG -DCCCL_DISABLE_NVTX -Xcompiler=-fPIC,-Wall,-Wextra,-fopenmp
     "-I${PROJECT_SOURCE_DIR}/include" "-I${CMAKE_CURRENT_LIST_DIR}/harness")
 string(REPLACE "sm_" "compute_" virtual_arch "${FERRY_GPU_ARCH}")
 list(APPEND ferry_nvcc_flags "-gencode=arch=${virtual_arch},code=${FERRY_GPU_ARCH}")

@@ -13,6 +13,14 @@
 #define FERRY_DETAIL_RADIX_WORD FERRY_DETAIL_MY(word)
 #define FERRY_DETAIL_RADIX_DIGIT FERRY_DETAIL_MY(digit)
 
+/* Left to itself, the optimiser takes longer over the CPU's copy of a kernel than over the rest. */
+#define FERRY_DETAIL_RADIX_ROLLED _Pragma("clang loop unroll(disable) vectorize(disable)")
+#if FERRY_DETAIL_ON_GPU
+#define FERRY_DETAIL_RADIX_UNROLLED FERRY_DETAIL_UNROLL
+#else
+#define FERRY_DETAIL_RADIX_UNROLLED FERRY_DETAIL_RADIX_ROLLED
+#endif
+
 /* The caller's elements have other types than these. */
 typedef FERRY_KEY_TYPE __attribute__((may_alias)) FERRY_DETAIL_RADIX_KEY;
 typedef __typeof__((FERRY_KEY_TYPE)0 + 0U) FERRY_DETAIL_RADIX_WORD;
@@ -82,18 +90,28 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(value_at)(uintptr_t value
                : ((const FERRY_DETAIL_GLOBAL FERRY_DETAIL_VALUE *)values)[at];
 }
 
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(put)(ferry_detail_radix_move move, size_t at,
-                                              FERRY_DETAIL_RADIX_WORD key,
-                                              FERRY_DETAIL_VALUE value) {
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(put_key)(ferry_detail_radix_move move, size_t at,
+                                                  FERRY_DETAIL_RADIX_WORD key) {
     if (FERRY_DETAIL_MY(value_size) == 0 || move.to.keys != 0) {
         ((FERRY_DETAIL_GLOBAL FERRY_DETAIL_RADIX_KEY *)move.to.keys)[at] =
             (FERRY_DETAIL_RADIX_KEY)key;
     }
+}
+
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(put_value)(ferry_detail_radix_move move, size_t at,
+                                                    FERRY_DETAIL_VALUE value) {
     if (FERRY_DETAIL_MY(value_size) == sizeof(uint32_t) && move.widens) {
         ((FERRY_DETAIL_GLOBAL size_t *)move.to.values)[at] = value;
     } else if (FERRY_DETAIL_MY(value_size) != 0) {
         ((FERRY_DETAIL_GLOBAL FERRY_DETAIL_VALUE *)move.to.values)[at] = value;
     }
+}
+
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(put)(ferry_detail_radix_move move, size_t at,
+                                              FERRY_DETAIL_RADIX_WORD key,
+                                              FERRY_DETAIL_VALUE value) {
+    FERRY_DETAIL_MY(put_key)(move, at, key);
+    FERRY_DETAIL_MY(put_value)(move, at, value);
 }
 
 #include <ferry/detail/algo/radix_cores.h>
@@ -110,6 +128,8 @@ FERRY_DETAIL_GENERATED void FERRY_NAME(ferry_detail_batch *batch, ferry_detail_r
     }
 }
 
+#undef FERRY_DETAIL_RADIX_ROLLED
+#undef FERRY_DETAIL_RADIX_UNROLLED
 #undef FERRY_DETAIL_RADIX_KEY
 #undef FERRY_DETAIL_RADIX_WORD
 #undef FERRY_DETAIL_RADIX_DIGIT

@@ -4,7 +4,7 @@
 enum { FERRY_DETAIL_MY(census_tile) = ferry_detail_radix * FERRY_DETAIL_RADIX_CENSUS_LOADS };
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(tally)(uint32_t *counts, FERRY_DETAIL_RADIX_WORD bits) {
-    FERRY_DETAIL_UNROLL
+    FERRY_DETAIL_RADIX_UNROLLED
     for (size_t pass = 0; pass < FERRY_DETAIL_MY(key_size); pass++) {
         size_t digit = (bits >> pass * ferry_detail_radix_bits) % ferry_detail_radix;
         ferry_atomic_add(counts + pass * ferry_detail_radix + digit, 1U);
@@ -15,25 +15,25 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(tally_keys)(ferry_item it, ferry_detail
                                                      size_t n, uint32_t *counts) {
     FERRY_DETAIL_RADIX_DIGIT all = FERRY_DETAIL_MY(bits_of)(job, 0, 64);
     size_t at = ferry_group_id(it, 0) * FERRY_DETAIL_MY(census_tile) + ferry_local_rank(it);
-    FERRY_DETAIL_KEEP_ROLLED
+    FERRY_DETAIL_RADIX_ROLLED
     for (; at + FERRY_DETAIL_MY(census_tile) - ferry_detail_radix < n;
          at += (size_t)job.parts * FERRY_DETAIL_MY(census_tile)) {
         FERRY_DETAIL_RADIX_WORD keys[FERRY_DETAIL_RADIX_CENSUS_LOADS];
-        FERRY_DETAIL_UNROLL
+        FERRY_DETAIL_RADIX_UNROLLED
         for (size_t i = 0; i < FERRY_DETAIL_RADIX_CENSUS_LOADS; i++) {
             keys[i] = FERRY_DETAIL_MY(key_at)((uintptr_t)job.keys_in, at + i * ferry_detail_radix);
         }
-        FERRY_DETAIL_UNROLL
+        FERRY_DETAIL_RADIX_UNROLLED
         for (size_t i = 0; i < FERRY_DETAIL_RADIX_CENSUS_LOADS; i += FERRY_DETAIL_MY(chunk)) {
             FERRY_DETAIL_RADIX_WORD bits[FERRY_DETAIL_MY(chunk)];
             FERRY_DETAIL_MY(of_chunk)(bits, all, keys + i);
-            FERRY_DETAIL_UNROLL
+            FERRY_DETAIL_RADIX_UNROLLED
             for (size_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
                 FERRY_DETAIL_MY(tally)(counts, bits[k]);
             }
         }
     }
-    FERRY_DETAIL_KEEP_ROLLED
+    FERRY_DETAIL_RADIX_ROLLED
     for (; at < n; at += ferry_detail_radix) {
         FERRY_DETAIL_RADIX_WORD key = FERRY_DETAIL_MY(key_at)((uintptr_t)job.keys_in, at);
         FERRY_DETAIL_MY(tally)(counts, FERRY_DETAIL_MY(of_key)(all, key));
@@ -45,18 +45,20 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(census)(ferry_item it, ferry_detail_rad
     FERRY_SHARED uint32_t counts[cells];
     uint32_t rank = ferry_local_rank(it);
     size_t n = ferry_detail_counted(job.n, job.count);
+    FERRY_DETAIL_RADIX_ROLLED
     for (uint32_t cell = rank; cell < cells; cell += ferry_detail_radix) {
         counts[cell] = 0;
     }
     ferry_barrier(it);
     FERRY_DETAIL_MY(tally_keys)(it, job, n, (uint32_t *)counts);
     size_t tile = (size_t)job.rows * FERRY_DETAIL_MY(threads);
-    FERRY_DETAIL_KEEP_ROLLED
+    FERRY_DETAIL_RADIX_ROLLED
     for (size_t index = ferry_group_id(it, 0); index * tile < n; index += job.parts) {
         ((FERRY_DETAIL_GLOBAL uint32_t *)job.states)[index * ferry_detail_radix + rank] = 0;
     }
     ferry_barrier(it);
     uint64_t *totals = (uint64_t *)job.counts;
+    FERRY_DETAIL_RADIX_ROLLED
     for (uint32_t cell = rank; cell < cells; cell += ferry_detail_radix) {
         if (counts[cell] != 0) {
             ferry_atomic_add(totals + cell, (uint64_t)counts[cell]);
@@ -67,7 +69,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(census)(ferry_item it, ferry_detail_rad
         return;
     }
     uint32_t varying = 0;
-    FERRY_DETAIL_KEEP_ROLLED
+    FERRY_DETAIL_RADIX_ROLLED
     for (uint32_t pass = 0; pass < FERRY_DETAIL_MY(key_size); pass++) {
         uint64_t *cell = totals + (pass * ferry_detail_radix + rank);
         uint64_t total = *cell;

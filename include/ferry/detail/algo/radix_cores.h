@@ -24,6 +24,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(survey)(ferry_detail_radix_job job,
     for (size_t at = part.begin; at < part.end; at++) {
         differing |= FERRY_DETAIL_MY(of_key)(all, keys[at]) ^ first;
     }
+    FERRY_DETAIL_RADIX_ROLLED
     for (uint32_t bit = 1; differing != 0; differing >>= ferry_detail_radix_bits, bit <<= 1) {
         if (differing % ferry_detail_radix != 0) {
             ferry_atomic_or((uint32_t *)job.varying, bit);
@@ -38,6 +39,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(count_part)(FERRY_DETAIL_RADIX_DIGIT di
     for (size_t at = part.begin; at < part.end; at++) {
         tables[at % 2][FERRY_DETAIL_MY(of_key)(digit, FERRY_DETAIL_MY(key_at)(keys, at))]++;
     }
+    FERRY_DETAIL_RADIX_ROLLED
     for (size_t d = 0; d < ferry_detail_radix; d++) {
         counts[d] = tables[0][d] + tables[1][d];
     }
@@ -47,7 +49,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(count_part)(FERRY_DETAIL_RADIX_DIGIT di
 typedef struct {
     FERRY_DETAIL_RADIX_KEY keys[FERRY_DETAIL_RADIX_GATHERED_KEYS];
     FERRY_DETAIL_VALUE
-        values[FERRY_DETAIL_MY(value_size) != 0 ? FERRY_DETAIL_RADIX_GATHERED_KEYS : 1];
+    values[FERRY_DETAIL_MY(value_size) != 0 ? FERRY_DETAIL_RADIX_GATHERED_KEYS : 1];
 } FERRY_DETAIL_MY(run);
 
 static __attribute__((noinline, unused)) void
@@ -73,8 +75,10 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(scatter_part)(ferry_detail_radix_job jo
     const size_t *counts = (const size_t *)job.counts;
     size_t next[ferry_detail_radix];
     size_t total = 0;
+    FERRY_DETAIL_RADIX_ROLLED
     for (size_t d = 0; d < ferry_detail_radix; d++) {
         next[d] = total;
+        FERRY_DETAIL_RADIX_ROLLED
         for (size_t other = 0; other < job.parts; other++) {
             next[d] += other < index ? counts[other * ferry_detail_radix + d] : 0;
             total += counts[other * ferry_detail_radix + d];
@@ -98,6 +102,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(scatter_part)(ferry_detail_radix_job jo
             held[d] = 0;
         }
     }
+    FERRY_DETAIL_RADIX_ROLLED
     for (size_t d = 0; d < ferry_detail_radix; d++) {
         FERRY_DETAIL_MY(write_run)(&move, next[d], runs + d, held[d]);
     }
@@ -111,6 +116,7 @@ typedef struct {
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end,
                                                 FERRY_DETAIL_MY(step) step) {
     ferry_detail_radix_job job = step.job;
+    FERRY_DETAIL_RADIX_ROLLED
     for (size_t index = begin; index < end; index++) {
         FERRY_DETAIL_MY(part) part = FERRY_DETAIL_MY(part_of)(job, index);
         if (step.phase == FERRY_DETAIL_MY(surveying)) {
@@ -125,7 +131,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end,
         } else if (move.sorts) {
             FERRY_DETAIL_MY(scatter_part)(job, move, part, index);
         } else if (move.moves && step.phase == FERRY_DETAIL_MY(moving)) {
-#pragma clang loop vectorize(disable) unroll(disable)
+            FERRY_DETAIL_RADIX_ROLLED
             for (size_t at = part.begin; at < part.end; at++) {
                 FERRY_DETAIL_MY(put)(move, at, FERRY_DETAIL_MY(key_at)(move.from.keys, at),
                                      FERRY_DETAIL_MY(value_at)(move.from.values, at));

@@ -24,12 +24,12 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(look_back)(FERRY_DETAIL_MY(state) *
     uint32_t back = 1;
     for (;;) {
         uint32_t words[FERRY_DETAIL_RADIX_WINDOW];
-        FERRY_DETAIL_UNROLL
+        FERRY_DETAIL_RADIX_UNROLLED
         for (uint32_t k = 0; k < FERRY_DETAIL_RADIX_WINDOW; k++) {
             words[k] = FERRY_DETAIL_MY(ask)(state, ferry_detail_min_u32(back + k, earlier));
         }
         uint32_t progress = 1;
-        FERRY_DETAIL_UNROLL
+        FERRY_DETAIL_RADIX_UNROLLED
         for (uint32_t k = 0; k < FERRY_DETAIL_RADIX_WINDOW; k++) {
             bool goes_on = progress == 1;
             progress = goes_on ? (words[k] - old_stage) % 4 : progress;
@@ -42,30 +42,63 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(look_back)(FERRY_DETAIL_MY(state) *
     }
 }
 
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_tile)(ferry_item it, FERRY_DETAIL_MY(tile) tile,
+/* The teams' words have done their work, so they keep the keys' digits for write_values(). */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_keys)(ferry_item it, FERRY_DETAIL_MY(tile) tile,
                                                      FERRY_DETAIL_RADIX_DIGIT digit,
                                                      ferry_detail_radix_move move, uint32_t count) {
-    FERRY_DETAIL_KEEP_ROLLED
+    uint32_t *kept = tile.tables->words + ferry_local_rank(it);
+    FERRY_DETAIL_RADIX_ROLLED
     for (uint32_t first = ferry_local_rank(it); first < count;
-         first += FERRY_DETAIL_MY(chunk) * FERRY_DETAIL_MY(threads)) {
+         first += FERRY_DETAIL_MY(chunk) * FERRY_DETAIL_MY(threads),
+                  kept += FERRY_DETAIL_MY(threads)) {
         FERRY_DETAIL_RADIX_WORD keys[FERRY_DETAIL_MY(chunk)], digits[FERRY_DETAIL_MY(chunk)];
-        FERRY_DETAIL_VALUE values[FERRY_DETAIL_MY(chunk)];
         size_t shifts[FERRY_DETAIL_MY(chunk)];
-        FERRY_DETAIL_UNROLL
+        FERRY_DETAIL_RADIX_UNROLLED
         for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
             keys[k] = tile.keys[first + k * FERRY_DETAIL_MY(threads)];
-            values[k] = FERRY_DETAIL_MY(arranged_value)(tile, first + k * FERRY_DETAIL_MY(threads));
         }
         FERRY_DETAIL_MY(of_chunk)(digits, digit, keys);
-        FERRY_DETAIL_UNROLL
+        uint32_t packed = 0;
+        FERRY_DETAIL_RADIX_UNROLLED
         for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
             shifts[k] = tile.tables->shifts[digits[k]] + first;
+            packed |= (uint32_t)digits[k] << k * ferry_detail_radix_bits;
         }
-        FERRY_DETAIL_UNROLL
+        if (FERRY_DETAIL_MY(value_size) != 0) {
+            *kept = packed;
+        }
+        FERRY_DETAIL_RADIX_UNROLLED
         for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
             uint32_t further = k * FERRY_DETAIL_MY(threads);
             if (first + further < count) {
-                FERRY_DETAIL_MY(put)(move, shifts[k] + further, keys[k], values[k]);
+                FERRY_DETAIL_MY(put_key)(move, shifts[k] + further, keys[k]);
+            }
+        }
+    }
+}
+
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_values)(ferry_item it, FERRY_DETAIL_MY(tile) tile,
+                                                       ferry_detail_radix_move move,
+                                                       uint32_t count) {
+    const uint32_t *kept = tile.tables->words + ferry_local_rank(it);
+    FERRY_DETAIL_RADIX_ROLLED
+    for (uint32_t first = ferry_local_rank(it); first < count;
+         first += FERRY_DETAIL_MY(chunk) * FERRY_DETAIL_MY(threads),
+                  kept += FERRY_DETAIL_MY(threads)) {
+        FERRY_DETAIL_VALUE values[FERRY_DETAIL_MY(chunk)];
+        size_t places[FERRY_DETAIL_MY(chunk)];
+        FERRY_DETAIL_RADIX_UNROLLED
+        for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
+            uint32_t place = first + k * FERRY_DETAIL_MY(threads);
+            values[k] = tile.values[place];
+            places[k] =
+                tile.tables->shifts[(*kept >> k * ferry_detail_radix_bits) % ferry_detail_radix] +
+                place;
+        }
+        FERRY_DETAIL_RADIX_UNROLLED
+        for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
+            if (first + k * FERRY_DETAIL_MY(threads) < count) {
+                FERRY_DETAIL_MY(put_value)(move, places[k], values[k]);
             }
         }
     }
@@ -73,19 +106,19 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_tile)(ferry_item it, FERRY_DETAIL
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(copy_tile)(ferry_item it, ferry_detail_radix_move move,
                                                     size_t begin, uint32_t count) {
-    FERRY_DETAIL_KEEP_ROLLED
+    FERRY_DETAIL_RADIX_ROLLED
     for (uint32_t first = ferry_local_rank(it); first < count;
          first += FERRY_DETAIL_MY(chunk) * FERRY_DETAIL_MY(threads)) {
         FERRY_DETAIL_RADIX_WORD keys[FERRY_DETAIL_MY(chunk)];
         FERRY_DETAIL_VALUE values[FERRY_DETAIL_MY(chunk)];
-        FERRY_DETAIL_UNROLL
+        FERRY_DETAIL_RADIX_UNROLLED
         for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
             uint32_t place = first + k * FERRY_DETAIL_MY(threads);
             size_t at = begin + (place < count ? place : first);
             keys[k] = FERRY_DETAIL_MY(key_at)(move.from.keys, at);
             values[k] = FERRY_DETAIL_MY(value_at)(move.from.values, at);
         }
-        FERRY_DETAIL_UNROLL
+        FERRY_DETAIL_RADIX_UNROLLED
         for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
             uint32_t place = first + k * FERRY_DETAIL_MY(threads);
             FERRY_DETAIL_MY(put)(move, begin + (place < count ? place : first), keys[k], values[k]);
@@ -112,7 +145,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(pass)(ferry_item it, ferry_detail_radix
     FERRY_DETAIL_RADIX_DIGIT digit = FERRY_DETAIL_MY(digit_for)(job);
     FERRY_DETAIL_MY(tile) tile = FERRY_DETAIL_MY(tile_for)(it, job.rows, FERRY_DETAIL_MY(rows));
     FERRY_DETAIL_MY(hand) hand;
-    FERRY_DETAIL_MY(load)(&hand, tile, digit, move.from, begin, count);
+    FERRY_DETAIL_MY(load_keys)(&hand, tile, digit, move.from.keys, begin, count);
     uint32_t total = FERRY_DETAIL_MY(count)(it, tile, digit, &hand);
 
     FERRY_DETAIL_MY(state) *state = (FERRY_DETAIL_MY(state) *)job.states +
@@ -122,6 +155,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(pass)(ferry_item it, ferry_detail_radix
         FERRY_DETAIL_MY(publish)(state, total, old_stage + (earlier == 0 ? 2 : 1));
     }
     uint32_t start = FERRY_DETAIL_MY(arrange)(it, tile, digit, &hand, total);
+    FERRY_DETAIL_MY(load_values)(&hand, tile, move.from.values, begin, count);
     if (rank < ferry_detail_radix) {
         enum { cells = FERRY_DETAIL_MY(key_size) * ferry_detail_radix };
         FERRY_DETAIL_GLOBAL uint64_t *origin =
@@ -139,7 +173,11 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(pass)(ferry_item it, ferry_detail_radix
         }
     }
     ferry_barrier(it);
-    FERRY_DETAIL_MY(write_tile)(it, tile, digit, move, count);
+    FERRY_DETAIL_MY(write_keys)(it, tile, digit, move, count);
+    if (FERRY_DETAIL_MY(value_size) != 0) {
+        FERRY_DETAIL_MY(arrange_values)(it, tile, &hand);
+        FERRY_DETAIL_MY(write_values)(it, tile, move, count);
+    }
 }
 FERRY_DETAIL_BOUNDED_KERNEL(FERRY_DETAIL_MY(threads),
                             FERRY_DETAIL_RADIX_GROUPS(FERRY_DETAIL_MY(key_size),
@@ -153,24 +191,35 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(alone)(ferry_item it, ferry_detail_radi
     FERRY_DETAIL_MY(tile)
     tile = FERRY_DETAIL_MY(tile_for)(it, job.rows, FERRY_DETAIL_RADIX_SHORT_ROWS);
     FERRY_DETAIL_MY(hand) hand;
-    FERRY_DETAIL_MY(load)(&hand, tile, FERRY_DETAIL_MY(digit_for)(job), move.from, 0, count);
-    FERRY_DETAIL_KEEP_ROLLED
+    FERRY_DETAIL_MY(load_keys)(&hand, tile, FERRY_DETAIL_MY(digit_for)(job), move.from.keys, 0,
+                               count);
+    FERRY_DETAIL_MY(load_values)(&hand, tile, move.from.values, 0, count);
+    FERRY_DETAIL_RADIX_ROLLED
     do {
         FERRY_DETAIL_RADIX_DIGIT digit = FERRY_DETAIL_MY(digit_for)(job);
         uint32_t total = FERRY_DETAIL_MY(count)(it, tile, digit, &hand);
         FERRY_DETAIL_MY(arrange)(it, tile, digit, &hand, total);
         ferry_barrier(it);
-        FERRY_DETAIL_UNROLL
-        for (uint32_t row = 0; row < FERRY_DETAIL_RADIX_SHORT_ROWS; row++) {
+        FERRY_DETAIL_RADIX_UNROLLED
+        for (uint32_t row = 0; row < tile.most_rows; row++) {
+            hand.keys[row] =
+                tile.keys[tile.first + (row < tile.rows ? row * FERRY_DETAIL_MY(lanes) : 0)];
+        }
+        if (FERRY_DETAIL_MY(value_size) != 0) {
+            FERRY_DETAIL_MY(arrange_values)(it, tile, &hand);
+        }
+        FERRY_DETAIL_RADIX_UNROLLED
+        for (uint32_t row = 0; row < tile.most_rows; row++) {
             uint32_t place = tile.first + (row < tile.rows ? row * FERRY_DETAIL_MY(lanes) : 0);
-            hand.keys[row] = tile.keys[place];
-            hand.values[row] = FERRY_DETAIL_MY(arranged_value)(tile, place);
+            hand.values[row] = FERRY_DETAIL_MY(value_size) != 0 ? tile.values[place] : 0;
         }
     } while (++job.pass < ferry_detail_radix_digits(job));
-    FERRY_DETAIL_KEEP_ROLLED
-    for (uint32_t place = ferry_local_rank(it); place < count; place += FERRY_DETAIL_MY(threads)) {
-        FERRY_DETAIL_MY(put)(move, place, tile.keys[place],
-                             FERRY_DETAIL_MY(arranged_value)(tile, place));
+    FERRY_DETAIL_RADIX_UNROLLED
+    for (uint32_t row = 0; row < tile.most_rows; row++) {
+        uint32_t at = row * FERRY_DETAIL_MY(lanes);
+        if ((int)at < FERRY_DETAIL_MY(reach)(tile, count)) {
+            FERRY_DETAIL_MY(put)(move, tile.first + at, hand.keys[row], hand.values[row]);
+        }
     }
 }
 FERRY_DETAIL_BOUNDED_KERNEL(FERRY_DETAIL_MY(threads), 1, FERRY_DETAIL_MY(alone),

@@ -16,12 +16,13 @@ enum {
     FERRY_DETAIL_MY(chunk) = 4                       /* the rows between two tests */
 };
 
-FERRY_DETAIL_ASSERT(FERRY_DETAIL_MY(threads) * FERRY_DETAIL_MY(rows) <= UINT16_MAX &&
-                        FERRY_DETAIL_MY(threads) >= (int)ferry_detail_radix &&
-                        FERRY_DETAIL_MY(rows) % FERRY_DETAIL_MY(chunk) == 0,
-                    "a tile needs 16-bit places, an item for each digit, and whole chunks");
+FERRY_DETAIL_ASSERT(
+    FERRY_DETAIL_MY(threads) * FERRY_DETAIL_MY(rows) <= UINT16_MAX &&
+        FERRY_DETAIL_MY(threads) >= (int)ferry_detail_radix &&
+        FERRY_DETAIL_MY(rows) % FERRY_DETAIL_MY(chunk) == 0 && FERRY_DETAIL_MY(rows) <= 64,
+    "a tile needs 16-bit places, an item for each digit, and at most 16 whole chunks");
 
-/* The start of a group's shared memory. The tile's keys follow it, and then its values. */
+/* The start of a group's shared memory. The tile's keys follow it, or later its values. */
 typedef struct {
     size_t shifts[ferry_detail_radix]; /* from a place in the tile to one in the output */
     uint32_t words[FERRY_DETAIL_MY(teams) * FERRY_DETAIL_MY(pitch)];
@@ -40,12 +41,14 @@ typedef struct {
 typedef struct {
     FERRY_DETAIL_RADIX_WORD keys[FERRY_DETAIL_MY(rows)];
     FERRY_DETAIL_VALUE values[FERRY_DETAIL_MY(rows)];
+    uint32_t places[FERRY_DETAIL_MY(rows) / 2]; /* of two keys each, for their values to follow */
 } FERRY_DETAIL_MY(hand);
 
 FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(shared_bytes)(size_t rows) {
-    return sizeof(FERRY_DETAIL_MY(tables)) +
-           rows * FERRY_DETAIL_MY(threads) *
-               (FERRY_DETAIL_MY(key_size) + FERRY_DETAIL_MY(value_size));
+    size_t larger = FERRY_DETAIL_MY(key_size) > FERRY_DETAIL_MY(value_size)
+                        ? FERRY_DETAIL_MY(key_size)
+                        : FERRY_DETAIL_MY(value_size);
+    return sizeof(FERRY_DETAIL_MY(tables)) + rows * FERRY_DETAIL_MY(threads) * larger;
 }
 
 /* `most_rows` is a constant, to which loops are unrolled. */
@@ -57,7 +60,7 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_MY(tile)
     FERRY_DETAIL_MY(tile)
     tile = {tables,
             keys,
-            (void *)(keys + (size_t)rows * FERRY_DETAIL_MY(threads)),
+            (void *)keys,
             &tables->words[(size_t)team * FERRY_DETAIL_MY(pitch)],
             rows,
             most_rows,
@@ -65,25 +68,34 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_MY(tile)
     return tile;
 }
 
-/* Takes the `count` elements from `begin` on. The rest of the tile gets keys that sort last. */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(load)(FERRY_DETAIL_MY(hand) * hand,
-                                               FERRY_DETAIL_MY(tile) tile,
-                                               FERRY_DETAIL_RADIX_DIGIT digit,
-                                               ferry_detail_radix_arrays from, size_t begin,
-                                               uint32_t count) {
+/* How far beyond its first place an item has elements, if the tile has `count`. */
+FERRY_DETAIL_INLINE int FERRY_DETAIL_MY(reach)(FERRY_DETAIL_MY(tile) tile, uint32_t count) {
+    return (int)ferry_detail_min_u32(count, tile.first + tile.rows * FERRY_DETAIL_MY(lanes)) -
+           (int)tile.first;
+}
+
+/* Takes the `count` keys from `begin` on. The rest of the tile gets keys that sort last. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(load_keys)(FERRY_DETAIL_MY(hand) * hand,
+                                                    FERRY_DETAIL_MY(tile) tile,
+                                                    FERRY_DETAIL_RADIX_DIGIT digit, uintptr_t keys,
+                                                    size_t begin, uint32_t count) {
     FERRY_DETAIL_RADIX_WORD last = digit.is_float ? ~(FERRY_DETAIL_RADIX_WORD)0 : ~digit.flip;
-    int reach = (int)ferry_detail_min_u32(count, tile.first + tile.rows * FERRY_DETAIL_MY(lanes)) -
-                (int)tile.first;
-    size_t first = begin + tile.first;
-    uintptr_t keys = from.keys + first * FERRY_DETAIL_MY(key_size);
-    uintptr_t values = from.values + first * FERRY_DETAIL_MY(value_size);
-    FERRY_DETAIL_UNROLL
+    int reach = FERRY_DETAIL_MY(reach)(tile, count);
+    keys += (begin + tile.first) * FERRY_DETAIL_MY(key_size);
+    FERRY_DETAIL_RADIX_UNROLLED
     for (uint32_t row = 0; row < tile.most_rows; row++) {
         uint32_t at = row * FERRY_DETAIL_MY(lanes);
         hand->keys[row] = (int)at < reach ? FERRY_DETAIL_MY(key_at)(keys, at) : last;
     }
-    reach = from.values != 0 ? reach : 0;
-    FERRY_DETAIL_UNROLL
+}
+
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(load_values)(FERRY_DETAIL_MY(hand) * hand,
+                                                      FERRY_DETAIL_MY(tile) tile, uintptr_t values,
+                                                      size_t begin, uint32_t count) {
+    int reach = values != 0 ? FERRY_DETAIL_MY(reach)(tile, count) : 0;
+    size_t first = begin + tile.first;
+    values += first * FERRY_DETAIL_MY(value_size);
+    FERRY_DETAIL_RADIX_UNROLLED
     for (uint32_t row = 0; row < (FERRY_DETAIL_MY(value_size) != 0 ? tile.most_rows : 0); row++) {
         uint32_t at = row * FERRY_DETAIL_MY(lanes);
         hand->values[row] = (int)at < reach
@@ -95,13 +107,13 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(load)(FERRY_DETAIL_MY(hand) * hand,
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(of_chunk)(FERRY_DETAIL_RADIX_WORD *digits,
                                                    FERRY_DETAIL_RADIX_DIGIT digit,
                                                    const FERRY_DETAIL_RADIX_WORD *keys) {
-    FERRY_DETAIL_UNROLL
+    FERRY_DETAIL_RADIX_UNROLLED
     for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
         digits[k] = FERRY_DETAIL_MY(of_integer)(digit, keys[k]);
     }
     if (__builtin_expect(digit.is_float, 0)) {
         __asm__ volatile(""); /* keeps the branch, so that integers do not pay for floats */
-        FERRY_DETAIL_UNROLL
+        FERRY_DETAIL_RADIX_UNROLLED
         for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
             digits[k] = FERRY_DETAIL_MY(of_key)(digit, keys[k]);
         }
@@ -113,16 +125,17 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(count)(ferry_item it, FERRY_DETAIL_
                                                     FERRY_DETAIL_RADIX_DIGIT digit,
                                                     const FERRY_DETAIL_MY(hand) * hand) {
     uint32_t rank = ferry_local_rank(it);
+    FERRY_DETAIL_RADIX_UNROLLED
     for (uint32_t team = 0; team < FERRY_DETAIL_MY(teams) && rank < ferry_detail_radix; team++) {
         tile.tables->words[team * FERRY_DETAIL_MY(pitch) + rank] = 0;
     }
     ferry_barrier(it);
-    FERRY_DETAIL_UNROLL
+    FERRY_DETAIL_RADIX_UNROLLED
     for (uint32_t row = 0; row < tile.most_rows; row += FERRY_DETAIL_MY(chunk)) {
         if (row < tile.rows) {
             FERRY_DETAIL_RADIX_WORD digits[FERRY_DETAIL_MY(chunk)];
             FERRY_DETAIL_MY(of_chunk)(digits, digit, hand->keys + row);
-            FERRY_DETAIL_UNROLL
+            FERRY_DETAIL_RADIX_UNROLLED
             for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
                 ferry_atomic_add(tile.words + digits[k], 1U);
             }
@@ -130,6 +143,7 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(count)(ferry_item it, FERRY_DETAIL_
     }
     ferry_barrier(it);
     uint32_t total = 0;
+    FERRY_DETAIL_RADIX_UNROLLED
     for (uint32_t team = 0; team < FERRY_DETAIL_MY(teams) && rank < ferry_detail_radix; team++) {
         total += tile.tables->words[team * FERRY_DETAIL_MY(pitch) + rank];
     }
@@ -139,21 +153,6 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(count)(ferry_item it, FERRY_DETAIL_
 /* Takes the next place for a digit, after the lower lanes that have the same one. */
 FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(take_place)(ferry_item it, uint32_t *word) {
     uint32_t bit = FERRY_DETAIL_MY(lanes) + ferry_local_rank(it) % FERRY_DETAIL_MY(lanes);
-#if FERRY_DETAIL_RADIX_GUESS
-    typedef uint16_t __attribute__((may_alias)) half;
-    uint32_t seen = ferry_atomic_add(word, (1U << bit) + 1);
-    uint32_t place = seen & UINT16_MAX;
-    ferry_warp_barrier(it);
-    if (__builtin_expect(ferry_warp_any(it, seen >> bit != 0), 0)) {
-        place = (*word & UINT16_MAX) - (uint32_t)__builtin_popcount(*word >> bit);
-        ferry_warp_barrier(it);
-    }
-    if (seen <= UINT16_MAX) {
-        ((half *)word)[1] = 0;
-    }
-    ferry_warp_barrier(it);
-    return place;
-#else
     ferry_atomic_add(word, (1U << bit) + 1);
     ferry_warp_barrier(it);
     uint32_t seen = *word;
@@ -165,18 +164,18 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(take_place)(ferry_item it, uint32_t
     }
     ferry_warp_barrier(it);
     return end - (uint32_t)__builtin_popcount(from_me_on);
-#endif
 }
 
-/* Puts the elements in order, given what count() returned. Returns, to item d, where the digit d
+/* Puts the keys in order, given what count() returned. Returns, to item d, where the digit d
  * starts. A barrier must follow. */
 FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(arrange)(ferry_item it, FERRY_DETAIL_MY(tile) tile,
                                                       FERRY_DETAIL_RADIX_DIGIT digit,
-                                                      const FERRY_DETAIL_MY(hand) * hand,
+                                                      FERRY_DETAIL_MY(hand) * hand,
                                                       uint32_t total) {
     uint32_t rank = ferry_local_rank(it);
     uint32_t start = ferry_group_scan_exclusive(it, total, FERRY_SUM);
     uint32_t next = start;
+    FERRY_DETAIL_RADIX_UNROLLED
     for (uint32_t team = 0; team < FERRY_DETAIL_MY(teams) && rank < ferry_detail_radix; team++) {
         uint32_t *word = &tile.tables->words[team * FERRY_DETAIL_MY(pitch) + rank];
         uint32_t count = *word;
@@ -184,25 +183,32 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(arrange)(ferry_item it, FERRY_DETAI
         next += count;
     }
     ferry_barrier(it);
-    FERRY_DETAIL_UNROLL
+    FERRY_DETAIL_RADIX_UNROLLED
     for (uint32_t row = 0; row < tile.most_rows; row += FERRY_DETAIL_MY(chunk)) {
         if (row < tile.rows) {
             FERRY_DETAIL_RADIX_WORD digits[FERRY_DETAIL_MY(chunk)];
             FERRY_DETAIL_MY(of_chunk)(digits, digit, hand->keys + row);
-            FERRY_DETAIL_UNROLL
+            FERRY_DETAIL_RADIX_UNROLLED
             for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
                 uint32_t place = FERRY_DETAIL_MY(take_place)(it, tile.words + digits[k]);
                 tile.keys[place] = (FERRY_DETAIL_RADIX_KEY)hand->keys[row + k];
-                if (FERRY_DETAIL_MY(value_size) != 0) {
-                    tile.values[place] = hand->values[row + k];
-                }
+                uint32_t *pair = &hand->places[(row + k) / 2];
+                *pair = k % 2 == 0 ? place : *pair | place << 16;
             }
         }
     }
     return start;
 }
 
-FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(arranged_value)(FERRY_DETAIL_MY(tile) tile,
-                                                                       uint32_t place) {
-    return FERRY_DETAIL_MY(value_size) != 0 ? tile.values[place] : 0;
+/* Puts the values where arrange() put their keys, which the group has finished with. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(arrange_values)(ferry_item it, FERRY_DETAIL_MY(tile) tile,
+                                                         const FERRY_DETAIL_MY(hand) * hand) {
+    ferry_barrier(it);
+    FERRY_DETAIL_RADIX_UNROLLED
+    for (uint32_t row = 0; row < tile.most_rows; row++) {
+        if (row / FERRY_DETAIL_MY(chunk) * FERRY_DETAIL_MY(chunk) < tile.rows) {
+            tile.values[hand->places[row / 2] >> row % 2 * 16 & UINT16_MAX] = hand->values[row];
+        }
+    }
+    ferry_barrier(it);
 }

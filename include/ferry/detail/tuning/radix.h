@@ -3,20 +3,19 @@
 #define FERRY_DETAIL_TUNING_RADIX_H
 
 /* For keys and values of these sizes: the items of a group, which are at least 256; the most keys
- * that each holds, a multiple of 4; and the groups that share a compute unit. */
+ * that each holds, a multiple of 4; and the groups that share a compute unit. Those for 4-byte
+ * keys, alone or with 4-byte values, and for 8-byte keys alone were measured on an H200. The others
+ * are smaller, to compile sooner. */
 #define FERRY_DETAIL_RADIX_THREADS(key, value) 256
 #define FERRY_DETAIL_RADIX_ROWS(key, value)                                                        \
-    ((key) + (value) <= 2    ? 32                                                                  \
-     : (key) <= 2            ? 16                                                                  \
-     : (key) + (value) == 4  ? 48                                                                  \
-     : (key) + (value) == 8  ? 24                                                                  \
-     : (key) + (value) == 12 ? 16                                                                  \
-                             : 12)
-#define FERRY_DETAIL_RADIX_GROUPS(key, value) 3
+    ((value) == 0 ? FERRY_DETAIL_RADIX_KEY_ROWS(key) : FERRY_DETAIL_RADIX_PAIR_ROWS(key, value))
+#define FERRY_DETAIL_RADIX_KEY_ROWS(key) ((key) == 4 ? 48 : (key) == 1 ? 32 : 24)
+#define FERRY_DETAIL_RADIX_PAIR_ROWS(key, value)                                                   \
+    ((key) == 4 && (value) == 4 ? 64 : (key) >= 4 ? 24 : 16)
+#define FERRY_DETAIL_RADIX_GROUPS(key, value) ((key) >= 4 && (value) != 0 ? 2 : 3)
 
 /* How many earlier tiles a group asks at once for their counts. */
 #define FERRY_DETAIL_RADIX_WINDOW 8
-#define FERRY_DETAIL_RADIX_GUESS 0
 
 /* The keys of one launch, whose counts must fit 30 bits. */
 #define FERRY_DETAIL_RADIX_STRETCH ((1U << 30) - 1)
