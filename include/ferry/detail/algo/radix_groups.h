@@ -207,18 +207,19 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(alone)(ferry_item it, ferry_detail_radi
         }
         if (FERRY_DETAIL_MY(value_size) != 0) {
             FERRY_DETAIL_MY(arrange_values)(it, tile, &hand);
-        }
-        FERRY_DETAIL_RADIX_UNROLLED
-        for (uint32_t row = 0; row < tile.most_rows; row++) {
-            uint32_t place = tile.first + (row < tile.rows ? row * FERRY_DETAIL_MY(lanes) : 0);
-            hand.values[row] = FERRY_DETAIL_MY(value_size) != 0 ? tile.values[place] : 0;
+            FERRY_DETAIL_RADIX_UNROLLED
+            for (uint32_t row = 0; row < tile.most_rows; row++) {
+                uint32_t at = row < tile.rows ? row * FERRY_DETAIL_MY(lanes) : 0;
+                hand.values[row] = tile.values[tile.first + at];
+            }
         }
     } while (++job.pass < ferry_detail_radix_digits(job));
     FERRY_DETAIL_RADIX_UNROLLED
     for (uint32_t row = 0; row < tile.most_rows; row++) {
         uint32_t at = row * FERRY_DETAIL_MY(lanes);
         if ((int)at < FERRY_DETAIL_MY(reach)(tile, count)) {
-            FERRY_DETAIL_MY(put)(move, tile.first + at, hand.keys[row], hand.values[row]);
+            FERRY_DETAIL_MY(put)(move, tile.first + at, hand.keys[row],
+                                 FERRY_DETAIL_MY(value_size) != 0 ? hand.values[row] : 0);
         }
     }
 }
