@@ -1,0 +1,11 @@
+/* Shapes of the adjacent difference, chosen with bench/sweeps/adjacent.c on an H100. */
+#ifndef FERRY_DETAIL_TUNING_ADJACENT_H
+#define FERRY_DETAIL_TUNING_ADJACENT_H
+
+#define FERRY_DETAIL_ADJACENT_THREADS 256
+/* Of 16 bytes each, or of one element if such do not tile that. */
+#define FERRY_DETAIL_ADJACENT_LOADS 2
+
+#define FERRY_DETAIL_ADJACENT_CORE_ELEMENTS 8192
+
+#endif

@@ -1,0 +1,13 @@
+/* Shapes of the binary searches, chosen with bench/sweeps/search.c on an H100. */
+#ifndef FERRY_DETAIL_TUNING_SEARCH_H
+#define FERRY_DETAIL_TUNING_SEARCH_H
+
+#define FERRY_DETAIL_SEARCH_THREADS 256
+/* The searches that one thread, or one core, takes a step further together. */
+#define FERRY_DETAIL_SEARCH_PER_THREAD 2
+#define FERRY_DETAIL_SEARCH_PER_CORE 16
+
+/* A search costs more than an element of other algorithms, so threads pay off sooner. */
+#define FERRY_DETAIL_SEARCH_SERIAL_BELOW 512
+
+#endif

@@ -1,0 +1,3 @@
+#define ELEMENT float
+#define SUFFIX f32
+#include "exact_builtin.h"

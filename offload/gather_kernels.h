@@ -1,0 +1,123 @@
+/* The kernels of gather and scatter. An element moves as one or more words, which are as wide as
+ * its size and both arrays' addresses allow. */
+#ifndef FERRY_OFFLOAD_GATHER_KERNELS_H
+#define FERRY_OFFLOAD_GATHER_KERNELS_H
+
+#include <ferry/detail/algo/support.h>
+#include <ferry/detail/tuning/gather.h>
+
+typedef struct move_job {
+    char *out;
+    const char *in;
+    const void *indices;
+    const size_t *count;
+    size_t n, limit;
+    size_t element_words;
+    uint32_t word_bytes, index_bytes;
+    bool scatters;
+} move_job;
+
+enum {
+    move_threads = FERRY_DETAIL_GATHER_THREADS,
+    move_loads = FERRY_DETAIL_GATHER_LOADS,
+    move_tile = move_threads * move_loads,
+    widest_word = 16
+};
+
+/* Calls `function(..., word_bytes)` with a constant, so that each width gets its own loop. */
+#define WITH_WORD_BYTES(job, function, ...)                                                        \
+    switch ((job).word_bytes) {                                                                    \
+    case 1:                                                                                        \
+        function(__VA_ARGS__, 1);                                                                  \
+        break;                                                                                     \
+    case 2:                                                                                        \
+        function(__VA_ARGS__, 2);                                                                  \
+        break;                                                                                     \
+    case 4:                                                                                        \
+        function(__VA_ARGS__, 4);                                                                  \
+        break;                                                                                     \
+    case 8:                                                                                        \
+        function(__VA_ARGS__, 8);                                                                  \
+        break;                                                                                     \
+    default:                                                                                       \
+        function(__VA_ARGS__, widest_word);                                                        \
+    }
+
+/* Read as unsigned, a negative index is beyond the limit. */
+FERRY_DETAIL_INLINE size_t index_at(move_job job, size_t i) {
+    return job.index_bytes == sizeof(uint32_t)
+               ? ((const FERRY_DETAIL_GLOBAL uint32_t *)job.indices)[i]
+               : ((const FERRY_DETAIL_GLOBAL uint64_t *)job.indices)[i];
+}
+
+/* The word of the indexed array that goes with a word of the other, or SIZE_MAX. */
+FERRY_DETAIL_INLINE size_t indexed_word(move_job job, size_t word) {
+    size_t element = word / job.element_words, index = index_at(job, element);
+    return index < job.limit ? word + (index - element) * job.element_words : SIZE_MAX;
+}
+
+FERRY_DETAIL_INLINE void move_share(move_job job, size_t first, const size_t *indexed,
+                                    size_t word_bytes) {
+    uint64_t words[move_loads][widest_word / sizeof(uint64_t)] = {0};
+    FERRY_DETAIL_UNROLL
+    for (size_t k = 0; k < move_loads; k++) {
+        size_t from = job.scatters ? first + k * move_threads : indexed[k];
+        if (indexed[k] != SIZE_MAX) {
+            ferry_detail_move_pack(words[k], job.in + from * word_bytes, word_bytes, false);
+        }
+    }
+    FERRY_DETAIL_UNROLL
+    for (size_t k = 0; k < move_loads; k++) {
+        size_t to = job.scatters ? indexed[k] : first + k * move_threads;
+        if (indexed[k] != SIZE_MAX) {
+            ferry_detail_move_pack(job.out + to * word_bytes, words[k], word_bytes, true);
+        }
+    }
+}
+
+FERRY_DETAIL_INLINE void move_on_groups(ferry_item it, move_job job) {
+    size_t first = ferry_group_id(it, 0) * move_tile + ferry_local_rank(it);
+    size_t end = ferry_detail_counted(job.n, job.count) * job.element_words;
+    size_t indexed[move_loads];
+    /* The usual case neither divides nor branches between its loads. */
+    if (job.element_words == 1 && first + (size_t)(move_loads - 1) * move_threads < end) {
+        FERRY_DETAIL_UNROLL
+        for (size_t k = 0; k < move_loads; k++) {
+            indexed[k] = index_at(job, first + k * move_threads);
+        }
+        FERRY_DETAIL_UNROLL
+        for (size_t k = 0; k < move_loads; k++) {
+            indexed[k] = indexed[k] < job.limit ? indexed[k] : SIZE_MAX;
+        }
+    } else {
+        FERRY_DETAIL_UNROLL
+        for (size_t k = 0; k < move_loads; k++) {
+            size_t word = first + k * move_threads;
+            indexed[k] = word < end ? indexed_word(job, word) : SIZE_MAX;
+        }
+    }
+    WITH_WORD_BYTES(job, move_share, job, first, indexed)
+}
+FERRY_DETAIL_GROUP_KERNEL(move_threads, move_on_groups, move_job);
+
+FERRY_DETAIL_INLINE void move_span(move_job job, size_t begin, size_t end, size_t elem_size) {
+    for (size_t i = begin; i < end; i++) {
+        size_t index = index_at(job, i);
+        if (index < job.limit) {
+            __builtin_memcpy(job.out + (job.scatters ? index : i) * elem_size,
+                             job.in + (job.scatters ? i : index) * elem_size, elem_size);
+        }
+    }
+}
+
+FERRY_DETAIL_INLINE void move_on_cores(size_t begin, size_t end, move_job job) {
+    end = ferry_detail_counted(end, job.count);
+    if (job.element_words > 1) {
+        move_span(job, begin, end, job.element_words * job.word_bytes);
+    } else {
+        WITH_WORD_BYTES(job, move_span, job, begin, end)
+    }
+}
+FERRY_DETAIL_CPU_KERNEL(move_on_cores, move_job);
+
+#endif
