@@ -27,9 +27,9 @@ FERRY_DETAIL_INLINE void exact_await_clearing(ferry_item it, exact_job job) {
 
 /* Carrying is serial, so it is done in shared memory, and for rounding only where digits are. */
 FERRY_DETAIL_INLINE void exact_deliver(ferry_item it, exact_job job) {
-    FERRY_SHARED ferry_exact shared_sum;
+    FERRY_SHARED int64_t words[FERRY_EXACT_WORDS];
     FERRY_SHARED uint32_t first, last;
-    ferry_exact *sum = (ferry_exact *)&shared_sum, *out = (ferry_exact *)job.out;
+    ferry_exact *sum = (ferry_exact *)words, *out = (ferry_exact *)job.out;
     uint32_t rank = ferry_local_rank(it), threads = ferry_local_volume(it);
     bool accumulates = job.out_bytes == sizeof(ferry_exact);
     if (rank == 0) {

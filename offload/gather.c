@@ -20,7 +20,7 @@ static void add_move(ferry_detail_batch *batch, move_job job, size_t elem_size) 
     /* A CPU moves misaligned words as well as any. */
     size_t addresses = batch->on_groups ? (uintptr_t)job.out | (uintptr_t)job.in : 0;
     job.word_bytes = (uint32_t)ferry_detail_pack_alignment(elem_size | addresses);
-    job.element_words = elem_size / job.word_bytes;
+    job.element_words = elem_size >> __builtin_ctz(job.word_bytes);
     if (batch->on_groups) {
         FERRY_DETAIL_ADD_GROUPS(batch, move_on_groups, job,
                                 ferry_detail_divide_up(job.n * job.element_words, move_tile), 0);
@@ -44,6 +44,7 @@ ferry_status ferry_detail_move_by_index(bool scatters, ferry_detail_type index_t
     if (elem_size == 0) {
         ferry_detail_batch_fail(&batch, FERRY_ERR_ARGUMENT,
                                 "elem_size is 0; use the size of an element");
+        return ferry_detail_batch_submit(&batch);
     }
     ferry_detail_batch_check(&batch, output, out_count);
     ferry_detail_batch_check_count(&batch, options.count);

@@ -5,8 +5,8 @@
 #ifndef FERRY_ADJACENT_H
 #define FERRY_ADJACENT_H
 
-#include <ferry/detail/numbers.h>
-#include <ferry/reduce.h>
+#include <ferry/detail/element_checks.h>
+#include <ferry/queue.h>
 
 /** Options of the `_ex` forms. All zeros means the defaults. Later versions may add members. */
 typedef struct ferry_adjacent_options {
@@ -31,8 +31,9 @@ typedef struct ferry_adjacent_options {
 
 /** ferry_adjacent_difference() with a ferry_adjacent_options as its last argument. */
 #define ferry_adjacent_difference_ex(queue, out, in, n, ...)                                       \
-    (FERRY_DETAIL_REFUSE_BOOL(in), FERRY_DETAIL_BY_TYPE(ferry_detail_adjacent_, *(in))(            \
-                                       queue, FERRY_DETAIL_LIKE(out, in), in, n, __VA_ARGS__))
+    (FERRY_DETAIL_REFUSE_BOOL(in),                                                                 \
+     FERRY_DETAIL_BY_TYPE(ferry_detail_adjacent_,                                                  \
+                          *(in))(queue, FERRY_DETAIL_SAME_ELEMENTS(out, in), in, n, __VA_ARGS__))
 
 #define FERRY_DETAIL_DECLARE_ADJACENT(suffix, type)                                                \
     FERRY_DETAIL_API ferry_status ferry_adjacent_difference_##suffix(                              \

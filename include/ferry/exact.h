@@ -24,7 +24,8 @@
 #ifndef FERRY_EXACT_H
 #define FERRY_EXACT_H
 
-#include <ferry/reduce.h>
+#include <ferry/detail/element_checks.h>
+#include <ferry/queue.h>
 
 /** The indices of ferry_exact::seen. */
 typedef enum ferry_exact_kind {
@@ -78,7 +79,7 @@ typedef struct ferry_exact_options {
 /** ferry_dot_exact() with a ferry_exact_options as its last argument. */
 #define ferry_dot_exact_ex(queue, out, x, y, n, ...)                                               \
     FERRY_DETAIL_BY_REAL(ferry_detail_dot_exact_, *(x), )                                          \
-    (queue, out, FERRY_DETAIL_OUTPUT_TYPE(out), x, FERRY_DETAIL_LIKE(y, x), n, __VA_ARGS__)
+    (queue, out, FERRY_DETAIL_OUTPUT_TYPE(out), x, FERRY_DETAIL_SAME_ELEMENTS(y, x), n, __VA_ARGS__)
 
 /** Adds the @p n elements of @p in to the ferry_exact at @p sum. */
 #define ferry_exact_accumulate(queue, sum, in, n)                                                  \
@@ -91,12 +92,12 @@ typedef struct ferry_exact_options {
 /** Adds the @p n products `x[i] * y[i]` to the ferry_exact at @p sum. */
 #define ferry_exact_accumulate_dot(queue, sum, x, y, n)                                            \
     FERRY_DETAIL_BY_REAL(ferry_exact_accumulate_dot_, *(x), )                                      \
-    (queue, sum, x, FERRY_DETAIL_LIKE(y, x), n)
+    (queue, sum, x, FERRY_DETAIL_SAME_ELEMENTS(y, x), n)
 
 /** ferry_exact_accumulate_dot() with a ferry_exact_options as its last argument. */
 #define ferry_exact_accumulate_dot_ex(queue, sum, x, y, n, ...)                                    \
     FERRY_DETAIL_BY_REAL(ferry_exact_accumulate_dot_, *(x), _ex)                                   \
-    (queue, sum, x, FERRY_DETAIL_LIKE(y, x), n, __VA_ARGS__)
+    (queue, sum, x, FERRY_DETAIL_SAME_ELEMENTS(y, x), n, __VA_ARGS__)
 
 /* These act at once, on accumulators in host memory. They fail with FERRY_ERR_ARGUMENT for NULL. */
 

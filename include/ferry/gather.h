@@ -19,7 +19,8 @@
 #ifndef FERRY_GATHER_H
 #define FERRY_GATHER_H
 
-#include <ferry/reduce.h>
+#include <ferry/detail/element_checks.h>
+#include <ferry/queue.h>
 
 /** Options of the `_ex` forms. All zeros means the defaults. Later versions may add members. */
 typedef struct ferry_gather_options {
@@ -51,8 +52,8 @@ typedef ferry_gather_options ferry_scatter_options;
 
 #define FERRY_DETAIL_MOVE_BY_INDEX(scatters, queue, out, in, indices, limit, n, ...)               \
     ferry_detail_move_by_index(scatters, FERRY_DETAIL_INDEX_TYPE(indices), queue,                  \
-                               FERRY_DETAIL_LIKE(out, in), in, indices, limit, n, sizeof *(in),    \
-                               __VA_ARGS__)
+                               FERRY_DETAIL_SAME_ELEMENTS(out, in), in, indices, limit, n,         \
+                               sizeof *(in), __VA_ARGS__)
 
 #define FERRY_DETAIL_INDEX_TYPE(indices)                                                           \
     (__extension__ _Generic(*(indices),                                                            \

@@ -4,7 +4,7 @@
 #ifndef FERRY_IOTA_H
 #define FERRY_IOTA_H
 
-#include <ferry/detail/numbers.h>
+#include <ferry/detail/element_checks.h>
 #include <ferry/queue.h>
 #include <ferry/scalar.h>
 

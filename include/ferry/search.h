@@ -18,7 +18,8 @@
 #ifndef FERRY_SEARCH_H
 #define FERRY_SEARCH_H
 
-#include <ferry/reduce.h>
+#include <ferry/detail/element_checks.h>
+#include <ferry/queue.h>
 
 /** Options of the `_ex` forms. All zeros means the defaults. Later versions may add members.
  *
@@ -47,7 +48,7 @@ typedef struct ferry_search_options {
 
 #define FERRY_DETAIL_SEARCH(upper, queue, positions, sorted, values, ...)                          \
     FERRY_DETAIL_BY_TYPE(ferry_detail_search_, *(sorted))                                          \
-    (upper, queue, positions, sorted, FERRY_DETAIL_LIKE(values, sorted), __VA_ARGS__)
+    (upper, queue, positions, sorted, FERRY_DETAIL_SAME_ELEMENTS(values, sorted), __VA_ARGS__)
 
 #define FERRY_DETAIL_SEARCH_PARAMETERS(type)                                                       \
     ferry_queue *queue, size_t *positions, const type *sorted, const type *values,                 \

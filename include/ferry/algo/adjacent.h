@@ -58,7 +58,8 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(combine)(FERRY_DETAIL_VAL
 #ifdef FERRY_OPERATOR
     return FERRY_OPERATOR(ferry_earlier, ferry_later);
 #else
-    return (FERRY_DETAIL_VALUE)(ferry_later - ferry_earlier);
+    ferry_later -= ferry_earlier;
+    return ferry_later;
 #endif
 }
 
