@@ -91,7 +91,7 @@ FERRY_DETAIL_INLINE void MY(drain)(ferry_item it, int64_t *totals, int32_t *cell
     ferry_barrier(it);
     for (uint32_t row = ferry_local_rank(it); row < MY(rows); row += MY(threads)) {
         int64_t total = totals[row];
-        FERRY_DETAIL_UNROLL
+        FERRY_DETAIL_KEEP_ROLLED
         for (uint32_t step = 0; step < MY(columns); step++) {
             /* Each thread starts in a bank of its own. */
             uint32_t at = row * MY(columns) + (row + step) % MY(columns);
