@@ -6,16 +6,23 @@
 #ifndef FERRY_FERRY_H
 #define FERRY_FERRY_H
 
+#include <ferry/adjacent.h>
+#include <ferry/bin.h>
 #include <ferry/buffer.h>
 #include <ferry/copy.h>
 #include <ferry/device.h>
 #include <ferry/event.h>
+#include <ferry/exact.h>
+#include <ferry/gather.h>
 #include <ferry/graph.h>
+#include <ferry/iota.h>
 #include <ferry/memory.h>
 #include <ferry/queue.h>
 #include <ferry/range.h>
 #include <ferry/reduce.h>
 #include <ferry/scalar.h>
+#include <ferry/search.h>
+#include <ferry/sort.h>
 #include <ferry/status.h>
 
 #if defined(__clang__) && defined(_OPENMP)

@@ -144,14 +144,13 @@ DEVICE_TEST(a_replay_is_refused_if_memory_was_freed_during_the_recording) {
 
 OFFLOAD_TEST(a_replay_is_refused_once_a_mapping_has_ended) {
     uint32_t *host = host_zeros(BYTES);
-    int number = ferry_device_omp_number(device);
-#pragma omp target enter data map(to : host[ : CELLS]) device(number)
+#pragma omp target enter data map(to : host[ : CELLS]) device(ferry_device_omp_number(device))
     ferry_graph *graph = record_steps(
         queue, expect_made(ferry_mapped(queue, host + 1, CELLS - 1, sizeof *host)), CELLS - 1);
     expect_made(ferry_mapped(queue, host, CELLS, sizeof *host));
     expect_ok(ferry_graph_replay(queue, graph));
     expect_ok(ferry_queue_wait(queue));
-#pragma omp target exit data map(from : host[ : CELLS]) device(number)
+#pragma omp target exit data map(from : host[ : CELLS]) device(ferry_device_omp_number(device))
     assert_int_equal(host[1], 12);
     expect_error(ferry_graph_replay(queue, graph), FERRY_ERR_ARGUMENT, "unmapped");
 }

@@ -114,8 +114,11 @@ FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_launch)(ferry_detail_batch *batc
     job->partials = (uintptr_t)workspace.memory;
     uint32_t room = ferry_detail_workspace_bytes / sizeof(FERRY_DETAIL_VALUE);
     if (batch->on_groups) {
-        uint32_t per_unit = FERRY_DETAIL_FROM_ARRAY ? FERRY_DETAIL_REDUCE_ARRAY_GROUPS_PER_UNIT
-                                                    : FERRY_DETAIL_REDUCE_FUNCTION_GROUPS_PER_UNIT;
+#if FERRY_DETAIL_FROM_ARRAY
+        uint32_t per_unit = FERRY_DETAIL_REDUCE_ARRAY_GROUPS_PER_UNIT;
+#else
+        uint32_t per_unit = FERRY_DETAIL_REDUCE_FUNCTION_GROUPS_PER_UNIT;
+#endif
         job->plan = FERRY_DETAIL_MY(plan_groups)(
             n, ferry_detail_min_u32(room, batch->compute_units * per_unit));
         /* A smaller count can need more parts than `n` does. */

@@ -47,6 +47,7 @@ FERRY_DETAIL_INLINE ferry_detail_reduce_plan ferry_detail_plan_in_any_order(
     size_t n, uint32_t most_parts, bool is_array, size_t threads, size_t tile) {
     size_t parts =
         ferry_detail_min_size(most_parts, ferry_detail_divide_up(n, is_array ? tile : threads));
+    __builtin_assume(parts > 0);
     size_t round = is_array ? tile : tile * parts;
     ferry_detail_reduce_plan plan = {n, n / round * round, (uint32_t)parts, most_parts};
     return plan;
