@@ -70,7 +70,7 @@ FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(less)(FERRY_DETAIL_KEY ferry_a, FERRY_D
 #ifdef FERRY_LESS
     return FERRY_LESS(ferry_a, ferry_b);
 #else
-    return !__builtin_isnan((double)ferry_a) && !(ferry_b <= ferry_a);
+    return FERRY_DETAIL_DEFAULT_LESS(ferry_a, ferry_b);
 #endif
 }
 

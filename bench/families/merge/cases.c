@@ -1,0 +1,103 @@
+#include "merge.h"
+
+#include <ferry/merge.h>
+#include <ferry/segmented_sort.h>
+#include <string.h>
+
+#define FERRY_NAME sort_keys
+#define FERRY_KEY_TYPE uint32_t
+#include <ferry/algo/merge_sort.h>
+
+#define FERRY_NAME sort_pairs
+#define FERRY_KEY_TYPE uint32_t
+#define FERRY_VALUE_TYPE uint32_t
+#include <ferry/algo/merge_sort.h>
+
+static void merge_sort_ferry(bench_call *call) {
+    const merge_problem *p = call->problem;
+    bench_require(p->values_in == NULL ? sort_keys(call->queue, p->keys_out, p->keys_out, p->n)
+                                       : sort_pairs(call->queue, p->keys_out, p->values_out,
+                                                    p->keys_out, p->values_out, p->n));
+}
+
+static void merge_ferry(bench_call *call) {
+    const merge_problem *p = call->problem;
+    const uint32_t *b = p->keys_in + p->a_count;
+    size_t b_count = p->n - p->a_count;
+    bench_require(p->values_in == NULL
+                      ? ferry_merge(call->queue, p->keys_out, p->keys_in, b, p->a_count, b_count)
+                      : ferry_merge_pairs(call->queue, p->keys_out, p->values_out, p->keys_in,
+                                          p->values_in, b, p->values_in + p->a_count, p->a_count,
+                                          b_count));
+}
+
+static void segmented_sort_ferry(bench_call *call) {
+    const merge_problem *p = call->problem;
+    bench_require(p->values_in == NULL
+                      ? ferry_segmented_sort(call->queue, p->keys_out, p->keys_in, p->offsets, p->n,
+                                             p->segments)
+                      : ferry_segmented_sort_pairs(call->queue, p->keys_out, p->values_out,
+                                                   p->keys_in, p->values_in, p->offsets, p->n,
+                                                   p->segments));
+}
+
+static bool has_pairs(const bench_case *self) {
+    return strstr(self->name, "pairs") != NULL;
+}
+
+static void compare(bench_session *session, const bench_case *self, bench_comparison comparison,
+                    bench_function ferry, bench_function cub, bench_function thrust) {
+    comparison.ferry = ferry;
+    comparison.peers[0] = (bench_peer){"CUB", BENCH_CUDA_STREAM, cub, .target = self->target};
+    comparison.peers[1] =
+        (bench_peer){"Thrust OpenMP", BENCH_HOST_THREADS, thrust, .target = self->target};
+    bench_compare(session, &comparison);
+}
+
+static void run_merge(bench_session *session, const bench_case *self) {
+    merge_problem problem;
+    compare(session, self, set_up_merge(session, &problem, self->size, has_pairs(self)), merge_ferry,
+            BENCH_CUDA(merge_cub), BENCH_CUDA(merge_thrust));
+}
+
+static void run_merge_sort(bench_session *session, const bench_case *self) {
+    merge_problem problem;
+    compare(session, self, set_up_merge_sort(session, &problem, self->size, has_pairs(self)),
+            merge_sort_ferry, BENCH_CUDA(merge_sort_cub), BENCH_CUDA(merge_sort_thrust));
+}
+
+#define DEFINE_SEGMENTED(name, ...)                                                                \
+    static void name(bench_session *session, const bench_case *self) {                             \
+        merge_problem problem;                                                                     \
+        compare(session, self,                                                                     \
+                set_up_segments(session, &problem, self->size, has_pairs(self),                    \
+                                (segment_shape){__VA_ARGS__}),                                     \
+                segmented_sort_ferry, BENCH_CUDA(segmented_sort_cub), NULL);                       \
+    }
+DEFINE_SEGMENTED(run_tiny, 8, 24, false)
+DEFINE_SEGMENTED(run_small, 32, 96, false)
+DEFINE_SEGMENTED(run_medium, 128, 256, false)
+DEFINE_SEGMENTED(run_long, 2000, 6000, false)
+DEFINE_SEGMENTED(run_skewed, 0, 3, true)
+
+#define ON_GPU(exponent) BENCH_U32, BENCH_ON_GPU, BENCH_POW2(exponent), 20011, BENCH_SPEED(0.9)
+#define ON_CPU BENCH_U32, BENCH_ON_CPU, BENCH_POW2(24), 40009, BENCH_SPEED(1.0)
+
+static const bench_case cases[] = {
+    {"merge/keys", run_merge, ON_GPU(28)},
+    {"merge/pairs", run_merge, ON_GPU(26)},
+    {"merge_sort/keys", run_merge_sort, ON_GPU(28)},
+    {"merge_sort/pairs", run_merge_sort, ON_GPU(26)},
+    {"segmented_sort/8-24/keys", run_tiny, ON_GPU(26)},
+    {"segmented_sort/8-24/pairs", run_tiny, ON_GPU(26)},
+    {"segmented_sort/32-96/keys", run_small, ON_GPU(26)},
+    {"segmented_sort/128-256/keys", run_medium, ON_GPU(26)},
+    {"segmented_sort/2000-6000/keys", run_long, ON_GPU(26)},
+    /* CUB gives the huge segment to one group, so a larger one would take it seconds. */
+    {"segmented_sort/skewed/keys", run_skewed, ON_GPU(24)},
+    {"merge/keys", run_merge, ON_CPU},
+    {"merge/pairs", run_merge, ON_CPU},
+    {"merge_sort/keys", run_merge_sort, ON_CPU},
+    {"merge_sort/pairs", run_merge_sort, ON_CPU},
+};
+BENCH_FAMILY(cases);

@@ -1,0 +1,226 @@
+/* Part of the templates that merge: a pass on a GPU, in two launches. The first finds where the
+ * merge path enters each piece. In the second, a group merges a piece in shared memory.
+ *
+ * Values never enter shared memory. Each key carries its origin, by which its value is fetched.
+ */
+enum {
+    FERRY_DETAIL_MY(searchers) = 128,
+    FERRY_DETAIL_MY(threads) = FERRY_DETAIL_MERGE_THREADS(sizeof(FERRY_DETAIL_KEY)),
+    FERRY_DETAIL_MY(widest) = sizeof(union {
+        FERRY_DETAIL_KEY key;
+        FERRY_DETAIL_VALUE value;
+    }),
+    FERRY_DETAIL_MY(share) = FERRY_DETAIL_MERGE_SHARE(FERRY_DETAIL_MY(widest)),
+    FERRY_DETAIL_MY(capacity) = FERRY_DETAIL_MY(threads) * FERRY_DETAIL_MY(share)
+};
+
+/* A merge loads one key beyond the last, and never compares it. */
+FERRY_DETAIL_INLINE FERRY_DETAIL_KEY *FERRY_DETAIL_MY(tile_keys)(void) {
+    FERRY_SHARED FERRY_DETAIL_KEY keys[FERRY_DETAIL_MY(capacity) + 1];
+    return (FERRY_DETAIL_KEY *)keys;
+}
+
+FERRY_DETAIL_INLINE uint16_t *FERRY_DETAIL_MY(tile_origins)(void) {
+    FERRY_SHARED uint16_t origins[FERRY_DETAIL_IF_PAIRS(FERRY_DETAIL_MY(capacity), 1)];
+    return (uint16_t *)origins;
+}
+
+/* An item's elements. Every index is a constant after unrolling, which keeps them in registers. */
+typedef struct {
+    FERRY_DETAIL_KEY keys[FERRY_DETAIL_MY(share)];
+    uint32_t origins[FERRY_DETAIL_MY(share)];
+} FERRY_DETAIL_MY(hand);
+
+/* Where a tile's elements come from: `left_count` from `left`, and the rest from `right`. */
+typedef struct {
+    ferry_detail_pairs left, right;
+    uint32_t left_count, count;
+} FERRY_DETAIL_MY(sources);
+
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(load_tile)(ferry_item it, FERRY_DETAIL_JOB job,
+                                                    FERRY_DETAIL_MY(sources) from) {
+    size_t rank = ferry_local_rank(it);
+    const char *left = from.left.keys + rank * sizeof(FERRY_DETAIL_KEY);
+    const char *right =
+        from.right.keys + ((ptrdiff_t)rank - from.left_count) * (ptrdiff_t)sizeof(FERRY_DETAIL_KEY);
+    int32_t lefts = (int32_t)from.left_count - (int32_t)rank;
+    int32_t all = (int32_t)from.count - (int32_t)rank;
+    FERRY_DETAIL_KEY keys[FERRY_DETAIL_MY(share)];
+    FERRY_DETAIL_ZERO(keys);
+    FERRY_DETAIL_UNROLL
+    for (int32_t k = 0; k < FERRY_DETAIL_MY(share); k++) {
+        int32_t at = k * FERRY_DETAIL_MY(threads);
+        if (at < all) {
+            ferry_detail_move_element(&keys[k],
+                                      (at < lefts ? left : right) + (size_t)at * sizeof keys[k],
+                                      sizeof keys[k], __alignof__(keys[k]), false);
+        }
+    }
+    FERRY_DETAIL_UNROLL
+    for (size_t k = 0; k < FERRY_DETAIL_MY(share); k++) {
+        FERRY_DETAIL_MY(tile_keys)()[rank + k * FERRY_DETAIL_MY(threads)] =
+            FERRY_DETAIL_MY(recode)(job, keys[k]);
+    }
+}
+
+/* Takes the item's share, from position `first` on, of what the tile would hold if [begin, middle)
+ * and [middle, end) were merged. The earlier run wins a tie. The origins are positions in the tile.
+ * Unless it is `ragged`, the share starts at `begin` or later. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(merge_hand)(FERRY_DETAIL_JOB job,
+                                                     FERRY_DETAIL_MY(hand) * hand, uint32_t first,
+                                                     uint32_t begin, uint32_t middle, uint32_t end,
+                                                     bool ragged) {
+    const FERRY_DETAIL_KEY *keys = FERRY_DETAIL_MY(tile_keys)();
+    /* The positions in the two runs always add up to this, and one more with each step. */
+    uint32_t sum = first + middle;
+    uint32_t left = ragged && first < begin ? first : begin;
+    left = sum > end + left ? sum - end : left;
+    for (uint32_t most = ferry_detail_min_u32(first, middle); left < most;) {
+        uint32_t guess = (left + most) / 2;
+        FERRY_DETAIL_KEY earlier = keys[guess], later = keys[sum - guess - 1];
+        bool too_many = FERRY_DETAIL_MY(less)(job, later, earlier);
+        most = too_many ? guess : most;
+        left = too_many ? left : guess + 1;
+    }
+    uint32_t right = sum - left;
+    FERRY_DETAIL_KEY left_key = keys[left], right_key = keys[right];
+    FERRY_DETAIL_UNROLL
+    for (uint32_t k = 0; k < FERRY_DETAIL_MY(share); k++) {
+        bool from_right = left >= middle || (right < end && (!ragged || left >= begin) &&
+                                             FERRY_DETAIL_MY(less)(job, right_key, left_key));
+        uint32_t source = from_right ? right : left;
+        FERRY_DETAIL_KEY next = keys[source + 1];
+        hand->origins[k] = source;
+        hand->keys[k] = from_right ? right_key : left_key;
+        right_key = from_right ? next : right_key;
+        left_key = from_right ? left_key : next;
+        right = from_right ? source + 1 : right;
+        left = from_right ? left : source + 1;
+    }
+}
+
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(lay_down)(const FERRY_DETAIL_MY(hand) * hand,
+                                                   uint32_t first) {
+    FERRY_DETAIL_UNROLL
+    for (size_t k = 0; k < FERRY_DETAIL_MY(share); k++) {
+        FERRY_DETAIL_MY(tile_keys)()[first + k] = hand->keys[k];
+#ifdef FERRY_VALUE_TYPE
+        FERRY_DETAIL_MY(tile_origins)()[first + k] = (uint16_t)hand->origins[k];
+#endif
+    }
+}
+
+/* Where a tile's elements go: those in [begin, end) to `inner`, and the others to `outer`. */
+typedef struct {
+    ferry_detail_pairs inner, outer;
+    uint32_t begin, end;
+} FERRY_DETAIL_MY(targets);
+
+/* All values are read before any is written, since the arrays may be the same. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(store_values)(ferry_item it, FERRY_DETAIL_MY(targets) to,
+                                                       FERRY_DETAIL_MY(sources) from, size_t words) {
+    size_t size = words * sizeof(FERRY_DETAIL_VALUE);
+    size_t alignment = words * __alignof__(FERRY_DETAIL_VALUE);
+    const char *right = from.right.values - from.left_count * size;
+    FERRY_DETAIL_VALUE values[FERRY_DETAIL_MY(share)][2];
+    FERRY_DETAIL_UNROLL
+    for (uint32_t k = 0; k < FERRY_DETAIL_MY(share); k++) {
+        uint32_t at = ferry_local_rank(it) + k * FERRY_DETAIL_MY(threads);
+        uint32_t origin = at < from.count ? FERRY_DETAIL_MY(tile_origins)()[at] : 0;
+        const char *run = origin < from.left_count ? from.left.values : right;
+        ferry_detail_move_element(values[k], run + origin * size, size, alignment, false);
+    }
+    ferry_barrier(it);
+    FERRY_DETAIL_UNROLL
+    for (size_t k = 0; k < FERRY_DETAIL_MY(share); k++) {
+        size_t at = ferry_local_rank(it) + k * FERRY_DETAIL_MY(threads);
+        char *array = at >= to.begin && at < to.end ? to.inner.values : to.outer.values;
+        if (at < from.count) {
+            ferry_detail_move_element(array + at * size, values[k], size, alignment, true);
+        }
+    }
+}
+
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(store_tile)(ferry_item it, FERRY_DETAIL_JOB job,
+                                                     FERRY_DETAIL_MY(targets) to,
+                                                     FERRY_DETAIL_MY(sources) from) {
+    FERRY_DETAIL_UNROLL
+    for (size_t k = 0; k < FERRY_DETAIL_MY(share); k++) {
+        size_t at = ferry_local_rank(it) + k * FERRY_DETAIL_MY(threads);
+        char *array = at >= to.begin && at < to.end ? to.inner.keys : to.outer.keys;
+        FERRY_DETAIL_KEY key = FERRY_DETAIL_MY(tile_keys)()[at];
+        if (at < from.count) {
+            FERRY_DETAIL_MY(store_key)(job, array, at, key);
+        }
+    }
+#ifdef FERRY_DETAIL_ANY_VALUES
+    if (FERRY_DETAIL_MY(value_size)(job) == 2 * sizeof(FERRY_DETAIL_VALUE)) {
+        FERRY_DETAIL_MY(store_values)(it, to, from, 2);
+    }
+#endif
+    if (FERRY_DETAIL_MY(value_size)(job) == sizeof(FERRY_DETAIL_VALUE)) {
+        FERRY_DETAIL_MY(store_values)(it, to, from, 1);
+    }
+}
+
+/* There is one piece beyond the last, so that each has a successor. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(find_pieces)(ferry_item it, FERRY_DETAIL_JOB job) {
+    size_t index = ferry_global_id(it, 0);
+    if (index > ferry_detail_piece_count(job.plan, FERRY_DETAIL_MERGE_KIND) ||
+        ferry_detail_pass_is_idle(job.plan, FERRY_DETAIL_MERGE_KIND)) {
+        return;
+    }
+    ferry_detail_piece piece = ferry_detail_piece_at(job.plan, FERRY_DETAIL_MERGE_KIND, index);
+    if (piece.count > 0) {
+        piece.left = FERRY_DETAIL_MY(search_path)(job, piece, piece.first);
+    }
+    job.plan.pieces[index] = piece;
+}
+FERRY_DETAIL_GROUP_KERNEL(FERRY_DETAIL_MY(searchers), FERRY_DETAIL_MY(find_pieces),
+                          FERRY_DETAIL_JOB);
+
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(merge_piece)(ferry_item it, FERRY_DETAIL_JOB job,
+                                                      size_t index) {
+    ferry_detail_piece piece;
+    size_t next_left = 0;
+    size_t next = index < job.plan.tiles ? index + 1 : index + 1 - job.plan.tiles;
+    ferry_detail_move_element(&piece, job.plan.pieces + index, sizeof piece, 16, false);
+    ferry_detail_move_element(&next_left, &job.plan.pieces[next].left, sizeof next_left, 8, false);
+    if (piece.count == 0) {
+        return;
+    }
+    /* With unsorted runs the path may step back or leap, and is then held inside the piece. */
+    size_t left_end = piece.first + piece.count == piece.end ? piece.middle : next_left;
+    FERRY_DETAIL_MY(sources) from = {
+        FERRY_DETAIL_MY(left_run)(job, piece, piece.left),
+        FERRY_DETAIL_MY(right_run)(job, piece, piece.middle + (piece.first - piece.left)),
+        ferry_detail_beyond(left_end, piece.left, piece.count), piece.count};
+    FERRY_DETAIL_MY(load_tile)(it, job, from);
+    ferry_barrier(it);
+
+    uint32_t first = ferry_local_rank(it) * FERRY_DETAIL_MY(share);
+    FERRY_DETAIL_MY(hand) hand;
+    FERRY_DETAIL_MY(merge_hand)(job, &hand, first < from.count ? first : 0, 0, from.left_count,
+                                from.count, false);
+    ferry_barrier(it);
+    FERRY_DETAIL_MY(lay_down)(&hand, first);
+    ferry_barrier(it);
+    ferry_detail_pairs target = FERRY_DETAIL_MY(array)(job, piece.to_spare, piece.first);
+    FERRY_DETAIL_MY(targets) to = {target, target, 0, 0};
+    FERRY_DETAIL_MY(store_tile)(it, job, to, from);
+}
+
+/* An item loads the very cells that it stored from, so pieces need no barrier between them. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(merge_on_groups)(ferry_item it, FERRY_DETAIL_JOB job) {
+    if (FERRY_DETAIL_MERGE_KIND != ferry_detail_kind_segmented_sort) {
+        FERRY_DETAIL_MY(merge_piece)(it, job, ferry_group_id(it, 0));
+    } else if (!ferry_detail_pass_is_idle(job.plan, FERRY_DETAIL_MERGE_KIND)) {
+        FERRY_DETAIL_KEEP_ROLLED
+        for (size_t index = ferry_group_id(it, 0); index < 2 * job.plan.tiles;
+             index += ferry_group_count(it, 0)) {
+            FERRY_DETAIL_MY(merge_piece)(it, job, index);
+        }
+    }
+}
+FERRY_DETAIL_BOUNDED_KERNEL(FERRY_DETAIL_MY(threads), FERRY_DETAIL_MY(widest) <= 16 ? 4 : 1,
+                            FERRY_DETAIL_MY(merge_on_groups), FERRY_DETAIL_JOB);

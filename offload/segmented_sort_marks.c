@@ -1,0 +1,84 @@
+/* The first step of a segmented sort, which reads the offsets. Each item takes one segment and one
+ * tile's start, so no shape of segments can give an item more than a binary search. */
+#include <ferry/atomic.h>
+#include <ferry/detail/algo/merge_plan.h>
+
+enum { threads = 256 };
+
+FERRY_DETAIL_INLINE void mark_head(ferry_detail_merge_plan plan, size_t segment) {
+    size_t begin = plan.offsets[segment];
+    size_t end = plan.offsets[segment + 1];
+    if (end < begin) {
+        (void)ferry_atomic_or(&plan.marks->disordered, 1U);
+    } else if (begin < ferry_detail_min_size(end, plan.n)) {
+        (void)ferry_atomic_or(&plan.heads[begin / 32], 1U << begin % 32);
+    }
+}
+
+FERRY_DETAIL_INLINE ferry_detail_cut find_cut(ferry_detail_merge_plan plan, size_t tile) {
+    ferry_detail_cut cut = {.start = ferry_detail_min_size(tile * plan.stride, plan.n)};
+    size_t after = 0;
+    for (size_t most = plan.segments + 1; after < most;) {
+        size_t guess = (after + most) / 2;
+        bool is_after = plan.offsets[guess] > cut.start;
+        most = is_after ? guess : most;
+        after = is_after ? after : guess + 1;
+    }
+    if (after == 0 || after > plan.segments || cut.start == plan.n) {
+        return cut;
+    }
+    cut.begin = plan.offsets[after - 1];
+    cut.end = ferry_detail_min_size(plan.offsets[after], plan.n);
+    cut.first_tile = (cut.begin + plan.slack) / plan.stride;
+    if (cut.first_tile == tile) {
+        cut.start = cut.begin;
+    } else {
+        cut.passes = ferry_detail_passes_for((cut.end - 1) / plan.stride - cut.first_tile + 1);
+    }
+    return cut;
+}
+
+FERRY_DETAIL_INLINE void mark(ferry_detail_merge_plan plan, size_t index) {
+    if (index < plan.segments) {
+        mark_head(plan, index);
+    }
+    if (index <= plan.tiles) {
+        ferry_detail_cut cut = find_cut(plan, index);
+        plan.cuts[index] = cut;
+        if (cut.passes > 0 && cut.first_tile + 1 == index) {
+            (void)ferry_atomic_max(&plan.marks->passes, cut.passes);
+        }
+    }
+}
+
+FERRY_DETAIL_INLINE void mark_on_groups(ferry_item it, ferry_detail_merge_plan plan) {
+    mark(plan, ferry_global_id(it, 0));
+}
+FERRY_DETAIL_GROUP_KERNEL(threads, mark_on_groups, ferry_detail_merge_plan);
+
+FERRY_DETAIL_INLINE void mark_on_cores(size_t begin, size_t end, ferry_detail_merge_plan plan) {
+    for (size_t index = begin; index < end; index++) {
+        mark(plan, index);
+    }
+}
+FERRY_DETAIL_CPU_KERNEL(mark_on_cores, ferry_detail_merge_plan);
+
+void ferry_detail_mark_segments(ferry_detail_batch *batch, ferry_detail_merge_plan *plan) {
+    /* Heads are read two words at a time. */
+    size_t bytes = sizeof *plan->marks + (plan->n / 32 + 2) * sizeof *plan->heads;
+    plan->marks = ferry_detail_batch_scratch(batch, bytes, 1);
+    plan->cuts = ferry_detail_batch_scratch(batch, plan->tiles + 1, sizeof *plan->cuts);
+    if (batch->status != FERRY_OK) {
+        return;
+    }
+    plan->heads = (uint32_t *)(plan->marks + 1);
+    ferry_detail_batch_zero(batch, plan->marks, bytes);
+    size_t items = plan->segments > plan->tiles ? plan->segments : plan->tiles + 1;
+    if (batch->on_groups) {
+        FERRY_DETAIL_ADD_GROUPS(batch, mark_on_groups, *plan,
+                                ferry_detail_divide_up(items, threads), 0);
+    } else {
+        FERRY_DETAIL_ADD_CORES(batch, mark_on_cores, *plan, items,
+                               items < FERRY_DETAIL_SERIAL_BELOW_ELEMENTS);
+    }
+}
