@@ -21,7 +21,8 @@ typedef double key_type;
 #define EACH_KEY_TYPE(apply) apply(WITH_BITS(f), key_type, false)
 #else
 typedef key_bits key_type;
-#define EACH_KEY_TYPE(apply) apply(WITH_BITS(u), key_type, false) apply(WITH_BITS(i), OF_BITS(int), true)
+#define EACH_KEY_TYPE(apply)                                                                       \
+    apply(WITH_BITS(u), key_type, false) apply(WITH_BITS(i), OF_BITS(int), true)
 #endif
 
 FERRY_DETAIL_INLINE key_bits flips_for(bool is_signed, bool descending) {

@@ -32,15 +32,16 @@ static void check_call(ferry_detail_batch *batch, const ferry_detail_merge_call 
     }
     size_t n = call->a_count + call->b_count;
     const ferry_detail_array *outputs[] = {&call->out.keys, &call->out.values};
-    const input inputs[] = {
-        {call->a.keys, call->a_count, sorts ? outputs[0] : NULL},
-        {call->a.values, call->a_count, sorts ? outputs[1] : NULL},
-        {call->b.keys, call->b_count, NULL},
-        {call->b.values, call->b_count, NULL},
-        {{"options.count", call->count, sizeof(size_t), _Alignof(size_t)}, call->count != NULL, NULL},
-        {{"offsets", call->offsets, sizeof(size_t), _Alignof(size_t)},
-         call->segments > 0 ? call->segments + 1 : 0,
-         NULL}};
+    const input inputs[] = {{call->a.keys, call->a_count, sorts ? outputs[0] : NULL},
+                            {call->a.values, call->a_count, sorts ? outputs[1] : NULL},
+                            {call->b.keys, call->b_count, NULL},
+                            {call->b.values, call->b_count, NULL},
+                            {{"options.count", call->count, sizeof(size_t), _Alignof(size_t)},
+                             call->count != NULL,
+                             NULL},
+                            {{"offsets", call->offsets, sizeof(size_t), _Alignof(size_t)},
+                             call->segments > 0 ? call->segments + 1 : 0,
+                             NULL}};
     ferry_detail_batch_check(batch, *outputs[0], n);
     ferry_detail_batch_check(batch, *outputs[1], n);
     ferry_detail_batch_check_apart(batch, *outputs[0], n, *outputs[1], n,

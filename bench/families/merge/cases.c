@@ -33,12 +33,11 @@ static void merge_ferry(bench_call *call) {
 
 static void segmented_sort_ferry(bench_call *call) {
     const merge_problem *p = call->problem;
-    bench_require(p->values_in == NULL
-                      ? ferry_segmented_sort(call->queue, p->keys_out, p->keys_in, p->offsets, p->n,
-                                             p->segments)
-                      : ferry_segmented_sort_pairs(call->queue, p->keys_out, p->values_out,
-                                                   p->keys_in, p->values_in, p->offsets, p->n,
-                                                   p->segments));
+    bench_require(p->values_in == NULL ? ferry_segmented_sort(call->queue, p->keys_out, p->keys_in,
+                                                              p->offsets, p->n, p->segments)
+                                       : ferry_segmented_sort_pairs(
+                                             call->queue, p->keys_out, p->values_out, p->keys_in,
+                                             p->values_in, p->offsets, p->n, p->segments));
 }
 
 static bool has_pairs(const bench_case *self) {
@@ -56,8 +55,8 @@ static void compare(bench_session *session, const bench_case *self, bench_compar
 
 static void run_merge(bench_session *session, const bench_case *self) {
     merge_problem problem;
-    compare(session, self, set_up_merge(session, &problem, self->size, has_pairs(self)), merge_ferry,
-            BENCH_CUDA(merge_cub), BENCH_CUDA(merge_thrust));
+    compare(session, self, set_up_merge(session, &problem, self->size, has_pairs(self)),
+            merge_ferry, BENCH_CUDA(merge_cub), BENCH_CUDA(merge_thrust));
 }
 
 static void run_merge_sort(bench_session *session, const bench_case *self) {

@@ -89,7 +89,8 @@ static uint64_t sides_of(size_t block, size_t n) {
     return scramble(~block) & (rest < BLOCK ? BENCH_POW2(rest) - 1 : UINT64_MAX);
 }
 
-bench_comparison set_up_merge(bench_session *session, merge_problem *problem, size_t n, bool pairs) {
+bench_comparison set_up_merge(bench_session *session, merge_problem *problem, size_t n,
+                              bool pairs) {
     uint32_t *input = bench_host_array(session, n, sizeof *input);
     uint32_t *sorted = bench_host_array(session, n, sizeof *sorted);
     size_t blocks = (n + BLOCK - 1) / BLOCK;
@@ -166,8 +167,9 @@ bench_comparison set_up_segments(bench_session *session, merge_problem *problem,
             fill_long_segment(input + offsets[i], sorted + offsets[i], offsets[i + 1] - offsets[i]);
         }
     }
-    *problem = (merge_problem){.offsets = on_device(session, offsets, segments + 1, sizeof *offsets),
-                               .n = n,
-                               .segments = segments};
+    *problem =
+        (merge_problem){.offsets = on_device(session, offsets, segments + 1, sizeof *offsets),
+                        .n = n,
+                        .segments = segments};
     return describe(session, problem, input, sorted, pairs);
 }

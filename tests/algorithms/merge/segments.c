@@ -36,12 +36,13 @@ DEVICE_TEST(one_segment_of_every_length_is_sorted) {
 }
 
 DEVICE_TEST(segments_of_random_lengths_are_sorted) {
-    const size_t longest[] = {1, 3, 16, 18, 33, 70, 300, 1000, 5000, 20000, 70000};
+    const size_t longest[] = {1, 3, 16, 18, 33, 50, 70, 100, 300, 1000, 5000, 20000, 70000};
     for (size_t i = 0; i < COUNT_OF(longest); i++) {
         test_case("up to %zu", longest[i]);
         size_t n = long_length(device) / (longest[i] < 1000 ? 8 : 2);
         size_t segments = 0;
-        const size_t *offsets = random_offsets(&segments, i % 3 * 2500, n - i % 2 * 4500, longest[i]);
+        const size_t *offsets =
+            random_offsets(&segments, i % 3 * 2500, n - i % 2 * 4500, longest[i]);
         check_shape(queue, n, offsets, segments);
     }
 }
@@ -114,11 +115,13 @@ DEVICE_TEST(a_segmented_sort_refuses_bad_arguments) {
     const size_t *offsets = device_zeros(queue, 2 * sizeof *offsets);
     expect_error(ferry_segmented_sort(queue, keys, keys, NULL, 8, 1), FERRY_ERR_ARGUMENT,
                  "ferry_segmented_sort", "offsets");
-    expect_error(ferry_segmented_sort(queue, keys, keys, offsets, 8, 2), FERRY_ERR_BOUNDS, "offsets");
+    expect_error(ferry_segmented_sort(queue, keys, keys, offsets, 8, 2), FERRY_ERR_BOUNDS,
+                 "offsets");
     expect_error(ferry_segmented_sort(queue, keys, keys, offsets, 8, SIZE_MAX), FERRY_ERR_ARGUMENT,
                  "segments");
     expect_error(ferry_segmented_sort(queue, keys, keys, keys, 8, 1), FERRY_ERR_OVERLAP, "offsets");
-    expect_error(ferry_segmented_sort(queue, keys + 1, keys, offsets, 4, 1), FERRY_ERR_OVERLAP, "in");
+    expect_error(ferry_segmented_sort(queue, keys + 1, keys, offsets, 4, 1), FERRY_ERR_OVERLAP,
+                 "in");
     expect_error(ferry_segmented_sort_pairs(queue, keys, keys, keys, keys, offsets, 4, 1),
                  FERRY_ERR_OVERLAP, "keys_out", "values_out");
     expect_ok(ferry_segmented_sort(queue, keys, keys, NULL, 8, 0));

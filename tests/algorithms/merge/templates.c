@@ -96,7 +96,8 @@ DEVICE_TEST(a_recorded_merge_sort_reads_its_count_at_each_replay) {
 static void check_merge(ferry_queue *queue, size_t a_count, size_t b_count) {
     test_case("%zu and %zu", a_count, b_count);
     size_t n = a_count + b_count;
-    table input = with_sorted_segments(random_records(n), (size_t[]){0, a_count, n}, 2, record_less);
+    table input =
+        with_sorted_segments(random_records(n), (size_t[]){0, a_count, n}, 2, record_less);
     table in = guarded(queue, input);
     table out = guarded(queue, random_records(n));
     const record *keys = (void *)in.keys;

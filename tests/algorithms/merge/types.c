@@ -36,7 +36,8 @@ typedef struct key_type {
                                       size_t segments, ferry_segmented_sort_options options) {     \
         type *keys = (void *)rows.keys;                                                            \
         return rows.value_size == 0                                                                \
-                   ? ferry_segmented_sort_ex(queue, keys, keys, offsets, rows.n, segments, options)\
+                   ? ferry_segmented_sort_ex(queue, keys, keys, offsets, rows.n, segments,         \
+                                             options)                                              \
                    : ferry_segmented_sort_pairs_##suffix##_ex(queue, keys, rows.values, keys,      \
                                                               rows.values, offsets, rows.n,        \
                                                               segments, rows.value_size, options); \
@@ -91,11 +92,11 @@ DEVICE_TEST(zeros_are_equal_and_nans_come_last) {
         ferry_segmented_sort_pairs(queue, keys_out, values_out, keys_in, values_in, offsets, 7, 1));
     expect_elements(queue, values_out, int, 3, 0, 1, 2, 6, 4, 5);
     expect_elements(queue, keys_out, float, -1, 0.0f, -0.0f, 0.0f, INFINITY, -NAN, NAN);
-    expect_ok(ferry_segmented_sort_pairs_ex(queue, keys_out, values_out, keys_in, values_in, offsets,
-                                            7, 1, (ferry_segmented_sort_options){true}));
+    expect_ok(ferry_segmented_sort_pairs_ex(queue, keys_out, values_out, keys_in, values_in,
+                                            offsets, 7, 1, (ferry_segmented_sort_options){true}));
     expect_elements(queue, values_out, int, 6, 0, 1, 2, 3, 4, 5);
-    expect_ok(ferry_merge_pairs(queue, keys_out, values_out, keys_in + 2, values_in + 2, keys_in + 4,
-                                values_in + 4, 2, 2));
+    expect_ok(ferry_merge_pairs(queue, keys_out, values_out, keys_in + 2, values_in + 2,
+                                keys_in + 4, values_in + 4, 2, 2));
     expect_elements(queue, values_out, int, 3, 1, 2, 5);
 }
 

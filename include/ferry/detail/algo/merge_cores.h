@@ -50,7 +50,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(merge_on_cores)(size_t begin, size_t en
     size_t pieces = ferry_detail_piece_count(job.plan, FERRY_DETAIL_MERGE_KIND);
     for (size_t tile = begin; tile < end; tile++) {
         for (size_t index = tile; index < pieces; index += job.plan.tiles) {
-            ferry_detail_piece piece = ferry_detail_piece_at(job.plan, FERRY_DETAIL_MERGE_KIND, index);
+            ferry_detail_piece piece =
+                ferry_detail_piece_at(job.plan, FERRY_DETAIL_MERGE_KIND, index);
             if (piece.count == 0) {
                 continue;
             }

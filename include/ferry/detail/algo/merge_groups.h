@@ -47,7 +47,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(load_tile)(ferry_item it, FERRY_DETAIL_
     int32_t all = (int32_t)from.count - (int32_t)rank;
     FERRY_DETAIL_KEY keys[FERRY_DETAIL_MY(share)];
     FERRY_DETAIL_ZERO(keys);
-    FERRY_DETAIL_UNROLL
+    FERRY_DETAIL_OVER_SHARE
     for (int32_t k = 0; k < FERRY_DETAIL_MY(share); k++) {
         int32_t at = k * FERRY_DETAIL_MY(threads);
         if (at < all) {
@@ -56,7 +56,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(load_tile)(ferry_item it, FERRY_DETAIL_
                                       sizeof keys[k], __alignof__(keys[k]), false);
         }
     }
-    FERRY_DETAIL_UNROLL
+    FERRY_DETAIL_OVER_SHARE
     for (size_t k = 0; k < FERRY_DETAIL_MY(share); k++) {
         FERRY_DETAIL_MY(tile_keys)()[rank + k * FERRY_DETAIL_MY(threads)] =
             FERRY_DETAIL_MY(recode)(job, keys[k]);
@@ -84,7 +84,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(merge_hand)(FERRY_DETAIL_JOB job,
     }
     uint32_t right = sum - left;
     FERRY_DETAIL_KEY left_key = keys[left], right_key = keys[right];
-    FERRY_DETAIL_UNROLL
+    FERRY_DETAIL_OVER_SHARE
     for (uint32_t k = 0; k < FERRY_DETAIL_MY(share); k++) {
         bool from_right = left >= middle || (right < end && (!ragged || left >= begin) &&
                                              FERRY_DETAIL_MY(less)(job, right_key, left_key));
@@ -101,7 +101,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(merge_hand)(FERRY_DETAIL_JOB job,
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(lay_down)(const FERRY_DETAIL_MY(hand) * hand,
                                                    uint32_t first) {
-    FERRY_DETAIL_UNROLL
+    FERRY_DETAIL_OVER_SHARE
     for (size_t k = 0; k < FERRY_DETAIL_MY(share); k++) {
         FERRY_DETAIL_MY(tile_keys)()[first + k] = hand->keys[k];
 #ifdef FERRY_VALUE_TYPE
@@ -118,12 +118,13 @@ typedef struct {
 
 /* All values are read before any is written, since the arrays may be the same. */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(store_values)(ferry_item it, FERRY_DETAIL_MY(targets) to,
-                                                       FERRY_DETAIL_MY(sources) from, size_t words) {
+                                                       FERRY_DETAIL_MY(sources) from,
+                                                       size_t words) {
     size_t size = words * sizeof(FERRY_DETAIL_VALUE);
     size_t alignment = words * __alignof__(FERRY_DETAIL_VALUE);
     const char *right = from.right.values - from.left_count * size;
     FERRY_DETAIL_VALUE values[FERRY_DETAIL_MY(share)][2];
-    FERRY_DETAIL_UNROLL
+    FERRY_DETAIL_OVER_SHARE
     for (uint32_t k = 0; k < FERRY_DETAIL_MY(share); k++) {
         uint32_t at = ferry_local_rank(it) + k * FERRY_DETAIL_MY(threads);
         uint32_t origin = at < from.count ? FERRY_DETAIL_MY(tile_origins)()[at] : 0;
@@ -131,7 +132,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(store_values)(ferry_item it, FERRY_DETA
         ferry_detail_move_element(values[k], run + origin * size, size, alignment, false);
     }
     ferry_barrier(it);
-    FERRY_DETAIL_UNROLL
+    FERRY_DETAIL_OVER_SHARE
     for (size_t k = 0; k < FERRY_DETAIL_MY(share); k++) {
         size_t at = ferry_local_rank(it) + k * FERRY_DETAIL_MY(threads);
         char *array = at >= to.begin && at < to.end ? to.inner.values : to.outer.values;
@@ -144,7 +145,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(store_values)(ferry_item it, FERRY_DETA
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(store_tile)(ferry_item it, FERRY_DETAIL_JOB job,
                                                      FERRY_DETAIL_MY(targets) to,
                                                      FERRY_DETAIL_MY(sources) from) {
-    FERRY_DETAIL_UNROLL
+    FERRY_DETAIL_OVER_SHARE
     for (size_t k = 0; k < FERRY_DETAIL_MY(share); k++) {
         size_t at = ferry_local_rank(it) + k * FERRY_DETAIL_MY(threads);
         char *array = at >= to.begin && at < to.end ? to.inner.keys : to.outer.keys;
@@ -191,10 +192,10 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(merge_piece)(ferry_item it, FERRY_DETAI
     }
     /* With unsorted runs the path may step back or leap, and is then held inside the piece. */
     size_t left_end = piece.first + piece.count == piece.end ? piece.middle : next_left;
-    FERRY_DETAIL_MY(sources) from = {
-        FERRY_DETAIL_MY(left_run)(job, piece, piece.left),
-        FERRY_DETAIL_MY(right_run)(job, piece, piece.middle + (piece.first - piece.left)),
-        ferry_detail_beyond(left_end, piece.left, piece.count), piece.count};
+    FERRY_DETAIL_MY(sources)
+    from = {FERRY_DETAIL_MY(left_run)(job, piece, piece.left),
+            FERRY_DETAIL_MY(right_run)(job, piece, piece.middle + (piece.first - piece.left)),
+            ferry_detail_beyond(left_end, piece.left, piece.count), piece.count};
     FERRY_DETAIL_MY(load_tile)(it, job, from);
     ferry_barrier(it);
 

@@ -18,7 +18,8 @@ typedef FERRY_VALUE_TYPE FERRY_DETAIL_VALUE;
 #define FERRY_DETAIL_PAIRS_PARAMETERS(qualifier, keys, values)                                     \
     qualifier FERRY_DETAIL_KEY *keys, qualifier FERRY_DETAIL_VALUE *values
 #define FERRY_DETAIL_PAIRS_ARGUMENTS(keys, values) keys, values
-#define FERRY_DETAIL_PAIRS_ARRAYS(keys, values) {FERRY_DETAIL_ARRAY(keys), FERRY_DETAIL_ARRAY(values)}
+#define FERRY_DETAIL_PAIRS_ARRAYS(keys, values)                                                    \
+    {FERRY_DETAIL_ARRAY(keys), FERRY_DETAIL_ARRAY(values)}
 #else
 typedef char FERRY_DETAIL_VALUE;
 #define FERRY_DETAIL_IF_PAIRS(with, without) without

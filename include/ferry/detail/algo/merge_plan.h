@@ -11,6 +11,13 @@
 #include <ferry/detail/algo/collectives_support.h>
 #include <ferry/detail/tuning/merge.h>
 
+/* For a loop over an item's share. A CPU's compiler would unroll it unasked, and take long. */
+#if FERRY_DETAIL_ON_GPU
+#define FERRY_DETAIL_OVER_SHARE FERRY_DETAIL_UNROLL
+#else
+#define FERRY_DETAIL_OVER_SHARE _Pragma("clang loop unroll(disable) vectorize(disable)")
+#endif
+
 typedef enum ferry_detail_merge_kind {
     ferry_detail_kind_merge,
     ferry_detail_kind_merge_sort,

@@ -35,11 +35,11 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(sort_part)(FERRY_DETAIL_JOB job, size_t
     for (; run < count; run *= 2, in_spare = !in_spare) {
         for (size_t at = 0; at < count; at += 2 * run) {
             size_t middle = ferry_detail_min_size(at + run, count);
-            FERRY_DETAIL_MY(merge_runs)(
-                job, FERRY_DETAIL_MY(array)(job, !in_spare, start + at),
-                FERRY_DETAIL_MY(array)(job, in_spare, start + at), middle - at,
-                FERRY_DETAIL_MY(array)(job, in_spare, start + middle),
-                ferry_detail_min_size(run, count - middle));
+            FERRY_DETAIL_MY(merge_runs)(job, FERRY_DETAIL_MY(array)(job, !in_spare, start + at),
+                                        FERRY_DETAIL_MY(array)(job, in_spare, start + at),
+                                        middle - at,
+                                        FERRY_DETAIL_MY(array)(job, in_spare, start + middle),
+                                        ferry_detail_min_size(run, count - middle));
         }
     }
 }
