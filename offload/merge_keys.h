@@ -10,7 +10,8 @@
 #define OF_BITS(prefix) FERRY_DETAIL_JOIN(WITH_BITS(prefix), _t)
 
 typedef OF_BITS(uint) key_bits;
-static const key_bits sign_bit = (key_bits)1 << (KEY_BITS - 1);
+static const key_bits all_bits = FERRY_DETAIL_JOIN(WITH_BITS(UINT), _MAX);
+static const key_bits sign_bit = 1ULL << (KEY_BITS - 1);
 
 #if IS_FLOAT
 #if KEY_BITS == 32
@@ -26,13 +27,17 @@ typedef key_bits key_type;
 #endif
 
 FERRY_DETAIL_INLINE key_bits flips_for(bool is_signed, bool descending) {
-    /* A negated NaN is still a NaN, and so still comes last. */
-    key_bits reversal = IS_FLOAT ? sign_bit : (key_bits) ~(key_bits)0;
-    return (key_bits)((is_signed ? sign_bit : 0) ^ (descending ? reversal : 0));
+    key_bits flips = is_signed ? sign_bit : 0;
+    if (descending) {
+        /* A negated NaN is still a NaN, and so still comes last. */
+        flips ^= IS_FLOAT ? sign_bit : all_bits;
+    }
+    return flips;
 }
 
 FERRY_DETAIL_INLINE key_type flip(key_type key, key_bits flips) {
-    return __builtin_bit_cast(key_type, (key_bits)(__builtin_bit_cast(key_bits, key) ^ flips));
+    flips ^= __builtin_bit_cast(key_bits, key);
+    return __builtin_bit_cast(key_type, flips);
 }
 
 #define KEYS(argument) {#argument, argument, sizeof(key_type), sizeof(key_type)}

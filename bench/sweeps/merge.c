@@ -6,7 +6,7 @@
 #undef FERRY_DETAIL_MERGE_THREADS
 #undef FERRY_DETAIL_MERGE_SHARE
 #define FERRY_DETAIL_MERGE_THREADS(key_size) THREADS
-#define FERRY_DETAIL_MERGE_SHARE(size) SHARE
+#define FERRY_DETAIL_MERGE_SHARE(size, has_values) SHARE
 #define SHAPED(name)                                                                               \
     FERRY_DETAIL_JOIN(FERRY_DETAIL_JOIN(name##_, THREADS), FERRY_DETAIL_JOIN(x, SHARE))
 
@@ -15,7 +15,7 @@
 #include "merge_shape.h"
 
 #define THREADS 256
-#define SHARE 11
+#define SHARE 19
 #include "merge_shape.h"
 
 #define THREADS 256
@@ -30,7 +30,7 @@
 #define SHARE 11
 #include "merge_shape.h"
 
-static const bench_function shapes[] = {sort_256x17, sort_256x11, sort_256x23, sort_128x17,
+static const bench_function shapes[] = {sort_256x17, sort_256x19, sort_256x23, sort_128x17,
                                         sort_512x11};
 
 static void sort_in_shape(bench_call *call) {

@@ -25,15 +25,15 @@
  */
 #define ferry_merge(queue, out, a, b, a_count, b_count)                                            \
     FERRY_DETAIL_BY_TYPE(ferry_detail_merge_, *(out))                                              \
-    (queue, out, FERRY_DETAIL_LIKE(a, out), FERRY_DETAIL_LIKE(b, out), a_count, b_count)
+    (queue, out, FERRY_DETAIL_LIKE(a, &*(out)), FERRY_DETAIL_LIKE(b, &*(out)), a_count, b_count)
 
 /** ferry_merge() with a value for each key. A value has 4 or 8 bytes, and that alignment. */
 #define ferry_merge_pairs(queue, keys_out, values_out, a_keys, a_values, b_keys, b_values,         \
                           a_count, b_count)                                                        \
     FERRY_DETAIL_BY_TYPE(ferry_detail_merge_pairs_, *(keys_out))                                   \
-    (queue, keys_out, values_out, FERRY_DETAIL_LIKE(a_keys, keys_out),                             \
-     FERRY_DETAIL_LIKE(a_values, values_out), FERRY_DETAIL_LIKE(b_keys, keys_out),                 \
-     FERRY_DETAIL_LIKE(b_values, values_out), a_count, b_count, sizeof *(values_out))
+    (queue, keys_out, values_out, FERRY_DETAIL_LIKE(a_keys, &*(keys_out)),                         \
+     FERRY_DETAIL_LIKE(a_values, &*(values_out)), FERRY_DETAIL_LIKE(b_keys, &*(keys_out)),         \
+     FERRY_DETAIL_LIKE(b_values, &*(values_out)), a_count, b_count, sizeof *(values_out))
 
 #define FERRY_DETAIL_DECLARE_MERGE_AS(prefix, suffix, type)                                        \
     FERRY_DETAIL_API ferry_status prefix##suffix(ferry_queue *queue, type *out, const type *a,     \

@@ -37,7 +37,7 @@ typedef struct ferry_segmented_sort_options {
 /** ferry_segmented_sort() with a ferry_segmented_sort_options as its last argument. */
 #define ferry_segmented_sort_ex(queue, out, in, offsets, n, segments, ...)                         \
     FERRY_DETAIL_BY_TYPE(ferry_detail_segmented_sort_, *(out))                                     \
-    (queue, out, FERRY_DETAIL_LIKE(in, out), offsets, n, segments, __VA_ARGS__)
+    (queue, out, FERRY_DETAIL_LIKE(in, &*(out)), offsets, n, segments, __VA_ARGS__)
 
 /** ferry_segmented_sort() with a value for each key. A value has 4 or 8 bytes, and that alignment.
  */
@@ -50,8 +50,8 @@ typedef struct ferry_segmented_sort_options {
 #define ferry_segmented_sort_pairs_ex(queue, keys_out, values_out, keys_in, values_in, offsets, n, \
                                       segments, ...)                                               \
     FERRY_DETAIL_BY_TYPE(ferry_detail_segmented_sort_pairs_, *(keys_out))                          \
-    (queue, keys_out, values_out, FERRY_DETAIL_LIKE(keys_in, keys_out),                            \
-     FERRY_DETAIL_LIKE(values_in, values_out), offsets, n, segments, sizeof *(values_out),         \
+    (queue, keys_out, values_out, FERRY_DETAIL_LIKE(keys_in, &*(keys_out)),                        \
+     FERRY_DETAIL_LIKE(values_in, &*(values_out)), offsets, n, segments, sizeof *(values_out),     \
      __VA_ARGS__)
 
 #define FERRY_DETAIL_SEGMENTED_KEYS(type)                                                          \

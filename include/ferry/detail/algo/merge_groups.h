@@ -10,7 +10,8 @@ enum {
         FERRY_DETAIL_KEY key;
         FERRY_DETAIL_VALUE value;
     }),
-    FERRY_DETAIL_MY(share) = FERRY_DETAIL_MERGE_SHARE(FERRY_DETAIL_MY(widest)),
+    FERRY_DETAIL_MY(share) =
+        FERRY_DETAIL_MERGE_SHARE(FERRY_DETAIL_MY(widest), FERRY_DETAIL_IF_PAIRS(true, false)),
     FERRY_DETAIL_MY(capacity) = FERRY_DETAIL_MY(threads) * FERRY_DETAIL_MY(share)
 };
 
@@ -37,8 +38,8 @@ typedef struct {
     uint32_t left_count, count;
 } FERRY_DETAIL_MY(sources);
 
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(load_tile)(ferry_item it, FERRY_DETAIL_JOB job,
-                                                    FERRY_DETAIL_MY(sources) from) {
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(load_keys)(ferry_item it, FERRY_DETAIL_JOB job,
+                                                    FERRY_DETAIL_MY(sources) from, bool full) {
     size_t rank = ferry_local_rank(it);
     const char *left = from.left.keys + rank * sizeof(FERRY_DETAIL_KEY);
     const char *right =
@@ -50,7 +51,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(load_tile)(ferry_item it, FERRY_DETAIL_
     FERRY_DETAIL_OVER_SHARE
     for (int32_t k = 0; k < FERRY_DETAIL_MY(share); k++) {
         int32_t at = k * FERRY_DETAIL_MY(threads);
-        if (at < all) {
+        if (full || at < all) {
             ferry_detail_move_element(&keys[k],
                                       (at < lefts ? left : right) + (size_t)at * sizeof keys[k],
                                       sizeof keys[k], __alignof__(keys[k]), false);
@@ -60,6 +61,22 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(load_tile)(ferry_item it, FERRY_DETAIL_
     for (size_t k = 0; k < FERRY_DETAIL_MY(share); k++) {
         FERRY_DETAIL_MY(tile_keys)()[rank + k * FERRY_DETAIL_MY(threads)] =
             FERRY_DETAIL_MY(recode)(job, keys[k]);
+    }
+}
+
+/* On a GPU, a copy of the code without tests of bounds is worth its size. The tiles of a segmented
+ * sort are seldom full. */
+FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(is_full)(FERRY_DETAIL_MY(sources) from) {
+    return FERRY_DETAIL_ON_GPU && !FERRY_DETAIL_MY(segmented) &&
+           from.count == FERRY_DETAIL_MY(capacity);
+}
+
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(load_tile)(ferry_item it, FERRY_DETAIL_JOB job,
+                                                    FERRY_DETAIL_MY(sources) from) {
+    if (FERRY_DETAIL_MY(is_full)(from)) {
+        FERRY_DETAIL_MY(load_keys)(it, job, from, true);
+    } else {
+        FERRY_DETAIL_MY(load_keys)(it, job, from, false);
     }
 }
 
@@ -82,10 +99,10 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(merge_hand)(FERRY_DETAIL_JOB job,
         most = too_many ? guess : most;
         left = too_many ? left : guess + 1;
     }
-    uint32_t right = sum - left;
-    FERRY_DETAIL_KEY left_key = keys[left], right_key = keys[right];
+    FERRY_DETAIL_KEY left_key = keys[left], right_key = keys[sum - left];
     FERRY_DETAIL_OVER_SHARE
     for (uint32_t k = 0; k < FERRY_DETAIL_MY(share); k++) {
+        uint32_t right = sum + k - left;
         bool from_right = left >= middle || (right < end && (!ragged || left >= begin) &&
                                              FERRY_DETAIL_MY(less)(job, right_key, left_key));
         uint32_t source = from_right ? right : left;
@@ -94,8 +111,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(merge_hand)(FERRY_DETAIL_JOB job,
         hand->keys[k] = from_right ? right_key : left_key;
         right_key = from_right ? next : right_key;
         left_key = from_right ? left_key : next;
-        right = from_right ? source + 1 : right;
-        left = from_right ? left : source + 1;
+        left = from_right ? left : left + 1;
     }
 }
 
@@ -142,17 +158,28 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(store_values)(ferry_item it, FERRY_DETA
     }
 }
 
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(store_keys)(ferry_item it, FERRY_DETAIL_JOB job,
+                                                     FERRY_DETAIL_MY(targets) to, uint32_t count,
+                                                     bool full) {
+    size_t rank = ferry_local_rank(it);
+    FERRY_DETAIL_OVER_SHARE
+    for (uint32_t k = 0; k < FERRY_DETAIL_MY(share); k++) {
+        uint32_t step = k * FERRY_DETAIL_MY(threads), at = ferry_local_rank(it) + step;
+        char *array = at >= to.begin && at < to.end ? to.inner.keys : to.outer.keys;
+        FERRY_DETAIL_KEY key = FERRY_DETAIL_MY(tile_keys)()[rank + step];
+        if (full || at < count) {
+            FERRY_DETAIL_MY(store_key)(job, array + rank * sizeof key, step, key);
+        }
+    }
+}
+
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(store_tile)(ferry_item it, FERRY_DETAIL_JOB job,
                                                      FERRY_DETAIL_MY(targets) to,
                                                      FERRY_DETAIL_MY(sources) from) {
-    FERRY_DETAIL_OVER_SHARE
-    for (size_t k = 0; k < FERRY_DETAIL_MY(share); k++) {
-        size_t at = ferry_local_rank(it) + k * FERRY_DETAIL_MY(threads);
-        char *array = at >= to.begin && at < to.end ? to.inner.keys : to.outer.keys;
-        FERRY_DETAIL_KEY key = FERRY_DETAIL_MY(tile_keys)()[at];
-        if (at < from.count) {
-            FERRY_DETAIL_MY(store_key)(job, array, at, key);
-        }
+    if (FERRY_DETAIL_MY(is_full)(from)) {
+        FERRY_DETAIL_MY(store_keys)(it, job, to, from.count, true);
+    } else {
+        FERRY_DETAIL_MY(store_keys)(it, job, to, from.count, false);
     }
 #ifdef FERRY_DETAIL_ANY_VALUES
     if (FERRY_DETAIL_MY(value_size)(job) == 2 * sizeof(FERRY_DETAIL_VALUE)) {
@@ -213,7 +240,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(merge_piece)(ferry_item it, FERRY_DETAI
 
 /* An item loads the very cells that it stored from, so pieces need no barrier between them. */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(merge_on_groups)(ferry_item it, FERRY_DETAIL_JOB job) {
-    if (FERRY_DETAIL_MERGE_KIND != ferry_detail_kind_segmented_sort) {
+    if (!FERRY_DETAIL_MY(segmented)) {
         FERRY_DETAIL_MY(merge_piece)(it, job, ferry_group_id(it, 0));
     } else if (!ferry_detail_pass_is_idle(job.plan, FERRY_DETAIL_MERGE_KIND)) {
         FERRY_DETAIL_KEEP_ROLLED
@@ -223,5 +250,11 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(merge_on_groups)(ferry_item it, FERRY_D
         }
     }
 }
+/* Keys alone fit in fewer registers than a bound would allow, and then more groups run at once. */
+#ifndef FERRY_VALUE_TYPE
+FERRY_DETAIL_GROUP_KERNEL(FERRY_DETAIL_MY(threads), FERRY_DETAIL_MY(merge_on_groups),
+                          FERRY_DETAIL_JOB);
+#else
 FERRY_DETAIL_BOUNDED_KERNEL(FERRY_DETAIL_MY(threads), FERRY_DETAIL_MY(widest) <= 16 ? 4 : 1,
                             FERRY_DETAIL_MY(merge_on_groups), FERRY_DETAIL_JOB);
+#endif

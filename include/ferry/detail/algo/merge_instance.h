@@ -11,6 +11,13 @@
 #error "A merge or a sort needs FERRY_NAME and FERRY_KEY_TYPE."
 #endif
 
+/* NOLINTBEGIN(misc-redundant-expression): the kind is a parameter */
+enum {
+    FERRY_DETAIL_MY(sorts) = FERRY_DETAIL_MERGE_KIND != ferry_detail_kind_merge,
+    FERRY_DETAIL_MY(segmented) = FERRY_DETAIL_MERGE_KIND == ferry_detail_kind_segmented_sort
+};
+/* NOLINTEND(misc-redundant-expression) */
+
 typedef FERRY_KEY_TYPE FERRY_DETAIL_KEY;
 #ifdef FERRY_VALUE_TYPE
 typedef FERRY_VALUE_TYPE FERRY_DETAIL_VALUE;
@@ -113,7 +120,7 @@ FERRY_DETAIL_INLINE ferry_detail_pairs FERRY_DETAIL_MY(array)(FERRY_DETAIL_JOB j
 FERRY_DETAIL_INLINE ferry_detail_pairs FERRY_DETAIL_MY(left_run)(FERRY_DETAIL_JOB job,
                                                                  ferry_detail_piece piece,
                                                                  size_t position) {
-    if (FERRY_DETAIL_MERGE_KIND == ferry_detail_kind_merge) {
+    if (!FERRY_DETAIL_MY(sorts)) {
         return FERRY_DETAIL_MY(skip)(job, job.plan.a, position);
     }
     return FERRY_DETAIL_MY(array)(job, !piece.to_spare, position);
@@ -122,7 +129,7 @@ FERRY_DETAIL_INLINE ferry_detail_pairs FERRY_DETAIL_MY(left_run)(FERRY_DETAIL_JO
 FERRY_DETAIL_INLINE ferry_detail_pairs FERRY_DETAIL_MY(right_run)(FERRY_DETAIL_JOB job,
                                                                   ferry_detail_piece piece,
                                                                   size_t position) {
-    if (FERRY_DETAIL_MERGE_KIND == ferry_detail_kind_merge) {
+    if (!FERRY_DETAIL_MY(sorts)) {
         return FERRY_DETAIL_MY(skip)(job, job.plan.b, position - piece.middle);
     }
     return FERRY_DETAIL_MY(array)(job, !piece.to_spare, position);
@@ -159,11 +166,10 @@ FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_pass)(ferry_detail_batch *batch,
                                false);
         return;
     }
-    size_t groups = pieces;
-    if (FERRY_DETAIL_MERGE_KIND == ferry_detail_kind_segmented_sort) {
-        groups = ferry_detail_min_size(pieces, (size_t)batch->compute_units *
-                                                   FERRY_DETAIL_MERGE_SPARSE_GROUPS_PER_UNIT);
-    }
+    size_t groups = ferry_detail_min_size(
+        pieces, FERRY_DETAIL_MY(segmented)
+                    ? (size_t)batch->compute_units * FERRY_DETAIL_MERGE_SPARSE_GROUPS_PER_UNIT
+                    : SIZE_MAX);
     FERRY_DETAIL_ADD_GROUPS(batch, FERRY_DETAIL_MY(find_pieces), *job,
                             pieces / FERRY_DETAIL_MY(searchers) + 1, 0);
     FERRY_DETAIL_ADD_GROUPS(batch, FERRY_DETAIL_MY(merge_on_groups), *job, groups, 0);

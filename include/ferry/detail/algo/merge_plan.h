@@ -189,8 +189,7 @@ FERRY_DETAIL_INLINE ferry_detail_sort_tile ferry_detail_segmented_tile(ferry_det
 
 /* Whether each of the 32 elements from `position` on begins a segment. */
 FERRY_DETAIL_INLINE uint32_t ferry_detail_heads_from(const uint32_t *heads, size_t position) {
-    const FERRY_DETAIL_GLOBAL uint32_t *words =
-        (const FERRY_DETAIL_GLOBAL uint32_t *)heads + position / 32;
+    const uint32_t *words = heads + position / 32;
     return (uint32_t)(((uint64_t)words[1] << 32 | words[0]) >> position % 32);
 }
 

@@ -47,7 +47,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(sort_part)(FERRY_DETAIL_JOB job, size_t
 /* The end of the part of a segment that begins at `at`. */
 FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(part_end)(FERRY_DETAIL_JOB job,
                                                        ferry_detail_sort_tile tile, uint32_t at) {
-    if (FERRY_DETAIL_MERGE_KIND == ferry_detail_kind_segmented_sort) {
+    if (FERRY_DETAIL_MY(segmented)) {
         for (at++; at < tile.sorted_end; at += 32) {
             uint32_t heads = ferry_detail_heads_from(job.plan.heads, tile.start + at);
             if (heads != 0) {

@@ -1,8 +1,6 @@
 /* Part of the templates that sort by merging: all but their public functions. */
 #include <ferry/detail/algo/merge_instance.h>
 
-enum { FERRY_DETAIL_MY(segmented) = FERRY_DETAIL_MERGE_KIND == ferry_detail_kind_segmented_sort };
-
 FERRY_DETAIL_INLINE ferry_detail_sort_tile FERRY_DETAIL_MY(tile_at)(FERRY_DETAIL_JOB job,
                                                                     size_t index, uint32_t stride) {
     return FERRY_DETAIL_MY(segmented) ? ferry_detail_segmented_tile(job.plan, index)

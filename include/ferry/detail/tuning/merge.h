@@ -6,8 +6,12 @@
 #define FERRY_DETAIL_MERGE_THREADS(key_size) ((key_size) <= 128 ? 256 : 64)
 
 /* The elements of one item, at most 31. An odd number keeps items in different banks. */
-#define FERRY_DETAIL_MERGE_SHARE(size)                                                             \
-    ((size) <= 4 ? 17 : (size) <= 8 ? 11 : (size) <= 16 ? 7 : (size) <= 32 ? 3 : 1)
+#define FERRY_DETAIL_MERGE_SHARE(size, has_values)                                                 \
+    ((size) <= 4    ? ((has_values) ? 17 : 19)                                                     \
+     : (size) <= 8  ? 11                                                                           \
+     : (size) <= 16 ? 7                                                                            \
+     : (size) <= 32 ? 3                                                                            \
+                    : 1)
 
 /* A segmented sort leaves this fraction of a tile free, so that short segments are never cut. */
 #define FERRY_DETAIL_MERGE_SLACK_DIVISOR 16
