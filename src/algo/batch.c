@@ -139,7 +139,7 @@ static const ferry_workspace *workspace_of(ferry_detail_batch *batch) {
 
 ferry_detail_workspace ferry_detail_batch_workspace(ferry_detail_batch *batch) {
     const ferry_workspace *workspace = workspace_of(batch);
-    return workspace != NULL ? workspace->on_device : (ferry_detail_workspace){NULL, NULL};
+    return workspace != NULL ? workspace->on_device : (ferry_detail_workspace){0};
 }
 
 uintptr_t ferry_detail_batch_result(ferry_detail_batch *batch, ferry_detail_array out) {

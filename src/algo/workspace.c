@@ -14,19 +14,20 @@ static void destroy(ferry_attachment *attachment) {
 }
 
 static ferry_status equip(ferry_workspace *workspace, const char *call, ferry_device *device) {
+    static char zeros[ferry_alignment + ferry_detail_board_bytes]; /* a const one fills the file */
     workspace->on_device.tickets = ferry_allocate(
-        call, device, ferry_alignment + ferry_detail_workspace_bytes, false, ferry_origin_internal);
+        call, device, sizeof zeros + ferry_detail_workspace_bytes, false, ferry_origin_internal);
     if (workspace->on_device.tickets == NULL) {
         return ferry_last_status();
     }
-    workspace->on_device.memory = (char *)workspace->on_device.tickets + ferry_alignment;
+    workspace->on_device.board = (char *)workspace->on_device.tickets + ferry_alignment;
+    workspace->on_device.memory = (char *)workspace->on_device.tickets + sizeof zeros;
     workspace->results =
         ferry_allocate(call, device, (size_t)ferry_detail_max_results * ferry_result_slot_bytes,
                        true, ferry_origin_internal);
     if (workspace->results == NULL) {
         return ferry_last_status();
     }
-    char zeros[ferry_alignment] = {0};
     if (!ferry_omp_copy((ferry_omp_side){.device = device, .pointer = workspace->on_device.tickets},
                         (ferry_omp_side){.device = ferry_host_device(), .pointer = zeros},
                         sizeof zeros, 1)) {

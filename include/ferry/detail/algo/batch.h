@@ -20,6 +20,7 @@ typedef struct ferry_detail_array {
     {#argument, argument, sizeof *(argument), __alignof__(*(argument))}
 
 enum { ferry_detail_max_results = 2, ferry_detail_workspace_bytes = 128 << 10 };
+enum { ferry_detail_board_bytes = 256 << 10 };
 
 typedef struct ferry_detail_batch {
     ferry_status status;
@@ -78,6 +79,7 @@ FERRY_DETAIL_API void *ferry_detail_batch_scratch(ferry_detail_batch *batch, siz
 typedef struct ferry_detail_workspace {
     uint32_t *tickets; /* 64 counters, which are 0 between calls: each user must leave them so */
     void *memory;      /* ferry_detail_workspace_bytes of anything */
+    void *board;       /* ferry_detail_board_bytes that start as 0, for lookback_board.h alone */
 } ferry_detail_workspace;
 
 FERRY_DETAIL_API ferry_detail_workspace ferry_detail_batch_workspace(ferry_detail_batch *batch);
