@@ -26,6 +26,7 @@ typedef struct ferry_detail_lookback {
     uintptr_t board;
     size_t tile, tiles;
     uint32_t tag;
+    uint32_t operation; /* for a FERRY_DETAIL_LOOKBACK_COMBINE that is chosen at run time */
 } ferry_detail_lookback;
 
 FERRY_DETAIL_INLINE size_t ferry_detail_slot_bytes(size_t value_bytes) {
@@ -53,7 +54,7 @@ FERRY_DETAIL_GENERATED uintptr_t ferry_detail_batch_board(ferry_detail_batch *ba
 FERRY_DETAIL_INLINE ferry_detail_lookback ferry_detail_lookback_begin(ferry_item it,
                                                                       uintptr_t board, size_t tile,
                                                                       size_t tiles) {
-    ferry_detail_lookback lookback = {board, tile, tiles, 0};
+    ferry_detail_lookback lookback = {board, tile, tiles, 0, 0};
     if (tiles > 1 && ferry_warp_id(it) == 0) {
         lookback.tag = (uint32_t)ferry_detail_peek_word(board) + 1;
     }

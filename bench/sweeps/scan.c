@@ -1,0 +1,76 @@
+/* Shapes for ferry/detail/tuning/scan.h and lookback.h: threads, bytes in a share, and pause. */
+#include "../families/scan/scan.h"
+
+#include <ferry/detail/algo/scan_plan.h>
+
+#define APPLY(macro, ...) macro(__VA_ARGS__)
+#define THREADS_OF(threads, bytes, pause) threads
+#define BYTES_OF(threads, bytes, pause) bytes
+#define PAUSE_OF(threads, bytes, pause) pause
+#define LABEL_OF(threads, bytes, pause) #threads " x " #bytes " B, " #pause " ns"
+#define NAME_OF(family, threads, bytes, pause) family##_##threads##_##bytes##_##pause
+#define RUN_OF(family, threads, bytes, pause) run_##family##_##threads##_##bytes##_##pause
+
+#define SWEEP(name, algorithm, mean_run, shapes) \
+    static void name##_variant(bench_call *call) { \
+        (shapes)[call->variant](call); \
+    } \
+    static void name(bench_session *session, const bench_case *self) { \
+        bench_peer peer = {"shapes", BENCH_FERRY, name##_variant, .variants = BENCH_COUNT(shapes)}; \
+        scan_compare(session, self, algorithm, mean_run, peer); \
+    }
+
+#define FAMILY plain
+#define TEMPLATE "ferry/algo/scan.h"
+#define ENQUEUE(name, queue, p) FERRY_DETAIL_JOIN(name, _inclusive)(queue, (p)->out, (p)->in, (p)->n)
+#define SHAPE 256, 128, 0
+#include "scan_shape.h"
+#define SHAPE 256, 128, 500
+#include "scan_shape.h"
+#define SHAPE 128, 128, 100
+#include "scan_shape.h"
+#define SHAPE 128, 240, 100
+#include "scan_shape.h"
+#define SHAPE 256, 176, 100
+#include "scan_shape.h"
+static const bench_function plain[] = {run_plain_256_128_0, run_plain_256_128_500, run_plain_128_128_100, run_plain_128_240_100, run_plain_256_176_100};
+
+#undef FAMILY
+#undef TEMPLATE
+#undef ENQUEUE
+#define FAMILY keyed
+#define TEMPLATE "ferry/algo/by_key.h"
+#define ENQUEUE(name, queue, p) ((p)->algorithm == SCAN_BY_KEY ? FERRY_DETAIL_JOIN(name, _scan_inclusive)(queue, (p)->out, (p)->keys, (p)->in, (p)->n) : FERRY_DETAIL_JOIN(name, _reduce)(queue, (p)->keys_out, (p)->out, (p)->runs, (p)->keys, (p)->in, (p)->n))
+#define SHAPE 256, 128, 100
+#include "scan_shape.h"
+#define SHAPE 128, 128, 100
+#include "scan_shape.h"
+static const bench_function keyed[] = {run_keyed_256_128_100, run_keyed_128_128_100};
+
+#undef FAMILY
+#undef TEMPLATE
+#undef ENQUEUE
+#define FAMILY segmented
+#define TEMPLATE "ferry/algo/segments.h"
+#define ENQUEUE(name, queue, p) FERRY_DETAIL_JOIN(name, _reduce)(queue, (p)->out, (p)->in, (p)->offsets, (p)->n, (p)->segments)
+#define SHAPE 256, 128, 100
+#include "scan_shape.h"
+#define SHAPE 128, 128, 100
+#include "scan_shape.h"
+static const bench_function segmented[] = {run_segmented_256_128_100, run_segmented_128_128_100};
+
+SWEEP(sweep_scan, SCAN_INCLUSIVE, 0, plain)
+SWEEP(sweep_scan_by_key, SCAN_BY_KEY, 16, keyed)
+SWEEP(sweep_reduce_by_key, REDUCE_BY_KEY, 256, keyed)
+SWEEP(sweep_segments, SEGMENTED_REDUCE, 16384, segmented)
+
+#define AT(exponent) BENCH_U32, BENCH_ON_GPU, BENCH_POW2(exponent), 20011, BENCH_UNJUDGED
+
+static const bench_case cases[] = {
+    {"tune/scan", sweep_scan, AT(20)},
+    {"tune/scan", sweep_scan, AT(28)},
+    {"tune/scan_by_key", sweep_scan_by_key, AT(28)},
+    {"tune/reduce_by_key", sweep_reduce_by_key, AT(28)},
+    {"tune/segmented_reduce", sweep_segments, AT(28)},
+};
+BENCH_FAMILY(cases);

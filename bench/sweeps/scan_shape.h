@@ -1,0 +1,26 @@
+/* Part of scan.c: the instance of TEMPLATE whose shape is SHAPE, and a function that runs it. */
+#undef FERRY_DETAIL_SCAN_THREADS
+#undef FERRY_DETAIL_SCAN_SHARE_BYTES
+#undef FERRY_DETAIL_SCAN_RUNS_THREADS
+#undef FERRY_DETAIL_SCAN_RUNS_SHARE_BYTES
+#undef FERRY_DETAIL_LOOKBACK_PAUSE_NS
+#define FERRY_DETAIL_SCAN_THREADS APPLY(THREADS_OF, SHAPE)
+#define FERRY_DETAIL_SCAN_SHARE_BYTES APPLY(BYTES_OF, SHAPE)
+#define FERRY_DETAIL_SCAN_RUNS_THREADS FERRY_DETAIL_SCAN_THREADS
+#define FERRY_DETAIL_SCAN_RUNS_SHARE_BYTES FERRY_DETAIL_SCAN_SHARE_BYTES
+#define FERRY_DETAIL_LOOKBACK_PAUSE_NS APPLY(PAUSE_OF, SHAPE)
+
+#define FERRY_NAME APPLY(NAME_OF, FAMILY, SHAPE)
+#define FERRY_TYPE uint32_t
+#define FERRY_OPERATOR(a, b) ((a) + (b))
+#define FERRY_IDENTITY 0
+#define FERRY_KEY_TYPE uint32_t
+#include TEMPLATE
+
+static void APPLY(RUN_OF, FAMILY, SHAPE)(bench_call *call) {
+    const scan_problem *p = call->problem;
+    call->variant_name = APPLY(LABEL_OF, SHAPE);
+    bench_require(ENQUEUE(APPLY(NAME_OF, FAMILY, SHAPE), call->queue, p));
+}
+
+#undef SHAPE

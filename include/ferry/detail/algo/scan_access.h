@@ -1,0 +1,87 @@
+/* Part of scan_engine.h: how a user's instance reaches its operator, its arrays and its keys, and
+ * what its public functions share. */
+#if !defined(FERRY_OPERATOR) || !defined(FERRY_IDENTITY) || defined(FERRY_ITEM_FUNCTION)
+#error "A scan needs FERRY_OPERATOR and FERRY_IDENTITY, and takes no FERRY_ITEM_FUNCTION."
+#endif
+
+#include <ferry/detail/algo/operator.h>
+
+FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(apply)(uint32_t operation,
+                                                              FERRY_DETAIL_VALUE earlier,
+                                                              FERRY_DETAIL_VALUE later) {
+    (void)operation;
+    return FERRY_DETAIL_MY(combine)(earlier, later);
+}
+
+/* Whether an array holds values as they are, so that they can move as bytes. */
+FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(in_is_plain)(FERRY_DETAIL_JOB job) {
+    (void)job;
+#if FERRY_DETAIL_FROM_ARRAY && !defined(FERRY_MAP) && !defined(FERRY_INPUT_TYPE)
+    return true;
+#else
+    return false;
+#endif
+}
+
+FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(out_is_plain)(FERRY_DETAIL_JOB job) {
+    (void)job;
+    return true;
+}
+
+FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(read)(FERRY_DETAIL_JOB job, size_t index) {
+    return FERRY_DETAIL_MY(element)(job.source, index);
+}
+
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write)(FERRY_DETAIL_JOB job, size_t index,
+                                                FERRY_DETAIL_VALUE value) {
+    FERRY_DETAIL_AT(FERRY_DETAIL_VALUE, job.plan.out, index) = value;
+}
+
+/* These run a loop over the input, and call a function of scan_keys.h. */
+#define FERRY_DETAIL_FOR_INPUT_SIZE(job, loop) loop
+#define FERRY_DETAIL_FOR_KEYS(plan, function, ...) FERRY_DETAIL_MY(function)(__VA_ARGS__)
+
+#ifdef FERRY_DETAIL_SCAN_BY_KEY
+typedef FERRY_KEY_TYPE FERRY_DETAIL_MY(key);
+
+FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(same_key)(FERRY_DETAIL_MY(key) ferry_earlier,
+                                                   FERRY_DETAIL_MY(key) ferry_later) {
+#ifdef FERRY_EQUAL
+    return FERRY_EQUAL(ferry_earlier, ferry_later);
+#else
+    return ferry_earlier == ferry_later;
+#endif
+}
+
+#define FERRY_DETAIL_KEY FERRY_DETAIL_MY(key)
+#define FERRY_DETAIL_SAME_KEY(plan, a, b) FERRY_DETAIL_MY(same_key)(a, b)
+#define FERRY_DETAIL_KEYED FERRY_DETAIL_MY
+#include <ferry/detail/algo/scan_keys.h>
+#endif
+
+FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(identity)(void) {
+    FERRY_DETAIL_VALUE ferry_identity = FERRY_IDENTITY;
+    return ferry_identity;
+}
+
+FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_detail_batch *batch,
+                                                             FERRY_DETAIL_JOB *job,
+                                                             const ferry_detail_scan_call *call);
+
+/* `call` lacks only its output and its input. */
+FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(start)(ferry_queue *queue,
+                                                           ferry_detail_scan_call call,
+                                                           FERRY_DETAIL_VALUE *out,
+                                                           const FERRY_DETAIL_VALUE *initial,
+                                                           FERRY_DETAIL_SOURCE_PARAMETERS) {
+    FERRY_DETAIL_JOB job;
+    FERRY_DETAIL_ZERO(job);
+    job.plan.has_initial = initial != NULL;
+    job.initial = initial != NULL ? *initial : FERRY_DETAIL_MY(identity)();
+    ferry_detail_batch batch;
+    ferry_detail_batch_begin(&batch, call.name, queue);
+    call.n = FERRY_DETAIL_MY(take_input)(&batch, &job.source, FERRY_DETAIL_SOURCE_ARGUMENTS);
+    call.in = FERRY_DETAIL_MY(array_of)(&job.source);
+    call.out = (ferry_detail_array)FERRY_DETAIL_ARRAY(out);
+    return FERRY_DETAIL_MY(enqueue)(&batch, &job, &call);
+}

@@ -1,0 +1,40 @@
+/* A scan's arguments, as the host checks them and as kernels take them. */
+#ifndef FERRY_DETAIL_ALGO_SCAN_CALL_H
+#define FERRY_DETAIL_ALGO_SCAN_CALL_H
+
+#include <ferry/detail/algo/batch.h>
+#include <ferry/detail/scan_form.h>
+
+/* Arrays that it does not take have no name. */
+typedef struct ferry_detail_scan_call {
+    const char *name;
+    ferry_detail_scan_form form;
+    ferry_detail_array out, in, keys_out, keys, runs, offsets;
+    size_t n, segments;
+    const size_t *count;
+} ferry_detail_scan_call;
+
+/* What the kernels are told. */
+typedef struct ferry_detail_scan_plan {
+    size_t n, segments;
+    const size_t *count;
+    uintptr_t out, in, keys_out, keys, runs, offsets;
+    uintptr_t board;          /* or on a CPU the total so far */
+    uintptr_t tickets;        /* on a CPU */
+    size_t launched;          /* groups, or turns on a CPU: at least one for each tile */
+    size_t segments_per_turn; /* that each checks for being empty */
+    ferry_detail_scan_form form;
+    bool has_initial;
+
+    /* The library's own instances learn these at run time. In others they are 0. */
+    uint8_t operation, in_bytes, out_bytes, key_bytes;
+    bool in_is_signed, keys_are_real;
+} ferry_detail_scan_plan;
+
+/* Checks all of `call` but its `in`, and completes `plan` for tiles of `tile` elements. Returns
+ * whether there is a kernel to launch. */
+FERRY_DETAIL_API bool ferry_detail_batch_plan_scan(ferry_detail_batch *batch,
+                                                   ferry_detail_scan_plan *plan,
+                                                   const ferry_detail_scan_call *call, size_t tile);
+
+#endif

@@ -1,0 +1,145 @@
+/* Part of scan_engine.h: the path for a GPU, in one launch. A group takes a tile and a thread a
+ * share. Each warp loads and stores its own shares, so it need not wait for the others. */
+#define FERRY_DETAIL_LOOKBACK_TYPE FERRY_DETAIL_CARRY
+#define FERRY_DETAIL_LOOKBACK_COMBINE(a, b) FERRY_DETAIL_MY(join)(lookback.operation, a, b)
+#include <ferry/detail/algo/lookback.h>
+
+#if FERRY_DETAIL_HAS_RUNS
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(find_heads)(ferry_item it, FERRY_DETAIL_JOB job,
+                                                     FERRY_DETAIL_SPACE *space,
+                                                     ferry_detail_scan_tile tile) {
+    ferry_detail_scan_team group = {ferry_local_rank(it), FERRY_DETAIL_MY(threads)};
+    for (uint32_t word = group.rank; word < FERRY_DETAIL_MY(head_words); word += group.size) {
+        space->heads[word] = 0;
+    }
+#ifdef FERRY_DETAIL_SCAN_BY_KEY
+    ferry_barrier(it);
+    FERRY_DETAIL_FOR_KEYS(job.plan, mark_keys, group, job.plan, tile, space->heads);
+#else
+    for (uint32_t side = ferry_warp_id(it); side < 2; side += ferry_warp_count(it)) {
+        size_t found =
+            ferry_detail_find_boundary_in_warp(it, job.plan, ferry_detail_tile_edge(tile, side));
+        if (ferry_lane(it) == 0) {
+            *(side == 0 ? &space->boundaries.begin : &space->boundaries.end) = found;
+        }
+    }
+    if (group.rank == group.size - 1 && job.plan.form != ferry_detail_write_totals) {
+        FERRY_DETAIL_MY(note_extent)(job, space);
+    }
+    ferry_barrier(it);
+    ferry_detail_boundaries own = space->boundaries;
+    ferry_detail_mark_segments(group, job.plan, own, tile, space->heads);
+#endif
+}
+#endif
+
+/* The first warp turns the warps' totals into running ones, and asks what precedes the tile. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(link_tile)(ferry_item it, FERRY_DETAIL_SPACE *space,
+                                                    ferry_detail_lookback lookback,
+                                                    uint32_t shares) {
+    FERRY_DETAIL_CARRY total = space->through_warp[0];
+    if (ferry_lane(it) == 0) {
+        FERRY_DETAIL_UNROLL
+        for (uint32_t warp = 1; warp < ferry_warp_count(it); warp++) {
+            if (warp * ferry_warp_width(it) < shares) {
+                FERRY_DETAIL_CARRY own = space->through_warp[warp];
+ total = FERRY_DETAIL_MY(join)(lookback.operation, total, own);
+                space->through_warp[warp] = total;
+            }
+        }
+    }
+    FERRY_DETAIL_CARRY before = FERRY_DETAIL_MY(look_back)(it, lookback, total);
+    if (ferry_lane(it) == 0) {
+        space->before_tile = before;
+    }
+}
+
+/* The first `shares` threads give their totals, and get those of all elements before theirs. */
+FERRY_DETAIL_INLINE FERRY_DETAIL_CARRY FERRY_DETAIL_MY(all_before)(ferry_item it,
+                                                                   FERRY_DETAIL_SPACE *space,
+                                                                   ferry_detail_lookback lookback,
+                                                                   uint32_t shares,
+                                                                   FERRY_DETAIL_CARRY total) {
+    uint32_t rank = ferry_local_rank(it), lane = ferry_lane(it), warp = ferry_warp_id(it);
+    FERRY_DETAIL_UNROLL
+    for (uint32_t distance = 1; distance < ferry_warp_width(it); distance *= 2) {
+        FERRY_DETAIL_CARRY below = ferry_warp_shuffle_up(it, total, distance);
+        if (lane >= distance && rank < shares) {
+            total = FERRY_DETAIL_MY(join)(lookback.operation, below, total);
+        }
+    }
+    if (rank < shares && (lane + 1 == ferry_warp_width(it) || rank + 1 == shares)) {
+        space->through_warp[warp] = total;
+    }
+    FERRY_DETAIL_CARRY in_tile = ferry_warp_shuffle_up(it, total, 1);
+    ferry_barrier(it);
+    if (warp == 0) {
+        FERRY_DETAIL_MY(link_tile)(it, space, lookback, shares);
+    }
+    ferry_barrier(it);
+    FERRY_DETAIL_CARRY before = space->before_tile;
+    if (rank == 0 || rank >= shares) {
+        return before;
+    }
+    if (warp > 0) {
+        FERRY_DETAIL_CARRY warps = space->through_warp[warp - 1];
+        in_tile = lane > 0 ? FERRY_DETAIL_MY(join)(lookback.operation, warps, in_tile) : warps;
+    }
+    return lookback.tile > 0 ? FERRY_DETAIL_MY(join)(lookback.operation, before, in_tile)
+                             : in_tile;
+}
+
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_DETAIL_JOB job) {
+    enum { share = FERRY_DETAIL_MY(share), threads = FERRY_DETAIL_MY(threads) };
+    FERRY_DETAIL_SPACE *space = (FERRY_DETAIL_SPACE *)ferry_dynamic_shared(it);
+    size_t index = ferry_group_id(it, 0), n = ferry_detail_counted(job.plan.n, job.plan.count);
+    ferry_detail_scan_tile tile = ferry_detail_scan_tile_at(index, FERRY_DETAIL_MY(tile), n);
+    uint32_t rank = ferry_local_rank(it), shares = (tile.count + share - 1) / share;
+    ferry_detail_scan_team warp = {ferry_lane(it), ferry_warp_width(it)};
+    uint32_t begin = (rank - warp.rank) * share;
+    uint32_t end = ferry_detail_min_u32(begin + warp.size * share, tile.count);
+
+    FERRY_DETAIL_MY(load)(warp, job, space, tile.first, begin, end);
+    /* The first warps have a search to do. */
+    ferry_detail_scan_team from_last = {threads - 1 - rank, threads};
+    FERRY_DETAIL_MY(write_empties)(from_last, job, index, n);
+    if (tile.count == 0) {
+        return;
+    }
+    ferry_detail_lookback lookback = ferry_detail_lookback_begin(
+        it, job.plan.board, index, ferry_detail_divide_up(n, FERRY_DETAIL_MY(tile)));
+    lookback.operation = job.plan.operation;
+#if FERRY_DETAIL_HAS_RUNS
+    FERRY_DETAIL_MY(find_heads)(it, job, space, tile);
+    ferry_detail_await_staged();
+    ferry_barrier(it);
+#else
+    ferry_detail_await_staged();
+    ferry_warp_barrier(it);
+#endif
+
+    FERRY_DETAIL_MY(part) part = FERRY_DETAIL_MY(share_of)(space, tile, rank);
+    FERRY_DETAIL_CARRY carry;
+    FERRY_DETAIL_ZERO(carry);
+    if (rank < shares) {
+        carry = FERRY_DETAIL_MY(fold_share)(job, part);
+    }
+    carry = FERRY_DETAIL_MY(all_before)(it, space, lookback, shares, carry);
+    if (rank < shares) {
+        FERRY_DETAIL_MY(scan_share)(job, space, tile, rank, part, carry);
+    }
+    ferry_warp_barrier(it);
+
+    if (!FERRY_DETAIL_HAS_RUNS || job.plan.form != ferry_detail_write_totals) {
+        FERRY_DETAIL_MY(store)(warp, job, space, tile.first, begin, end);
+        return;
+    }
+#if defined(FERRY_DETAIL_SCAN_BY_KEY)
+    FERRY_DETAIL_MY(write_runs)(it, job, space, tile, part.heads, carry.heads);
+#elif defined(FERRY_DETAIL_SCAN_BY_SEGMENT)
+    ferry_barrier(it);
+    ferry_detail_scan_team group = {rank, threads};
+    FERRY_DETAIL_MY(write_segments)(group, job, space, tile);
+#endif
+}
+FERRY_DETAIL_GROUP_KERNEL(FERRY_DETAIL_MY(threads), FERRY_DETAIL_MY(groups), FERRY_DETAIL_JOB);

@@ -1,0 +1,13 @@
+/* Loads into shared memory, which some devices do without holding registers or the thread. */
+#ifndef FERRY_DETAIL_ARCH_SCAN_PORTABLE_H
+#define FERRY_DETAIL_ARCH_SCAN_PORTABLE_H
+
+/* Starts to copy 16 aligned bytes. */
+FERRY_DETAIL_INLINE void ferry_detail_stage_16(void *shared, uintptr_t from) {
+    ferry_detail_move_pack(__builtin_assume_aligned(shared, 16), (const void *)from, 16, false);
+}
+
+/* Waits for the copies that this item started. */
+FERRY_DETAIL_INLINE void ferry_detail_await_staged(void) {}
+
+#endif

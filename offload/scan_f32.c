@@ -1,0 +1,3 @@
+#define ACCUMULATOR_BITS 32
+#define IS_FLOAT 1
+#include "scan_builtin.h"

@@ -1,0 +1,3 @@
+#define ACCUMULATOR_BITS 64
+#define IS_FLOAT 0
+#include "segments_builtin.h"
