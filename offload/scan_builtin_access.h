@@ -1,5 +1,5 @@
-/* Takes the place of ferry/detail/algo/scan_access.h for the built-in types. One instance serves all
- * operators, and all inputs and outputs that fit its ACCUMULATOR. */
+/* Takes the place of ferry/detail/algo/scan_access.h for the built-in types. One instance serves
+ * all operators, and all inputs and outputs that fit its ACCUMULATOR. */
 
 FERRY_DETAIL_INLINE ACCUMULATOR FERRY_DETAIL_MY(apply)(uint32_t operation, ACCUMULATOR a,
                                                        ACCUMULATOR b) {
@@ -54,22 +54,23 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write)(FERRY_DETAIL_JOB job, size_t ind
 
 /* A copy of the loop for each size, since a branch between loads would make each wait for the last.
  */
-#define IF_INPUT_SIZE(bytes, job, loop) \
-    if ((bytes) < sizeof(ACCUMULATOR) && ((bytes) == 4 || !IS_FLOAT) && (job).plan.in_bytes == (bytes)) { \
-        loop; \
-        break; \
+#define IF_INPUT_SIZE(bytes, job, loop)                                                            \
+    if ((bytes) < sizeof(ACCUMULATOR) && ((bytes) == 4 || !IS_FLOAT) &&                            \
+        (job).plan.in_bytes == (bytes)) {                                                          \
+        loop;                                                                                      \
+        break;                                                                                     \
     }
-#define FERRY_DETAIL_FOR_INPUT_SIZE(job, loop) \
-    do { \
-        IF_INPUT_SIZE(1, job, loop) \
-        IF_INPUT_SIZE(2, job, loop) \
-        IF_INPUT_SIZE(4, job, loop) \
-        (job).plan.in_bytes = sizeof(ACCUMULATOR); \
-        loop; \
+#define FERRY_DETAIL_FOR_INPUT_SIZE(job, loop)                                                     \
+    do {                                                                                           \
+        IF_INPUT_SIZE(1, job, loop)                                                                \
+        IF_INPUT_SIZE(2, job, loop)                                                                \
+        IF_INPUT_SIZE(4, job, loop)                                                                \
+        (job).plan.in_bytes = sizeof(ACCUMULATOR);                                                 \
+        loop;                                                                                      \
     } while (0)
 
 #ifdef FERRY_DETAIL_SCAN_BY_KEY
-#define SAME_NUMBER(real, plan, a, b) \
+#define SAME_NUMBER(real, plan, a, b)                                                              \
     ((plan).keys_are_real ? __builtin_bit_cast(real, a) == __builtin_bit_cast(real, b) : (a) == (b))
 
 #define FERRY_DETAIL_KEY uint8_t
@@ -92,9 +93,9 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write)(FERRY_DETAIL_JOB job, size_t ind
 #define FERRY_DETAIL_KEYED(part) part##_64
 #include <ferry/detail/algo/scan_keys.h>
 
-#define FERRY_DETAIL_FOR_KEYS(plan, function, ...) \
-    ((plan).key_bytes == 4   ? function##_32(__VA_ARGS__) \
-     : (plan).key_bytes == 8 ? function##_64(__VA_ARGS__) \
-     : (plan).key_bytes == 2 ? function##_16(__VA_ARGS__) \
+#define FERRY_DETAIL_FOR_KEYS(plan, function, ...)                                                 \
+    ((plan).key_bytes == 4   ? function##_32(__VA_ARGS__)                                          \
+     : (plan).key_bytes == 8 ? function##_64(__VA_ARGS__)                                          \
+     : (plan).key_bytes == 2 ? function##_16(__VA_ARGS__)                                          \
                              : function##_8(__VA_ARGS__))
 #endif

@@ -12,8 +12,9 @@
 #define EACH_OUTPUT(apply) apply(f64, double)
 #elif ACCUMULATOR_BITS == 32
 #define ACCUMULATOR uint32_t
-#define EACH_OUTPUT(apply) \
-    apply(i8, int8_t) apply(i16, int16_t) apply(i32, int32_t) apply(u8, uint8_t) apply(u16, uint16_t) apply(u32, uint32_t)
+#define EACH_OUTPUT(apply)                                                                         \
+    apply(i8, int8_t) apply(i16, int16_t) apply(i32, int32_t) apply(u8, uint8_t)                   \
+        apply(u16, uint16_t) apply(u32, uint32_t)
 #else
 #define ACCUMULATOR uint64_t
 #define EACH_OUTPUT(apply) apply(i64, int64_t) apply(u64, uint64_t)

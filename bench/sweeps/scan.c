@@ -11,18 +11,20 @@
 #define NAME_OF(family, threads, bytes, pause) family##_##threads##_##bytes##_##pause
 #define RUN_OF(family, threads, bytes, pause) run_##family##_##threads##_##bytes##_##pause
 
-#define SWEEP(name, algorithm, mean_run, shapes) \
-    static void name##_variant(bench_call *call) { \
-        (shapes)[call->variant](call); \
-    } \
-    static void name(bench_session *session, const bench_case *self) { \
-        bench_peer peer = {"shapes", BENCH_FERRY, name##_variant, .variants = BENCH_COUNT(shapes)}; \
-        scan_compare(session, self, algorithm, mean_run, peer); \
+#define SWEEP(name, algorithm, mean_run, shapes)                                                   \
+    static void name##_variant(bench_call *call) {                                                 \
+        (shapes)[call->variant](call);                                                             \
+    }                                                                                              \
+    static void name(bench_session *session, const bench_case *self) {                             \
+        bench_peer peer = {"shapes", BENCH_FERRY, name##_variant,                                  \
+                           .variants = BENCH_COUNT(shapes)};                                       \
+        scan_compare(session, self, algorithm, mean_run, peer);                                    \
     }
 
 #define FAMILY plain
 #define TEMPLATE "ferry/algo/scan.h"
-#define ENQUEUE(name, queue, p) FERRY_DETAIL_JOIN(name, _inclusive)(queue, (p)->out, (p)->in, (p)->n)
+#define ENQUEUE(name, queue, p)                                                                    \
+    FERRY_DETAIL_JOIN(name, _inclusive)(queue, (p)->out, (p)->in, (p)->n)
 #define SHAPE 256, 128, 0
 #include "scan_shape.h"
 #define SHAPE 256, 128, 500
@@ -33,14 +35,20 @@
 #include "scan_shape.h"
 #define SHAPE 256, 176, 100
 #include "scan_shape.h"
-static const bench_function plain[] = {run_plain_256_128_0, run_plain_256_128_500, run_plain_128_128_100, run_plain_128_240_100, run_plain_256_176_100};
+static const bench_function plain[] = {run_plain_256_128_0, run_plain_256_128_500,
+                                       run_plain_128_128_100, run_plain_128_240_100,
+                                       run_plain_256_176_100};
 
 #undef FAMILY
 #undef TEMPLATE
 #undef ENQUEUE
 #define FAMILY keyed
 #define TEMPLATE "ferry/algo/by_key.h"
-#define ENQUEUE(name, queue, p) ((p)->algorithm == SCAN_BY_KEY ? FERRY_DETAIL_JOIN(name, _scan_inclusive)(queue, (p)->out, (p)->keys, (p)->in, (p)->n) : FERRY_DETAIL_JOIN(name, _reduce)(queue, (p)->keys_out, (p)->out, (p)->runs, (p)->keys, (p)->in, (p)->n))
+#define ENQUEUE(name, queue, p)                                                                    \
+    ((p)->algorithm == SCAN_BY_KEY                                                                 \
+         ? FERRY_DETAIL_JOIN(name, _scan_inclusive)(queue, (p)->out, (p)->keys, (p)->in, (p)->n)   \
+         : FERRY_DETAIL_JOIN(name, _reduce)(queue, (p)->keys_out, (p)->out, (p)->runs, (p)->keys,  \
+                                            (p)->in, (p)->n))
 #define SHAPE 256, 128, 100
 #include "scan_shape.h"
 #define SHAPE 128, 128, 100
@@ -52,7 +60,8 @@ static const bench_function keyed[] = {run_keyed_256_128_100, run_keyed_128_128_
 #undef ENQUEUE
 #define FAMILY segmented
 #define TEMPLATE "ferry/algo/segments.h"
-#define ENQUEUE(name, queue, p) FERRY_DETAIL_JOIN(name, _reduce)(queue, (p)->out, (p)->in, (p)->offsets, (p)->n, (p)->segments)
+#define ENQUEUE(name, queue, p)                                                                    \
+    FERRY_DETAIL_JOIN(name, _reduce)(queue, (p)->out, (p)->in, (p)->offsets, (p)->n, (p)->segments)
 #define SHAPE 256, 128, 100
 #include "scan_shape.h"
 #define SHAPE 128, 128, 100

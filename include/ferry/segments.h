@@ -23,46 +23,58 @@ typedef struct ferry_segments_options {
 
 /** Sets `out[s]` to the total of segment s. An empty one gives the initial value, or the identity
  * of @p op. @p out must overlap no input. */
-#define ferry_segmented_reduce(queue, out, in, offsets, n, segments, op) \
-    ferry_segmented_reduce_ex(queue, out, in, offsets, n, segments, op, ferry_detail_segments_defaults())
+#define ferry_segmented_reduce(queue, out, in, offsets, n, segments, op)                           \
+    ferry_segmented_reduce_ex(queue, out, in, offsets, n, segments, op,                            \
+                              ferry_detail_segments_defaults())
 
-/** ferry_scan_inclusive() of each segment. @p out has @p n elements, and may be @p in. Those outside
- * all segments are not written. */
-#define ferry_segmented_scan_inclusive(queue, out, in, offsets, n, segments, op) \
-    ferry_segmented_scan_inclusive_ex(queue, out, in, offsets, n, segments, op, ferry_detail_segments_defaults())
+/** ferry_scan_inclusive() of each segment. @p out has @p n elements, and may be @p in. Those
+ * outside all segments are not written. */
+#define ferry_segmented_scan_inclusive(queue, out, in, offsets, n, segments, op)                   \
+    ferry_segmented_scan_inclusive_ex(queue, out, in, offsets, n, segments, op,                    \
+                                      ferry_detail_segments_defaults())
 
 /** Like ferry_segmented_scan_inclusive(), for ferry_scan_exclusive(). */
-#define ferry_segmented_scan_exclusive(queue, out, in, offsets, n, segments, op) \
-    ferry_segmented_scan_exclusive_ex(queue, out, in, offsets, n, segments, op, ferry_detail_segments_defaults())
+#define ferry_segmented_scan_exclusive(queue, out, in, offsets, n, segments, op)                   \
+    ferry_segmented_scan_exclusive_ex(queue, out, in, offsets, n, segments, op,                    \
+                                      ferry_detail_segments_defaults())
 
 /** ferry_segmented_reduce() with a ferry_segments_options as its last argument. */
-#define ferry_segmented_reduce_ex(queue, out, in, offsets, n, segments, op, ...) \
-    FERRY_DETAIL_SEGMENTED(ferry_detail_write_totals, queue, out, in, offsets, n, segments, op, __VA_ARGS__)
+#define ferry_segmented_reduce_ex(queue, out, in, offsets, n, segments, op, ...)                   \
+    FERRY_DETAIL_SEGMENTED(ferry_detail_write_totals, queue, out, in, offsets, n, segments, op,    \
+                           __VA_ARGS__)
 
 /** ferry_segmented_scan_inclusive() with a ferry_segments_options as its last argument. */
-#define ferry_segmented_scan_inclusive_ex(queue, out, in, offsets, n, segments, op, ...) \
-    FERRY_DETAIL_SEGMENTED(ferry_detail_write_inclusive, queue, out, in, offsets, n, segments, op, __VA_ARGS__)
+#define ferry_segmented_scan_inclusive_ex(queue, out, in, offsets, n, segments, op, ...)           \
+    FERRY_DETAIL_SEGMENTED(ferry_detail_write_inclusive, queue, out, in, offsets, n, segments, op, \
+                           __VA_ARGS__)
 
 /** ferry_segmented_scan_exclusive() with a ferry_segments_options as its last argument. */
-#define ferry_segmented_scan_exclusive_ex(queue, out, in, offsets, n, segments, op, ...) \
-    FERRY_DETAIL_SEGMENTED(ferry_detail_write_exclusive, queue, out, in, offsets, n, segments, op, __VA_ARGS__)
+#define ferry_segmented_scan_exclusive_ex(queue, out, in, offsets, n, segments, op, ...)           \
+    FERRY_DETAIL_SEGMENTED(ferry_detail_write_exclusive, queue, out, in, offsets, n, segments, op, \
+                           __VA_ARGS__)
 
-#define FERRY_DETAIL_SEGMENTED(form, queue, out, in, ...) \
-    FERRY_DETAIL_BY_TYPE(ferry_detail_segments_into_, *(out)) \
+#define FERRY_DETAIL_SEGMENTED(form, queue, out, in, ...)                                          \
+    FERRY_DETAIL_BY_TYPE(ferry_detail_segments_into_, *(out))                                      \
     (form, queue, FERRY_DETAIL_TYPED_OUT(out), FERRY_DETAIL_TYPED_IN(in), __VA_ARGS__)
 
-typedef ferry_status ferry_detail_segments_function(
-    ferry_detail_scan_form form, ferry_queue *queue, void *out, ferry_detail_type out_type,
-    const void *in, ferry_detail_type in_type, const size_t *offsets, size_t n, size_t segments,
-    ferry_op op, ferry_segments_options options);
+typedef ferry_status ferry_detail_segments_function(ferry_detail_scan_form form, ferry_queue *queue,
+                                                    void *out, ferry_detail_type out_type,
+                                                    const void *in, ferry_detail_type in_type,
+                                                    const size_t *offsets, size_t n,
+                                                    size_t segments, ferry_op op,
+                                                    ferry_segments_options options);
 
-#define FERRY_DETAIL_DECLARE_SEGMENTED(name, type) \
-    FERRY_DETAIL_API ferry_status name(ferry_queue *queue, type *out, const type *in, const size_t *offsets, size_t n, size_t segments, ferry_op op); \
-    FERRY_DETAIL_API ferry_status name##_ex(ferry_queue *queue, type *out, const type *in, const size_t *offsets, size_t n, size_t segments, ferry_op op, ferry_segments_options options);
-#define FERRY_DETAIL_DECLARE_SEGMENTS(suffix, type) \
-    FERRY_DETAIL_DECLARE_SEGMENTED(ferry_segmented_reduce_##suffix, type) \
-    FERRY_DETAIL_DECLARE_SEGMENTED(ferry_segmented_scan_inclusive_##suffix, type) \
-    FERRY_DETAIL_DECLARE_SEGMENTED(ferry_segmented_scan_exclusive_##suffix, type) \
+#define FERRY_DETAIL_DECLARE_SEGMENTED(name, type)                                                 \
+    FERRY_DETAIL_API ferry_status name(ferry_queue *queue, type *out, const type *in,              \
+                                       const size_t *offsets, size_t n, size_t segments,           \
+                                       ferry_op op);                                               \
+    FERRY_DETAIL_API ferry_status name##_ex(ferry_queue *queue, type *out, const type *in,         \
+                                            const size_t *offsets, size_t n, size_t segments,      \
+                                            ferry_op op, ferry_segments_options options);
+#define FERRY_DETAIL_DECLARE_SEGMENTS(suffix, type)                                                \
+    FERRY_DETAIL_DECLARE_SEGMENTED(ferry_segmented_reduce_##suffix, type)                          \
+    FERRY_DETAIL_DECLARE_SEGMENTED(ferry_segmented_scan_inclusive_##suffix, type)                  \
+    FERRY_DETAIL_DECLARE_SEGMENTED(ferry_segmented_scan_exclusive_##suffix, type)                  \
     FERRY_DETAIL_API ferry_detail_segments_function ferry_detail_segments_into_##suffix;
 
 FERRY_DETAIL_EACH_TYPE(FERRY_DETAIL_DECLARE_SEGMENTS)

@@ -20,15 +20,14 @@ static void check_arrays(ferry_detail_batch *batch, const ferry_detail_scan_call
     const struct {
         ferry_detail_array array;
         size_t n;
-    } all[arrays] = {
-        [out] = {call->out, outputs},
-        [keys_out] = {call->keys_out, call->n},
-        [runs] = {call->runs, 1},
-        [in] = {call->in, call->n},
-        [keys] = {call->keys, call->n},
-        [offsets] = {call->offsets, call->segments + (call->segments > 0)},
-        [count] = {{"options.count", call->count, sizeof(size_t), _Alignof(size_t)},
-                   call->count != NULL}};
+    } all[arrays] = {[out] = {call->out, outputs},
+                     [keys_out] = {call->keys_out, call->n},
+                     [runs] = {call->runs, 1},
+                     [in] = {call->in, call->n},
+                     [keys] = {call->keys, call->n},
+                     [offsets] = {call->offsets, call->segments + (call->segments > 0)},
+                     [count] = {{"options.count", call->count, sizeof(size_t), _Alignof(size_t)},
+                                call->count != NULL}};
     for (size_t i = 0; i < arrays; i++) {
         if (i != in && i != runs) {
             ferry_detail_batch_check(batch, all[i].array, all[i].n);

@@ -137,15 +137,16 @@ void scan_compare(bench_session *session, const bench_case *self, scan_algorithm
                   size_t mean_run, bench_peer further) {
     size_t size = bench_type_size(self->type), n = self->size;
     bench_input in = bench_random(session, self->type, n, 0);
-    scan_problem p = {algorithm, self->type, bench_device_array(session, n, size), in.device, .n = n};
-    bench_comparison comparison = {
-        .problem = &p,
-        .ferry = scan_ferry,
-        .peers = {{"CUB", BENCH_CUDA_STREAM, BENCH_CUDA(scan_cub), self->target,
-                   algorithm == SCAN_INCLUSIVE ? 2 : 1},
-                  {"Thrust OpenMP", BENCH_HOST_THREADS, BENCH_CUDA(scan_thrust), .target = self->target},
-                  further},
-        .bytes = n * size};
+    scan_problem p = {algorithm, self->type, bench_device_array(session, n, size), in.device,
+                      .n = n};
+    bench_comparison comparison = {.problem = &p,
+                                   .ferry = scan_ferry,
+                                   .peers = {{"CUB", BENCH_CUDA_STREAM, BENCH_CUDA(scan_cub),
+                                              self->target, algorithm == SCAN_INCLUSIVE ? 2 : 1},
+                                             {"Thrust OpenMP", BENCH_HOST_THREADS,
+                                              BENCH_CUDA(scan_thrust), .target = self->target},
+                                             further},
+                                   .bytes = n * size};
     if (algorithm == SCAN_INCLUSIVE || algorithm == SCAN_EXCLUSIVE) {
         comparison.outputs[0] = expect_scan(session, &p, in.host);
     } else {
@@ -161,9 +162,9 @@ void scan_compare(bench_session *session, const bench_case *self, scan_algorithm
     bench_compare(session, &comparison);
 }
 
-#define RUN(name, algorithm, mean_run) \
-    static void name(bench_session *session, const bench_case *self) { \
-        scan_compare(session, self, algorithm, mean_run, (bench_peer){0}); \
+#define RUN(name, algorithm, mean_run)                                                             \
+    static void name(bench_session *session, const bench_case *self) {                             \
+        scan_compare(session, self, algorithm, mean_run, (bench_peer){0});                         \
     }
 
 RUN(run_inclusive, SCAN_INCLUSIVE, 0)
@@ -175,7 +176,8 @@ RUN(reduce_short, SEGMENTED_REDUCE, 256)
 RUN(reduce_long, SEGMENTED_REDUCE, 16384)
 RUN(reduce_skewed, SEGMENTED_REDUCE, SCAN_SKEWED)
 
-#define ON_GPU(type, exponent, target) type, BENCH_ON_GPU, BENCH_POW2(exponent), 20011, BENCH_SPEED(target)
+#define ON_GPU(type, exponent, target)                                                             \
+    type, BENCH_ON_GPU, BENCH_POW2(exponent), 20011, BENCH_SPEED(target)
 #define ON_CPU(type) type, BENCH_ON_CPU, BENCH_POW2(24), 20011, BENCH_SPEED(1.0)
 
 static const bench_case cases[] = {

@@ -31,7 +31,8 @@ void inclusive(bench_call *call, const scan_problem &p) {
     with_arrays(p, [&](auto in, auto out) {
         bench_with_scratch(call, [&](void *scratch, size_t &bytes) {
             auto sum = [&](auto n) {
-                return cub::DeviceScan::InclusiveSum(scratch, bytes, in, out, n, bench_stream(call));
+                return cub::DeviceScan::InclusiveSum(scratch, bytes, in, out, n,
+                                                     bench_stream(call));
             };
             return call->variant == 0 ? sum(bench_int(p.n)) : sum(p.n);
         });

@@ -34,18 +34,25 @@ typedef struct {
     const size_t *count;
 } FERRY_DETAIL_NAMED(_options);
 
-#define FERRY_DETAIL_DEFINE_SCAN(suffix, written) \
-    FERRY_DETAIL_SCAN_FUNCTION(suffix, (FERRY_DETAIL_VALUE *out, const FERRY_DETAIL_MY(key) *keys, FERRY_DETAIL_SOURCE_PARAMETERS), (out, keys, FERRY_DETAIL_SOURCE_ARGUMENTS)) { \
-        ferry_detail_scan_call call = {.name = FERRY_DETAIL_SCAN_NAME(suffix), .form = written, .keys = FERRY_DETAIL_ARRAY(keys), .count = options.count}; \
-        return FERRY_DETAIL_MY(start)(queue, call, out, options.initial, FERRY_DETAIL_SOURCE_ARGUMENTS); \
+#define FERRY_DETAIL_DEFINE_SCAN(suffix, written)                                                  \
+    FERRY_DETAIL_SCAN_FUNCTION(suffix,                                                             \
+                               (FERRY_DETAIL_VALUE * out, const FERRY_DETAIL_MY(key) * keys,       \
+                                FERRY_DETAIL_SOURCE_PARAMETERS),                                   \
+                               (out, keys, FERRY_DETAIL_SOURCE_ARGUMENTS)) {                       \
+        ferry_detail_scan_call call = {.name = FERRY_DETAIL_SCAN_NAME(suffix),                     \
+                                       .form = written,                                            \
+                                       .keys = FERRY_DETAIL_ARRAY(keys),                           \
+                                       .count = options.count};                                    \
+        return FERRY_DETAIL_MY(start)(queue, call, out, options.initial,                           \
+                                      FERRY_DETAIL_SOURCE_ARGUMENTS);                              \
     }
 
 FERRY_DETAIL_DEFINE_SCAN(_scan_inclusive, ferry_detail_write_inclusive)
 FERRY_DETAIL_DEFINE_SCAN(_scan_exclusive, ferry_detail_write_exclusive)
 
 FERRY_DETAIL_SCAN_FUNCTION(_reduce,
-                           (FERRY_DETAIL_MY(key) *keys_out, FERRY_DETAIL_VALUE *out, size_t *count,
-                            const FERRY_DETAIL_MY(key) *keys, FERRY_DETAIL_SOURCE_PARAMETERS),
+                           (FERRY_DETAIL_MY(key) * keys_out, FERRY_DETAIL_VALUE *out, size_t *count,
+                            const FERRY_DETAIL_MY(key) * keys, FERRY_DETAIL_SOURCE_PARAMETERS),
                            (keys_out, out, count, keys, FERRY_DETAIL_SOURCE_ARGUMENTS)) {
     ferry_detail_scan_call call = {.name = FERRY_DETAIL_SCAN_NAME(_reduce),
                                    .form = ferry_detail_write_totals,

@@ -30,7 +30,8 @@
  *
  * The map or the function is called exactly once for each index, before that index of `out` is
  * written. It must read no other part of `out`. The context and one FERRY_TYPE may take up 1 KiB
- * together. The calls do not block, and in all else they behave and fail like those of ferry/scan.h.
+ * together. The calls do not block, and in all else they behave and fail like those of
+ * ferry/scan.h.
  */
 #include <ferry/detail/algo/scan_plan.h>
 
@@ -41,10 +42,13 @@ typedef struct {
     const size_t *count;
 } FERRY_DETAIL_NAMED(_options);
 
-#define FERRY_DETAIL_DEFINE_SCAN(suffix, written) \
-    FERRY_DETAIL_SCAN_FUNCTION(suffix, (FERRY_DETAIL_VALUE *out, FERRY_DETAIL_SOURCE_PARAMETERS), (out, FERRY_DETAIL_SOURCE_ARGUMENTS)) { \
-        ferry_detail_scan_call call = {.name = FERRY_DETAIL_SCAN_NAME(suffix), .form = written, .count = options.count}; \
-        return FERRY_DETAIL_MY(start)(queue, call, out, options.initial, FERRY_DETAIL_SOURCE_ARGUMENTS); \
+#define FERRY_DETAIL_DEFINE_SCAN(suffix, written)                                                  \
+    FERRY_DETAIL_SCAN_FUNCTION(suffix, (FERRY_DETAIL_VALUE * out, FERRY_DETAIL_SOURCE_PARAMETERS), \
+                               (out, FERRY_DETAIL_SOURCE_ARGUMENTS)) {                             \
+        ferry_detail_scan_call call = {                                                            \
+            .name = FERRY_DETAIL_SCAN_NAME(suffix), .form = written, .count = options.count};      \
+        return FERRY_DETAIL_MY(start)(queue, call, out, options.initial,                           \
+                                      FERRY_DETAIL_SOURCE_ARGUMENTS);                              \
     }
 
 FERRY_DETAIL_DEFINE_SCAN(_inclusive, ferry_detail_write_inclusive)

@@ -14,16 +14,16 @@
  *
  *     rows_reduce(queue, y, (csr){values, x, columns}, row_starts, nonzeros, row_count);
  *
- * Its parameters are those of ferry/algo/scan.h. The instance is these, without `in` for a function,
- * and without `context` if there is none:
+ * Its parameters are those of ferry/algo/scan.h. The instance is these, without `in` for a
+ * function, and without `context` if there is none:
  *
  *     ferry_status name_reduce(ferry_queue *, TYPE *out, const INPUT_TYPE *in, CONTEXT context,
  *                              const size_t *offsets, size_t n, size_t segments);
  *     ferry_status name_scan_inclusive(...the same...);
  *     ferry_status name_scan_exclusive(...the same...);
  *
- * Their `_ex` forms take a further `name_options`. Its `const TYPE *initial`, if not NULL, points to
- * a host value that is read during the call, and precedes each segment.
+ * Their `_ex` forms take a further `name_options`. Its `const TYPE *initial`, if not NULL, points
+ * to a host value that is read during the call, and precedes each segment.
  *
  * Elements below `n` that lie outside all segments are read and combined too, though no output
  * depends on them. The calls do not block, and behave and fail like those of ferry/segments.h.
@@ -45,10 +45,19 @@ typedef struct {
 #define FERRY_DETAIL_IN_ARGUMENT
 #endif
 
-#define FERRY_DETAIL_DEFINE_SCAN(suffix, written) \
-    FERRY_DETAIL_SCAN_FUNCTION(suffix, (FERRY_DETAIL_VALUE *out, FERRY_DETAIL_IN_PARAMETER FERRY_DETAIL_CONTEXT_PARAMETER const size_t *offsets, size_t n, size_t segments), (out, FERRY_DETAIL_IN_ARGUMENT FERRY_DETAIL_CONTEXT_ARGUMENT offsets, n, segments)) { \
-        ferry_detail_scan_call call = {.name = FERRY_DETAIL_SCAN_NAME(suffix), .form = written, .offsets = FERRY_DETAIL_ARRAY(offsets), .segments = segments}; \
-        return FERRY_DETAIL_MY(start)(queue, call, out, options.initial, FERRY_DETAIL_SOURCE_ARGUMENTS); \
+#define FERRY_DETAIL_DEFINE_SCAN(suffix, written)                                                  \
+    FERRY_DETAIL_SCAN_FUNCTION(                                                                    \
+        suffix,                                                                                    \
+        (FERRY_DETAIL_VALUE * out,                                                                 \
+         FERRY_DETAIL_IN_PARAMETER FERRY_DETAIL_CONTEXT_PARAMETER const size_t *offsets, size_t n, \
+         size_t segments),                                                                         \
+        (out, FERRY_DETAIL_IN_ARGUMENT FERRY_DETAIL_CONTEXT_ARGUMENT offsets, n, segments)) {      \
+        ferry_detail_scan_call call = {.name = FERRY_DETAIL_SCAN_NAME(suffix),                     \
+                                       .form = written,                                            \
+                                       .offsets = FERRY_DETAIL_ARRAY(offsets),                     \
+                                       .segments = segments};                                      \
+        return FERRY_DETAIL_MY(start)(queue, call, out, options.initial,                           \
+                                      FERRY_DETAIL_SOURCE_ARGUMENTS);                              \
     }
 
 FERRY_DETAIL_DEFINE_SCAN(_reduce, ferry_detail_write_totals)

@@ -26,10 +26,10 @@ DEVICE_TEST(every_type_scans_with_every_operator) {
 }
 
 DEVICE_TEST(the_accumulator_may_be_wider) {
-    static const ferry_detail_type pairs[][2] = {
-        {TYPE(i8), TYPE(i16)},  {TYPE(i8), TYPE(i64)},  {TYPE(i16), TYPE(i32)},
-        {TYPE(i32), TYPE(i64)}, {TYPE(u8), TYPE(u32)},  {TYPE(u16), TYPE(u64)},
-        {TYPE(u32), TYPE(u64)}, {TYPE(f32), TYPE(f64)}};
+    static const ferry_detail_type pairs[][2] = {{TYPE(i8), TYPE(i16)},  {TYPE(i8), TYPE(i64)},
+                                                 {TYPE(i16), TYPE(i32)}, {TYPE(i32), TYPE(i64)},
+                                                 {TYPE(u8), TYPE(u32)},  {TYPE(u16), TYPE(u64)},
+                                                 {TYPE(u32), TYPE(u64)}, {TYPE(f32), TYPE(f64)}};
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         for (ferry_op op = FERRY_SUM; op <= FERRY_MAX; op++) {
             check_scan(queue, (scan_case){(i + op) % 2 ? INCLUSIVE : EXCLUSIVE, pairs[i][0],
@@ -54,7 +54,8 @@ DEVICE_TEST(a_scan_takes_its_count_from_the_device) {
                                       .spare = 2 * TILE + 1});
     }
     int32_t *values = upload(queue, (int32_t[]){1, 2, 3}, 3 * sizeof *values);
-    ferry_scan_options beyond = {FERRY_SCALAR(-1), upload(queue, &(size_t){SIZE_MAX}, sizeof(size_t))};
+    ferry_scan_options beyond = {FERRY_SCALAR(-1),
+                                 upload(queue, &(size_t){SIZE_MAX}, sizeof(size_t))};
     expect_ok(ferry_scan_inclusive_i32_ex(queue, values, values, 2, FERRY_SUM, beyond));
     expect_elements(queue, values, int32_t, 0, 2, 3);
 }
@@ -112,7 +113,7 @@ DEVICE_TEST(each_replay_of_a_scan_sees_new_values) {
     for (uint64_t value = 1; value <= 3; value++) {
         expect_ok(ferry_fill(queue, values, &value, n, sizeof value));
         expect_ok(ferry_graph_replay(queue, graph));
-        expect_elements(queue, values + n - 1, uint64_t, value * n);
+        expect_elements(queue, values + n - 1, uint64_t, value *n);
     }
     ferry_graph_destroy(graph);
 }
@@ -126,11 +127,18 @@ DEVICE_TEST(a_scan_refuses_bad_arguments) {
                  "ferry_scan_exclusive", "in");
     expect_error(ferry_scan_inclusive(queue, a, a, 1, FERRY_MAX + 1), FERRY_ERR_ARGUMENT, "op");
     expect_error(ferry_scan_inclusive(queue, a, a, 257, FERRY_SUM), FERRY_ERR_BOUNDS, "in");
-    expect_error(ferry_scan_inclusive(queue, a, a, SIZE_MAX, FERRY_SUM), FERRY_ERR_ARGUMENT, "overflows");
+    expect_error(ferry_scan_inclusive(queue, a, a, SIZE_MAX, FERRY_SUM), FERRY_ERR_ARGUMENT,
+                 "overflows");
     expect_error(ferry_scan_inclusive(queue, a + 1, a, 9, FERRY_SUM), FERRY_ERR_OVERLAP, "out");
-    expect_error(ferry_scan_inclusive(queue, a, (int8_t *)a, 9, FERRY_SUM), FERRY_ERR_OVERLAP, "out");
-    expect_error(ferry_scan_inclusive(queue, (int8_t *)a, a + 9, 9, FERRY_SUM), FERRY_ERR_ARGUMENT, "int8_t");
-    expect_error(ferry_scan_inclusive_ex(queue, a, a, 9, FERRY_SUM, (ferry_scan_options){.initial = FERRY_SCALAR(0.5)}), FERRY_ERR_ARGUMENT, "options.initial");
-    expect_error(ferry_scan_inclusive_ex(queue, a, a, 9, FERRY_SUM, (ferry_scan_options){.count = count}), FERRY_ERR_OVERLAP, "options.count");
+    expect_error(ferry_scan_inclusive(queue, a, (int8_t *)a, 9, FERRY_SUM), FERRY_ERR_OVERLAP,
+                 "out");
+    expect_error(ferry_scan_inclusive(queue, (int8_t *)a, a + 9, 9, FERRY_SUM), FERRY_ERR_ARGUMENT,
+                 "int8_t");
+    expect_error(ferry_scan_inclusive_ex(queue, a, a, 9, FERRY_SUM,
+                                         (ferry_scan_options){.initial = FERRY_SCALAR(0.5)}),
+                 FERRY_ERR_ARGUMENT, "options.initial");
+    expect_error(
+        ferry_scan_inclusive_ex(queue, a, a, 9, FERRY_SUM, (ferry_scan_options){.count = count}),
+        FERRY_ERR_OVERLAP, "options.count");
     expect_ok(ferry_scan_inclusive_i32(queue, NULL, NULL, 0, FERRY_SUM));
 }

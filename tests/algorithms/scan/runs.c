@@ -6,8 +6,12 @@
 DEVICE_TEST(runs_are_right_at_every_length) {
     for (size_t i = 0; i < TEST_LENGTHS; i++) {
         for (ferry_detail_scan_form form = INCLUSIVE; form <= TOTALS; form++) {
-            scan_case c = {form, TYPE(u32), TYPE(u32), .n = test_length(device, i),
-                           .has_initial = random_bits() % 2, .in_place = form == EXCLUSIVE};
+            scan_case c = {form,
+                           TYPE(u32),
+                           TYPE(u32),
+                           .n = test_length(device, i),
+                           .has_initial = random_bits() % 2,
+                           .in_place = form == EXCLUSIVE};
             check_scan(queue, in_runs(c, 0, 100));
             c.keys = TYPE(u32);
             check_scan(queue, in_runs(c, 1, 100));
@@ -16,7 +20,8 @@ DEVICE_TEST(runs_are_right_at_every_length) {
 }
 
 DEVICE_TEST(runs_may_be_short_long_or_end_with_a_tile) {
-    static const size_t lengths[][2] = {{1, 1}, {1, 3}, {32, 32}, {TILE, TILE}, {1, 5 * (size_t)TILE}};
+    static const size_t lengths[][2] = {
+        {1, 1}, {1, 3}, {32, 32}, {TILE, TILE}, {1, 5 * (size_t)TILE}};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
         for (ferry_detail_scan_form form = INCLUSIVE; form <= TOTALS; form++) {
             scan_case c = {form, TYPE(i32), TYPE(i32), .n = 3 * (size_t)TILE, .has_initial = i % 2};
@@ -32,7 +37,7 @@ DEVICE_TEST(runs_take_every_type_of_key_and_value) {
     for (ferry_detail_type type = TYPE(i8); type <= TYPE(f64); type++) {
         for (ferry_op op = FERRY_SUM; op <= FERRY_MAX; op++) {
             unsigned mix = (unsigned)type + op;
- scan_case c = {mix % 3, type, type, .op = op, .n = TILE + 999, .shift = op % 2};
+            scan_case c = {mix % 3, type, type, .op = op, .n = TILE + 999, .shift = op % 2};
             check_scan(queue, in_runs(c, 0, 300));
             c.keys = TYPE(i8) + mix % TYPE(f64);
             check_scan(queue, in_runs(c, 1, 300));
@@ -78,8 +83,8 @@ DEVICE_TEST(a_huge_segment_may_lie_among_a_crowd_of_empty_ones) {
         check_scan(queue, (scan_case){form, TYPE(u32), TYPE(u32), .n = n, .offsets = offsets,
                                       .segments = segments});
     }
-    check_scan(queue, (scan_case){TOTALS, TYPE(f32), TYPE(f32), .op = FERRY_MIN,
-                                  .offsets = offsets, .segments = segments});
+    check_scan(queue, (scan_case){TOTALS, TYPE(f32), TYPE(f32), .op = FERRY_MIN, .offsets = offsets,
+                                  .segments = segments});
 }
 
 DEVICE_TEST(segments_need_not_cover_the_input) {
@@ -108,7 +113,8 @@ DEVICE_TEST(offsets_in_disorder_reach_nothing_outside_the_arrays) {
         }
         const size_t *bad = upload(queue, offsets, (segments + 1) * sizeof *bad);
         expect_ok(ferry_segmented_reduce(queue, out + guard, in, bad, n, segments, FERRY_PRODUCT));
-        expect_ok(ferry_segmented_scan_inclusive(queue, out + guard, in, bad, n, segments, FERRY_SUM));
+        expect_ok(
+            ferry_segmented_scan_inclusive(queue, out + guard, in, bad, n, segments, FERRY_SUM));
         expect_contents(queue, out, zeros, guard * sizeof *out);
         expect_contents(queue, out + guard + n, zeros, guard * sizeof *out);
     }
@@ -128,7 +134,7 @@ DEVICE_TEST(each_replay_of_a_reduction_of_runs_sees_new_values) {
     for (uint32_t value = 1; value <= 2; value++) {
         expect_ok(ferry_fill(queue, in, &value, n, sizeof value));
         expect_ok(ferry_graph_replay(queue, graph));
-        expect_elements(queue, out, uint32_t, value * (n - 1), value * n);
+        expect_elements(queue, out, uint32_t, value *(n - 1), value *n);
         expect_elements(queue, runs, size_t, 1);
     }
     ferry_graph_destroy(graph);
@@ -140,15 +146,24 @@ DEVICE_TEST(runs_refuse_bad_arguments) {
     size_t *c = a + 16;
     size_t *d = a + 24;
     size_t runs = 0;
-    expect_error(ferry_scan_inclusive_by_key(queue, a, a, b, 8, FERRY_SUM), FERRY_ERR_OVERLAP, "keys");
-    expect_error(ferry_scan_exclusive_by_key_u64_u64(queue, a, NULL, b, 8, FERRY_SUM), FERRY_ERR_ARGUMENT, "keys");
-    expect_error(ferry_reduce_by_key(queue, a, b, NULL, c, d, 8, FERRY_SUM), FERRY_ERR_ARGUMENT, "count");
-    expect_error(ferry_reduce_by_key(queue, a, b, &runs, a, d, 8, FERRY_SUM), FERRY_ERR_OVERLAP, "keys_out");
-    expect_error(ferry_reduce_by_key(queue, a, b, &runs, c, b, 8, FERRY_SUM), FERRY_ERR_OVERLAP, "out");
-    expect_error(ferry_reduce_by_key(queue, a, b, c, c, d, 8, FERRY_SUM), FERRY_ERR_OVERLAP, "count");
-    expect_error(ferry_segmented_reduce(queue, a, b, d, 8, 8, FERRY_SUM), FERRY_ERR_BOUNDS, "offsets");
+    expect_error(ferry_scan_inclusive_by_key(queue, a, a, b, 8, FERRY_SUM), FERRY_ERR_OVERLAP,
+                 "keys");
+    expect_error(ferry_scan_exclusive_by_key_u64_u64(queue, a, NULL, b, 8, FERRY_SUM),
+                 FERRY_ERR_ARGUMENT, "keys");
+    expect_error(ferry_reduce_by_key(queue, a, b, NULL, c, d, 8, FERRY_SUM), FERRY_ERR_ARGUMENT,
+                 "count");
+    expect_error(ferry_reduce_by_key(queue, a, b, &runs, a, d, 8, FERRY_SUM), FERRY_ERR_OVERLAP,
+                 "keys_out");
+    expect_error(ferry_reduce_by_key(queue, a, b, &runs, c, b, 8, FERRY_SUM), FERRY_ERR_OVERLAP,
+                 "out");
+    expect_error(ferry_reduce_by_key(queue, a, b, c, c, d, 8, FERRY_SUM), FERRY_ERR_OVERLAP,
+                 "count");
+    expect_error(ferry_segmented_reduce(queue, a, b, d, 8, 8, FERRY_SUM), FERRY_ERR_BOUNDS,
+                 "offsets");
     expect_error(ferry_segmented_reduce(queue, a, a, d, 8, 7, FERRY_SUM), FERRY_ERR_OVERLAP, "out");
-    expect_error(ferry_segmented_scan_exclusive(queue, a, b, NULL, 8, 7, FERRY_SUM), FERRY_ERR_ARGUMENT, "offsets");
-    expect_error(ferry_segmented_scan_inclusive(queue, a, b, d, 8, SIZE_MAX, FERRY_SUM), FERRY_ERR_ARGUMENT, "segments");
+    expect_error(ferry_segmented_scan_exclusive(queue, a, b, NULL, 8, 7, FERRY_SUM),
+                 FERRY_ERR_ARGUMENT, "offsets");
+    expect_error(ferry_segmented_scan_inclusive(queue, a, b, d, 8, SIZE_MAX, FERRY_SUM),
+                 FERRY_ERR_ARGUMENT, "segments");
     expect_ok(ferry_segmented_reduce_f32(queue, NULL, NULL, NULL, 0, 0, FERRY_SUM));
 }

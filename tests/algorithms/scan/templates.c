@@ -18,9 +18,11 @@ DEVICE_TEST(an_operator_need_not_commute) {
     expect_elements(queue, out, affine, {2, 1}, {6, 3}, {6, 8}, {12, 18});
     expect_ok(compose_exclusive(queue, out, maps, 3));
     expect_elements(queue, out, affine, {1, 0}, {2, 1}, {6, 3});
-    expect_ok(compose_exclusive_ex(queue, maps, maps, 3, (compose_options){.initial = &(affine){5, 7}}));
+    expect_ok(
+        compose_exclusive_ex(queue, maps, maps, 3, (compose_options){.initial = &(affine){5, 7}}));
     expect_elements(queue, maps, affine, {5, 7}, {10, 15}, {30, 45}, {2, 2});
-    expect_error(compose_inclusive(queue, NULL, maps, 4), FERRY_ERR_ARGUMENT, "compose_inclusive", "out");
+    expect_error(compose_inclusive(queue, NULL, maps, 4), FERRY_ERR_ARGUMENT, "compose_inclusive",
+                 "out");
 }
 
 /* Joining two that do not touch, such as padding or the identity, leaves a mark. */

@@ -2,8 +2,8 @@
  * cache between its two walks. Only the sum of the tiles' totals is serial. */
 
 /* Waits for the total of all earlier tiles, and passes it on with this tile's. */
-FERRY_DETAIL_INLINE FERRY_DETAIL_CARRY FERRY_DETAIL_MY(pass_on)(FERRY_DETAIL_JOB job, uint32_t index,
-                                                                bool is_last,
+FERRY_DETAIL_INLINE FERRY_DETAIL_CARRY FERRY_DETAIL_MY(pass_on)(FERRY_DETAIL_JOB job,
+                                                                uint32_t index, bool is_last,
                                                                 FERRY_DETAIL_CARRY total) {
     enum { spins_before_yielding = 4096, a_cache_line_on = 16 };
     uint32_t *tiles_passed = (uint32_t *)job.plan.tickets + a_cache_line_on;

@@ -43,7 +43,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(link_tile)(ferry_item it, FERRY_DETAIL_
         for (uint32_t warp = 1; warp < ferry_warp_count(it); warp++) {
             if (warp * ferry_warp_width(it) < shares) {
                 FERRY_DETAIL_CARRY own = space->through_warp[warp];
- total = FERRY_DETAIL_MY(join)(lookback.operation, total, own);
+                total = FERRY_DETAIL_MY(join)(lookback.operation, total, own);
                 space->through_warp[warp] = total;
             }
         }
@@ -85,11 +85,10 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_CARRY FERRY_DETAIL_MY(all_before)(ferry_item it
         FERRY_DETAIL_CARRY warps = space->through_warp[warp - 1];
         in_tile = lane > 0 ? FERRY_DETAIL_MY(join)(lookback.operation, warps, in_tile) : warps;
     }
-    return lookback.tile > 0 ? FERRY_DETAIL_MY(join)(lookback.operation, before, in_tile)
-                             : in_tile;
+    return lookback.tile > 0 ? FERRY_DETAIL_MY(join)(lookback.operation, before, in_tile) : in_tile;
 }
 
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_DETAIL_JOB job) {
+FERRY_DETAIL_SCAN_GROUP_BODY void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_DETAIL_JOB job) {
     enum { share = FERRY_DETAIL_MY(share), threads = FERRY_DETAIL_MY(threads) };
     FERRY_DETAIL_SPACE *space = (FERRY_DETAIL_SPACE *)ferry_dynamic_shared(it);
     size_t index = ferry_group_id(it, 0), n = ferry_detail_counted(job.plan.n, job.plan.count);

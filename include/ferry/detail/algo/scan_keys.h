@@ -30,7 +30,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(mark_packs)(ferry_detail_scan_plan f
         uint32_t bits = 0;
         FERRY_DETAIL_UNROLL
         for (uint32_t k = 0; k < pack; k++) {
-            bool same = FERRY_DETAIL_SAME_KEY(ferry_plan, ferry_keys[load][k], ferry_keys[load][k + 1]);
+            bool same =
+                FERRY_DETAIL_SAME_KEY(ferry_plan, ferry_keys[load][k], ferry_keys[load][k + 1]);
             bits |= (uint32_t)!same << k;
         }
         ferry_detail_mark_heads(heads, at + load * stride, bits);

@@ -21,20 +21,30 @@
 #define FERRY_DETAIL_CARRY FERRY_DETAIL_MY(carry)
 #define FERRY_DETAIL_SPACE FERRY_DETAIL_MY(space)
 
+/* A CPU runs the GPU path only under test, so there it is compiled in haste. */
+#if FERRY_DETAIL_ON_GPU
+#define FERRY_DETAIL_SCAN_GROUP_BODY FERRY_DETAIL_INLINE
+#else
+#define FERRY_DETAIL_SCAN_GROUP_BODY static __attribute__((noinline, minsize))
+#endif
+
 /* Element `index` of the array at `address`. */
 #define FERRY_DETAIL_AT(type, address, index) (((FERRY_DETAIL_GLOBAL type *)(address))[index])
 
-/* Defines the instance's function `suffix`, and its `_ex` form, whose body must follow. The lists of
- * parameters and arguments are in parentheses, and leave out the queue and the options. */
+/* Defines the instance's function `suffix`, and its `_ex` form, whose body must follow. The lists
+ * of parameters and arguments are in parentheses, and leave out the queue and the options. */
 #define FERRY_DETAIL_SCAN_FUNCTION(suffix, parameters, arguments)                                  \
     FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_NAMED(suffix##_ex)(                           \
-        ferry_queue * queue, FERRY_DETAIL_SCAN_LIST parameters, FERRY_DETAIL_NAMED(_options) options); \
-    FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_NAMED(suffix)(ferry_queue * queue, FERRY_DETAIL_SCAN_LIST parameters) { \
-        FERRY_DETAIL_NAMED(_options) defaults = {0}; \
+        ferry_queue * queue, FERRY_DETAIL_SCAN_LIST parameters,                                    \
+        FERRY_DETAIL_NAMED(_options) options);                                                     \
+    FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_NAMED(suffix)(                                \
+        ferry_queue * queue, FERRY_DETAIL_SCAN_LIST parameters) {                                  \
+        FERRY_DETAIL_NAMED(_options) defaults = {0};                                               \
         return FERRY_DETAIL_NAMED(suffix##_ex)(queue, FERRY_DETAIL_SCAN_LIST arguments, defaults); \
-    } \
+    }                                                                                              \
     FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_NAMED(suffix##_ex)(                           \
-        ferry_queue * queue, FERRY_DETAIL_SCAN_LIST parameters, FERRY_DETAIL_NAMED(_options) options)
+        ferry_queue * queue, FERRY_DETAIL_SCAN_LIST parameters,                                    \
+        FERRY_DETAIL_NAMED(_options) options)
 #define FERRY_DETAIL_SCAN_LIST(...) __VA_ARGS__
 #define FERRY_DETAIL_SCAN_NAME(suffix) FERRY_DETAIL_STRING(FERRY_DETAIL_NAMED(suffix))
 
@@ -84,7 +94,8 @@ FERRY_DETAIL_INLINE uint32_t ferry_detail_nth_head(uint32_t heads, uint32_t belo
     uint32_t at = 0;
     FERRY_DETAIL_UNROLL
     for (uint32_t step = 16; step > 0; step /= 2) {
-        at += (uint32_t)__builtin_popcount(heads & ~(UINT32_MAX << (at + step))) <= below ? step : 0;
+        at +=
+            (uint32_t)__builtin_popcount(heads & ~(UINT32_MAX << (at + step))) <= below ? step : 0;
     }
     return at;
 }

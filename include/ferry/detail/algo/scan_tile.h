@@ -9,12 +9,13 @@ enum {
                                                                 : FERRY_DETAIL_SCAN_THREADS,
     FERRY_DETAIL_MY(pack) = FERRY_DETAIL_PER_PACK(sizeof(FERRY_DETAIL_VALUE)),
     FERRY_DETAIL_MY(in_packs) = 16 % sizeof(FERRY_DETAIL_VALUE) == 0,
-    FERRY_DETAIL_MY(fitting) =
-        (FERRY_DETAIL_HAS_RUNS ? FERRY_DETAIL_SCAN_RUNS_SHARE_BYTES : FERRY_DETAIL_SCAN_SHARE_BYTES) /
-        sizeof(FERRY_DETAIL_VALUE),
+    FERRY_DETAIL_MY(fitting) = (FERRY_DETAIL_HAS_RUNS ? FERRY_DETAIL_SCAN_RUNS_SHARE_BYTES
+                                                      : FERRY_DETAIL_SCAN_SHARE_BYTES) /
+                               sizeof(FERRY_DETAIL_VALUE),
     FERRY_DETAIL_MY(allowed) =
         FERRY_DETAIL_HAS_RUNS && FERRY_DETAIL_MY(fitting) > 32 ? 32 : FERRY_DETAIL_MY(fitting),
-    /* Shares start an odd number of packs apart, so that a warp's accesses spread over the banks. */
+    /* Shares start an odd number of packs apart, so that a warp's accesses spread over the banks.
+     */
     FERRY_DETAIL_MY(share) = FERRY_DETAIL_MY(in_packs)      ? FERRY_DETAIL_MY(allowed)
                              : FERRY_DETAIL_MY(allowed) > 0 ? (FERRY_DETAIL_MY(allowed) - 1) | 1
                                                             : 1,
@@ -119,7 +120,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(load)(ferry_detail_scan_team team, FERR
         FERRY_DETAIL_MY(end_of_packs)(job.plan.in, FERRY_DETAIL_MY(in_is_plain)(job), begin, end);
     uintptr_t in = job.plan.in + first * sizeof(FERRY_DETAIL_VALUE);
     for (uint32_t at = begin + team.rank * pack; at < rest; at += team.size * pack) {
-        ferry_detail_stage_16(FERRY_DETAIL_MY(cell)(space, at), in + at * sizeof(FERRY_DETAIL_VALUE));
+        ferry_detail_stage_16(FERRY_DETAIL_MY(cell)(space, at),
+                              in + at * sizeof(FERRY_DETAIL_VALUE));
     }
     FERRY_DETAIL_FOR_INPUT_SIZE(job,
                                 FERRY_DETAIL_MY(load_singles)(team, job, space, first, rest, end));
@@ -146,7 +148,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(store)(ferry_detail_scan_team team, FER
     FERRY_DETAIL_KEEP_ROLLED
     for (uint32_t at = rest + team.rank; at < end; at += team.size) {
         FERRY_DETAIL_VALUE value = *FERRY_DETAIL_MY(cell)(space, at);
- FERRY_DETAIL_MY(write)(job, first + at, value);
+        FERRY_DETAIL_MY(write)(job, first + at, value);
     }
 }
 
@@ -159,12 +161,13 @@ typedef struct {
 
 /* A share beyond the tile's count has no heads, and must not be walked. */
 FERRY_DETAIL_INLINE FERRY_DETAIL_MY(part)
-    FERRY_DETAIL_MY(share_of)(FERRY_DETAIL_SPACE *space, ferry_detail_scan_tile tile, uint32_t rank) {
+    FERRY_DETAIL_MY(share_of)(FERRY_DETAIL_SPACE *space, ferry_detail_scan_tile tile,
+                              uint32_t rank) {
     uint32_t at = rank * FERRY_DETAIL_MY(share);
     FERRY_DETAIL_VALUE *cells = &space->cells[(size_t)rank * FERRY_DETAIL_MY(pitch)];
-    FERRY_DETAIL_MY(part) part = {cells, cells,
-                                  ferry_detail_min_u32(tile.count - at, FERRY_DETAIL_MY(share)),
-                                  tile.first == 0 && rank == 0};
+    FERRY_DETAIL_MY(part)
+    part = {cells, cells, ferry_detail_min_u32(tile.count - at, FERRY_DETAIL_MY(share)),
+            tile.first == 0 && rank == 0};
 #if FERRY_DETAIL_HAS_RUNS
     part.heads |= ferry_detail_heads_from(space->heads, at, FERRY_DETAIL_MY(share));
 #endif
@@ -201,13 +204,16 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(walk_packs)(FERRY_DETAIL_
         FERRY_DETAIL_VALUE *to =
             (FERRY_DETAIL_VALUE *)__builtin_assume_aligned(part.to + at, alignment);
         FERRY_DETAIL_VALUE values[pack];
-        __builtin_memcpy((void *)values, (const void *)from, sizeof values);
+        FERRY_DETAIL_UNROLL
+        for (uint32_t k = 0; k < pack; k++) {
+            values[k] = from[k];
+        }
         FERRY_DETAIL_UNROLL
         for (uint32_t k = 0; k < pack; k++) {
             uint32_t bit = FERRY_DETAIL_HAS_RUNS || k == 0 ? 1U << k : 0;
             if (is_whole || at + k < count) {
-                values[k] = FERRY_DETAIL_MY(step)(job, &running, FERRY_DETAIL_ON_GPU ? values[k] : from[k],
-                                                  (heads & bit) != 0, (alone & bit) != 0);
+                values[k] = FERRY_DETAIL_MY(step)(job, &running, values[k], (heads & bit) != 0,
+                                                  (alone & bit) != 0);
             }
         }
         FERRY_DETAIL_UNROLL
@@ -244,7 +250,8 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_CARRY FERRY_DETAIL_MY(fold_share)(FERRY_DETAIL_
 
 /* Fills the cells of share `rank`, given the total of all before it. The input's last run has no
  * head after it, so its total goes elsewhere. */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(scan_share)(FERRY_DETAIL_JOB job, FERRY_DETAIL_SPACE *space,
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(scan_share)(FERRY_DETAIL_JOB job,
+                                                     FERRY_DETAIL_SPACE *space,
                                                      ferry_detail_scan_tile tile, uint32_t rank,
                                                      FERRY_DETAIL_MY(part) part,
                                                      FERRY_DETAIL_CARRY before) {

@@ -6,7 +6,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_run)(FERRY_DETAIL_JOB job, FERRY_
                                                     size_t first, uint32_t at, size_t run) {
     if (run > 0) {
         FERRY_DETAIL_VALUE total = *FERRY_DETAIL_MY(cell)(space, at);
- FERRY_DETAIL_MY(write)(job, run - 1, total);
+        FERRY_DETAIL_MY(write)(job, run - 1, total);
     }
     FERRY_DETAIL_FOR_KEYS(job.plan, copy_key, job.plan, run, first + at);
 }
@@ -67,8 +67,9 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_segments)(ferry_detail_scan_team 
         size_t begin = ferry_detail_offset(job.plan, boundary - (boundary > 0));
         size_t end = ferry_detail_offset(job.plan, boundary), at = end - tile.first;
         if (begin < end && at < (size_t)tile.count + ferry_detail_is_last_tile(tile)) {
-            FERRY_DETAIL_VALUE total = at < tile.count ? *FERRY_DETAIL_MY(cell)(space, (uint32_t)at) : space->last_total;
-FERRY_DETAIL_MY(write)(job, boundary - 1, total);
+            FERRY_DETAIL_VALUE total =
+                at < tile.count ? *FERRY_DETAIL_MY(cell)(space, (uint32_t)at) : space->last_total;
+            FERRY_DETAIL_MY(write)(job, boundary - 1, total);
         }
     }
 }
