@@ -50,9 +50,8 @@ static const size_t *cut_into_runs(bench_session *session, scan_problem *p, size
     size_t tiny = p->n / 64, most = mean == SCAN_SKEWED ? tiny + 1 : p->n / mean * 2 + 16;
     size_t *offsets = bench_host_array(session, most + 1, sizeof *offsets), runs = 0;
     for (offsets[0] = 0; offsets[runs] < p->n; runs++) {
-        size_t length = mean != SCAN_SKEWED ? 1 + random[runs] % (2 * mean - 1)
-                        : runs == tiny / 2  ? p->n - tiny / 2
-                                            : random[runs] % 2;
+        size_t skewed = runs == tiny / 2 ? p->n - tiny / 2 : random[runs] % 2;
+        size_t length = mean == SCAN_SKEWED ? skewed : 1 + random[runs] % (2 * mean - 1);
         bool is_last = runs + 1 == most || offsets[runs] + length > p->n;
         offsets[runs + 1] = is_last ? p->n : offsets[runs] + length;
     }

@@ -125,6 +125,7 @@ DEVICE_TEST(a_scan_refuses_bad_arguments) {
     expect_error(ferry_scan_inclusive_i32(queue, NULL, a, 1, FERRY_SUM), FERRY_ERR_ARGUMENT, "out");
     expect_error(ferry_scan_exclusive_i32(queue, a, NULL, 1, FERRY_SUM), FERRY_ERR_ARGUMENT,
                  "ferry_scan_exclusive", "in");
+    /* NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange) */
     expect_error(ferry_scan_inclusive(queue, a, a, 1, FERRY_MAX + 1), FERRY_ERR_ARGUMENT, "op");
     expect_error(ferry_scan_inclusive(queue, a, a, 257, FERRY_SUM), FERRY_ERR_BOUNDS, "in");
     expect_error(ferry_scan_inclusive(queue, a, a, SIZE_MAX, FERRY_SUM), FERRY_ERR_ARGUMENT,

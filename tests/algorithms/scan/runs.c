@@ -152,7 +152,7 @@ DEVICE_TEST(runs_refuse_bad_arguments) {
                  FERRY_ERR_ARGUMENT, "keys");
     expect_error(ferry_reduce_by_key(queue, a, b, NULL, c, d, 8, FERRY_SUM), FERRY_ERR_ARGUMENT,
                  "count");
-    expect_error(ferry_reduce_by_key(queue, a, b, &runs, a, d, 8, FERRY_SUM), FERRY_ERR_OVERLAP,
+    expect_error(ferry_reduce_by_key(queue, a, b, &runs, a + 1, d, 7, FERRY_SUM), FERRY_ERR_OVERLAP,
                  "keys_out");
     expect_error(ferry_reduce_by_key(queue, a, b, &runs, c, b, 8, FERRY_SUM), FERRY_ERR_OVERLAP,
                  "out");

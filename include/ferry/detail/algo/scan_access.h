@@ -29,7 +29,13 @@ FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(out_is_plain)(FERRY_DETAIL_JOB job) {
 }
 
 FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(read)(FERRY_DETAIL_JOB job, size_t index) {
+#if FERRY_DETAIL_FROM_ARRAY
+    /* A struct that is passed straight from memory would be loaded a byte at a time. */
+    FERRY_DETAIL_INPUT element = job.source.in[index];
+    return FERRY_DETAIL_MY(lift)(job.source, element, index);
+#else
     return FERRY_DETAIL_MY(element)(job.source, index);
+#endif
 }
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write)(FERRY_DETAIL_JOB job, size_t index,

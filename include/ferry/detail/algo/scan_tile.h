@@ -4,14 +4,16 @@
  * is walked twice: to find its total, and then from the total of all before it.
  */
 enum {
-    FERRY_DETAIL_MY(threads) = sizeof(FERRY_DETAIL_VALUE) > 128 ? 64
-                               : FERRY_DETAIL_HAS_RUNS          ? FERRY_DETAIL_SCAN_RUNS_THREADS
-                                                                : FERRY_DETAIL_SCAN_THREADS,
+#if FERRY_DETAIL_HAS_RUNS
+    FERRY_DETAIL_MY(tuned_threads) = FERRY_DETAIL_SCAN_RUNS_THREADS,
+    FERRY_DETAIL_MY(fitting) = FERRY_DETAIL_SCAN_RUNS_SHARE_BYTES / sizeof(FERRY_DETAIL_VALUE),
+#else
+    FERRY_DETAIL_MY(tuned_threads) = FERRY_DETAIL_SCAN_THREADS,
+    FERRY_DETAIL_MY(fitting) = FERRY_DETAIL_SCAN_SHARE_BYTES / sizeof(FERRY_DETAIL_VALUE),
+#endif
+    FERRY_DETAIL_MY(threads) = FERRY_DETAIL_MY(fitting) > 0 ? FERRY_DETAIL_MY(tuned_threads) : 64,
     FERRY_DETAIL_MY(pack) = FERRY_DETAIL_PER_PACK(sizeof(FERRY_DETAIL_VALUE)),
     FERRY_DETAIL_MY(in_packs) = 16 % sizeof(FERRY_DETAIL_VALUE) == 0,
-    FERRY_DETAIL_MY(fitting) = (FERRY_DETAIL_HAS_RUNS ? FERRY_DETAIL_SCAN_RUNS_SHARE_BYTES
-                                                      : FERRY_DETAIL_SCAN_SHARE_BYTES) /
-                               sizeof(FERRY_DETAIL_VALUE),
     FERRY_DETAIL_MY(allowed) =
         FERRY_DETAIL_HAS_RUNS && FERRY_DETAIL_MY(fitting) > 32 ? 32 : FERRY_DETAIL_MY(fitting),
     /* Shares start an odd number of packs apart, so that a warp's accesses spread over the banks.
