@@ -1,4 +1,5 @@
-/* Shapes for ferry/detail/tuning/scan.h and lookback.h: threads, bytes in a share, and pause. */
+/* Shapes for ferry/detail/tuning/scan.h and lookback.h: threads, bytes in a share, and pause.
+ * The first of each list is the table's, and is shown as Ferry. */
 #include "../families/scan/scan.h"
 
 #include <ferry/detail/algo/scan_plan.h>
@@ -13,18 +14,21 @@
 
 #define SWEEP(name, algorithm, mean_run, shapes)                                                   \
     static void name##_variant(bench_call *call) {                                                 \
-        (shapes)[call->variant](call);                                                             \
+        (shapes)[call->variant + 1](call);                                                         \
     }                                                                                              \
     static void name(bench_session *session, const bench_case *self) {                             \
         bench_peer peer = {"shapes", BENCH_FERRY, name##_variant,                                  \
-                           .variants = BENCH_COUNT(shapes)};                                       \
-        scan_compare(session, self, algorithm, mean_run, peer);                                    \
+                           .variants = BENCH_COUNT(shapes) - 1};                                   \
+        scan_compare(session, self, algorithm, mean_run, (shapes)[0], peer);                       \
     }
 
+#define ELEMENT uint32_t
 #define FAMILY plain
 #define TEMPLATE "ferry/algo/scan.h"
 #define ENQUEUE(name, queue, p)                                                                    \
     FERRY_DETAIL_JOIN(name, _inclusive)(queue, (p)->out, (p)->in, (p)->n)
+#define SHAPE 256, 128, 100
+#include "scan_shape.h"
 #define SHAPE 256, 128, 0
 #include "scan_shape.h"
 #define SHAPE 256, 128, 500
@@ -35,13 +39,28 @@
 #include "scan_shape.h"
 #define SHAPE 256, 176, 100
 #include "scan_shape.h"
-static const bench_function plain[] = {run_plain_256_128_0, run_plain_256_128_500,
-                                       run_plain_128_128_100, run_plain_128_240_100,
-                                       run_plain_256_176_100};
+static const bench_function plain[] = {run_plain_256_128_100, run_plain_256_128_0,
+                                       run_plain_256_128_500, run_plain_128_128_100,
+                                       run_plain_128_240_100, run_plain_256_176_100};
 
 #undef FAMILY
+#undef ELEMENT
+#define ELEMENT uint64_t
+#define FAMILY wide
+#define SHAPE 256, 128, 100
+#include "scan_shape.h"
+#define SHAPE 128, 240, 100
+#include "scan_shape.h"
+#define SHAPE 256, 176, 100
+#include "scan_shape.h"
+static const bench_function wide[] = {run_wide_256_128_100, run_wide_128_240_100,
+                                      run_wide_256_176_100};
+
+#undef FAMILY
+#undef ELEMENT
 #undef TEMPLATE
 #undef ENQUEUE
+#define ELEMENT uint32_t
 #define FAMILY keyed
 #define TEMPLATE "ferry/algo/by_key.h"
 #define ENQUEUE(name, queue, p)                                                                    \
@@ -69,6 +88,8 @@ static const bench_function keyed[] = {run_keyed_256_128_100, run_keyed_128_128_
 static const bench_function segmented[] = {run_segmented_256_128_100, run_segmented_128_128_100};
 
 SWEEP(sweep_scan, SCAN_INCLUSIVE, 0, plain)
+SWEEP(sweep_wide_scan, SCAN_INCLUSIVE, 0, wide)
+SWEEP(sweep_short_runs, REDUCE_BY_KEY, 4, keyed)
 SWEEP(sweep_scan_by_key, SCAN_BY_KEY, 16, keyed)
 SWEEP(sweep_reduce_by_key, REDUCE_BY_KEY, 256, keyed)
 SWEEP(sweep_segments, SEGMENTED_REDUCE, 16384, segmented)
@@ -76,10 +97,16 @@ SWEEP(sweep_segments, SEGMENTED_REDUCE, 16384, segmented)
 #define AT(exponent) BENCH_U32, BENCH_ON_GPU, BENCH_POW2(exponent), 20011, BENCH_UNJUDGED
 
 static const bench_case cases[] = {
+    {"tune/scan", sweep_scan, AT(10)},
+    {"tune/scan", sweep_scan, AT(16)},
     {"tune/scan", sweep_scan, AT(20)},
+    {"tune/scan", sweep_scan, AT(24)},
     {"tune/scan", sweep_scan, AT(28)},
     {"tune/scan_by_key", sweep_scan_by_key, AT(28)},
-    {"tune/reduce_by_key", sweep_reduce_by_key, AT(28)},
+    {"tune/reduce_by_key/4", sweep_short_runs, AT(28)},
+    {"tune/reduce_by_key/256", sweep_reduce_by_key, AT(28)},
     {"tune/segmented_reduce", sweep_segments, AT(28)},
+    {"tune/scan/u64", sweep_wide_scan, BENCH_U64, BENCH_ON_GPU, BENCH_POW2(28), 20011,
+     BENCH_UNJUDGED},
 };
 BENCH_FAMILY(cases);
