@@ -1,16 +1,16 @@
-/* Shapes for ferry/detail/tuning/scan.h and lookback.h: threads, bytes in a share, and pause.
+/* Shapes for ferry/detail/tuning/scan.h: threads, bytes in a share, and KiB fetched ahead.
  * The first of each list is the table's, and is shown as Ferry. */
 #include "../families/scan/scan.h"
 
 #include <ferry/detail/algo/scan_plan.h>
 
 #define APPLY(macro, ...) macro(__VA_ARGS__)
-#define THREADS_OF(threads, bytes, pause) threads
-#define BYTES_OF(threads, bytes, pause) bytes
-#define PAUSE_OF(threads, bytes, pause) pause
-#define LABEL_OF(threads, bytes, pause) #threads " x " #bytes " B, " #pause " ns"
-#define NAME_OF(family, threads, bytes, pause) family##_##threads##_##bytes##_##pause
-#define RUN_OF(family, threads, bytes, pause) run_##family##_##threads##_##bytes##_##pause
+#define THREADS_OF(threads, bytes, ahead) threads
+#define BYTES_OF(threads, bytes, ahead) bytes
+#define AHEAD_OF(threads, bytes, ahead) ahead
+#define LABEL_OF(threads, bytes, ahead) #threads " x " #bytes " B, " #ahead " KiB"
+#define NAME_OF(family, threads, bytes, ahead) family##_##threads##_##bytes##_##ahead
+#define RUN_OF(family, threads, bytes, ahead) run_##family##_##threads##_##bytes##_##ahead
 
 #define SWEEP(name, algorithm, mean_run, shapes)                                                   \
     static void name##_variant(bench_call *call) {                                                 \
@@ -27,34 +27,29 @@
 #define TEMPLATE "ferry/algo/scan.h"
 #define ENQUEUE(name, queue, p)                                                                    \
     FERRY_DETAIL_JOIN(name, _inclusive)(queue, (p)->out, (p)->in, (p)->n)
-#define SHAPE 256, 128, 100
+#define SHAPE 256, 176, 6144
 #include "scan_shape.h"
-#define SHAPE 256, 128, 0
+#define SHAPE 256, 176, 0
 #include "scan_shape.h"
-#define SHAPE 256, 128, 500
+#define SHAPE 256, 176, 2048
 #include "scan_shape.h"
-#define SHAPE 128, 128, 100
+#define SHAPE 256, 176, 12288
 #include "scan_shape.h"
-#define SHAPE 128, 240, 100
+#define SHAPE 256, 128, 6144
 #include "scan_shape.h"
-#define SHAPE 256, 176, 100
-#include "scan_shape.h"
-static const bench_function plain[] = {run_plain_256_128_100, run_plain_256_128_0,
-                                       run_plain_256_128_500, run_plain_128_128_100,
-                                       run_plain_128_240_100, run_plain_256_176_100};
+static const bench_function plain[] = {run_plain_256_176_6144, run_plain_256_176_0,
+                                       run_plain_256_176_2048, run_plain_256_176_12288,
+                                       run_plain_256_128_6144};
 
 #undef FAMILY
 #undef ELEMENT
 #define ELEMENT uint64_t
 #define FAMILY wide
-#define SHAPE 256, 128, 100
+#define SHAPE 256, 176, 6144
 #include "scan_shape.h"
-#define SHAPE 128, 240, 100
+#define SHAPE 256, 176, 3072
 #include "scan_shape.h"
-#define SHAPE 256, 176, 100
-#include "scan_shape.h"
-static const bench_function wide[] = {run_wide_256_128_100, run_wide_128_240_100,
-                                      run_wide_256_176_100};
+static const bench_function wide[] = {run_wide_256_176_6144, run_wide_256_176_3072};
 
 #undef FAMILY
 #undef ELEMENT
@@ -68,11 +63,11 @@ static const bench_function wide[] = {run_wide_256_128_100, run_wide_128_240_100
          ? FERRY_DETAIL_JOIN(name, _scan_inclusive)(queue, (p)->out, (p)->keys, (p)->in, (p)->n)   \
          : FERRY_DETAIL_JOIN(name, _reduce)(queue, (p)->keys_out, (p)->out, (p)->runs, (p)->keys,  \
                                             (p)->in, (p)->n))
-#define SHAPE 256, 128, 100
+#define SHAPE 256, 128, 6144
 #include "scan_shape.h"
-#define SHAPE 128, 128, 100
+#define SHAPE 256, 128, 12288
 #include "scan_shape.h"
-static const bench_function keyed[] = {run_keyed_256_128_100, run_keyed_128_128_100};
+static const bench_function keyed[] = {run_keyed_256_128_6144, run_keyed_256_128_12288};
 
 #undef FAMILY
 #undef TEMPLATE
@@ -81,11 +76,14 @@ static const bench_function keyed[] = {run_keyed_256_128_100, run_keyed_128_128_
 #define TEMPLATE "ferry/algo/segments.h"
 #define ENQUEUE(name, queue, p)                                                                    \
     FERRY_DETAIL_JOIN(name, _reduce)(queue, (p)->out, (p)->in, (p)->offsets, (p)->n, (p)->segments)
-#define SHAPE 256, 128, 100
+#define SHAPE 256, 128, 6144
 #include "scan_shape.h"
-#define SHAPE 128, 128, 100
+#define SHAPE 256, 128, 0
 #include "scan_shape.h"
-static const bench_function segmented[] = {run_segmented_256_128_100, run_segmented_128_128_100};
+#define SHAPE 128, 128, 6144
+#include "scan_shape.h"
+static const bench_function segmented[] = {run_segmented_256_128_6144, run_segmented_256_128_0,
+                                           run_segmented_128_128_6144};
 
 SWEEP(sweep_scan, SCAN_INCLUSIVE, 0, plain)
 SWEEP(sweep_wide_scan, SCAN_INCLUSIVE, 0, wide)

@@ -67,6 +67,8 @@ bool ferry_detail_batch_plan_scan(ferry_detail_batch *batch, ferry_detail_scan_p
     plan->keys_out = (uintptr_t)call->keys_out.pointer;
     plan->keys = (uintptr_t)call->keys.pointer;
     plan->offsets = (uintptr_t)call->offsets.pointer;
+    plan->in_bytes = (uint32_t)call->in.elem_size;
+    plan->key_bytes = (uint32_t)call->keys.elem_size;
     plan->launched = divide_up(call->n, tile);
     if (call->form == ferry_detail_write_totals && call->segments > 0) {
         size_t turns = divide_up(call->segments, most_segments_per_turn);
@@ -102,9 +104,7 @@ ferry_status ferry_begin_scan(ferry_detail_batch *batch, ferry_detail_scan_plan 
     if (plan->in_is_signed && (scan->op == FERRY_MIN || scan->op == FERRY_MAX)) {
         plan->operation |= ferry_compare_signed;
     }
-    plan->in_bytes = (uint8_t)call->in.elem_size;
     plan->out_bytes = (uint8_t)call->out.elem_size;
-    plan->key_bytes = (uint8_t)call->keys.elem_size;
     ferry_detail_batch_begin(batch, call->name, scan->queue);
     ferry_detail_batch_check(batch, call->in, call->n);
     return FERRY_OK;

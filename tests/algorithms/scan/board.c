@@ -30,7 +30,7 @@ static uint64_t exchange(ferry_queue *queue, uint64_t *word, uint64_t value) {
 DEVICE_TEST(tags_come_round_and_old_words_are_wiped) {
     enum { old_word = 1000 };
     uint64_t *board = board_of(queue);
-    scan_case three_tiles = {INCLUSIVE, TYPE(u32), TYPE(u32), .n = 3 * (size_t)TILE};
+    scan_case three_tiles = {INCLUSIVE, TYPE(u32), TYPE(u32), .n = 3 * (size_t)PLAIN_TILE};
     exchange(queue, board, UINT32_MAX - 2);
     for (int launch = 0; launch < 4; launch++) {
         check_scan(queue, three_tiles);

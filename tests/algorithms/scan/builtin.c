@@ -17,7 +17,7 @@ DEVICE_TEST(every_type_scans_with_every_operator) {
         for (ferry_op op = FERRY_SUM; op <= FERRY_MAX; op++) {
             for (ferry_detail_scan_form form = INCLUSIVE; form <= EXCLUSIVE; form++) {
                 uint64_t choice = random_bits();
-                check_scan(queue, (scan_case){form, type, type, .op = op, .n = TILE + 1001,
+                check_scan(queue, (scan_case){form, type, type, .op = op, .n = PLAIN_TILE + 1001,
                                               .has_initial = choice & 1, .in_place = choice & 2,
                                               .shift = choice >> 2 & 3});
             }
@@ -32,11 +32,12 @@ DEVICE_TEST(the_accumulator_may_be_wider) {
                                                  {TYPE(u32), TYPE(u64)}, {TYPE(f32), TYPE(f64)}};
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         for (ferry_op op = FERRY_SUM; op <= FERRY_MAX; op++) {
-            check_scan(queue, (scan_case){(i + op) % 2 ? INCLUSIVE : EXCLUSIVE, pairs[i][0],
-                                          pairs[i][1], .op = op, .n = TILE + 77, .shift = i % 2});
+            check_scan(queue,
+                       (scan_case){(i + op) % 2 ? INCLUSIVE : EXCLUSIVE, pairs[i][0], pairs[i][1],
+                                   .op = op, .n = PLAIN_TILE + 77, .shift = i % 2});
         }
     }
-    check_scan(queue, (scan_case){INCLUSIVE, TYPE(u32), TYPE(i64), .n = TILE + 77});
+    check_scan(queue, (scan_case){INCLUSIVE, TYPE(u32), TYPE(i64), .n = PLAIN_TILE + 77});
 
     const uint8_t *ones = upload(queue, memset(host_zeros(300), 1, 300), 300);
     uint32_t *counts = device_array(queue, 300 * sizeof *counts);
@@ -48,10 +49,10 @@ DEVICE_TEST(the_accumulator_may_be_wider) {
 }
 
 DEVICE_TEST(a_scan_takes_its_count_from_the_device) {
-    static const size_t counts[] = {0, 1, TILE - 1, TILE, 2 * TILE + 5};
+    static const size_t counts[] = {0, 1, PLAIN_TILE - 1, PLAIN_TILE, 2 * PLAIN_TILE + 5};
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         check_scan(queue, (scan_case){EXCLUSIVE, TYPE(i32), TYPE(i32), .n = counts[i],
-                                      .spare = 2 * TILE + 1});
+                                      .spare = 2 * PLAIN_TILE + 1});
     }
     int32_t *values = upload(queue, (int32_t[]){1, 2, 3}, 3 * sizeof *values);
     ferry_scan_options beyond = {FERRY_SCALAR(-1),
@@ -62,11 +63,11 @@ DEVICE_TEST(a_scan_takes_its_count_from_the_device) {
 
 DEVICE_TEST(a_scan_may_take_several_launches) {
     lower_group_limit(device, 3);
-    check_scan(queue, (scan_case){INCLUSIVE, TYPE(u64), TYPE(u64), .n = 17 * TILE + 1});
+    check_scan(queue, (scan_case){INCLUSIVE, TYPE(u64), TYPE(u64), .n = 17 * PLAIN_TILE + 1});
 }
 
 DEVICE_TEST(a_nan_spreads_through_min_and_max) {
-    enum { n = 2 * TILE, at = TILE - 40 };
+    enum { n = 2 * PLAIN_TILE, at = PLAIN_TILE - 40 };
     float *values = host_zeros(n * sizeof *values);
     values[at] = NAN;
     const float *in = upload(queue, values, n * sizeof *in);
@@ -105,7 +106,7 @@ DEVICE_TEST(floats_have_the_same_bits_on_every_run_with_eight_queues_busy) {
 }
 
 DEVICE_TEST(each_replay_of_a_scan_sees_new_values) {
-    enum { n = 3 * TILE + 1 };
+    enum { n = 3 * PLAIN_TILE + 1 };
     uint64_t *values = device_array(queue, n * sizeof *values);
     expect_ok(ferry_graph_begin(queue));
     expect_ok(ferry_scan_inclusive(queue, values, values, n, FERRY_SUM));

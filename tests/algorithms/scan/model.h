@@ -5,6 +5,7 @@
 #include "support/test.h"
 
 #include <ferry/by_key.h>
+#include <ferry/detail/tuning/scan.h>
 #include <ferry/scan.h>
 #include <ferry/segments.h>
 
@@ -13,8 +14,11 @@
 #define EXCLUSIVE ferry_detail_write_exclusive
 #define TOTALS ferry_detail_write_totals
 
-/* Elements in a tile of 4-byte values. */
-enum { TILE = 8192 };
+/* Elements in a tile of 4-byte values, with runs and without. */
+enum {
+    TILE = FERRY_DETAIL_SCAN_RUNS_THREADS * FERRY_DETAIL_SCAN_RUNS_SHARE_BYTES / 4,
+    PLAIN_TILE = FERRY_DETAIL_SCAN_THREADS * FERRY_DETAIL_SCAN_SHARE_BYTES / 4
+};
 
 typedef struct scan_case {
     ferry_detail_scan_form form;

@@ -33,6 +33,15 @@ DEVICE_TEST(runs_may_be_short_long_or_end_with_a_tile) {
     }
 }
 
+DEVICE_TEST(a_segment_may_span_blocks_of_tiles) {
+    static const size_t offsets[] = {
+        3, 15 * TILE + 1, 16 * TILE + 9, 16 * TILE + TILE / 2, 33 * TILE + 5, 34 * (size_t)TILE};
+    for (ferry_detail_scan_form form = EXCLUSIVE; form <= TOTALS; form++) {
+        check_scan(queue, (scan_case){form, TYPE(u64), TYPE(u64), .n = 35 * (size_t)TILE,
+                                      .offsets = offsets, .segments = COUNT_OF(offsets) - 1});
+    }
+}
+
 DEVICE_TEST(runs_take_every_type_of_key_and_value) {
     for (ferry_detail_type type = TYPE(i8); type <= TYPE(f64); type++) {
         for (ferry_op op = FERRY_SUM; op <= FERRY_MAX; op++) {

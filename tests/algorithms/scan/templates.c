@@ -41,16 +41,16 @@ static inline interval unit_at(size_t i) {
 /* So large that a tile has few, and a modest input crosses every level of the look-back. */
 typedef struct bulky {
     interval span;
-    uint32_t ballast[30];
+    uint32_t ballast[42];
 } bulky;
 
 static inline bulky count_and_make(size_t i, uint8_t *calls) {
     calls[i]++;
-    return (bulky){unit_at(i), {[29] = 1}};
+    return (bulky){unit_at(i), {[41] = 1}};
 }
 
 static inline bulky join_bulky(bulky a, bulky b) {
-    return (bulky){join(a.span, b.span), {[29] = a.ballast[29] + b.ballast[29]}};
+    return (bulky){join(a.span, b.span), {[41] = a.ballast[41] + b.ballast[41]}};
 }
 
 #define FERRY_NAME spans
@@ -71,7 +71,7 @@ DEVICE_TEST(an_operator_sees_only_neighbours_and_each_index_once) {
         expect_ok(spans_inclusive(queue, out, calls, n));
         bulky *expected = host_zeros(n * sizeof *expected);
         for (uint32_t i = 0; i < n; i++) {
-            expected[i] = (bulky){{0, i + 1, 0}, {[29] = i + 1}};
+            expected[i] = (bulky){{0, i + 1, 0}, {[41] = i + 1}};
         }
         expect_contents(queue, out, expected, n * sizeof *out);
         expect_contents(queue, calls, memset(host_zeros(n), 1, n), n);

@@ -49,10 +49,14 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_LOOKBACK_TYPE FERRY_DETAIL_MY(look_back)(
     size_t tile = lookback.tile, block = tile / window;
     uint32_t near_count = (uint32_t)(tile % window);
     uint32_t far_count = (uint32_t)(block % window) + (block >= window);
-    size_t near_slot = tile - near_count + lane, block_slot = lookback.tiles + block;
-    size_t far_slot = block_slot - far_count + lane;
     bool is_last = tile + 1 == lookback.tiles, posts = lane == 0 && !is_last;
     bool ends_block = near_count == window - 1, ends_span = block % window == window - 1;
+    if (tile - lookback.horizon <= near_count && !is_last && !ends_block) {
+        near_count = (uint32_t)(tile - lookback.horizon);
+        far_count = 0;
+    }
+    size_t near_slot = tile - near_count + lane, block_slot = lookback.tiles + block;
+    size_t far_slot = block_slot - far_count + lane;
 
     if (posts && !ends_block) {
         ferry_detail_post(lookback, tile, &total, sizeof total);

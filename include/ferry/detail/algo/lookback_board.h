@@ -25,6 +25,7 @@ enum {
 typedef struct ferry_detail_lookback {
     uintptr_t board;
     size_t tile, tiles;
+    size_t horizon; /* optional: earlier tiles than this may be left out, which saves waiting */
     uint32_t tag;
     uint32_t operation; /* for a FERRY_DETAIL_LOOKBACK_COMBINE that is chosen at run time */
 } ferry_detail_lookback;
@@ -54,7 +55,7 @@ FERRY_DETAIL_GENERATED uintptr_t ferry_detail_batch_board(ferry_detail_batch *ba
 FERRY_DETAIL_INLINE ferry_detail_lookback ferry_detail_lookback_begin(ferry_item it,
                                                                       uintptr_t board, size_t tile,
                                                                       size_t tiles) {
-    ferry_detail_lookback lookback = {board, tile, tiles, 0, 0};
+    ferry_detail_lookback lookback = {board, tile, tiles, 0, 0, 0};
     if (tiles > 1 && ferry_warp_id(it) == 0) {
         lookback.tag = (uint32_t)ferry_detail_peek_word(board) + 1;
     }
@@ -95,10 +96,15 @@ FERRY_DETAIL_INLINE void ferry_detail_post(ferry_detail_lookback lookback, size_
 /* Returns whether the value was all there. */
 FERRY_DETAIL_INLINE bool ferry_detail_peek(ferry_detail_lookback lookback, size_t slot, void *value,
                                            size_t bytes) {
-    bool whole = true;
+    bool whole = true, in_pairs = ferry_detail_slot_bytes(bytes) % 16 == 0;
+    uint64_t pair[2] = {0, 0};
     FERRY_DETAIL_UNROLL
     for (size_t at = 0; at < bytes; at += sizeof(uint32_t)) {
-        uint64_t word = ferry_detail_peek_word(ferry_detail_slot(lookback, slot, bytes) + 2 * at);
+        uintptr_t from = ferry_detail_slot(lookback, slot, bytes) + 2 * at;
+        if (in_pairs && at % 8 == 0) {
+            ferry_detail_peek_pair(pair, from);
+        }
+        uint64_t word = in_pairs ? pair[at / 4 % 2] : ferry_detail_peek_word(from);
         uint32_t piece = (uint32_t)word;
         __builtin_memcpy((char *)value + at, &piece,
                          ferry_detail_min_size(sizeof piece, bytes - at));

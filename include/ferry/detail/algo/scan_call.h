@@ -19,15 +19,17 @@ typedef struct ferry_detail_scan_plan {
     size_t n, segments;
     const size_t *count;
     uintptr_t out, in, keys_out, keys, runs, offsets;
-    uintptr_t board;          /* or on a CPU the total so far */
-    uintptr_t tickets;        /* on a CPU */
-    size_t launched;          /* groups, or turns on a CPU: at least one for each tile */
-    size_t segments_per_turn; /* that each checks for being empty */
+    uintptr_t board;              /* or on a CPU the total so far */
+    uintptr_t tickets;            /* on a CPU */
+    size_t launched;              /* groups, or turns on a CPU: at least one for each tile */
+    size_t segments_per_turn;     /* that each checks for being empty */
+    uint32_t in_bytes, key_bytes; /* of an element; 0 if there is no such array */
+    uint32_t tiles_ahead;
     ferry_detail_scan_form form;
     bool has_initial;
 
     /* The library's own instances learn these at run time. In others they are 0. */
-    uint8_t operation, in_bytes, out_bytes, key_bytes;
+    uint8_t operation, out_bytes;
     bool in_is_signed, keys_are_real;
 } ferry_detail_scan_plan;
 

@@ -33,6 +33,32 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(find_heads)(ferry_item it, FERRY_DETAIL
 }
 #endif
 
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(fetch_ahead)(FERRY_DETAIL_JOB job, size_t index,
+                                                      size_t n) {
+    size_t in_bytes = job.plan.in_bytes, key_bytes = job.plan.key_bytes;
+    if (job.plan.tiles_ahead == 0) {
+        return;
+    }
+    ferry_detail_scan_tile later =
+        ferry_detail_scan_tile_at(index + job.plan.tiles_ahead, FERRY_DETAIL_MY(tile), n);
+    ferry_detail_warm(job.plan.in + later.first * in_bytes, (uint32_t)(later.count * in_bytes));
+    ferry_detail_warm(job.plan.keys + later.first * key_bytes, (uint32_t)(later.count * key_bytes));
+}
+
+#ifdef FERRY_DETAIL_SCAN_BY_SEGMENT
+/* The tile in which the segment starts that reaches into this one. If a reduction does not end it
+ * here, no earlier tile matters. */
+FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(horizon)(FERRY_DETAIL_JOB job, FERRY_DETAIL_SPACE *space,
+                                                    size_t index) {
+    ferry_detail_boundaries own = space->boundaries;
+    if (own.end <= own.begin && job.plan.form == ferry_detail_write_totals) {
+        return index;
+    }
+    size_t start = own.begin > 0 ? ferry_detail_offset(job.plan, own.begin - 1) : 0;
+    return ferry_detail_min_size(start / FERRY_DETAIL_MY(tile), index);
+}
+#endif
+
 /* The first warp turns the warps' totals into running ones, and asks what precedes the tile. */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(link_tile)(ferry_item it, FERRY_DETAIL_SPACE *space,
                                                     ferry_detail_lookback lookback,
@@ -85,7 +111,9 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_CARRY FERRY_DETAIL_MY(all_before)(ferry_item it
         FERRY_DETAIL_CARRY warps = space->through_warp[warp - 1];
         in_tile = lane > 0 ? FERRY_DETAIL_MY(join)(lookback.operation, warps, in_tile) : warps;
     }
-    return lookback.tile > 0 ? FERRY_DETAIL_MY(join)(lookback.operation, before, in_tile) : in_tile;
+    return lookback.tile > lookback.horizon
+               ? FERRY_DETAIL_MY(join)(lookback.operation, before, in_tile)
+               : in_tile;
 }
 
 FERRY_DETAIL_SCAN_GROUP_BODY void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_DETAIL_JOB job) {
@@ -99,6 +127,9 @@ FERRY_DETAIL_SCAN_GROUP_BODY void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_D
     uint32_t end = ferry_detail_min_u32(begin + warp.size * share, tile.count);
 
     FERRY_DETAIL_MY(load)(warp, job, space, tile.first, begin, end);
+    if (rank == threads - 1) {
+        FERRY_DETAIL_MY(fetch_ahead)(job, index, n);
+    }
     /* The first warps have a search to do. */
     ferry_detail_scan_team from_last = {threads - 1 - rank, threads};
     FERRY_DETAIL_MY(write_empties)(from_last, job, index, n);
@@ -110,6 +141,9 @@ FERRY_DETAIL_SCAN_GROUP_BODY void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_D
     lookback.operation = job.plan.operation;
 #if FERRY_DETAIL_HAS_RUNS
     FERRY_DETAIL_MY(find_heads)(it, job, space, tile);
+#ifdef FERRY_DETAIL_SCAN_BY_SEGMENT
+    lookback.horizon = FERRY_DETAIL_MY(horizon)(job, space, index);
+#endif
     ferry_detail_await_staged();
     ferry_barrier(it);
 #else

@@ -12,6 +12,13 @@ FERRY_DETAIL_INLINE uint64_t ferry_detail_peek_word(uintptr_t from) {
     return word;
 }
 
+FERRY_DETAIL_INLINE void ferry_detail_peek_pair(uint64_t *words, uintptr_t from) {
+    __asm__ volatile("ld.relaxed.gpu.global.v2.b64 {%0, %1}, [%2];"
+                     : "=l"(words[0]), "=l"(words[1])
+                     : "l"(from)
+                     : "memory");
+}
+
 FERRY_DETAIL_INLINE void ferry_detail_back_off(uint32_t nanoseconds) {
     if (nanoseconds > 0) {
         __asm__ volatile("nanosleep.u32 %0;" ::"r"(nanoseconds));

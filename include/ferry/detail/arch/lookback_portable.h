@@ -18,6 +18,12 @@ FERRY_DETAIL_INLINE uint64_t ferry_detail_peek_word(uintptr_t from) {
                                   __MEMORY_SCOPE_DEVICE);
 }
 
+/* Two words, aligned to 16 bytes. They are not atomic together. */
+FERRY_DETAIL_INLINE void ferry_detail_peek_pair(uint64_t *words, uintptr_t from) {
+    words[0] = ferry_detail_peek_word(from);
+    words[1] = ferry_detail_peek_word(from + sizeof *words);
+}
+
 /* Between two looks at a word. On a CPU its writer may be waiting for this core. */
 FERRY_DETAIL_INLINE void ferry_detail_back_off(uint32_t nanoseconds) {
     (void)nanoseconds;

@@ -13,4 +13,16 @@ FERRY_DETAIL_INLINE void ferry_detail_await_staged(void) {
     __asm__ volatile("cp.async.wait_all;" ::: "memory");
 }
 
+FERRY_DETAIL_INLINE void ferry_detail_warm(uintptr_t from, uint32_t bytes) {
+#if __CUDA_ARCH__ >= 900
+    uintptr_t begin = (from + 15) & ~(uintptr_t)15, end = (from + bytes) & ~(uintptr_t)15;
+    if (begin < end) {
+        __asm__ volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(begin),
+                         "r"((uint32_t)(end - begin)));
+    }
+#else
+    (void)from, (void)bytes;
+#endif
+}
+
 #endif

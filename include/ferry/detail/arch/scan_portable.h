@@ -10,4 +10,9 @@ FERRY_DETAIL_INLINE void ferry_detail_stage_16(void *shared, uintptr_t from) {
 /* Waits for the copies that this item started. */
 FERRY_DETAIL_INLINE void ferry_detail_await_staged(void) {}
 
+/* One item asks for memory to be brought to the cache that all groups share. It is only a hint. */
+FERRY_DETAIL_INLINE void ferry_detail_warm(uintptr_t from, uint32_t bytes) {
+    (void)from, (void)bytes;
+}
+
 #endif
