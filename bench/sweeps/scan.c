@@ -31,15 +31,12 @@
 #include "scan_shape.h"
 #define SHAPE 256, 176, 0
 #include "scan_shape.h"
-#define SHAPE 256, 176, 2048
-#include "scan_shape.h"
 #define SHAPE 256, 176, 12288
 #include "scan_shape.h"
 #define SHAPE 256, 128, 6144
 #include "scan_shape.h"
 static const bench_function plain[] = {run_plain_256_176_6144, run_plain_256_176_0,
-                                       run_plain_256_176_2048, run_plain_256_176_12288,
-                                       run_plain_256_128_6144};
+                                       run_plain_256_176_12288, run_plain_256_128_6144};
 
 #undef FAMILY
 #undef ELEMENT
@@ -47,9 +44,9 @@ static const bench_function plain[] = {run_plain_256_176_6144, run_plain_256_176
 #define FAMILY wide
 #define SHAPE 256, 176, 6144
 #include "scan_shape.h"
-#define SHAPE 256, 176, 3072
+#define SHAPE 256, 176, 8192
 #include "scan_shape.h"
-static const bench_function wide[] = {run_wide_256_176_6144, run_wide_256_176_3072};
+static const bench_function wide[] = {run_wide_256_176_6144, run_wide_256_176_8192};
 
 #undef FAMILY
 #undef ELEMENT
@@ -65,9 +62,9 @@ static const bench_function wide[] = {run_wide_256_176_6144, run_wide_256_176_30
                                             (p)->in, (p)->n))
 #define SHAPE 256, 128, 6144
 #include "scan_shape.h"
-#define SHAPE 256, 128, 12288
+#define SHAPE 128, 128, 6144
 #include "scan_shape.h"
-static const bench_function keyed[] = {run_keyed_256_128_6144, run_keyed_256_128_12288};
+static const bench_function keyed[] = {run_keyed_256_128_6144, run_keyed_128_128_6144};
 
 #undef FAMILY
 #undef TEMPLATE
@@ -78,18 +75,17 @@ static const bench_function keyed[] = {run_keyed_256_128_6144, run_keyed_256_128
     FERRY_DETAIL_JOIN(name, _reduce)(queue, (p)->out, (p)->in, (p)->offsets, (p)->n, (p)->segments)
 #define SHAPE 256, 128, 6144
 #include "scan_shape.h"
-#define SHAPE 256, 128, 0
-#include "scan_shape.h"
 #define SHAPE 128, 128, 6144
 #include "scan_shape.h"
-static const bench_function segmented[] = {run_segmented_256_128_6144, run_segmented_256_128_0,
-                                           run_segmented_128_128_6144};
+static const bench_function segmented[] = {run_segmented_256_128_6144, run_segmented_128_128_6144};
 
 SWEEP(sweep_scan, SCAN_INCLUSIVE, 0, plain)
 SWEEP(sweep_wide_scan, SCAN_INCLUSIVE, 0, wide)
 SWEEP(sweep_short_runs, REDUCE_BY_KEY, 4, keyed)
 SWEEP(sweep_scan_by_key, SCAN_BY_KEY, 16, keyed)
 SWEEP(sweep_reduce_by_key, REDUCE_BY_KEY, 256, keyed)
+SWEEP(sweep_short_segments, SEGMENTED_REDUCE, 256, segmented)
+SWEEP(sweep_skewed, SEGMENTED_REDUCE, SCAN_SKEWED, segmented)
 SWEEP(sweep_segments, SEGMENTED_REDUCE, 16384, segmented)
 
 #define AT(exponent) BENCH_U32, BENCH_ON_GPU, BENCH_POW2(exponent), 20011, BENCH_UNJUDGED
@@ -103,7 +99,9 @@ static const bench_case cases[] = {
     {"tune/scan_by_key", sweep_scan_by_key, AT(28)},
     {"tune/reduce_by_key/4", sweep_short_runs, AT(28)},
     {"tune/reduce_by_key/256", sweep_reduce_by_key, AT(28)},
-    {"tune/segmented_reduce", sweep_segments, AT(28)},
+    {"tune/segmented_reduce/256", sweep_short_segments, AT(28)},
+    {"tune/segmented_reduce/skewed", sweep_skewed, AT(26)},
+    {"tune/segmented_reduce/16384", sweep_segments, AT(28)},
     {"tune/scan/u64", sweep_wide_scan, BENCH_U64, BENCH_ON_GPU, BENCH_POW2(28), 20011,
      BENCH_UNJUDGED},
 };

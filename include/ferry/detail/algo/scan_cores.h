@@ -95,7 +95,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(tile_on_core)(FERRY_DETAIL_JOB job, uin
 #ifdef FERRY_DETAIL_SCAN_BY_KEY
         for (; totals && part.heads != 0; part.heads &= part.heads - 1) {
             uint32_t at = rank * FERRY_DETAIL_MY(share) + (uint32_t)__builtin_ctz(part.heads);
-            FERRY_DETAIL_MY(write_run)(job, &space, tile.first, at, before.heads++);
+            ferry_detail_found_heads found = {before.heads++, 1, 1, {at}};
+            FERRY_DETAIL_MY(write_found)(job, &space, tile.first, found);
         }
 #endif
         before = index > 0 ? FERRY_DETAIL_MY(join)(job.plan.operation, before_tile, through[rank])

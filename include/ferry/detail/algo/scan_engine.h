@@ -43,8 +43,10 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_detail_batch 
     }
     if (batch->on_groups) {
         size_t read = (call->in.elem_size + call->keys.elem_size) * FERRY_DETAIL_MY(tile);
+        /* Fetching ahead does not help a reduction. */
+        bool fetches = read > 0 && call->form != ferry_detail_write_totals;
         job->plan.tiles_ahead =
-            read > 0 ? (uint32_t)((size_t)FERRY_DETAIL_SCAN_AHEAD_KIB * 1024 / read) : 0;
+            fetches ? (uint32_t)((size_t)FERRY_DETAIL_SCAN_AHEAD_KIB * 1024 / read) : 0;
         job->plan.board =
             ferry_detail_batch_board(batch, ferry_detail_divide_up(call->n, FERRY_DETAIL_MY(tile)),
                                      sizeof(FERRY_DETAIL_CARRY));

@@ -154,7 +154,11 @@ FERRY_DETAIL_SCAN_GROUP_BODY void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_D
     FERRY_DETAIL_MY(part) part = FERRY_DETAIL_MY(share_of)(space, tile, rank);
     FERRY_DETAIL_CARRY carry;
     FERRY_DETAIL_ZERO(carry);
-    if (rank < shares) {
+    if (FERRY_DETAIL_HAS_RUNS && ferry_warp_all(it, part.heads == 0 && rank < tile.count / share)) {
+        /* Inside a long run, constants spare the tests for each element. */
+        FERRY_DETAIL_MY(part) headless = {part.from, part.to, share, 0};
+        carry = FERRY_DETAIL_MY(fold_share)(job, headless);
+    } else if (rank < shares) {
         carry = FERRY_DETAIL_MY(fold_share)(job, part);
     }
     carry = FERRY_DETAIL_MY(all_before)(it, space, lookback, shares, carry);

@@ -64,10 +64,24 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(mark_keys)(ferry_detail_scan_team te
     }
 }
 
-FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(copy_key)(ferry_detail_scan_plan plan, size_t run,
-                                                      size_t index) {
-    FERRY_DETAIL_AT(FERRY_DETAIL_KEY, plan.keys_out, run) =
-        FERRY_DETAIL_AT(FERRY_DETAIL_KEY, plan.keys, index);
+/* All the loads come first, so that they overlap. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(copy_keys)(ferry_detail_scan_plan plan, size_t first,
+                                                       ferry_detail_found_heads found) {
+    FERRY_DETAIL_KEY keys[ferry_detail_heads_at_once];
+    FERRY_DETAIL_ZERO(keys);
+    FERRY_DETAIL_UNROLL
+    for (uint32_t k = 0; k < ferry_detail_heads_at_once; k++) {
+        if (k < found.count) {
+            keys[k] = FERRY_DETAIL_AT(FERRY_DETAIL_KEY, plan.keys, first + found.at[k]);
+        }
+    }
+    FERRY_DETAIL_UNROLL
+    for (uint32_t k = 0; k < ferry_detail_heads_at_once; k++) {
+        if (k < found.count) {
+            FERRY_DETAIL_AT(FERRY_DETAIL_KEY, plan.keys_out, found.run + (size_t)k * found.stride) =
+                keys[k];
+        }
+    }
 }
 
 #undef FERRY_DETAIL_KEY

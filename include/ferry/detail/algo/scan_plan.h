@@ -59,6 +59,14 @@ typedef struct ferry_detail_scan_team {
     uint32_t rank, size;
 } ferry_detail_scan_team;
 
+enum { ferry_detail_heads_at_once = 4 };
+
+/* The positions in a tile at which `count` runs start: `run`, and others `stride` apart. */
+typedef struct ferry_detail_found_heads {
+    size_t run;
+    uint32_t stride, count, at[ferry_detail_heads_at_once];
+} ferry_detail_found_heads;
+
 /* Beyond the input a tile is empty. */
 FERRY_DETAIL_INLINE ferry_detail_scan_tile ferry_detail_scan_tile_at(size_t index, size_t size,
                                                                      size_t n) {

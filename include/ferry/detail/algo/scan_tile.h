@@ -200,6 +200,7 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(walk_packs)(FERRY_DETAIL_
     };
     uint32_t heads = part.heads, count = is_whole ? FERRY_DETAIL_MY(share) : part.count;
     uint32_t alone = (job.plan.has_initial ? 0 : heads) | (writes ? 0 : ~heads & 1);
+    heads = writes || job.plan.has_initial ? heads : 0;
     for (uint32_t at = 0; at < count; at += pack, heads >>= pack, alone >>= pack) {
         const FERRY_DETAIL_VALUE *from =
             (const FERRY_DETAIL_VALUE *)__builtin_assume_aligned(part.from + at, alignment);
@@ -232,8 +233,9 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(walk)(FERRY_DETAIL_JOB jo
                                                              FERRY_DETAIL_VALUE running,
                                                              bool writes) {
     if (part.count == FERRY_DETAIL_MY(share) && job.plan.operation == 0 &&
-        (FERRY_DETAIL_ON_GPU || part.heads == 0)) {
+        (part.heads == 0 || (FERRY_DETAIL_ON_GPU && (writes || !job.plan.has_initial)))) {
         job.plan.operation = 0;
+        job.plan.has_initial &= writes;
         part.heads = FERRY_DETAIL_ON_GPU ? part.heads : 0;
         return FERRY_DETAIL_MY(walk_packs)(job, part, running, writes, true);
     }

@@ -1,14 +1,31 @@
 /* Part of scan_engine.h: writes the totals of runs, which a scanned tile holds at their ends. */
 
 #ifdef FERRY_DETAIL_SCAN_BY_KEY
-/* The head at position `at` gives run `run` its key, and ends the run before. */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_run)(FERRY_DETAIL_JOB job, FERRY_DETAIL_SPACE *space,
-                                                    size_t first, uint32_t at, size_t run) {
-    if (run > 0) {
-        FERRY_DETAIL_VALUE total = *FERRY_DETAIL_MY(cell)(space, at);
-        FERRY_DETAIL_MY(write)(job, run - 1, total);
+/* A head gives its run a key, and ends the run before. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_found)(FERRY_DETAIL_JOB job,
+                                                      FERRY_DETAIL_SPACE *space, size_t first,
+                                                      ferry_detail_found_heads found) {
+    FERRY_DETAIL_FOR_KEYS(job.plan, copy_keys, job.plan, first, found);
+    FERRY_DETAIL_UNROLL
+    for (uint32_t k = 0; k < ferry_detail_heads_at_once; k++) {
+        if (k < found.count && (k > 0 || found.run > 0)) {
+            FERRY_DETAIL_VALUE total = *FERRY_DETAIL_MY(cell)(space, found.at[k]);
+            FERRY_DETAIL_MY(write)(job, found.run + (size_t)k * found.stride - 1, total);
+        }
     }
-    FERRY_DETAIL_FOR_KEYS(job.plan, copy_key, job.plan, run, first + at);
+}
+
+/* The position in a warp's shares of its head number `run`. Each lane has some `below` its own. */
+FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(find_head)(ferry_item it, uint32_t heads,
+                                                        uint32_t below, uint32_t run) {
+    uint32_t owner = 0;
+    FERRY_DETAIL_UNROLL
+    for (uint32_t step = ferry_warp_width(it) / 2; step > 0; step /= 2) {
+        owner += ferry_warp_shuffle(it, below, owner + step) <= run ? step : 0;
+    }
+    uint32_t owned = ferry_warp_shuffle(it, heads, owner);
+    return owner * FERRY_DETAIL_MY(share) +
+           ferry_detail_nth_head(owned, run - ferry_warp_shuffle(it, below, owner));
 }
 
 /* Each lane has the `heads` of its share, and the number of runs `before` it. The lanes take the
@@ -28,18 +45,17 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_runs)(ferry_item it, FERRY_DETAIL
     uint32_t below = lane <= last_lane ? (uint32_t)(before - base) : UINT32_MAX;
     uint32_t runs = ferry_warp_shuffle(it, below + (uint32_t)__builtin_popcount(heads), last_lane);
     FERRY_DETAIL_KEEP_ROLLED
-    for (uint32_t run = lane; run - lane < runs; run += width) {
-        uint32_t owner = 0;
+    for (uint32_t done = 0; done < runs; done += ferry_detail_heads_at_once * width) {
+        ferry_detail_found_heads found = {base + done + lane, width, 0, {0}};
         FERRY_DETAIL_UNROLL
-        for (uint32_t step = width / 2; step > 0; step /= 2) {
-            owner += ferry_warp_shuffle(it, below, owner + step) <= run ? step : 0;
+        for (uint32_t k = 0; k < ferry_detail_heads_at_once; k++) {
+            uint32_t run = done + k * width + lane;
+            if (run - lane < runs) {
+                found.at[k] = begin + FERRY_DETAIL_MY(find_head)(it, heads, below, run);
+                found.count += run < runs;
+            }
         }
-        uint32_t owned = ferry_warp_shuffle(it, heads, owner);
-        uint32_t at = ferry_detail_nth_head(owned, run - ferry_warp_shuffle(it, below, owner));
-        if (run < runs) {
-            FERRY_DETAIL_MY(write_run)(job, space, tile.first,
-                                       begin + owner * FERRY_DETAIL_MY(share) + at, base + run);
-        }
+        FERRY_DETAIL_MY(write_found)(job, space, tile.first, found);
     }
 }
 #endif
