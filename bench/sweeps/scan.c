@@ -1,0 +1,108 @@
+/* Shapes for ferry/detail/tuning/scan.h: threads, bytes in a share, and KiB fetched ahead.
+ * The first of each list is the table's, and is shown as Ferry. */
+#include "../families/scan/scan.h"
+
+#include <ferry/detail/algo/scan_plan.h>
+
+#define APPLY(macro, ...) macro(__VA_ARGS__)
+#define THREADS_OF(threads, bytes, ahead) threads
+#define BYTES_OF(threads, bytes, ahead) bytes
+#define AHEAD_OF(threads, bytes, ahead) ahead
+#define LABEL_OF(threads, bytes, ahead) #threads " x " #bytes " B, " #ahead " KiB"
+#define NAME_OF(family, threads, bytes, ahead) family##_##threads##_##bytes##_##ahead
+#define RUN_OF(family, threads, bytes, ahead) run_##family##_##threads##_##bytes##_##ahead
+
+#define SWEEP(name, algorithm, mean_run, shapes)                                                   \
+    static void name##_variant(bench_call *call) {                                                 \
+        (shapes)[call->variant + 1](call);                                                         \
+    }                                                                                              \
+    static void name(bench_session *session, const bench_case *self) {                             \
+        bench_peer peer = {"shapes", BENCH_FERRY, name##_variant,                                  \
+                           .variants = BENCH_COUNT(shapes) - 1};                                   \
+        scan_compare(session, self, algorithm, mean_run, (shapes)[0], peer);                       \
+    }
+
+#define ELEMENT uint32_t
+#define FAMILY plain
+#define TEMPLATE "ferry/algo/scan.h"
+#define ENQUEUE(name, queue, p)                                                                    \
+    FERRY_DETAIL_JOIN(name, _inclusive)(queue, (p)->out, (p)->in, (p)->n)
+#define SHAPE 256, 176, 6144
+#include "scan_shape.h"
+#define SHAPE 256, 176, 0
+#include "scan_shape.h"
+#define SHAPE 256, 176, 12288
+#include "scan_shape.h"
+#define SHAPE 256, 128, 6144
+#include "scan_shape.h"
+static const bench_function plain[] = {run_plain_256_176_6144, run_plain_256_176_0,
+                                       run_plain_256_176_12288, run_plain_256_128_6144};
+
+#undef FAMILY
+#undef ELEMENT
+#define ELEMENT uint64_t
+#define FAMILY wide
+#define SHAPE 256, 176, 6144
+#include "scan_shape.h"
+#define SHAPE 256, 176, 8192
+#include "scan_shape.h"
+static const bench_function wide[] = {run_wide_256_176_6144, run_wide_256_176_8192};
+
+#undef FAMILY
+#undef ELEMENT
+#undef TEMPLATE
+#undef ENQUEUE
+#define ELEMENT uint32_t
+#define FAMILY keyed
+#define TEMPLATE "ferry/algo/by_key.h"
+#define ENQUEUE(name, queue, p)                                                                    \
+    ((p)->algorithm == SCAN_BY_KEY                                                                 \
+         ? FERRY_DETAIL_JOIN(name, _scan_inclusive)(queue, (p)->out, (p)->keys, (p)->in, (p)->n)   \
+         : FERRY_DETAIL_JOIN(name, _reduce)(queue, (p)->keys_out, (p)->out, (p)->runs, (p)->keys,  \
+                                            (p)->in, (p)->n))
+#define SHAPE 256, 128, 6144
+#include "scan_shape.h"
+#define SHAPE 128, 128, 6144
+#include "scan_shape.h"
+static const bench_function keyed[] = {run_keyed_256_128_6144, run_keyed_128_128_6144};
+
+#undef FAMILY
+#undef TEMPLATE
+#undef ENQUEUE
+#define FAMILY segmented
+#define TEMPLATE "ferry/algo/segments.h"
+#define ENQUEUE(name, queue, p)                                                                    \
+    FERRY_DETAIL_JOIN(name, _reduce)(queue, (p)->out, (p)->in, (p)->offsets, (p)->n, (p)->segments)
+#define SHAPE 256, 128, 6144
+#include "scan_shape.h"
+#define SHAPE 128, 128, 6144
+#include "scan_shape.h"
+static const bench_function segmented[] = {run_segmented_256_128_6144, run_segmented_128_128_6144};
+
+SWEEP(sweep_scan, SCAN_INCLUSIVE, 0, plain)
+SWEEP(sweep_wide_scan, SCAN_INCLUSIVE, 0, wide)
+SWEEP(sweep_short_runs, REDUCE_BY_KEY, 4, keyed)
+SWEEP(sweep_scan_by_key, SCAN_BY_KEY, 16, keyed)
+SWEEP(sweep_reduce_by_key, REDUCE_BY_KEY, 256, keyed)
+SWEEP(sweep_short_segments, SEGMENTED_REDUCE, 256, segmented)
+SWEEP(sweep_skewed, SEGMENTED_REDUCE, SCAN_SKEWED, segmented)
+SWEEP(sweep_segments, SEGMENTED_REDUCE, 16384, segmented)
+
+#define AT(exponent) BENCH_U32, BENCH_ON_GPU, BENCH_POW2(exponent), 20011, BENCH_UNJUDGED
+
+static const bench_case cases[] = {
+    {"tune/scan", sweep_scan, AT(10)},
+    {"tune/scan", sweep_scan, AT(16)},
+    {"tune/scan", sweep_scan, AT(20)},
+    {"tune/scan", sweep_scan, AT(24)},
+    {"tune/scan", sweep_scan, AT(28)},
+    {"tune/scan_by_key", sweep_scan_by_key, AT(28)},
+    {"tune/reduce_by_key/4", sweep_short_runs, AT(28)},
+    {"tune/reduce_by_key/256", sweep_reduce_by_key, AT(28)},
+    {"tune/segmented_reduce/256", sweep_short_segments, AT(28)},
+    {"tune/segmented_reduce/skewed", sweep_skewed, AT(26)},
+    {"tune/segmented_reduce/16384", sweep_segments, AT(28)},
+    {"tune/scan/u64", sweep_wide_scan, BENCH_U64, BENCH_ON_GPU, BENCH_POW2(28), 20011,
+     BENCH_UNJUDGED},
+};
+BENCH_FAMILY(cases);
