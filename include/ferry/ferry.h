@@ -9,6 +9,7 @@
 #include <ferry/adjacent.h>
 #include <ferry/bin.h>
 #include <ferry/buffer.h>
+#include <ferry/by_key.h>
 #include <ferry/copy.h>
 #include <ferry/device.h>
 #include <ferry/event.h>
@@ -17,11 +18,15 @@
 #include <ferry/graph.h>
 #include <ferry/iota.h>
 #include <ferry/memory.h>
+#include <ferry/merge.h>
 #include <ferry/queue.h>
 #include <ferry/range.h>
 #include <ferry/reduce.h>
 #include <ferry/scalar.h>
+#include <ferry/scan.h>
 #include <ferry/search.h>
+#include <ferry/segmented_sort.h>
+#include <ferry/segments.h>
 #include <ferry/sort.h>
 #include <ferry/status.h>
 
