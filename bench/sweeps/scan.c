@@ -77,7 +77,7 @@ static const bench_function keyed[] = {run_keyed_256_128_6144, run_keyed_128_128
 #include "scan_shape.h"
 #define SHAPE 128, 128, 6144
 #include "scan_shape.h"
-static const bench_function segmented[] = {run_segmented_256_128_6144, run_segmented_128_128_6144};
+static const bench_function segmented[] = {run_segmented_128_128_6144, run_segmented_256_128_6144};
 
 SWEEP(sweep_scan, SCAN_INCLUSIVE, 0, plain)
 SWEEP(sweep_wide_scan, SCAN_INCLUSIVE, 0, wide)

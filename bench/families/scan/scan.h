@@ -33,7 +33,8 @@ enum { SCAN_SKEWED = 0 };
 /* Sets up a problem and compares `ferry` with its peers, and with `further` if that has a function.
  */
 BENCH_API void scan_compare(bench_session *session, const bench_case *self,
-                            scan_algorithm algorithm, size_t mean_run, bench_function ferry, bench_peer further);
+                            scan_algorithm algorithm, size_t mean_run, bench_function ferry,
+                            bench_peer further);
 
 BENCH_API void scan_cub(bench_call *call);
 BENCH_API void scan_thrust(bench_call *call);

@@ -14,9 +14,9 @@
 #define EXCLUSIVE ferry_detail_write_exclusive
 #define TOTALS ferry_detail_write_totals
 
-/* Elements in a tile of 4-byte values, with runs and without. */
+/* Elements in a tile of 4-byte values, by key and plain. Tiles of segments divide the first. */
 enum {
-    TILE = FERRY_DETAIL_SCAN_RUNS_THREADS * FERRY_DETAIL_SCAN_RUNS_SHARE_BYTES / 4,
+    TILE = FERRY_DETAIL_SCAN_BY_KEY_THREADS * FERRY_DETAIL_SCAN_RUNS_SHARE_BYTES / 4,
     PLAIN_TILE = FERRY_DETAIL_SCAN_THREADS * FERRY_DETAIL_SCAN_SHARE_BYTES / 4
 };
 

@@ -10,7 +10,9 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_CARRY FERRY_DETAIL_MY(pass_on)(FERRY_DETAIL_JOB
     FERRY_DETAIL_CARRY *so_far = (FERRY_DETAIL_CARRY *)job.plan.board, before;
     FERRY_DETAIL_ZERO(before);
     for (uint32_t spins = 0; ferry_load_acquire(tiles_passed) != index; spins++) {
-        if (spins >= spins_before_yielding) {
+        if (spins < spins_before_yielding) {
+            ferry_detail_spin();
+        } else {
             ferry_detail_back_off(0);
         }
     }

@@ -5,7 +5,11 @@
  */
 enum {
 #if FERRY_DETAIL_HAS_RUNS
-    FERRY_DETAIL_MY(tuned_threads) = FERRY_DETAIL_SCAN_RUNS_THREADS,
+#ifdef FERRY_DETAIL_SCAN_BY_KEY
+    FERRY_DETAIL_MY(tuned_threads) = FERRY_DETAIL_SCAN_BY_KEY_THREADS,
+#else
+    FERRY_DETAIL_MY(tuned_threads) = FERRY_DETAIL_SCAN_BY_SEGMENT_THREADS,
+#endif
     FERRY_DETAIL_MY(fitting) = FERRY_DETAIL_SCAN_RUNS_SHARE_BYTES / sizeof(FERRY_DETAIL_VALUE),
 #else
     FERRY_DETAIL_MY(tuned_threads) = FERRY_DETAIL_SCAN_THREADS,
@@ -233,10 +237,13 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(walk)(FERRY_DETAIL_JOB jo
                                                              FERRY_DETAIL_VALUE running,
                                                              bool writes) {
     if (part.count == FERRY_DETAIL_MY(share) && job.plan.operation == 0 &&
-        (part.heads == 0 || (FERRY_DETAIL_ON_GPU && (writes || !job.plan.has_initial)))) {
+        (part.heads == 0 || writes || !job.plan.has_initial)) {
         job.plan.operation = 0;
         job.plan.has_initial &= writes;
-        part.heads = FERRY_DETAIL_ON_GPU ? part.heads : 0;
+        if (!FERRY_DETAIL_ON_GPU && part.heads == 0) {
+            FERRY_DETAIL_MY(part) headless = {part.from, part.to, part.count, 0};
+            return FERRY_DETAIL_MY(walk_packs)(job, headless, running, writes, true);
+        }
         return FERRY_DETAIL_MY(walk_packs)(job, part, running, writes, true);
     }
     return FERRY_DETAIL_MY(walk_packs)(job, part, running, writes, false);

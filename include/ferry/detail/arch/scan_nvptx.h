@@ -25,4 +25,6 @@ FERRY_DETAIL_INLINE void ferry_detail_warm(uintptr_t from, uint32_t bytes) {
 #endif
 }
 
+FERRY_DETAIL_INLINE void ferry_detail_spin(void) {}
+
 #endif

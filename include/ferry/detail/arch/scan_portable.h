@@ -15,4 +15,11 @@ FERRY_DETAIL_INLINE void ferry_detail_warm(uintptr_t from, uint32_t bytes) {
     (void)from, (void)bytes;
 }
 
+/* Between two looks at a word that another core will soon write. */
+FERRY_DETAIL_INLINE void ferry_detail_spin(void) {
+#if defined(__x86_64__) && !FERRY_DETAIL_ON_GPU
+    __builtin_ia32_pause();
+#endif
+}
+
 #endif

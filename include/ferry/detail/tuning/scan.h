@@ -8,7 +8,8 @@
 #define FERRY_DETAIL_SCAN_SHARE_BYTES 176
 
 /* The same by key and by segments, where a share has at most 32 elements. */
-#define FERRY_DETAIL_SCAN_RUNS_THREADS 256
+#define FERRY_DETAIL_SCAN_BY_KEY_THREADS 256
+#define FERRY_DETAIL_SCAN_BY_SEGMENT_THREADS 128
 #define FERRY_DETAIL_SCAN_RUNS_SHARE_BYTES 128
 
 /* A tile waits for the slowest load of all before it, so inputs are fetched to the cache this far
