@@ -22,16 +22,16 @@
 #define SHARE 23
 #include "merge_shape.h"
 
+#define THREADS 256
+#define SHARE 13
+#include "merge_shape.h"
+
 #define THREADS 128
-#define SHARE 17
+#define SHARE 23
 #include "merge_shape.h"
 
-#define THREADS 512
-#define SHARE 11
-#include "merge_shape.h"
-
-static const bench_function shapes[] = {sort_256x17, sort_256x19, sort_256x23, sort_128x17,
-                                        sort_512x11};
+static const bench_function shapes[] = {sort_256x17, sort_256x19, sort_256x23, sort_256x13,
+                                        sort_128x23};
 
 static void sort_in_shape(bench_call *call) {
     shapes[call->variant](call);

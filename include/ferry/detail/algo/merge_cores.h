@@ -18,28 +18,48 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(copy_pairs)(FERRY_DETAIL_JOB job, ferry
     }
 }
 
-/* The earlier run wins a tie. No branch depends on a comparison, which could not be predicted. */
+/* Moves the earlier of `left[i]` and `right[j]`, or the later if `at_back`, to its place in the
+ * output, and returns whether that was the right one. The left one is earlier in a tie. No branch
+ * depends on the comparison, which could not be predicted. */
+FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(move_one)(FERRY_DETAIL_JOB job, ferry_detail_pairs to,
+                                                   ferry_detail_pairs left, size_t i,
+                                                   ferry_detail_pairs right, size_t j,
+                                                   bool at_back) {
+    size_t size = sizeof(FERRY_DETAIL_KEY), place = i + j + at_back;
+    bool from_right =
+        at_back != FERRY_DETAIL_MY(less)(job, FERRY_DETAIL_MY(load_key)(job, right.keys, j),
+                                         FERRY_DETAIL_MY(load_key)(job, left.keys, i));
+    size_t index = __builtin_unpredictable(from_right) ? j : i;
+    const char *keys = __builtin_unpredictable(from_right) ? right.keys : left.keys;
+    const char *values = __builtin_unpredictable(from_right) ? right.values : left.values;
+    __builtin_memcpy(to.keys + place * size, keys + index * size, size);
+    FERRY_DETAIL_MY(copy_value)(job, to.values, place, values, index);
+    return from_right;
+}
+
+/* Each step waits for the one before, so both ends are merged at once, until they could meet. */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(merge_runs)(FERRY_DETAIL_JOB job, ferry_detail_pairs to,
-                                                     ferry_detail_pairs left, size_t left_count,
-                                                     ferry_detail_pairs right, size_t right_count) {
-    size_t i = 0, j = 0, merged = 0;
-    for (; i < left_count && j < right_count; merged++) {
-        FERRY_DETAIL_KEY left_key = FERRY_DETAIL_MY(load_key)(job, left.keys, i);
-        FERRY_DETAIL_KEY right_key = FERRY_DETAIL_MY(load_key)(job, right.keys, j);
-        bool from_right = FERRY_DETAIL_MY(less)(job, right_key, left_key);
-        size_t index = __builtin_unpredictable(from_right) ? j : i;
-        const char *keys = __builtin_unpredictable(from_right) ? right.keys : left.keys;
-        const char *values = __builtin_unpredictable(from_right) ? right.values : left.values;
-        __builtin_memcpy(to.keys + merged * sizeof left_key, keys + index * sizeof left_key,
-                         sizeof left_key);
-        FERRY_DETAIL_MY(copy_value)(job, to.values, merged, values, index);
-        j += from_right;
-        i += !from_right;
+                                                     ferry_detail_pairs left, size_t left_end,
+                                                     ferry_detail_pairs right, size_t right_end) {
+    size_t i = 0, j = 0;
+    while (left_end - i >= 2 && right_end - j >= 2) {
+        bool front = FERRY_DETAIL_MY(move_one)(job, to, left, i, right, j, false);
+        bool back =
+            FERRY_DETAIL_MY(move_one)(job, to, left, left_end - 1, right, right_end - 1, true);
+        i += !front;
+        j += front;
+        left_end -= !back;
+        right_end -= back;
     }
-    FERRY_DETAIL_MY(copy_pairs)(job, FERRY_DETAIL_MY(skip)(job, to, merged),
-                                i < left_count ? FERRY_DETAIL_MY(skip)(job, left, i)
-                                               : FERRY_DETAIL_MY(skip)(job, right, j),
-                                left_count + right_count - merged);
+    while (i < left_end && j < right_end) {
+        bool front = FERRY_DETAIL_MY(move_one)(job, to, left, i, right, j, false);
+        i += !front;
+        j += front;
+    }
+    FERRY_DETAIL_MY(copy_pairs)(job, FERRY_DETAIL_MY(skip)(job, to, i + j),
+                                i < left_end ? FERRY_DETAIL_MY(skip)(job, left, i)
+                                             : FERRY_DETAIL_MY(skip)(job, right, j),
+                                left_end - i + right_end - j);
 }
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(merge_on_cores)(size_t begin, size_t end,
