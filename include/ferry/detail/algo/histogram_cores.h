@@ -1,0 +1,59 @@
+/* Part of ferry/algo/histogram.h: the path for a CPU. Finding the bins of a block is kept apart
+ * from counting them, so that it vectorises. */
+
+/* Each run of one bin goes straight to the result. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(count_runs)(ferry_detail_histogram_plan plan,
+                                                     const uint32_t *bins, size_t length) {
+    for (size_t start = 0, i = 1; i <= length; i++) {
+        if (i == length || bins[i] != bins[start]) {
+            if (bins[start] < plan.bins) {
+                ferry_atomic_add(&plan.counts[bins[start]], i - start);
+            }
+            start = i;
+        }
+    }
+}
+
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(count_part)(FERRY_DETAIL_JOB job, uint32_t *table,
+                                                     size_t begin, size_t end) {
+    uint32_t bins[FERRY_DETAIL_HISTOGRAM_CORE_BLOCK], copies = job.plan.copies;
+    for (size_t at = begin; at < end; at += FERRY_DETAIL_HISTOGRAM_CORE_BLOCK) {
+        size_t length = ferry_detail_min_size(FERRY_DETAIL_HISTOGRAM_CORE_BLOCK, end - at);
+        for (size_t i = 0; i < length; i++) {
+            bins[i] = (uint32_t)ferry_detail_min_size(FERRY_DETAIL_MY(bin_at)(job.source, at + i),
+                                                      job.plan.bins);
+        }
+        if (copies == 0) {
+            FERRY_DETAIL_MY(count_runs)(job.plan, bins, length);
+            continue;
+        }
+        for (size_t i = 0; i < length; i++) {
+            table[(size_t)bins[i] * copies + (i & (copies - 1))]++;
+        }
+    }
+}
+
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_DETAIL_JOB job) {
+    ferry_detail_histogram_plan plan = job.plan;
+    size_t n = ferry_detail_counted(plan.n, plan.count),
+           span = ferry_detail_divide_up(n, plan.parts);
+    size_t words = ferry_detail_histogram_table_words(plan);
+    for (size_t part = begin; part < end; part++) {
+        uint32_t *table = (uint32_t *)(plan.tables + part * words * sizeof *table);
+        if (plan.copies > 0) {
+            __builtin_memset(table, 0, words * sizeof *table);
+        }
+        FERRY_DETAIL_MY(count_part)(job, table, part * span,
+                                    ferry_detail_min_size(n, (part + 1) * span));
+        for (size_t bin = 0; plan.copies > 0 && bin < plan.bins; bin++) {
+            uint64_t total = 0;
+            for (size_t copy = 0; copy < plan.copies; copy++) {
+                total += table[bin * plan.copies + copy];
+            }
+            if (total > 0) {
+                ferry_atomic_add(&plan.counts[bin], total);
+            }
+        }
+    }
+}
+FERRY_DETAIL_CPU_KERNEL(FERRY_DETAIL_MY(cores), FERRY_DETAIL_JOB);

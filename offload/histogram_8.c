@@ -1,0 +1,3 @@
+#define BITS 8
+#define IS_FLOAT 0
+#include "histogram_builtin.h"
