@@ -1,0 +1,77 @@
+#include "cuda_peer.cuh"
+#include "select.h"
+
+#include <cub/device/device_partition.cuh>
+#include <cub/device/device_run_length_encode.cuh>
+#include <cub/device/device_select.cuh>
+#include <thrust/copy.h>
+#include <thrust/iterator/constant_iterator.h>
+#include <thrust/reduce.h>
+#include <thrust/system/omp/execution_policy.h>
+#include <thrust/unique.h>
+
+namespace {
+struct is_odd {
+    __host__ __device__ bool operator()(uint32_t x) const {
+        return (x & 1) != 0;
+    }
+};
+
+__global__ void reverse_rest(uint32_t *out, const size_t *count, size_t n) {
+    size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+    if (i < (n - *count) / 2) {
+        cuda::std::swap(out[*count + i], out[n - 1 - i]);
+    }
+}
+} // namespace
+
+// DeviceSelect takes a 64-bit count, and works in 32 bits inside.
+void select_cub(bench_call *call) {
+    const auto &p = bench_problem<select_problem>(call);
+    int n = bench_int(p.n);
+    cudaStream_t stream = bench_stream(call);
+    bench_with_scratch(call, [&](void *scratch, size_t &bytes) {
+        const auto *flags = reinterpret_cast<const bool *>(p.flags);
+        switch (p.kind) {
+        case select_odd:
+            return cub::DeviceSelect::If(scratch, bytes, p.in, p.out, p.count, n, is_odd{}, stream);
+        case select_flagged:
+            return cub::DeviceSelect::Flagged(scratch, bytes, p.in, flags, p.out, p.count, n,
+                                              stream);
+        case select_partition:
+            return cub::DevicePartition::Flagged(scratch, bytes, p.in, flags, p.out, p.count, n,
+                                                 stream);
+        case select_unique:
+            return cub::DeviceSelect::Unique(scratch, bytes, p.in, p.out, p.count, n, stream);
+        case select_run_lengths:
+            break;
+        }
+        return cub::DeviceRunLengthEncode::Encode(scratch, bytes, p.in, p.out, p.lengths, p.count,
+                                                  n, stream);
+    });
+    // CUB leaves the rest in reverse order. It is not timed for putting them right.
+    if (call->checked && p.kind == select_partition) {
+        reverse_rest<<<n / 512 + 1, 256, 0, stream>>>(p.out, p.count, p.n);
+    }
+}
+
+void select_thrust(bench_call *call) {
+    const auto &p = bench_problem<select_problem>(call);
+    const uint32_t *end = p.in + p.n;
+    if (p.kind == select_odd) {
+        *p.count = thrust::copy_if(thrust::omp::par, p.in, end, p.out, is_odd{}) - p.out;
+    } else if (p.kind == select_unique) {
+        *p.count = thrust::unique_copy(thrust::omp::par, p.in, end, p.out) - p.out;
+    } else if (p.kind == select_run_lengths) {
+        thrust::constant_iterator<size_t> ones(1);
+        *p.count =
+            thrust::reduce_by_key(thrust::omp::par, p.in, end, ones, p.out, p.lengths).first -
+            p.out;
+    } else {
+        uint32_t *rest = thrust::copy_if(thrust::omp::par, p.in, end, p.flags, p.out, is_odd{});
+        *p.count = rest - p.out;
+        if (p.kind == select_partition) {
+            thrust::copy_if(thrust::omp::par, p.in, end, p.flags, rest, cuda::std::logical_not<>{});
+        }
+    }
+}

@@ -1,0 +1,11 @@
+/** @file
+ * A template that puts the elements which pass a test before the others, both in their order.
+ *
+ * Its parameters and its instance are those of ferry/algo/select.h, and it behaves and fails like
+ * ferry_partition(). It counts before it moves, so a function may be called twice for an element,
+ * and must give the same result both times.
+ */
+#define FERRY_DETAIL_BY_RUNS 0
+#define FERRY_DETAIL_KEEPS_REST 1
+#define FERRY_DETAIL_HAS_LENGTHS 0
+#include <ferry/detail/algo/compact.h>

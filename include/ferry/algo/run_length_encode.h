@@ -1,0 +1,14 @@
+/** @file
+ * A template that gives the first element and the length of each run of equal elements.
+ *
+ * Its parameters are those of ferry/algo/unique.h, and it behaves and fails like
+ * ferry_run_length_encode(). The instance has `in` only for an array, and `context` only with
+ * FERRY_CONTEXT:
+ *
+ *     ferry_status name(ferry_queue *, TYPE *values, size_t *lengths, size_t *count,
+ *                       const TYPE *in, CONTEXT context, size_t n);
+ */
+#define FERRY_DETAIL_BY_RUNS 1
+#define FERRY_DETAIL_KEEPS_REST 0
+#define FERRY_DETAIL_HAS_LENGTHS 1
+#include <ferry/detail/algo/compact.h>

@@ -1,0 +1,15 @@
+/* Tile shapes of select, partition, unique and run-length encoding. bench/sweeps/select.c measures
+ * others. */
+#ifndef FERRY_DETAIL_TUNING_COMPACT_H
+#define FERRY_DETAIL_TUNING_COMPACT_H
+
+#define FERRY_DETAIL_COMPACT_THREADS 256
+/* Five such tiles fit the shared memory of an H100's compute unit. */
+#define FERRY_DETAIL_COMPACT_TILE_BYTES 45000
+/* A short input gets smaller tiles, until each compute unit has this many. */
+#define FERRY_DETAIL_COMPACT_TILES_PER_UNIT 2
+
+/* On a CPU, what a chunk keeps stays in a core's own cache until its place is known. */
+#define FERRY_DETAIL_COMPACT_CHUNK_BYTES 65536
+
+#endif

@@ -1,0 +1,2 @@
+#define BITS 64
+#include "select_builtin.h"
