@@ -23,7 +23,8 @@ typedef FERRY_DETAIL_JOIN(WITH_BITS(uint), _t) element;
 typedef ferry_integer_bins even_bins;
 
 static inline uint32_t even_bin(element x, even_bins rule) {
-    element from_first = (element)(x - (element)rule.first);
+    element from_first = x;
+    from_first -= (element)rule.first;
 #if BITS == 64
     __extension__ typedef unsigned __int128 product;
     uint64_t from_lo = from_first + rule.offset;
@@ -51,7 +52,7 @@ typedef struct given_bins {
 } given_bins;
 
 static inline bool reaches(element x, given_bins rule, uint32_t edge) {
-    element value = ((const FERRY_DETAIL_GLOBAL element *)rule.edges)[edge];
+    element value = ((const FERRY_DETAIL_GLOBAL element *)(const void *)rule.edges)[edge];
 #if IS_FLOAT
     return x >= value;
 #else

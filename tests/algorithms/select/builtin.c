@@ -153,7 +153,7 @@ DEVICE_TEST(zeros_make_one_run_and_each_nan_its_own) {
     size_t *lengths = device_zeros(queue, 6 * sizeof *lengths);
     size_t *counts = host_zeros(2 * sizeof *counts);
     expect_ok(ferry_unique_f32(queue, narrow, &counts[0], narrow, 6));
-    expect_ok(ferry_run_length_encode(queue, wide, lengths, &counts[1], wide, 6));
+    expect_ok(ferry_run_length_encode_f64(queue, wide, lengths, &counts[1], wide, 6));
     expect_elements(queue, counts, size_t, 4, 4);
     expect_elements(queue, narrow, float, -0.0f, NAN, NAN, 1);
     expect_elements(queue, wide, double, 0, (double)NAN, (double)NAN, 1);

@@ -86,8 +86,8 @@ DEVICE_TEST(a_replayed_selection_hands_its_count_on) {
     expect_ok(ferry_graph_begin(queue));
     expect_ok(ferry_fill(queue, indices, "?", N * sizeof *indices, 1));
     expect_ok(list_thirds(queue, indices, count, visits, N));
-    expect_ok(ferry_unique_ex(queue, indices, distinct, indices, N,
-                              (ferry_select_options){.count = count}));
+    expect_ok(ferry_unique_u64_ex(queue, indices, distinct, indices, N,
+                                  (ferry_select_options){.count = count}));
     ferry_graph *graph = expect_made(ferry_graph_end(queue));
     for (int replays = 1; replays <= 2; replays++) {
         *distinct = 0;

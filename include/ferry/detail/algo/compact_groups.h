@@ -4,7 +4,8 @@
 
 enum {
     FERRY_DETAIL_MY(bytes) = sizeof(FERRY_DETAIL_VALUE),
-    FERRY_DETAIL_MY(threads) = FERRY_DETAIL_MY(bytes) <= 128 ? FERRY_DETAIL_COMPACT_THREADS : 128,
+    FERRY_DETAIL_MY(threads) =
+        FERRY_DETAIL_COMPACT_THREADS / (FERRY_DETAIL_MY(bytes) <= 128 ? 1 : 2),
     FERRY_DETAIL_MY(step) = FERRY_DETAIL_MY(bytes) <= 16 ? 4 : 1, /* rows that are read together */
     /* Bytes beside each element: its flag, or where its run starts. */
     FERRY_DETAIL_MY(aside) = FERRY_DETAIL_HAS_FLAGS + FERRY_DETAIL_HAS_LENGTHS * sizeof(uint16_t)
@@ -112,7 +113,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(move_rows)(ferry_item it, FERRY_DETAIL_
         FERRY_DETAIL_UNROLL
         for (uint32_t k = 0; k < FERRY_DETAIL_MY(step); k++) {
             __builtin_memcpy((void *)&elements[k],
-                             (const void *)(mine.elements + at + k * width + lane),
+                             (const void *)(mine.elements + (at + k * width + lane)),
                              sizeof *elements);
         }
         ferry_warp_barrier(it);
@@ -120,11 +121,11 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(move_rows)(ferry_item it, FERRY_DETAIL_
         for (uint32_t k = 0; k < FERRY_DETAIL_MY(step); k++) {
             bool keep = ((uint32_t)verdicts >> k & 1) != 0;
             uint64_t keepers = ferry_warp_ballot(it, keep);
-            uint32_t i = at + k * width + lane,
-                     rank = kept + ferry_detail_count_lanes(it, keepers & lanes_below);
+            uint32_t i __attribute__((unused)) = at + k * width + lane;
+            uint32_t rank = kept + ferry_detail_count_lanes(it, keepers & lanes_below);
             kept += ferry_detail_count_lanes(it, keepers);
             if (FERRY_DETAIL_KEEPS_REST && i < mine.length) {
-                ((FERRY_DETAIL_GLOBAL FERRY_DETAIL_VALUE *)
+                ((FERRY_DETAIL_GLOBAL FERRY_DETAIL_VALUE *)(void *)
                      job.out)[keep ? place + rank : rest_place + (i - rank)] = elements[k];
             } else if (!FERRY_DETAIL_KEEPS_REST && keep) {
                 mine.elements[rank] = elements[k];
@@ -145,7 +146,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(store_kept)(ferry_item it, FERRY_DETAIL
              start = (ferry_lane(it) - (uint32_t)before.count) & (width - 1);
     uint32_t head = -(uint32_t)before.count & (width - 1);
     FERRY_DETAIL_GLOBAL FERRY_DETAIL_VALUE *out =
-        (FERRY_DETAIL_GLOBAL FERRY_DETAIL_VALUE *)job.out + before.count;
+        (FERRY_DETAIL_GLOBAL FERRY_DETAIL_VALUE *)(void *)job.out + before.count;
     if (!ferry_detail_stays_put(job.plan, before.count, kept, mine.first, mine.length)) {
         if (start < ferry_detail_min_u32(head, kept)) {
             out[start] = mine.elements[start];
@@ -154,9 +155,11 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(store_kept)(ferry_item it, FERRY_DETAIL
             out[j] = mine.elements[j];
         }
     }
-    for (uint32_t j = ferry_lane(it); FERRY_DETAIL_HAS_LENGTHS && j < kept; j += width) {
+#if FERRY_DETAIL_HAS_LENGTHS
+    for (uint32_t j = ferry_lane(it); j < kept; j += width) {
         ferry_detail_close_run(job.plan, before, mine.first, (const uint16_t *)mine.aside, j);
     }
+#endif
 }
 
 /* The first warp's part. */

@@ -92,7 +92,8 @@ FERRY_DETAIL_INLINE void ferry_detail_finish_compaction(ferry_detail_compact_pla
 FERRY_DETAIL_INLINE void ferry_detail_close_run(ferry_detail_compact_plan plan,
                                                 ferry_detail_kept before, size_t first,
                                                 const uint16_t *starts, uint32_t j) {
-    FERRY_DETAIL_GLOBAL size_t *lengths = (FERRY_DETAIL_GLOBAL size_t *)plan.lengths + before.count;
+    FERRY_DETAIL_GLOBAL size_t *lengths =
+        (FERRY_DETAIL_GLOBAL size_t *)(void *)plan.lengths + before.count;
     if (j > 0) {
         lengths[j - 1] = (uint32_t)(starts[j] - starts[j - 1]);
     } else if (before.count > 0) {

@@ -54,7 +54,7 @@ FERRY_DETAIL_COLLECTIVE char *ferry_detail_request_bytes(ferry_item it, char *ro
     }
     if (rank < head + tail) {
         uint32_t at = rank < head ? rank : bytes - 1 - (rank - head);
-        to[at] = ((const FERRY_DETAIL_GLOBAL char *)from)[at];
+        to[at] = ((const FERRY_DETAIL_GLOBAL char *)source)[at];
     }
     return to;
 }
