@@ -205,7 +205,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_DETAIL_JOB
     mine.first += offset;
     mine.length = mine.length > offset ? ferry_detail_min_u32(share, mine.length - offset) : 0;
     uint64_t verdicts = FERRY_DETAIL_MY(test_rows)(it, job, mine);
-    uint32_t kept =
+    __attribute__((unused)) uint32_t kept =
         ferry_detail_report_verdicts(it, verdicts, worker, offset, FERRY_DETAIL_HAS_LENGTHS);
     ferry_detail_kept before = ferry_detail_kept_by_warps(it, worker, first);
     if (only_counts) {
