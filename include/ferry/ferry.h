@@ -16,6 +16,7 @@
 #include <ferry/exact.h>
 #include <ferry/gather.h>
 #include <ferry/graph.h>
+#include <ferry/histogram.h>
 #include <ferry/iota.h>
 #include <ferry/memory.h>
 #include <ferry/merge.h>
@@ -27,6 +28,7 @@
 #include <ferry/search.h>
 #include <ferry/segmented_sort.h>
 #include <ferry/segments.h>
+#include <ferry/select.h>
 #include <ferry/sort.h>
 #include <ferry/status.h>
 

@@ -1,4 +1,4 @@
-/* Shapes of the adjacent difference, chosen with bench/sweeps/adjacent.c on an H100. */
+/* Shapes of the adjacent difference. bench/sweeps/adjacent.c measures others. */
 #ifndef FERRY_DETAIL_TUNING_ADJACENT_H
 #define FERRY_DETAIL_TUNING_ADJACENT_H
 

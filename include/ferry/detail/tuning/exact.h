@@ -1,4 +1,4 @@
-/* Shapes of the exact sums, chosen with bench/sweeps/exact.c on an H100. */
+/* Shapes of the exact sums. bench/sweeps/exact.c measures others. */
 #ifndef FERRY_DETAIL_TUNING_EXACT_H
 #define FERRY_DETAIL_TUNING_EXACT_H
 

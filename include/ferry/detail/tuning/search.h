@@ -1,4 +1,4 @@
-/* Shapes of the binary searches, chosen with bench/sweeps/search.c on an H100. */
+/* Shapes of the binary searches. bench/sweeps/search.c measures others. */
 #ifndef FERRY_DETAIL_TUNING_SEARCH_H
 #define FERRY_DETAIL_TUNING_SEARCH_H
 
