@@ -11,10 +11,6 @@ function(ferry_export_kernel_flags target)
     target_compile_options(${target} INTERFACE
         "$<$<COMPILE_LANG_AND_ID:C,Clang>:${FERRY_POINTER_FLAGS}>")
 
-    # A large frame must not step over the guard of a fiber's stack.
-    target_compile_options(${target} INTERFACE
-        "$<$<COMPILE_LANG_AND_ID:C,Clang>:-fstack-clash-protection>")
-
     # One SHELL: group, or CMake could drop or move a flag that belongs to the one before it.
     list(JOIN FERRY_OFFLOAD_FLAGS "' '" offload_flags)
     ferry_export_to_clang(${target} "SHELL:'${offload_flags}'")

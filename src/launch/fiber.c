@@ -20,8 +20,9 @@ void ferry_finish_switch(void *fake_stack, const void **bottom, size_t *bytes)
     SANITIZER(__sanitizer_finish_switch_fiber);
 void ferry_forget_frames(void) SANITIZER(__asan_handle_no_return);
 
-/* The guard is wide so that a large frame cannot step over it. It costs only addresses. */
-enum { guard_bytes = 64 << 10, stagger_bytes = 4096 };
+/* No frame that fits a GPU's thread can step over a guard this wide. It costs only addresses. The
+ * compiler's own stack probes would do better, but LLVM 19 miscompiles them. */
+enum { guard_bytes = 512 << 10, stagger_bytes = 4096 };
 
 static struct {
     char *memory;

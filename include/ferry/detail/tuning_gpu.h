@@ -1,4 +1,4 @@
-/* Tile shapes of the algorithms' GPU paths, chosen by measurement on an H100. */
+/* Tile shapes of transform and reduce on a GPU. bench/sweeps/streaming.c measures others. */
 #ifndef FERRY_DETAIL_TUNING_GPU_H
 #define FERRY_DETAIL_TUNING_GPU_H
 
