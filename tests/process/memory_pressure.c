@@ -47,9 +47,10 @@ CHILD_PROGRAM(allocate_behind_a_held_free) {
     join_thread(thread);
 }
 
-/* A sanitizer's own memory does not fit under such a limit. */
-#if !__has_feature(address_sanitizer)
 TEST_ON(ON_HOST, an_allocation_waits_for_the_free_that_makes_room_and_not_for_another) {
+    /* A sanitizer's own memory does not fit under such a limit. */
+#if __has_feature(address_sanitizer)
+    skip();
+#endif
     expect_child_passes_on(device, allocate_behind_a_held_free, HIDE_GPUS, "MALLOC_ARENA_MAX=1");
 }
-#endif
