@@ -46,7 +46,7 @@ ferry_status ferry_detail_move_by_index(bool scatters, ferry_detail_type index_t
                                 "elem_size is 0; use the size of an element");
         return ferry_detail_batch_submit(&batch);
     }
-    ferry_detail_batch_check(&batch, output, out_count);
+    ferry_detail_batch_check_output(&batch, output, out_count);
     ferry_detail_batch_check_count(&batch, options.count);
     ferry_detail_batch_check_apart(&batch, output, out_count, count, options.count != NULL,
                                    ferry_detail_share_nothing);

@@ -62,7 +62,7 @@ static const char call[] = "ferry_iota";
 static ferry_status check_output(ferry_queue *queue, const void *out, size_t size, size_t n) {
     ferry_detail_batch batch;
     ferry_detail_batch_begin(&batch, call, queue);
-    ferry_detail_batch_check(&batch, (ferry_detail_array){"out", out, size, size}, n);
+    ferry_detail_batch_check_output(&batch, (ferry_detail_array){"out", out, size, size}, n);
     return ferry_detail_batch_submit(&batch);
 }
 

@@ -1,4 +1,4 @@
-/* The shapes of transform and reduce, for include/ferry/detail/tuning_gpu.h. */
+/* The shapes of transform and reduce, for ferry/detail/tuning/streaming.h. */
 #include "bench.h"
 
 #include <ferry/detail/algo/support.h>

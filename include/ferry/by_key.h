@@ -13,7 +13,8 @@
 #define FERRY_BY_KEY_H
 
 #include <ferry/detail/scan_form.h>
-#include <ferry/reduce.h>
+#include <ferry/queue.h>
+#include <ferry/scalar.h>
 
 /** Options of the `_ex` forms. All zeros means the defaults. Later versions may add members. */
 typedef struct ferry_by_key_options {

@@ -17,7 +17,8 @@
 #ifndef FERRY_HISTOGRAM_H
 #define FERRY_HISTOGRAM_H
 
-#include <ferry/reduce.h>
+#include <ferry/queue.h>
+#include <ferry/scalar.h>
 
 /** The most bins that a histogram can have. */
 #define FERRY_MAX_BINS ((size_t)1 << 24)

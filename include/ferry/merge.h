@@ -15,7 +15,8 @@
 #ifndef FERRY_MERGE_H
 #define FERRY_MERGE_H
 
-#include <ferry/reduce.h>
+#include <ferry/detail/types.h>
+#include <ferry/queue.h>
 
 /** Merges @p a and @p b, which ascend, into the `a_count + b_count` elements of @p out.
  *

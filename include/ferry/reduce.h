@@ -57,11 +57,6 @@ typedef struct ferry_reduce_options {
     FERRY_DETAIL_BY_TYPE(ferry_detail_find_extreme_, *(in))                                        \
     (queue, index, FERRY_DETAIL_LIKE(value, in), in, n, FERRY_MAX)
 
-/* `pointer`, if it is NULL or points to the type that `model` points to. Else it does not compile.
- */
-#define FERRY_DETAIL_LIKE(pointer, model)                                                          \
-    ((void)sizeof(&(1 ? (pointer) : (model))[0] - (model)), (pointer))
-
 #define FERRY_DETAIL_DECLARE_REDUCE(suffix, type)                                                  \
     FERRY_DETAIL_API ferry_status ferry_reduce_##suffix(ferry_queue *queue, type *out,             \
                                                         const type *in, size_t n, ferry_op op);    \

@@ -17,7 +17,8 @@
 #ifndef FERRY_SEGMENTED_SORT_H
 #define FERRY_SEGMENTED_SORT_H
 
-#include <ferry/reduce.h>
+#include <ferry/detail/types.h>
+#include <ferry/queue.h>
 
 /** Options of the `_ex` forms. All zeros means the defaults. Later versions may add members. */
 typedef struct ferry_segmented_sort_options {

@@ -19,7 +19,8 @@
 #ifndef FERRY_SELECT_H
 #define FERRY_SELECT_H
 
-#include <ferry/reduce.h>
+#include <ferry/detail/types.h>
+#include <ferry/queue.h>
 
 /** Options of every compaction. All zeros means the defaults. Later versions may add members. */
 typedef struct ferry_select_options {

@@ -19,7 +19,8 @@ typedef enum ferry_status {
     FERRY_ERR_LIMIT,    /**< more than the device can do */
     FERRY_ERR_NO_DEVICE, /**< the device is absent or cannot be used */
     FERRY_ERR_NO_MEMORY, /**< host or device memory has run out */
-    FERRY_ERR_DEVICE     /**< work failed after it was enqueued */
+    FERRY_ERR_DEVICE,    /**< work failed after it was enqueued */
+    FERRY_ERR_RACE       /**< two queues use the same bytes in no order; from FERRY_CHECK */
 } ferry_status;
 
 /** The status of this thread's last failed call, or FERRY_OK if none has failed. */

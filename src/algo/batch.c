@@ -80,6 +80,11 @@ void ferry_detail_batch_check(ferry_detail_batch *batch, ferry_detail_array arra
     }
 }
 
+void ferry_detail_batch_check_output(ferry_detail_batch *batch, ferry_detail_array array,
+                                     size_t n) {
+    ferry_detail_batch_check(batch, array, n);
+}
+
 void ferry_detail_batch_check_apart(ferry_detail_batch *batch, ferry_detail_array a, size_t a_count,
                                     ferry_detail_array b, size_t b_count,
                                     ferry_detail_sharing allowed) {
@@ -111,19 +116,20 @@ static void add_made_step(ferry_detail_batch *batch, ferry_command *step) {
     add_step(batch, step != NULL ? FERRY_OK : FERRY_ERR_NO_MEMORY, step);
 }
 
-static bool locate(ferry_detail_batch *batch, ferry_omp_side *side, const char *name,
+static bool locate(ferry_detail_batch *batch, ferry_copy_side *side, const char *name,
                    const void *pointer, size_t bytes) {
     ferry_place place;
     if (batch->status == FERRY_OK) {
         batch->status = ferry_locate(&place, batch->call, name, pointer, bytes);
         if (batch->status == FERRY_OK) {
-            *side = (ferry_omp_side){place.device, (void *)pointer, bytes, place.pinned};
+            *side = (ferry_copy_side){place.device, (void *)pointer, bytes, place.pinned};
         }
     }
     return batch->status == FERRY_OK;
 }
 
-static bool locate_result(ferry_detail_batch *batch, ferry_omp_side *side, ferry_detail_array out) {
+static bool locate_result(ferry_detail_batch *batch, ferry_copy_side *side,
+                          ferry_detail_array out) {
     return check_pointer(batch, out) && locate(batch, side, out.name, out.pointer, out.elem_size);
 }
 
@@ -142,7 +148,7 @@ ferry_detail_workspace ferry_detail_batch_workspace(ferry_detail_batch *batch) {
 }
 
 uintptr_t ferry_detail_batch_result(ferry_detail_batch *batch, ferry_detail_array out) {
-    ferry_omp_side to;
+    ferry_copy_side to;
     if (!locate_result(batch, &to, out)) {
         return 0;
     }
@@ -157,8 +163,8 @@ uintptr_t ferry_detail_batch_result(ferry_detail_batch *batch, ferry_detail_arra
     if (workspace == NULL) {
         return 0;
     }
-    ferry_omp_side slot = {ferry_host_device(),
-                           workspace->results + (index * ferry_result_slot_bytes), 0, true};
+    ferry_copy_side slot = {ferry_host_device(),
+                            workspace->results + (index * ferry_result_slot_bytes), 0, true};
     ferry_command *delivery = ferry_copy_command(batch->call, to, slot, out.elem_size, 1);
     if (delivery == NULL) {
         batch->status = FERRY_ERR_NO_MEMORY;
@@ -171,7 +177,7 @@ uintptr_t ferry_detail_batch_result(ferry_detail_batch *batch, ferry_detail_arra
 
 void ferry_detail_batch_store(ferry_detail_batch *batch, ferry_detail_array out,
                               const void *value) {
-    ferry_omp_side to;
+    ferry_copy_side to;
     if (locate_result(batch, &to, out)) {
         add_made_step(batch, ferry_store_command(batch->call, to, value, out.elem_size));
     }
@@ -253,8 +259,8 @@ void ferry_detail_batch_zero(ferry_detail_batch *batch, void *memory, size_t byt
 }
 
 void ferry_detail_batch_copy(ferry_detail_batch *batch, void *dst, const void *src, size_t bytes) {
-    ferry_omp_side to;
-    ferry_omp_side from;
+    ferry_copy_side to;
+    ferry_copy_side from;
     if (bytes > 0 && dst != src && locate(batch, &to, "out", dst, bytes) &&
         locate(batch, &from, "in", src, bytes)) {
         add_made_step(batch, ferry_copy_command(batch->call, to, from, bytes, 1));

@@ -42,8 +42,8 @@ static void check_call(ferry_detail_batch *batch, const ferry_detail_merge_call 
                             {{"offsets", call->offsets, sizeof(size_t), _Alignof(size_t)},
                              call->segments > 0 ? call->segments + 1 : 0,
                              NULL}};
-    ferry_detail_batch_check(batch, *outputs[0], n);
-    ferry_detail_batch_check(batch, *outputs[1], n);
+    ferry_detail_batch_check_output(batch, *outputs[0], n);
+    ferry_detail_batch_check_output(batch, *outputs[1], n);
     ferry_detail_batch_check_apart(batch, *outputs[0], n, *outputs[1], n,
                                    ferry_detail_share_nothing);
     for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++) {

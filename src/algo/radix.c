@@ -53,7 +53,7 @@ static ferry_detail_array key_array(const char *name, const void *keys, ferry_de
 void ferry_radix_check_output(ferry_detail_batch *batch, ferry_detail_array out, size_t out_count,
                               ferry_detail_array in, size_t in_count, const size_t *count,
                               ferry_detail_sharing allowed) {
-    ferry_detail_batch_check(batch, out, out_count);
+    ferry_detail_batch_check_output(batch, out, out_count);
     ferry_detail_batch_check_apart(batch, out, out_count, in, in_count, allowed);
     ferry_detail_batch_check_apart(batch, out, out_count, count_array(count), count != NULL,
                                    ferry_detail_share_nothing);

@@ -29,7 +29,9 @@ static void check_arrays(ferry_detail_batch *batch, const ferry_detail_scan_call
                      [count] = {{"options.count", call->count, sizeof(size_t), _Alignof(size_t)},
                                 call->count != NULL}};
     for (size_t i = 0; i < arrays; i++) {
-        if (i != in && i != runs) {
+        if (i < runs) {
+            ferry_detail_batch_check_output(batch, all[i].array, all[i].n);
+        } else if (i > in) {
             ferry_detail_batch_check(batch, all[i].array, all[i].n);
         }
     }

@@ -28,9 +28,9 @@ static ferry_status equip(ferry_workspace *workspace, const char *call, ferry_de
     if (workspace->results == NULL) {
         return ferry_last_status();
     }
-    if (!ferry_omp_copy((ferry_omp_side){.device = device, .pointer = workspace->on_device.tickets},
-                        (ferry_omp_side){.device = ferry_host_device(), .pointer = zeros},
-                        sizeof zeros, 1)) {
+    if (!ferry_omp_copy(
+            (ferry_copy_side){.device = device, .pointer = workspace->on_device.tickets},
+            (ferry_copy_side){.device = ferry_host_device(), .pointer = zeros}, sizeof zeros, 1)) {
         return ferry_fail(FERRY_ERR_DEVICE, call,
                           "%s does not accept a copy; look for an earlier fault", device->name);
     }

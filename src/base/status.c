@@ -55,6 +55,8 @@ const char *ferry_status_name(ferry_status status) {
         return "FERRY_ERR_NO_MEMORY";
     case FERRY_ERR_DEVICE:
         return "FERRY_ERR_DEVICE";
+    case FERRY_ERR_RACE:
+        return "FERRY_ERR_RACE";
     }
     return "an unknown status";
 }

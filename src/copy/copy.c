@@ -11,7 +11,7 @@
 
 typedef struct copy_command {
     ferry_command base;
-    ferry_omp_side dst, src; /* a NULL source stands for `value` */
+    ferry_copy_side dst, src; /* a NULL source stands for `value` */
     size_t run, count;
     char value[];
 } copy_command;
@@ -19,7 +19,7 @@ typedef struct copy_command {
 static ferry_status run_copy(ferry_command *command, ferry_queue *queue) {
     (void)queue;
     copy_command *copy = (copy_command *)command;
-    ferry_omp_side src = copy->src;
+    ferry_copy_side src = copy->src;
     src.pointer = src.pointer != NULL ? src.pointer : copy->value;
     if (ferry_check_unfaulted(command->call, src.device) != FERRY_OK ||
         ferry_check_unfaulted(command->call, copy->dst.device) != FERRY_OK) {
@@ -50,19 +50,19 @@ static void each_pointer(const ferry_command *command, ferry_pointer_visitor *vi
 }
 
 /* The driver would block the caller, and read pageable memory out of queue order. */
-static bool suits_a_stream(ferry_omp_side side, size_t count) {
+static bool suits_a_stream(ferry_copy_side side, size_t count) {
     return (side.device->cuda != NULL || side.pinned) &&
            (count == 1 || side.pitch <= ferry_cuda_max_pitch);
 }
 
-static const ferry_device *device_to_issue_on(ferry_omp_side dst, ferry_omp_side src,
+static const ferry_device *device_to_issue_on(ferry_copy_side dst, ferry_copy_side src,
                                               size_t count) {
     const ferry_device *gpu = dst.device->cuda != NULL ? dst.device : src.device;
     return gpu->cuda != NULL && suits_a_stream(dst, count) && suits_a_stream(src, count) ? gpu
                                                                                          : NULL;
 }
 
-static copy_command *create(const char *call, ferry_omp_side dst, ferry_omp_side src, size_t run,
+static copy_command *create(const char *call, ferry_copy_side dst, ferry_copy_side src, size_t run,
                             size_t count) {
     static const ferry_command_type type = {
         .run = run_copy, .issue = issue_copy, .each_pointer = each_pointer, .recordable = true};
@@ -78,15 +78,15 @@ static copy_command *create(const char *call, ferry_omp_side dst, ferry_omp_side
     return copy;
 }
 
-ferry_command *ferry_copy_command(const char *call, ferry_omp_side dst, ferry_omp_side src,
+ferry_command *ferry_copy_command(const char *call, ferry_copy_side dst, ferry_copy_side src,
                                   size_t run, size_t count) {
     return (ferry_command *)create(call, dst, src, run, count);
 }
 
-ferry_command *ferry_store_command(const char *call, ferry_omp_side dst, const void *value,
+ferry_command *ferry_store_command(const char *call, ferry_copy_side dst, const void *value,
                                    size_t bytes) {
     copy_command *copy =
-        create(call, dst, (ferry_omp_side){.device = ferry_host_device()}, bytes, 1);
+        create(call, dst, (ferry_copy_side){.device = ferry_host_device()}, bytes, 1);
     if (copy != NULL) {
         memcpy(copy->value, value, bytes);
     }
@@ -116,8 +116,8 @@ ferry_status ferry_copy_bytes(const char *call, ferry_queue *queue, void *dst, c
                           dst, src, bytes);
     }
     ferry_command *copy = ferry_copy_command(
-        call, (ferry_omp_side){to.device, dst, bytes, to.pinned},
-        (ferry_omp_side){from.device, (void *)src, bytes, from.pinned}, bytes, 1);
+        call, (ferry_copy_side){to.device, dst, bytes, to.pinned},
+        (ferry_copy_side){from.device, (void *)src, bytes, from.pinned}, bytes, 1);
     return copy != NULL ? ferry_queue_submit(queue, copy) : FERRY_ERR_NO_MEMORY;
 }
 

@@ -7,11 +7,11 @@
 #include "queue/command.h"
 
 /* `count` runs of `run` bytes. Returns NULL with FERRY_ERR_NO_MEMORY. */
-ferry_command *ferry_copy_command(const char *call, ferry_omp_side dst, ferry_omp_side src,
+ferry_command *ferry_copy_command(const char *call, ferry_copy_side dst, ferry_copy_side src,
                                   size_t run, size_t count);
 
 /* Copies a value that the command keeps. Returns NULL with FERRY_ERR_NO_MEMORY. */
-ferry_command *ferry_store_command(const char *call, ferry_omp_side dst, const void *value,
+ferry_command *ferry_store_command(const char *call, ferry_copy_side dst, const void *value,
                                    size_t bytes);
 
 /* ferry_copy(), in the name of `call`. */

@@ -22,8 +22,9 @@ static ferry_status prepare(ferry_command **first, ferry_launch_request request,
     if (period != 0) {
         return ferry_prepare_pattern(first, request, dst, bytes, value, period);
     }
-    *first = ferry_store_command(
-        request.call, (ferry_omp_side){.device = request.device, .pointer = dst}, value, elem_size);
+    *first = ferry_store_command(request.call,
+                                 (ferry_copy_side){.device = request.device, .pointer = dst}, value,
+                                 elem_size);
     if (*first == NULL) {
         return FERRY_ERR_NO_MEMORY;
     }

@@ -18,7 +18,7 @@ static ferry_status measure(size_t *span, const char *call, const char *name, si
 }
 
 /* Walks both lists of columns, which are sorted by address. */
-static bool share_a_byte(ferry_omp_side a, ferry_omp_side b, size_t run, size_t cols) {
+static bool share_a_byte(ferry_copy_side a, ferry_copy_side b, size_t run, size_t cols) {
     for (size_t i = 0, j = 0; i < cols && j < cols;) {
         const char *left = (const char *)a.pointer + (i * a.pitch);
         const char *right = (const char *)b.pointer + (j * b.pitch);
@@ -76,8 +76,8 @@ ferry_status ferry_copy_matrix(ferry_queue *queue, void *dst, size_t dst_ld, con
     if (dst == src && dst_ld == src_ld) {
         return FERRY_OK;
     }
-    ferry_omp_side dst_side = {to.device, dst, dst_ld * elem_size, to.pinned};
-    ferry_omp_side src_side = {from.device, (void *)src, src_ld * elem_size, from.pinned};
+    ferry_copy_side dst_side = {to.device, dst, dst_ld * elem_size, to.pinned};
+    ferry_copy_side src_side = {from.device, (void *)src, src_ld * elem_size, from.pinned};
     if (ferry_ranges_overlap(dst, dst_span, src, src_span) &&
         share_a_byte(dst_side, src_side, rows * elem_size, cols)) {
         return ferry_fail(

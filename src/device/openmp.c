@@ -51,7 +51,7 @@ static int number_for_copy(const ferry_device *device, const ferry_device *other
     return (as_host ? ferry_host_device() : device)->omp_number;
 }
 
-bool ferry_omp_copy(ferry_omp_side dst, ferry_omp_side src, size_t run, size_t count) {
+bool ferry_omp_copy(ferry_copy_side dst, ferry_copy_side src, size_t run, size_t count) {
     if (dst.device->kind == FERRY_DEVICE_HOST && src.device->kind == FERRY_DEVICE_HOST) {
         for (size_t i = 0; i < count; i++) {
             memcpy((char *)dst.pointer + (i * dst.pitch), (char *)src.pointer + (i * src.pitch),

@@ -12,15 +12,15 @@ void ferry_omp_free(const ferry_device *device, void *pointer, bool pinned);
 void *ferry_omp_mapped(const ferry_device *device, const void *host);
 
 /* One side of a copy: `count` runs of `run` bytes, `pitch` bytes apart. */
-typedef struct ferry_omp_side {
+typedef struct ferry_copy_side {
     const ferry_device *device;
     void *pointer;
     size_t pitch;
     bool pinned;
-} ferry_omp_side;
+} ferry_copy_side;
 
 /* Each blocks, and returns whether it worked. */
-bool ferry_omp_copy(ferry_omp_side dst, ferry_omp_side src, size_t run, size_t count);
+bool ferry_omp_copy(ferry_copy_side dst, ferry_copy_side src, size_t run, size_t count);
 bool ferry_omp_associate(const ferry_device *device, const void *host, void *twin, size_t bytes);
 void ferry_omp_disassociate(const ferry_device *device, const void *host);
 

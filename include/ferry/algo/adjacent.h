@@ -209,7 +209,7 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(const char *call, f
                              count = FERRY_DETAIL_ARRAY(options.count);
     ferry_detail_batch batch;
     ferry_detail_batch_begin(&batch, call, queue);
-    ferry_detail_batch_check(&batch, output, n);
+    ferry_detail_batch_check_output(&batch, output, n);
     ferry_detail_batch_check(&batch, input, n);
     ferry_detail_batch_check_count(&batch, options.count);
     ferry_detail_batch_check_apart(&batch, output, n, input, n, ferry_detail_share_in_place);

@@ -171,7 +171,7 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(const char *call, b
                                          FERRY_DETAIL_ARRAY(options.count),
                                          FERRY_DETAIL_ARRAY(options.sorted_count)};
     const size_t lengths[] = {n, sorted_count, options.count != NULL, options.sorted_count != NULL};
-    ferry_detail_batch_check(&batch, output, n);
+    ferry_detail_batch_check_output(&batch, output, n);
     for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++) {
         ferry_detail_batch_check(&batch, inputs[i], lengths[i]);
         ferry_detail_batch_check_apart(&batch, output, n, inputs[i], lengths[i],

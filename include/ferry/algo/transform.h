@@ -165,7 +165,7 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_NAME(ferry_queue *queue, FERRY_DETAIL_
     job.out = out;
     job.n = n;
     ferry_detail_array output = FERRY_DETAIL_ARRAY(out);
-    ferry_detail_batch_check(&batch, output, n);
+    ferry_detail_batch_check_output(&batch, output, n);
     FERRY_DETAIL_MY(take_input)(&batch, &job.source, FERRY_DETAIL_SOURCE_ARGUMENTS);
     ferry_detail_batch_check_apart(&batch, output, n, FERRY_DETAIL_MY(array_of)(&job.source), n,
                                    ferry_detail_share_in_place);

@@ -8,6 +8,14 @@
  * A GPU's also defines block, thread, position (in the whole launch), high_product, leave and
  * load_cached. One that can reduce a warp's 32-bit integers in a single step defines
  * FERRY_DETAIL_REDUCES_WORDS as 1, and warp_sum and warp_min.
+ *
+ * For the algorithms, each defines too:
+ *   post_word, peek_word  atomic; on a GPU they order no other access
+ *   peek_pair             two words aligned to 16 bytes, which are not atomic together
+ *   back_off, spin        a long and a short pause between two looks at a word
+ *   stage_16              starts to copy 16 aligned bytes into shared memory
+ *   await_staged          waits for the copies that this item has started
+ *   warm                  a hint from one item to bring memory to the cache that groups share
  */
 #ifndef FERRY_DETAIL_ARCH_H
 #define FERRY_DETAIL_ARCH_H

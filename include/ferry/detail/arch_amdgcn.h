@@ -158,4 +158,34 @@ FERRY_DETAIL_INLINE void ferry_detail_store_release_64(uint64_t *to, uint64_t va
     __scoped_atomic_store_n(to, value, __ATOMIC_RELEASE, __MEMORY_SCOPE_DEVICE);
 }
 
+FERRY_DETAIL_INLINE void ferry_detail_post_word(uintptr_t to, uint64_t word) {
+    __scoped_atomic_store_n((uint64_t *)to, word, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+}
+
+FERRY_DETAIL_INLINE uint64_t ferry_detail_peek_word(uintptr_t from) {
+    return __scoped_atomic_load_n((uint64_t *)from, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+}
+
+FERRY_DETAIL_INLINE void ferry_detail_peek_pair(uint64_t *words, uintptr_t from) {
+    words[0] = ferry_detail_peek_word(from);
+    words[1] = ferry_detail_peek_word(from + sizeof *words);
+}
+
+FERRY_DETAIL_INLINE void ferry_detail_back_off(uint32_t nanoseconds) {
+    (void)nanoseconds;
+    __builtin_amdgcn_s_sleep(1);
+}
+
+FERRY_DETAIL_INLINE void ferry_detail_spin(void) {}
+
+FERRY_DETAIL_INLINE void ferry_detail_stage_16(void *shared, const void *from) {
+    ferry_detail_load_16(__builtin_assume_aligned(shared, 16), from);
+}
+
+FERRY_DETAIL_INLINE void ferry_detail_await_staged(void) {}
+
+FERRY_DETAIL_INLINE void ferry_detail_warm(uintptr_t from, uint32_t bytes) {
+    (void)from, (void)bytes;
+}
+
 #endif

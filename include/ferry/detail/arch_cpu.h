@@ -3,6 +3,8 @@
 #ifndef FERRY_DETAIL_ARCH_CPU_H
 #define FERRY_DETAIL_ARCH_CPU_H
 
+#include <sched.h>
+
 #define FERRY_DETAIL_ON_GPU 0
 #define FERRY_DETAIL_GLOBAL
 #define FERRY_DETAIL_REDUCES_WORDS 0
@@ -104,6 +106,41 @@ FERRY_DETAIL_INLINE void ferry_detail_store_release_32(uint32_t *to, uint32_t va
 
 FERRY_DETAIL_INLINE void ferry_detail_store_release_64(uint64_t *to, uint64_t value) {
     __atomic_store_n(to, value, __ATOMIC_RELEASE);
+}
+
+FERRY_DETAIL_INLINE void ferry_detail_post_word(uintptr_t to, uint64_t word) {
+    ferry_detail_store_release_64((uint64_t *)to, word);
+}
+
+FERRY_DETAIL_INLINE uint64_t ferry_detail_peek_word(uintptr_t from) {
+    return ferry_detail_load_acquire_64((const uint64_t *)from);
+}
+
+FERRY_DETAIL_INLINE void ferry_detail_peek_pair(uint64_t *words, uintptr_t from) {
+    words[0] = ferry_detail_peek_word(from);
+    words[1] = ferry_detail_peek_word(from + sizeof *words);
+}
+
+/* The writer may be waiting for this core. */
+FERRY_DETAIL_INLINE void ferry_detail_back_off(uint32_t nanoseconds) {
+    (void)nanoseconds;
+    (void)sched_yield();
+}
+
+FERRY_DETAIL_INLINE void ferry_detail_spin(void) {
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#endif
+}
+
+FERRY_DETAIL_INLINE void ferry_detail_stage_16(void *shared, const void *from) {
+    ferry_detail_load_16(__builtin_assume_aligned(shared, 16), from);
+}
+
+FERRY_DETAIL_INLINE void ferry_detail_await_staged(void) {}
+
+FERRY_DETAIL_INLINE void ferry_detail_warm(uintptr_t from, uint32_t bytes) {
+    (void)from, (void)bytes;
 }
 
 #endif

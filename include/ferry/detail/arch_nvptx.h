@@ -223,4 +223,58 @@ FERRY_DETAIL_INLINE void ferry_detail_store_release_64(uint64_t *to, uint64_t va
     __asm__ volatile("st.release.gpu.b64 [%0], %1;" ::"l"(to), "l"(value) : "memory");
 }
 
+FERRY_DETAIL_INLINE void ferry_detail_post_word(uintptr_t to, uint64_t word) {
+    __asm__ volatile("st.relaxed.gpu.global.b64 [%0], %1;" ::"l"(to), "l"(word) : "memory");
+}
+
+FERRY_DETAIL_INLINE uint64_t ferry_detail_peek_word(uintptr_t from) {
+    uint64_t word;
+    __asm__ volatile("ld.relaxed.gpu.global.b64 %0, [%1];" : "=l"(word) : "l"(from) : "memory");
+    return word;
+}
+
+FERRY_DETAIL_INLINE void ferry_detail_peek_pair(uint64_t *words, uintptr_t from) {
+    __asm__ volatile("ld.relaxed.gpu.global.v2.b64 {%0, %1}, [%2];"
+                     : "=l"(words[0]), "=l"(words[1])
+                     : "l"(from)
+                     : "memory");
+}
+
+FERRY_DETAIL_INLINE void ferry_detail_back_off(uint32_t nanoseconds) {
+    if (nanoseconds > 0) {
+        __asm__ volatile("nanosleep.u32 %0;" ::"r"(nanoseconds));
+    }
+}
+
+FERRY_DETAIL_INLINE void ferry_detail_spin(void) {}
+
+FERRY_DETAIL_INLINE void ferry_detail_stage_16(void *shared, const void *from) {
+#if __CUDA_ARCH__ >= 800
+    uint32_t to = (uint32_t)(uintptr_t)(__attribute__((address_space(3))) void *)shared;
+    __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to),
+                     "l"((const FERRY_DETAIL_GLOBAL void *)from)
+                     : "memory");
+#else
+    ferry_detail_load_16(__builtin_assume_aligned(shared, 16), from);
+#endif
+}
+
+FERRY_DETAIL_INLINE void ferry_detail_await_staged(void) {
+#if __CUDA_ARCH__ >= 800
+    __asm__ volatile("cp.async.wait_all;" ::: "memory");
+#endif
+}
+
+FERRY_DETAIL_INLINE void ferry_detail_warm(uintptr_t from, uint32_t bytes) {
+#if __CUDA_ARCH__ >= 900
+    uintptr_t begin = (from + 15) & ~(uintptr_t)15, end = (from + bytes) & ~(uintptr_t)15;
+    if (begin < end) {
+        __asm__ volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(begin),
+                         "r"((uint32_t)(end - begin)));
+    }
+#else
+    (void)from, (void)bytes;
+#endif
+}
+
 #endif

@@ -56,4 +56,8 @@ FERRY_DETAIL_ASSERT(sizeof(int) == 4 && sizeof(long) == 8, "Ferry needs an LP64 
          bool: ferry_detail_type_none,                                                             \
          default: FERRY_DETAIL_BY_TYPE(ferry_detail_type_, *(pointer))))
 
+/* `pointer`, which compiles only if it is NULL or points to the type that `model` points to. */
+#define FERRY_DETAIL_LIKE(pointer, model)                                                          \
+    ((void)sizeof(&(1 ? (pointer) : (model))[0] - (model)), (pointer))
+
 #endif

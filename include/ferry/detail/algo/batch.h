@@ -36,6 +36,7 @@ typedef struct ferry_detail_batch {
     struct ferry_command *steps, *last_step, *deliveries, *scratch;
     const void *results[ferry_detail_max_results];
     unsigned result_count;
+    struct ferry_accesses *accesses;
 } ferry_detail_batch;
 
 FERRY_DETAIL_API void ferry_detail_batch_begin(ferry_detail_batch *batch, const char *call,
@@ -46,9 +47,23 @@ FERRY_DETAIL_API ferry_status ferry_detail_batch_submit(ferry_detail_batch *batc
 FERRY_DETAIL_API __attribute__((format(printf, 3, 4))) void
 ferry_detail_batch_fail(ferry_detail_batch *batch, ferry_status status, const char *format, ...);
 
-/* Checks an array that kernels will use. Anything passes if `n` is 0 or the array has no name. */
+/* Check an array that kernels will read, or write. Anything passes if `n` is 0 or the array has no
+ * name. */
 FERRY_DETAIL_API void ferry_detail_batch_check(ferry_detail_batch *batch, ferry_detail_array array,
                                                size_t n);
+FERRY_DETAIL_API void ferry_detail_batch_check_output(ferry_detail_batch *batch,
+                                                      ferry_detail_array array, size_t n);
+
+/* For input that only a kernel can find to be bad. A kernel raises the alarm by storing `word` at
+ * `address`, and the queue then fails with `status` and `message`, which must be a literal. */
+typedef struct ferry_detail_alarm {
+    uintptr_t address;
+    uint64_t word;
+} ferry_detail_alarm;
+
+FERRY_DETAIL_API ferry_detail_alarm ferry_detail_batch_alarm(ferry_detail_batch *batch,
+                                                             ferry_status status,
+                                                             const char *message);
 
 typedef enum ferry_detail_sharing {
     ferry_detail_share_nothing,

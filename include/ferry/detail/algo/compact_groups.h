@@ -62,7 +62,7 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_MY(stretch)
     if (FERRY_DETAIL_HAS_FLAGS) {
         aside = ferry_detail_request_bytes(it, aside, job.plan.flags + first, length);
     }
-    ferry_detail_await_requests();
+    ferry_detail_await_staged();
     ferry_barrier(it);
     FERRY_DETAIL_MY(stretch) tile = {(FERRY_DETAIL_VALUE *)room + back, aside, first, length};
     return tile;

@@ -48,8 +48,8 @@ FERRY_DETAIL_GENERATED bool ferry_detail_begin_compaction(ferry_detail_batch *ba
                                           arrays->count, arrays->in,
                                           arrays->flags, FERRY_DETAIL_ARRAY(options.count)};
     const size_t sizes[all] = {n, n, 1, n, n, options.count != NULL};
-    ferry_detail_batch_check(batch, arrays->out, n);
-    ferry_detail_batch_check(batch, arrays->lengths, n);
+    ferry_detail_batch_check_output(batch, arrays->out, n);
+    ferry_detail_batch_check_output(batch, arrays->lengths, n);
     ferry_detail_batch_check(batch, arrays->flags, n);
     ferry_detail_batch_check_count(batch, options.count);
     if (n == 0) {

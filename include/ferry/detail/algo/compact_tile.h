@@ -5,12 +5,6 @@
 #include <ferry/collectives.h>
 #include <ferry/detail/algo/compact_plan.h>
 
-#if defined(__NVPTX__) && __CUDA_ARCH__ >= 800
-#include <ferry/detail/arch/compact_nvptx.h>
-#else
-#include <ferry/detail/arch/compact_portable.h>
-#endif
-
 enum {
     ferry_detail_compact_line = 128,
     ferry_detail_compact_most_rows = 64, /* a thread keeps its verdicts in one word */
@@ -50,7 +44,7 @@ FERRY_DETAIL_COLLECTIVE char *ferry_detail_request_bytes(ferry_item it, char *ro
     uint32_t head = ferry_detail_min_u32(-shift % 16, bytes), tail = (bytes - head) % 16;
     char *to = room + shift;
     for (uint32_t at = head + 16 * rank; at < bytes - tail; at += 16 * ferry_local_volume(it)) {
-        ferry_detail_request_16(to + at, from + at);
+        ferry_detail_stage_16(to + at, from + at);
     }
     if (rank < head + tail) {
         uint32_t at = rank < head ? rank : bytes - 1 - (rank - head);

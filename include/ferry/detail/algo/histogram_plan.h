@@ -48,7 +48,7 @@ FERRY_DETAIL_GENERATED bool ferry_detail_begin_histogram(ferry_detail_batch *bat
                                                          ferry_histogram_options options) {
     ferry_detail_array out = FERRY_DETAIL_ARRAY(counts), count = FERRY_DETAIL_ARRAY(options.count);
     ferry_detail_batch_check_bins(batch, bins);
-    ferry_detail_batch_check(batch, out, bins);
+    ferry_detail_batch_check_output(batch, out, bins);
     ferry_detail_batch_check_count(batch, options.count);
     ferry_detail_batch_check_apart(batch, out, bins, in, n, ferry_detail_share_nothing);
     ferry_detail_batch_check_apart(batch, out, bins, count, options.count != NULL,

@@ -10,12 +10,6 @@
 #include <ferry/detail/algo/support.h>
 #include <ferry/detail/tuning/lookback.h>
 
-#ifdef __NVPTX__
-#include <ferry/detail/arch/lookback_nvptx.h>
-#else
-#include <ferry/detail/arch/lookback_portable.h>
-#endif
-
 enum {
     ferry_detail_lookback_window = 32, /* tiles in a block, and blocks in a span */
     ferry_detail_board_header_bytes = 256,

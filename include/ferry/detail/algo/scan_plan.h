@@ -11,12 +11,6 @@
 #include <ferry/detail/algo/scan_call.h>
 #include <ferry/detail/tuning/scan.h>
 
-#if defined(__NVPTX__) && __CUDA_ARCH__ >= 800
-#include <ferry/detail/arch/scan_nvptx.h>
-#else
-#include <ferry/detail/arch/scan_portable.h>
-#endif
-
 /* Types of the instance that is being defined. */
 #define FERRY_DETAIL_CARRY FERRY_DETAIL_MY(carry)
 #define FERRY_DETAIL_SPACE FERRY_DETAIL_MY(space)

@@ -127,7 +127,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(load)(ferry_detail_scan_team team, FERR
     uintptr_t in = job.plan.in + first * sizeof(FERRY_DETAIL_VALUE);
     for (uint32_t at = begin + team.rank * pack; at < rest; at += team.size * pack) {
         ferry_detail_stage_16(FERRY_DETAIL_MY(cell)(space, at),
-                              in + at * sizeof(FERRY_DETAIL_VALUE));
+                              (const void *)(in + at * sizeof(FERRY_DETAIL_VALUE)));
     }
     FERRY_DETAIL_FOR_INPUT_SIZE(job,
                                 FERRY_DETAIL_MY(load_singles)(team, job, space, first, rest, end));

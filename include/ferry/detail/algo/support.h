@@ -3,8 +3,8 @@
 #define FERRY_DETAIL_ALGO_SUPPORT_H
 
 #include <ferry/detail/algo/box.h>
-#include <ferry/detail/tuning_cpu.h>
-#include <ferry/detail/tuning_gpu.h>
+#include <ferry/detail/tuning/cores.h>
+#include <ferry/detail/tuning/streaming.h>
 #include <ferry/scalar.h>
 #include <ferry/warp.h>
 

@@ -1,6 +1,6 @@
 /* Block sizes of the algorithms' CPU paths. */
-#ifndef FERRY_DETAIL_TUNING_CPU_H
-#define FERRY_DETAIL_TUNING_CPU_H
+#ifndef FERRY_DETAIL_TUNING_CORES_H
+#define FERRY_DETAIL_TUNING_CORES_H
 
 /* A shorter array is done before a team of threads has woken. */
 #define FERRY_DETAIL_SERIAL_BELOW_ELEMENTS 8192
