@@ -20,15 +20,18 @@ enum {
     device_minor = 76,
     device_reaches_pageable = 88,
     device_max_shared_on_request = 97,
+    pointer_memory_type = 2,
     pointer_device_address = 3,
     pointer_ordinal = 9,
     function_max_threads = 0,
     function_static_shared = 1,
     function_max_dynamic_shared = 8,
     pinned_for_all_contexts = 1,
+    pinned_for_kernels = 2,
     stream_non_blocking = 1,
     event_sleeps = 1,
     capture_relaxed = 2,
+    memory_host = 1,
     memory_unified = 4,
     schedule_spin = 1,
     schedule_sleep = 4,
@@ -66,6 +69,9 @@ typedef struct copy_2d {
     apply(cuMemFree_v2, void *)                                                                    \
     apply(cuMemHostAlloc, void **, size_t, unsigned)                                               \
     apply(cuMemFreeHost, void *)                                                                   \
+    apply(cuMemHostRegister_v2, void *, size_t, unsigned)                                          \
+    apply(cuMemHostUnregister, void *)                                                             \
+    apply(cuMemsetD8Async, void *, unsigned char, size_t, ferry_cuda_stream *)                     \
     apply(cuMemcpyAsync, void *, const void *, size_t, ferry_cuda_stream *)                        \
     apply(cuMemcpy2DAsync_v2, const copy_2d *, ferry_cuda_stream *)                                \
     apply(cuPointerGetAttribute, void *, int, const void *)                                        \
@@ -264,6 +270,31 @@ void ferry_cuda_free(ferry_cuda_context *context, void *pointer, bool pinned) {
                   : IN_CONTEXT(context, cuMemFree_v2(pointer)));
 }
 
+bool ferry_cuda_is_pinned(ferry_cuda_context *context, const void *pointer) {
+    unsigned type = 0;
+    const void *address = NULL;
+    return IN_CONTEXT(context, cuPointerGetAttribute(&type, pointer_memory_type, pointer)) ==
+               success &&
+           IN_CONTEXT(context, cuPointerGetAttribute((void *)&address, pointer_device_address,
+                                                     pointer)) == success &&
+           type == memory_host && address == pointer;
+}
+
+const char *ferry_cuda_pin(ferry_cuda_context *context, void *pointer, size_t bytes) {
+    result code =
+        IN_CONTEXT(context, cuMemHostRegister_v2(pointer, bytes,
+                                                 pinned_for_all_contexts | pinned_for_kernels));
+    if (code == success && !ferry_cuda_is_pinned(context, pointer)) {
+        ferry_cuda_unpin(context, pointer);
+        return "kernels would see it at another address";
+    }
+    return error_of(code);
+}
+
+void ferry_cuda_unpin(ferry_cuda_context *context, void *pointer) {
+    IN_CONTEXT(context, cuMemHostUnregister(pointer));
+}
+
 size_t ferry_cuda_free_memory(ferry_cuda_context *context) {
     size_t available = 0;
     size_t total = 0;
@@ -367,6 +398,11 @@ const char *ferry_cuda_issue_copy(ferry_cuda_context *context, ferry_cuda_stream
         copy->run,
         copy->count};
     return error_of(IN_CONTEXT(context, cuMemcpy2DAsync_v2(&box, stream)));
+}
+
+const char *ferry_cuda_issue_set(ferry_cuda_context *context, ferry_cuda_stream *stream, void *dst,
+                                 unsigned char value, size_t bytes) {
+    return error_of(IN_CONTEXT(context, cuMemsetD8Async(dst, value, bytes, stream)));
 }
 
 const char *ferry_cuda_issue_wait(ferry_cuda_context *context, ferry_cuda_stream *stream,

@@ -44,6 +44,11 @@ void *ferry_cuda_alloc(ferry_cuda_context *context, size_t bytes, bool pinned);
 void ferry_cuda_free(ferry_cuda_context *context, void *pointer, bool pinned);
 size_t ferry_cuda_free_memory(ferry_cuda_context *context);
 
+/* Pinned memory is the host's, and kernels reach it at the same address. */
+const char *ferry_cuda_pin(ferry_cuda_context *context, void *pointer, size_t bytes);
+void ferry_cuda_unpin(ferry_cuda_context *context, void *pointer);
+bool ferry_cuda_is_pinned(ferry_cuda_context *context, const void *pointer);
+
 /* Whether the driver's waits spin or sleep, for the whole process. */
 void ferry_cuda_set_spinning(ferry_cuda_context *context, bool spinning);
 
@@ -93,6 +98,8 @@ const char *ferry_cuda_issue_launch(ferry_cuda_context *context, ferry_cuda_stre
                                     ferry_cuda_launch *launch);
 const char *ferry_cuda_issue_copy(ferry_cuda_context *context, ferry_cuda_stream *stream,
                                   const ferry_cuda_copy *copy);
+const char *ferry_cuda_issue_set(ferry_cuda_context *context, ferry_cuda_stream *stream, void *dst,
+                                 unsigned char value, size_t bytes);
 const char *ferry_cuda_issue_wait(ferry_cuda_context *context, ferry_cuda_stream *stream,
                                   ferry_cuda_event *event);
 const char *ferry_cuda_graph_launch(ferry_cuda_context *context, ferry_cuda_stream *stream,

@@ -11,6 +11,7 @@ typedef struct block {
     char *begin;
     size_t bytes;
     CUcontext context;
+    bool is_pinned;
     struct block *next;
 } block;
 
@@ -41,15 +42,23 @@ bool is_reachable(const void *pointer, size_t bytes) {
     return owner_of(pointer, bytes) != NULL;
 }
 
-void *allocate(size_t bytes) {
-    void *memory = NULL;
-    require(posix_memalign(&memory, ALIGNMENT, bytes) == 0, "more memory");
+static void *add_block(void *memory, size_t bytes, bool is_pinned) {
     block *added = new_zeros(sizeof *added);
     pthread_mutex_lock(&lock);
-    *added = (block){memory, bytes, current_context(), blocks};
+    *added = (block){memory, bytes, current_context(), is_pinned, blocks};
     blocks = added;
     pthread_mutex_unlock(&lock);
     return memory;
+}
+
+static void *aligned_memory(size_t bytes) {
+    void *memory = NULL;
+    require(posix_memalign(&memory, ALIGNMENT, bytes) == 0, "more memory");
+    return memory;
+}
+
+void *allocate(size_t bytes) {
+    return add_block(aligned_memory(bytes), bytes, false);
 }
 
 CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
@@ -61,12 +70,23 @@ CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
 CUresult cuMemHostAlloc(void **pointer, size_t bytes, unsigned flags) {
     ENTER();
     require(flags == CU_MEMHOSTALLOC_PORTABLE, "pinned memory that suits every GPU");
-    *pointer = allocate(bytes);
+    *pointer = add_block(aligned_memory(bytes), bytes, true);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemHostRegister(void *pointer, size_t bytes, unsigned flags) {
+    ENTER();
+    require(flags == (CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP),
+            "pinned memory that suits every GPU's kernels");
+    if (is_reachable(pointer, 1) || is_reachable((char *)pointer + bytes - 1, 1)) {
+        return CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED;
+    }
+    add_block(pointer, bytes, true);
     return CUDA_SUCCESS;
 }
 
 /* It does not wait for the GPU, so that work which comes too late faults. */
-CUresult cuMemFreeHost(void *pointer) {
+CUresult cuMemHostUnregister(void *pointer) {
     ENTER();
     pthread_mutex_lock(&lock);
     block **link = link_to(pointer, 1);
@@ -74,9 +94,16 @@ CUresult cuMemFreeHost(void *pointer) {
     require(removed && removed->begin == pointer, "the start of an allocation to free");
     *link = removed->next;
     pthread_mutex_unlock(&lock);
-    free(pointer);
     free(removed);
     return CUDA_SUCCESS;
+}
+
+CUresult cuMemFreeHost(void *pointer) {
+    CUresult result = cuMemHostUnregister(pointer);
+    if (result == CUDA_SUCCESS) {
+        free(pointer);
+    }
+    return result;
 }
 
 CUresult cuMemFree(CUdeviceptr address) {
@@ -101,6 +128,11 @@ CUresult cuPointerGetAttribute(void *value, CUpointer_attribute attribute, CUdev
     }
     if (attribute == CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL) {
         *(int *)value = device_of(owner);
+    } else if (attribute == CU_POINTER_ATTRIBUTE_MEMORY_TYPE) {
+        pthread_mutex_lock(&lock);
+        const block *found = *link_to((void *)address, 1);
+        *(unsigned *)value = found && found->is_pinned ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
+        pthread_mutex_unlock(&lock);
     } else {
         require(attribute == CU_POINTER_ATTRIBUTE_DEVICE_POINTER, "a known pointer attribute");
         *(CUdeviceptr *)value = address;
@@ -151,23 +183,31 @@ CUresult cuMemcpyDtoHAsync(void *dst, CUdeviceptr src, size_t bytes, CUstream st
     return cuMemcpyAsync((CUdeviceptr)dst, src, bytes, stream);
 }
 
-typedef struct word_setting {
-    unsigned *words, value;
-    size_t count;
-} word_setting;
+typedef struct setting {
+    char *memory;
+    unsigned value;
+    size_t count, size;
+} setting;
 
-static bool set_words(const void *argument) {
-    const word_setting *set = argument;
-    bool reachable = is_reachable(set->words, set->count * sizeof *set->words);
+static bool set_elements(const void *argument) {
+    const setting *set = argument;
+    bool reachable = is_reachable(set->memory, set->count * set->size);
     for (size_t i = 0; reachable && i < set->count; i++) {
-        set->words[i] = set->value;
+        memcpy(set->memory + i * set->size, &set->value, set->size);
     }
     return reachable;
 }
 
-CUresult cuMemsetD32Async(CUdeviceptr dst, unsigned value, size_t count, CUstream stream) {
+static CUresult submit_setting(CUstream stream, setting set) {
     ENTER();
-    const word_setting set = {(unsigned *)dst, value, count};
-    submit(stream, set_words, &set, sizeof set);
+    submit(stream, set_elements, &set, sizeof set);
     return CUDA_SUCCESS;
+}
+
+CUresult cuMemsetD8Async(CUdeviceptr dst, unsigned char value, size_t count, CUstream stream) {
+    return submit_setting(stream, (setting){(char *)dst, value, count, sizeof value});
+}
+
+CUresult cuMemsetD32Async(CUdeviceptr dst, unsigned value, size_t count, CUstream stream) {
+    return submit_setting(stream, (setting){(char *)dst, value, count, sizeof value});
 }
