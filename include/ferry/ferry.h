@@ -20,6 +20,7 @@
 #include <ferry/iota.h>
 #include <ferry/memory.h>
 #include <ferry/merge.h>
+#include <ferry/pool.h>
 #include <ferry/queue.h>
 #include <ferry/range.h>
 #include <ferry/reduce.h>
@@ -29,6 +30,7 @@
 #include <ferry/segmented_sort.h>
 #include <ferry/segments.h>
 #include <ferry/select.h>
+#include <ferry/soa.h>
 #include <ferry/sort.h>
 #include <ferry/status.h>
 

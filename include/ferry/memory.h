@@ -11,12 +11,17 @@
 
 /** Allocates uninitialised memory on the queue's device, aligned to 256 bytes.
  *
+ * It is ready in the order of @p queue, whose earlier work may still be using it: anything else
+ * must come after an event or a wait on @p queue that follows this call.
+ *
  * A size of 0 gives a valid pointer. Blocks only if memory has run out while frees are pending.
  * Returns NULL with FERRY_ERR_ARGUMENT if the size overflows, or with FERRY_ERR_NO_MEMORY.
  */
 FERRY_DETAIL_API void *ferry_alloc(ferry_queue *queue, size_t count, size_t elem_size);
 
 /** Like ferry_alloc(), for host memory that copies fast and that kernels on any device can reach.
+ *
+ * The host and every queue may use it at once.
  */
 FERRY_DETAIL_API void *ferry_alloc_pinned(ferry_queue *queue, size_t count, size_t elem_size);
 
@@ -26,6 +31,21 @@ FERRY_DETAIL_API void *ferry_alloc_pinned(ferry_queue *queue, size_t count, size
  * NULL succeeds. Any other pointer, or a second free, fails with FERRY_ERR_ARGUMENT.
  */
 FERRY_DETAIL_API ferry_status ferry_free(ferry_queue *queue, void *pointer);
+
+/** Makes an array that the program owns pinned memory, until ferry_unpin().
+ *
+ * It must be unpinned before it is freed. Memory that CUDA has pinned is accepted as it is. Blocks
+ * while the driver locks its pages. Fails with FERRY_ERR_OVERLAP if Ferry already knows part of it,
+ * and with FERRY_ERR_ARGUMENT for NULL, a size that overflows, or memory that the driver refuses.
+ */
+FERRY_DETAIL_API ferry_status ferry_pin(void *host, size_t count, size_t elem_size);
+
+/** Waits like ferry_queue_wait(), then undoes ferry_pin() even if the queue's work failed.
+ *
+ * Work on other queues that uses the array must be ordered before this call. Also fails with
+ * FERRY_ERR_ARGUMENT for a pointer that ferry_pin() was not given.
+ */
+FERRY_DETAIL_API ferry_status ferry_unpin(ferry_queue *queue, void *host);
 
 /** The device address of an array that the program's own OpenMP code has mapped.
  *
@@ -50,5 +70,26 @@ FERRY_DETAIL_API ferry_status ferry_register(ferry_device *device, void *pointer
  * Does not block. Fails with FERRY_ERR_ARGUMENT for a pointer that was not registered.
  */
 FERRY_DETAIL_API ferry_status ferry_unregister(void *pointer);
+
+/** What Ferry takes a pointer to be. */
+typedef enum ferry_memory_kind {
+    FERRY_MEMORY_PAGEABLE, /**< anything that Ferry does not know */
+    FERRY_MEMORY_PINNED,
+    FERRY_MEMORY_DEVICE,
+    FERRY_MEMORY_FREED /**< until its pool reuses or releases it */
+} ferry_memory_kind;
+
+/** What a pointer points into. Later versions may add members. */
+typedef struct ferry_pointer_properties {
+    ferry_memory_kind kind;
+    ferry_device *device; /**< the host, for pageable and pinned memory */
+    void *base;           /**< of its allocation, mapping or registration; NULL if it is pageable */
+    size_t bytes;         /**< from `base` on */
+    bool is_allocation;   /**< whether ferry_free() takes `base` */
+} ferry_pointer_properties;
+
+/** Fills @p properties. Does not block. Fails with FERRY_ERR_ARGUMENT for a NULL. */
+FERRY_DETAIL_API ferry_status ferry_pointer_get_properties(const void *pointer,
+                                                           ferry_pointer_properties *properties);
 
 #endif

@@ -3,7 +3,7 @@
 #include "copy/copy.h"
 #include "copy/fill_kernels.h"
 #include "device/device.h"
-#include "memory/pool.h"
+#include "memory/alloc.h"
 
 #include <ferry/detail/algo/batch.h>
 #include <omp.h>
@@ -12,10 +12,11 @@
 
 _Static_assert(ferry_detail_max_results - ferry_max_addresses <= 0, "a launch names every result");
 
-/* It is never run: it only holds a block until it is retired. */
+/* It is never run: it only holds memory until it is retired. */
 typedef struct scratch_command {
     ferry_command base;
-    ferry_block *block;
+    ferry_queue *queue;
+    void *memory;
 } scratch_command;
 
 void ferry_detail_batch_begin(ferry_detail_batch *batch, const char *call, ferry_queue *queue) {
@@ -184,10 +185,8 @@ void ferry_detail_batch_store(ferry_detail_batch *batch, ferry_detail_array out,
 }
 
 static void give_back(ferry_command *command) {
-    ferry_block *block = ((scratch_command *)command)->block;
-    if (block != NULL) {
-        ferry_pool_give_back(block);
-    }
+    const scratch_command *holder = (scratch_command *)command;
+    ferry_free_scratch(holder->queue, holder->memory);
 }
 
 void *ferry_detail_batch_scratch(ferry_detail_batch *batch, size_t count, size_t elem_size) {
@@ -202,15 +201,16 @@ void *ferry_detail_batch_scratch(ferry_detail_batch *batch, size_t count, size_t
     scratch_command *holder =
         ferry_command_create(batch->call, &type, ferry_lane_any, sizeof *holder);
     if (holder != NULL) {
-        holder->block = ferry_pool_take(batch->call, batch->queue, bytes);
+        holder->queue = batch->queue;
+        holder->memory = ferry_allocate_scratch(batch->call, batch->queue, bytes);
         holder->base.next = batch->scratch;
         batch->scratch = &holder->base;
     }
-    if (holder == NULL || holder->block == NULL) {
+    if (holder == NULL || holder->memory == NULL) {
         batch->status = ferry_last_status();
         return NULL;
     }
-    return ferry_block_memory(holder->block);
+    return holder->memory;
 }
 
 static ferry_launch_request request_for(const ferry_detail_batch *batch) {

@@ -77,16 +77,56 @@ static unsigned read_choice(const char *variable, const char *choices) {
     return 0;
 }
 
+/* Takes "64", "64k", "64 kib" and the like. */
+static bool parse_bytes(size_t *bytes, char *word) {
+    static const char prefixes[] = "kmgt";
+    char *end = word + strspn(word, "0123456789");
+    const char *unit = end + strspn(end, " ");
+    const char *prefix = *unit != '\0' ? strchr(prefixes, *unit) : NULL;
+    bool is_known = prefix != NULL ? unit[1] == '\0' || strcmp(unit + 1, "ib") == 0 : *unit == '\0';
+    size_t scale = prefix != NULL ? (size_t)1024 << (10 * (prefix - prefixes)) : 1;
+    *end = '\0';
+    return is_known && ferry_parse_size(bytes, word) &&
+           !__builtin_mul_overflow(*bytes, scale, bytes);
+}
+
 static size_t read_stack_bytes(const char *variable) {
     char word[word_bytes];
     size_t bytes = default_stack_bytes;
-    if (read_word(word, variable) &&
-        (!ferry_parse_size(&bytes, word) || bytes < ferry_min_stack_bytes ||
-         bytes > ferry_max_stack_bytes)) {
+    if (read_word(word, variable) && (!parse_bytes(&bytes, word) || bytes < ferry_min_stack_bytes ||
+                                      bytes > ferry_max_stack_bytes)) {
         complain(variable, "a number from 16384 to 67108864");
         return default_stack_bytes;
     }
     return bytes;
+}
+
+static ferry_amount read_amount(const char *variable) {
+    char word[word_bytes];
+    ferry_amount amount = {.value = SIZE_MAX};
+    if (!read_word(word, variable)) {
+        return amount;
+    }
+    char *last = word + strlen(word) - 1;
+    amount.is_percent = *last == '%';
+    if (amount.is_percent) {
+        *last = '\0';
+        amount.is_set = ferry_parse_size(&amount.value, word) && amount.value <= 100;
+    } else {
+        amount.is_set = strcmp(word, "unlimited") == 0 || parse_bytes(&amount.value, word);
+    }
+    if (!amount.is_set) {
+        complain(variable, "a whole number of bytes, KiB, MiB, GiB or TiB, a share from 0% to "
+                           "100%, or unlimited");
+    }
+    return amount;
+}
+
+size_t ferry_amount_bytes(ferry_amount amount, size_t whole, size_t otherwise) {
+    if (!amount.is_set || (amount.is_percent && whole == 0)) {
+        return otherwise;
+    }
+    return amount.is_percent ? whole * amount.value / 100 : amount.value;
 }
 
 static void read_settings(void) {
@@ -96,6 +136,10 @@ static void read_settings(void) {
     settings.cpu_warp_width = 32U << read_choice("FERRY_CPU_WARP_WIDTH", "32 or 64");
     settings.cpu_stack_bytes = read_stack_bytes("FERRY_CPU_STACK_BYTES");
     settings.cpu_runs_gpu_algorithms = read_choice("FERRY_CPU_ALGORITHMS", "native or gpu") == 1;
+    settings.pools.budget = read_amount("FERRY_POOL_BUDGET");
+    settings.pools.cache_limit = read_amount("FERRY_POOL_CACHE_LIMIT");
+    settings.pinned.budget = read_amount("FERRY_PINNED_BUDGET");
+    settings.pinned.cache_limit = read_amount("FERRY_PINNED_CACHE_LIMIT");
 }
 
 const ferry_settings *ferry_settings_get(void) {

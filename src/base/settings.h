@@ -6,12 +6,25 @@
 
 enum { ferry_min_stack_bytes = 16 << 10, ferry_max_stack_bytes = 64 << 20 };
 
+/* A number of bytes, or a share of a whole that is not known yet. */
+typedef struct ferry_amount {
+    bool is_set, is_percent;
+    size_t value;
+} ferry_amount;
+
+size_t ferry_amount_bytes(ferry_amount amount, size_t whole, size_t otherwise);
+
+typedef struct ferry_pool_settings {
+    ferry_amount budget, cache_limit;
+} ferry_pool_settings;
+
 typedef struct ferry_settings {
     ferry_wait_mode wait_mode;
     bool prefers_streams;
     uint32_t cpu_warp_width;
     size_t cpu_stack_bytes;
     bool cpu_runs_gpu_algorithms;
+    ferry_pool_settings pools, pinned;
 } ferry_settings;
 
 /* A variable with a bad value keeps its default here, and fails ferry_settings_check(). */

@@ -130,6 +130,10 @@ ferry_status ferry_device_make_default(ferry_device *device) {
     return FERRY_OK;
 }
 
+ferry_device *ferry_pinning_device(void) {
+    return ferry_first_gpu() != NULL ? ferry_first_gpu() : ferry_host_device();
+}
+
 bool ferry_device_prefers_streams(const ferry_device *device) {
     return device->cuda != NULL && ferry_settings_get()->prefers_streams;
 }

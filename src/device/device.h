@@ -34,6 +34,9 @@ ferry_device *ferry_host_device(void);
 /* The first GPU, or NULL. */
 ferry_device *ferry_first_gpu(void);
 
+/* The device that pins memory for all: the first GPU, or else the host. */
+ferry_device *ferry_pinning_device(void);
+
 /* Whether a queue that is made without an engine flag gets a stream. */
 bool ferry_device_prefers_streams(const ferry_device *device);
 

@@ -1,152 +1,155 @@
 #include "memory/pool.h"
 
 #include "device/device.h"
-#include "memory/alloc.h"
+#include "memory/cache.h"
+#include "memory/frees.h"
 #include "queue/queue.h"
 
-#include <stdlib.h>
+#include <time.h>
 
-/* Each doubling of size has this many classes, so rounding wastes at most 12.5%. */
-enum { steps_log = 3, steps = 1 << steps_log, class_count = 64 * steps, least_bytes = 4096 };
+typedef enum obstacle { no_obstacle, over_budget, out_of_memory } obstacle;
 
-struct ferry_block {
-    void *memory;
-    size_t size_class;
-    ferry_queue *queue; /* that took it last; the block holds a reference */
-    uint64_t position;  /* of that queue, when it gave the block back */
-    ferry_block *next;
-};
-
-typedef struct pool {
-    ferry_block *cached[class_count]; /* the latest first */
-} pool;
-
-static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
-static pool pools[ferry_max_devices];
-
-/* Rounds `*bytes` up to its class. */
-static size_t classify(size_t *bytes) {
-    size_t last = (*bytes > least_bytes ? *bytes : least_bytes) - 1;
-    size_t shift = (size_t)(63 - __builtin_clzll(last)) - steps_log;
-    *bytes = ((last >> shift) + 1) << shift;
-    return (shift * steps) + ((last >> shift) - steps);
-}
-
-void *ferry_block_memory(const ferry_block *block) {
-    return block->memory;
-}
-
-static ferry_block *unlink_block(ferry_block **link) {
-    ferry_block *block = *link;
-    if (block != NULL) {
-        *link = block->next;
+static obstacle take_new(ferry_block **block, const ferry_block_request *request, size_t capacity) {
+    ferry_pool *pool = request->pool;
+    if (!ferry_cache_reserve(pool, capacity)) {
+        return over_budget;
     }
+    *block = ferry_block_create(pool->source, capacity, pool->pinned);
+    ferry_cache_admit(pool, capacity, *block, request->bytes);
+    return *block != NULL ? no_obstacle : out_of_memory;
+}
+
+/* CPU devices, the host and pinned memory share their room, but not their budgets. */
+static bool competes(const ferry_pool *other, const ferry_pool *pool, obstacle met) {
+    return other == pool || (met == out_of_memory && other->holder->kind != FERRY_DEVICE_GPU &&
+                             pool->holder->kind != FERRY_DEVICE_GPU);
+}
+
+static bool any_pending(const ferry_pool *pool, obstacle met, uint64_t last_free) {
+    bool pending = false;
+    for (size_t index = 0; index < ferry_pool_count() && !pending; index++) {
+        const ferry_pool *other = ferry_pool_at(index);
+        pending = competes(other, pool, met) && ferry_cache_has_pending(other, last_free);
+    }
+    return pending;
+}
+
+static obstacle try_again(ferry_block **block, const ferry_block_request *request, obstacle met) {
+    *block = ferry_cache_take(request->pool, request->queue, request->bytes);
+    if (*block != NULL) {
+        return no_obstacle;
+    }
+    for (size_t index = 0; met == out_of_memory && index < ferry_pool_count(); index++) {
+        if (competes(ferry_pool_at(index), request->pool, met)) {
+            ferry_cache_trim(ferry_pool_at(index), 0);
+        }
+    }
+    return take_new(block, request, ferry_exact_capacity(request->bytes));
+}
+
+/* Goes on trying while frees from before the call are pending. It polls, since any of several
+ * queues may be the one that makes room, and another may be waiting for the caller. */
+static obstacle take_patiently(ferry_block **block, const ferry_block_request *request,
+                               obstacle met) {
+    enum { first_nap_ns = 20000, longest_nap_ns = 1000000 };
+    const bool may_wait = ferry_queue_of_host_function() == NULL;
+    const uint64_t last_buffer = ferry_last_enqueued_free();
+    const uint64_t last_free = ferry_cache_last_free();
+    for (struct timespec nap = {.tv_nsec = first_nap_ns};;) {
+        bool pending = may_wait && (ferry_has_enqueued_free(last_buffer) ||
+                                    any_pending(request->pool, met, last_free));
+        obstacle now = try_again(block, request, met);
+        if (now == no_obstacle || (!pending && now <= met)) {
+            return now;
+        }
+        met = now > met ? now : met;
+        nanosleep(&nap, NULL);
+        nap.tv_nsec += nap.tv_nsec < longest_nap_ns ? nap.tv_nsec : 0;
+    }
+}
+
+static void explain(const ferry_block_request *request, obstacle met) {
+    const ferry_pool *pool = request->pool;
+    ferry_pool_statistics figures;
+    (void)ferry_pool_get_statistics(pool, &figures);
+    if (met == over_budget) {
+        ferry_note_failure(FERRY_ERR_NO_MEMORY, request->call,
+                           "%zu bytes do not fit the budget of %zu for %s, of which %zu are live; "
+                           "ask for less, free some, or raise the budget",
+                           request->bytes, figures.budget, pool->name, figures.live_bytes);
+    } else if (ferry_check_unfaulted(request->call, pool->source) == FERRY_OK) {
+        ferry_note_failure(FERRY_ERR_NO_MEMORY, request->call,
+                           "%zu bytes do not fit on %s, which has %zu free of %zu, with %zu live "
+                           "in this pool; ask for less, or free some",
+                           request->bytes, pool->holder->name,
+                           ferry_device_free_memory(pool->holder), pool->holder->memory_total,
+                           figures.live_bytes);
+    }
+}
+
+static obstacle obtain(ferry_block **block, const ferry_block_request *request) {
+    size_t total = request->pool->holder->memory_total;
+    if (request->bytes > (total != 0 ? total : PTRDIFF_MAX / 2)) {
+        return out_of_memory;
+    }
+    *block = ferry_cache_take(request->pool, request->queue, request->bytes);
+    if (*block != NULL) {
+        return no_obstacle;
+    }
+    obstacle met = take_new(block, request, ferry_rounded_capacity(request->bytes));
+    if (met == no_obstacle) {
+        return met;
+    }
+    ferry_pool_statistics figures;
+    (void)ferry_pool_get_statistics(request->pool, &figures);
+    return request->bytes > figures.budget ? over_budget : take_patiently(block, request, met);
+}
+
+ferry_block *ferry_pool_take(const ferry_block_request *request) {
+    ferry_block *block = NULL;
+    obstacle met = obtain(&block, request);
+    if (met != no_obstacle) {
+        explain(request, met);
+        return NULL;
+    }
+    ferry_block_open(block, request->bytes, request->origin);
     return block;
 }
 
-static bool is_unused(const ferry_block *block) {
-    return ferry_queue_has_passed(block->queue, block->position);
+typedef struct trim_command {
+    ferry_command base;
+    ferry_pool *pool;
+} trim_command;
+
+static ferry_status run_trim(ferry_command *command, ferry_queue *queue) {
+    (void)queue;
+    ferry_cache_trim(((trim_command *)command)->pool, SIZE_MAX);
+    return FERRY_OK;
 }
 
-/* A block a few classes larger is better than a new one: callers' sizes often drift. */
-static ferry_block *take_cached(const ferry_queue *queue, size_t size_class) {
-    ferry_block **lists = pools[queue->device->index].cached;
-    ferry_block *found = NULL;
-    pthread_mutex_lock(&lock);
-    for (int pass = 0; pass < 2 && found == NULL; pass++) {
-        for (size_t each = size_class;
-             found == NULL && each < size_class + steps && each < class_count; each++) {
-            ferry_block **link = &lists[each];
-            while (*link != NULL && !(pass == 0 ? (*link)->queue == queue : is_unused(*link))) {
-                link = &(*link)->next;
-            }
-            found = unlink_block(link);
-        }
+/* A GPU's driver may wait for all running work when it frees, so that is left to the queue. If that
+ * fails, the cache stays beyond its limit until the next free. */
+static void enqueue_trim(ferry_pool *pool, ferry_queue *queue) {
+    static const ferry_command_type type = {
+        .run = run_trim, .after_failure = true, .releases = true};
+    const ferry_failure earlier = *ferry_thread_failure();
+    trim_command *trim =
+        ferry_command_create("ferry_pool_trim", &type, ferry_lane_device, sizeof *trim);
+    if (trim != NULL) {
+        trim->pool = pool;
+        ferry_queue_append(queue, &trim->base);
     }
-    pthread_mutex_unlock(&lock);
-    return found;
+    *ferry_thread_failure() = earlier;
 }
 
-ferry_block *ferry_pool_take(const char *call, ferry_queue *queue, size_t bytes) {
-    size_t rounded = bytes < PTRDIFF_MAX ? bytes : PTRDIFF_MAX;
-    size_t size_class = classify(&rounded);
-    ferry_block *block = take_cached(queue, size_class);
-    if (block != NULL) {
-        ferry_queue_release(block->queue);
+void ferry_pool_give_back(ferry_block *block, ferry_queue *queue) {
+    ferry_pool *pool = block->pool;
+    if (!ferry_cache_put(block, queue)) {
+        return;
+    }
+    if (queue != NULL) {
+        enqueue_trim(pool, queue);
     } else {
-        block = malloc(sizeof *block);
-        if (block == NULL) {
-            (void)ferry_fail_host_memory(call);
-            return NULL;
-        }
-        block->size_class = size_class;
-        block->memory = ferry_allocate(call, queue->device, rounded, false, ferry_origin_internal);
-        if (block->memory == NULL) {
-            free(block);
-            return NULL;
-        }
-    }
-    ferry_queue_retain(queue);
-    block->queue = queue;
-    return block;
-}
-
-static void cache(ferry_block *block) {
-    ferry_block **list = &pools[block->queue->device->index].cached[block->size_class];
-    pthread_mutex_lock(&lock);
-    block->next = *list;
-    *list = block;
-    pthread_mutex_unlock(&lock);
-}
-
-void ferry_pool_give_back(ferry_block *block) {
-    block->position = ferry_queue_position(block->queue);
-    cache(block);
-}
-
-/* Takes the unused blocks out of the cache, and notes a place to wait for if there are others. */
-static ferry_block *take_unused(const ferry_device *device, ferry_block *busy) {
-    ferry_block *unused = NULL;
-    pthread_mutex_lock(&lock);
-    for (size_t each = 0; each < class_count; each++) {
-        for (ferry_block **link = &pools[device->index].cached[each]; *link != NULL;) {
-            if (is_unused(*link)) {
-                ferry_block *block = unlink_block(link);
-                block->next = unused;
-                unused = block;
-                continue;
-            }
-            if (busy->queue == NULL) {
-                *busy = **link;
-                ferry_queue_retain(busy->queue);
-            }
-            link = &(*link)->next;
-        }
-    }
-    pthread_mutex_unlock(&lock);
-    return unused;
-}
-
-bool ferry_pool_release(const ferry_device *device, bool may_wait) {
-    for (;;) {
-        ferry_block busy = {0};
-        ferry_block *unused = take_unused(device, &busy);
-        bool frees = unused != NULL;
-        bool waits = !frees && may_wait && busy.queue != NULL;
-        while (unused != NULL) {
-            ferry_block *block = unlink_block(&unused);
-            ferry_deallocate(block->memory, ferry_origin_internal);
-            ferry_queue_release(block->queue);
-            free(block);
-        }
-        if (waits) {
-            (void)ferry_queue_wait_until(busy.queue, busy.position);
-        }
-        if (busy.queue != NULL) {
-            ferry_queue_release(busy.queue);
-        }
-        if (!waits) {
-            return frees;
-        }
+        ferry_cache_trim(pool, SIZE_MAX);
     }
 }

@@ -1,21 +1,24 @@
-/* Caches device memory between uses. A block that a queue has given back is reused at once on that
- * queue, and elsewhere once that queue has finished the work that it had then. */
+/* Taking blocks from a pool, and giving them back in queue order. */
 #ifndef FERRY_MEMORY_POOL_H
 #define FERRY_MEMORY_POOL_H
 
+#include "memory/block.h"
+
 #include <ferry/queue.h>
 
-typedef struct ferry_block ferry_block;
+typedef struct ferry_block_request {
+    const char *call;
+    ferry_pool *pool;
+    ferry_queue *queue; /* that orders every use of the block, or NULL if none does */
+    size_t bytes;
+    ferry_origin origin;
+} ferry_block_request;
 
 /* Blocks and fails like ferry_alloc(). */
-ferry_block *ferry_pool_take(const char *call, ferry_queue *queue, size_t bytes);
-void *ferry_block_memory(const ferry_block *block);
+ferry_block *ferry_pool_take(const ferry_block_request *request);
 
-/* All work that uses the block must have been enqueued on the queue that took it. */
-void ferry_pool_give_back(ferry_block *block);
-
-/* Frees the cached blocks that no queue still uses. If there are none and it `may_wait`, it waits
- * for one. Returns whether it freed any. */
-bool ferry_pool_release(const ferry_device *device, bool may_wait);
+/* The block has been closed in the registry. With a queue, whose shelf has been prepared, it does
+ * not block, and work that is on that queue may still use the block. With NULL, no work does. */
+void ferry_pool_give_back(ferry_block *block, ferry_queue *queue);
 
 #endif

@@ -18,11 +18,12 @@ uint64_t ferry_registry_losses(void) {
 }
 
 static uintptr_t begin_of(const ferry_region *region) {
-    return (uintptr_t)region->begin;
+    return (uintptr_t)(region->underlying_bytes > 0 ? region->underlying : region->begin);
 }
 
 static uintptr_t last_of(const ferry_region *region) {
-    return begin_of(region) + (region->bytes > 0 ? region->bytes - 1 : 0);
+    size_t bytes = region->underlying_bytes > 0 ? region->underlying_bytes : region->bytes;
+    return begin_of(region) + (bytes > 0 ? bytes - 1 : 0);
 }
 
 /* Regions in the tree are disjoint, so "overlaps" can serve as "equals". */
@@ -136,16 +137,46 @@ bool ferry_registry_remove(ferry_region *removed, const void *pointer, ferry_ori
     return found;
 }
 
-bool ferry_registry_mark_freed(const void *pointer) {
+bool ferry_registry_insert(ferry_region *region) {
     pthread_mutex_lock(&lock);
-    ferry_region *region = beginning_at(pointer, ferry_origin_alloc);
-    bool found = region != NULL && !region->freed;
-    if (found) {
+    /* The system has just handed out this memory, so the program has freed what was there. */
+    for (ferry_region *stale = overlapping(region->underlying, region->underlying_bytes);
+         stale != NULL && stale->underlying_bytes == 0;
+         stale = overlapping(region->underlying, region->underlying_bytes)) {
+        losses++;
+        drop(stale);
+    }
+    ferry_region *const *node = (ferry_region *const *)tsearch(region, &tree, compare);
+    bool inserted = node != NULL && *node == region;
+    pthread_mutex_unlock(&lock);
+    return inserted;
+}
+
+void ferry_registry_erase(ferry_region *region) {
+    pthread_mutex_lock(&lock);
+    tdelete(region, &tree, compare);
+    pthread_mutex_unlock(&lock);
+}
+
+void ferry_registry_open(ferry_region *region, size_t bytes, ferry_origin origin) {
+    pthread_mutex_lock(&lock);
+    region->bytes = bytes;
+    region->origin = origin;
+    region->serial = ++serials;
+    region->freed = false;
+    pthread_mutex_unlock(&lock);
+}
+
+ferry_region *ferry_registry_close(const void *pointer, ferry_origin origin) {
+    pthread_mutex_lock(&lock);
+    ferry_region *region = beginning_at(pointer, origin);
+    if (region != NULL) {
+        region->origin = ferry_origin_cached;
         region->freed = true;
         losses++;
     }
     pthread_mutex_unlock(&lock);
-    return found;
+    return region;
 }
 
 void ferry_registry_set_freed(const void *pointer, bool freed) {

@@ -7,6 +7,8 @@
 typedef enum ferry_origin {
     ferry_origin_alloc,      /* the user frees it */
     ferry_origin_internal,   /* a buffer's or a queue's */
+    ferry_origin_cached,     /* either of those, back in its pool */
+    ferry_origin_pinned,     /* from ferry_pin() */
     ferry_origin_registered, /* from ferry_register() */
     ferry_origin_view        /* part of one of the user's mappings, which may end at any time */
 } ferry_origin;
@@ -20,6 +22,7 @@ typedef struct ferry_region {
     bool pinned;
     bool freed;       /* its free is enqueued */
     void *underlying; /* what the allocator returned; of a view, the host address of `begin` */
+    size_t underlying_bytes; /* of a pool's block, all of which belongs to the region; else 0 */
 } ferry_region;
 
 /* Finds a region that shares a byte with [pointer, pointer + bytes), which must not wrap. An empty
@@ -30,9 +33,15 @@ bool ferry_registry_find(ferry_region *found, const void *pointer, size_t bytes)
  * and is not needed inside another kind of region. */
 ferry_status ferry_registry_add(const char *call, ferry_region region);
 
-/* Each acts only on a region that begins at `pointer`, and returns whether it did. */
+/* Acts only on a region that begins at `pointer`, and returns whether it did. */
 bool ferry_registry_remove(ferry_region *removed, const void *pointer, ferry_origin origin);
-bool ferry_registry_mark_freed(const void *pointer);
+
+/* A pool's regions are its own, and stay in the table while they are cached. */
+bool ferry_registry_insert(ferry_region *region);
+void ferry_registry_erase(ferry_region *region);
+void ferry_registry_open(ferry_region *region, size_t bytes, ferry_origin origin);
+/* Returns NULL unless a region of that origin begins at `pointer`. */
+ferry_region *ferry_registry_close(const void *pointer, ferry_origin origin);
 
 /* For memory of Ferry's own, whose free can be called off. Accepts NULL. */
 void ferry_registry_set_freed(const void *pointer, bool freed);

@@ -76,6 +76,9 @@ ferry_status ferry_queue_submit(ferry_queue *queue, ferry_command *first);
 ferry_status ferry_queue_submit_holding(ferry_queue *queue, ferry_command *first,
                                         ferry_command *holders);
 
+/* Appends a command that `releases`, and never waits. */
+void ferry_queue_append(ferry_queue *queue, ferry_command *command);
+
 /* The status for what a call of device/cuda.h returned. */
 ferry_status ferry_driver_status(const char *call, const ferry_device *device, const char *error);
 

@@ -10,21 +10,51 @@ uint64_t ferry_queue_position(ferry_queue *queue) {
     return position;
 }
 
+uint64_t ferry_queue_mark(ferry_queue *queue) {
+    pthread_mutex_lock(&queue->lock);
+    if (queue->stream != NULL && queue->pending.head == NULL) {
+        queue->submitted++;
+        ferry_counter_increment(&queue->completed);
+    }
+    uint64_t position = queue->submitted;
+    pthread_mutex_unlock(&queue->lock);
+    return position;
+}
+
 static void note_finished(ferry_queue *queue, uint64_t position) {
     uint64_t known = queue->finished;
     while (known < position && !atomic_compare_exchange_weak(&queue->finished, &known, position)) {
     }
 }
 
-/* Marking each position on the stream would cost every call, so it counts only once the stream has
- * been seen idle. */
+/* Marking each position on the stream would cost every call. So a stream that never falls idle gets
+ * one event at a time, when its progress is asked for. */
+static void probe(ferry_queue *queue, uint64_t completed) {
+    ferry_cuda_context *context = queue->device->cuda;
+    pthread_mutex_lock(&queue->probe_lock);
+    if (queue->probe != NULL && !ferry_cuda_event_is_pending(context, queue->probe)) {
+        note_finished(queue, queue->probe_position);
+        ferry_cuda_event_destroy(context, queue->probe);
+        queue->probe = NULL;
+    }
+    if (queue->probe == NULL && queue->finished < completed) {
+        queue->probe_position = completed;
+        (void)ferry_cuda_issue_event(context, queue->stream, &queue->probe, false);
+    }
+    pthread_mutex_unlock(&queue->probe_lock);
+}
+
 bool ferry_queue_has_passed(ferry_queue *queue, uint64_t position) {
     uint64_t completed = ferry_counter_read(&queue->completed);
     if (queue->stream == NULL || completed < position) {
         return completed >= position;
     }
-    if (queue->finished < position &&
-        !ferry_cuda_stream_is_busy(queue->device->cuda, queue->stream)) {
+    if (queue->finished >= position) {
+        return true;
+    }
+    if (ferry_cuda_stream_is_busy(queue->device->cuda, queue->stream)) {
+        probe(queue, completed);
+    } else {
         note_finished(queue, completed);
     }
     return queue->finished >= position;

@@ -60,10 +60,14 @@ void ferry_queue_retain(ferry_queue *queue) {
 void ferry_queue_release(ferry_queue *queue) {
     if (--queue->references == 0) {
         remove_from_list(queue);
+        if (queue->probe != NULL) {
+            ferry_cuda_event_destroy(queue->device->cuda, queue->probe);
+        }
         if (queue->stream != NULL) {
             ferry_cuda_stream_destroy(queue->device->cuda, queue->stream);
         }
         ferry_counter_destroy(&queue->completed);
+        pthread_mutex_destroy(&queue->probe_lock);
         pthread_mutex_destroy(&queue->lock);
         free(queue);
     }
@@ -115,6 +119,7 @@ static ferry_queue *create(const char *call, ferry_device *device, unsigned flag
     queue->blocking = (flags & FERRY_QUEUE_BLOCKING) != 0;
     queue->references = 1;
     ferry_counter_init(&queue->completed);
+    ferry_mutex_init(&queue->probe_lock);
     ferry_mutex_init(&queue->lock);
     add_to_list(queue);
     return queue;
@@ -153,6 +158,12 @@ const char *ferry_queue_fallback_reason(const ferry_queue *queue) {
     return queue != NULL ? queue->fallback_reason : NULL;
 }
 
+static void detach(ferry_attachment *attachment) {
+    if (attachment != NULL) {
+        attachment->destroy(attachment);
+    }
+}
+
 ferry_status ferry_queue_destroy(ferry_queue *queue) {
     if (queue == NULL) {
         return FERRY_OK;
@@ -176,10 +187,8 @@ ferry_status ferry_queue_destroy(ferry_queue *queue) {
     if (recorder != NULL) {
         recorder->discard(recorder);
     }
-    ferry_attachment *workspace = queue->workspace;
-    if (workspace != NULL) {
-        workspace->destroy(workspace);
-    }
+    detach(queue->shelf);
+    detach(queue->workspace);
     ferry_queue_release(queue);
     return status;
 }

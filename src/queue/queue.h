@@ -39,7 +39,11 @@ struct ferry_queue {
     atomic_size_t references;
     ferry_counter completed;
     _Atomic uint64_t finished; /* how many are known to have left the stream too */
-    _Atomic(ferry_attachment *) workspace;
+    _Atomic(ferry_attachment *) workspace, shelf;
+
+    pthread_mutex_t probe_lock; /* guards these two */
+    ferry_cuda_event *probe;    /* on the stream, if it was busy when its progress was asked for */
+    uint64_t probe_position;
 
     ferry_queue *next_waiting;  /* among those that wait for a lane, or for an event */
     ferry_queue *older, *newer; /* among those of its device */
@@ -83,6 +87,9 @@ ferry_status ferry_queue_check_can_wait(const ferry_queue *queue, const char *ca
 void ferry_wait_begin(ferry_waiter *waiter, ferry_queue *queue);
 ferry_status ferry_wait_end(ferry_waiter *waiter, ferry_queue *queue, const char *call);
 
+/* Whether this thread's calls on the queue return only when their work is done. */
+bool ferry_queue_waits_in_calls(const ferry_queue *queue);
+
 /* ferry_queue_wait(), in the name of `call`. */
 ferry_status ferry_queue_finish(ferry_queue *queue, const char *call);
 
@@ -99,6 +106,8 @@ ferry_recorder *ferry_queue_stop_recording(ferry_queue *queue);
 
 /* The present end of the queue. */
 uint64_t ferry_queue_position(ferry_queue *queue);
+/* A new end, which also comes after what the program has put on the stream by itself. */
+uint64_t ferry_queue_mark(ferry_queue *queue);
 /* These ignore the queue's failures. The wait returns the driver's error, or NULL. */
 bool ferry_queue_has_passed(ferry_queue *queue, uint64_t position);
 const char *ferry_queue_wait_until(ferry_queue *queue, uint64_t position);

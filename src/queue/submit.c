@@ -67,6 +67,16 @@ ferry_status ferry_queue_submit(ferry_queue *queue, ferry_command *first) {
     return ferry_queue_submit_holding(queue, first, NULL);
 }
 
+void ferry_queue_append(ferry_queue *queue, ferry_command *command) {
+    pthread_mutex_lock(&queue->lock);
+    queue->submitted += ferry_command_append(&queue->pending, command);
+    ferry_queue_start_and_unlock(queue);
+}
+
+bool ferry_queue_waits_in_calls(const ferry_queue *queue) {
+    return queue->blocking && ferry_queue_of_host_function() != queue;
+}
+
 /* The lock is held, except while it waits for room. */
 static ferry_status admit(ferry_queue *queue, const ferry_command *first, const char *call,
                           bool records) {
@@ -123,7 +133,7 @@ ferry_status ferry_queue_submit_holding(ferry_queue *queue, ferry_command *first
     }
     queue->submitted += ferry_command_append(&queue->pending, first);
     /* The wait begins under this lock, or another thread's could take this call's failure. */
-    bool waits = queue->blocking && ferry_queue_of_host_function() != queue;
+    bool waits = ferry_queue_waits_in_calls(queue);
     ferry_waiter waiter;
     if (waits) {
         ferry_wait_begin(&waiter, queue);

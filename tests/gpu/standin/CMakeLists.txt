@@ -39,6 +39,6 @@ function(ferry_repeat_on_standin suite)
     endforeach()
 endfunction()
 
-ferry_repeat_on_standin(engines choice events fallback faults native order shared)
+ferry_repeat_on_standin(engines choice events fallback faults native order pool shared)
 ferry_repeat_on_standin(graphs copies host_functions lifetime refusals replay)
 ferry_repeat_on_standin(runtime events)

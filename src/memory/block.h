@@ -1,0 +1,39 @@
+/* A block: one piece of memory from the system, which a pool hands out again and again. */
+#ifndef FERRY_MEMORY_BLOCK_H
+#define FERRY_MEMORY_BLOCK_H
+
+#include "memory/registry.h"
+
+#include <ferry/pool.h>
+#include <sys/queue.h>
+
+enum { ferry_alignment = 256 };
+
+typedef struct ferry_block {
+    ferry_region region; /* it is in the registry for as long as the block lives */
+    ferry_pool *pool;
+    size_t capacity;
+
+    /* While it is cached. */
+    uint64_t number;   /* counts the frees of all pools */
+    uint64_t position; /* of the queue that freed it, just after the free */
+    bool is_on_offer;  /* it is listed by size */
+    TAILQ_ENTRY(ferry_block) by_age;
+    LIST_ENTRY(ferry_block) by_size;
+} ferry_block;
+
+/* The least capacity that holds `bytes`, and the one that is likeliest to be reused. */
+size_t ferry_exact_capacity(size_t bytes);
+size_t ferry_rounded_capacity(size_t bytes);
+
+/* Returns NULL if memory has run out. Pinned memory comes from `device`, if that is a GPU. */
+ferry_block *ferry_block_create(ferry_device *device, size_t capacity, bool pinned);
+void ferry_block_destroy(ferry_block *block);
+
+/* Makes the block an allocation of `bytes`. */
+void ferry_block_open(ferry_block *block, size_t bytes, ferry_origin origin);
+
+/* Tells a sanitizer that no work uses the block any more. */
+void ferry_block_seal(const ferry_block *block);
+
+#endif

@@ -1,0 +1,77 @@
+/* Pins arrays that the program owns. */
+#include "device/device.h"
+#include "memory/foreign.h"
+#include "memory/registry.h"
+#include "queue/lane.h"
+#include "queue/queue.h"
+
+/* The program may have pinned it with CUDA's own calls. */
+static bool driver_must_pin(const ferry_region *region) {
+    ferry_cuda_context *context = region->device->cuda;
+    return context != NULL && region->bytes > 0 &&
+           !(ferry_cuda_is_pinned(context, region->begin) &&
+             ferry_cuda_is_pinned(context, region->begin + region->bytes - 1));
+}
+
+static void undo(const ferry_region *region) {
+    if (region->underlying != NULL) {
+        ferry_cuda_unpin(region->device->cuda, region->underlying);
+    }
+}
+
+ferry_status ferry_pin(void *host, size_t count, size_t elem_size) {
+    if (host == NULL) {
+        return ferry_fail_null(__func__, "host");
+    }
+    ferry_region region = {.begin = host,
+                           .device = ferry_pinning_device(),
+                           .origin = ferry_origin_pinned,
+                           .pinned = true};
+    ferry_region known;
+    if (ferry_check_extent(&region.bytes, __func__, host, count, elem_size) != FERRY_OK ||
+        ferry_lanes_check_process(__func__) != FERRY_OK) {
+        return ferry_last_status();
+    }
+    if (ferry_registry_find(&known, host, region.bytes)) {
+        return ferry_fail(FERRY_ERR_OVERLAP, __func__,
+                          "host %p with %zu bytes overlaps the %s memory at %p; pin an array once, "
+                          "and unpin it before it is freed",
+                          host, region.bytes, known.pinned ? "pinned" : "device",
+                          (void *)known.begin);
+    }
+    if (region.device->kind == FERRY_DEVICE_GPU && region.device->cuda == NULL) {
+        return ferry_fail(FERRY_ERR_LIMIT, __func__,
+                          "%s cannot pin an existing array; use ferry_alloc_pinned()",
+                          region.device->name);
+    }
+    if (driver_must_pin(&region)) {
+        const char *error = ferry_cuda_pin(region.device->cuda, host, region.bytes);
+        if (error != NULL) {
+            return ferry_fail(FERRY_ERR_ARGUMENT, __func__,
+                              "host %p with %zu bytes cannot be pinned (%s); pass writable host "
+                              "memory, or use ferry_alloc_pinned()",
+                              host, region.bytes, error);
+        }
+        region.underlying = host;
+    }
+    ferry_status status = ferry_registry_add(__func__, region);
+    if (status != FERRY_OK) {
+        undo(&region);
+    }
+    return status;
+}
+
+ferry_status ferry_unpin(ferry_queue *queue, void *host) {
+    if (ferry_queue_check_live(queue, __func__) != FERRY_OK ||
+        ferry_queue_check_can_wait(queue, __func__) != FERRY_OK) {
+        return ferry_last_status();
+    }
+    ferry_region region;
+    if (!ferry_registry_remove(&region, host, ferry_origin_pinned)) {
+        return ferry_fail(FERRY_ERR_ARGUMENT, __func__,
+                          "host %p is not pinned; pass what ferry_pin() was given", host);
+    }
+    ferry_status status = ferry_queue_finish(queue, __func__);
+    undo(&region);
+    return status;
+}

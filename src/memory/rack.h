@@ -1,0 +1,22 @@
+/* Cached blocks, listed by age and by size. A rack starts as zeros with `by_age` initialised. */
+#ifndef FERRY_MEMORY_RACK_H
+#define FERRY_MEMORY_RACK_H
+
+#include "memory/block.h"
+
+enum { ferry_size_classes = 64 * 8 };
+
+typedef struct ferry_rack {
+    TAILQ_HEAD(, ferry_block) by_age;                     /* the oldest first */
+    LIST_HEAD(, ferry_block) by_size[ferry_size_classes]; /* the latest first */
+} ferry_rack;
+
+/* ferry_rack_take() does not find a block that is not `on_offer`. */
+void ferry_rack_add(ferry_rack *rack, ferry_block *block, bool on_offer);
+void ferry_rack_remove(ferry_rack *rack, ferry_block *block);
+
+/* Removes a block that holds `bytes` and wastes no more than an eighth, or rounding would. Returns
+ * NULL if there is none. */
+ferry_block *ferry_rack_take(ferry_rack *rack, size_t bytes);
+
+#endif
