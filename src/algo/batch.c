@@ -148,6 +148,17 @@ ferry_detail_workspace ferry_detail_batch_workspace(ferry_detail_batch *batch) {
     return workspace != NULL ? workspace->on_device : (ferry_detail_workspace){0};
 }
 
+ferry_detail_alarm ferry_detail_batch_alarm(ferry_detail_batch *batch, ferry_status status,
+                                            const char *message) {
+    const ferry_workspace *workspace = workspace_of(batch);
+    if (workspace == NULL) {
+        return (ferry_detail_alarm){0};
+    }
+    atomic_store_explicit(&batch->queue->alarm, workspace->alarm, memory_order_release);
+    return (ferry_detail_alarm){(uintptr_t)workspace->alarm,
+                                ferry_alarm_word(batch->queue, batch->call, status, message)};
+}
+
 uintptr_t ferry_detail_batch_result(ferry_detail_batch *batch, ferry_detail_array out) {
     ferry_copy_side to;
     if (!locate_result(batch, &to, out)) {

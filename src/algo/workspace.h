@@ -12,6 +12,7 @@ typedef struct ferry_workspace {
     ferry_attachment base;
     ferry_detail_workspace on_device;
     char *results; /* pinned slots, for results on their way to where a kernel cannot write */
+    ferry_alarm_cell *alarm; /* pinned too, after them */
 } ferry_workspace;
 
 /* Made at the first call. Returns NULL on failure. */

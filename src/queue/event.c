@@ -11,10 +11,11 @@ struct ferry_event {
     ferry_device *device;
     uint64_t queue_id;
     bool on_stream;
-    ferry_counter passed;     /* 0, then 1; the next three are set before that */
+    ferry_counter passed;     /* 0, then 1; the next four are set before that */
     ferry_cuda_event *native; /* on a stream, which has then still to reach it */
     uint64_t time_ns;
     ferry_failure failure;
+    ferry_suspect *suspects;
 
     pthread_mutex_t lock; /* orders `parked` with the change of `passed` */
     ferry_queue *parked;
@@ -30,6 +31,7 @@ void ferry_event_destroy(ferry_event *event) {
         if (event->native != NULL) {
             ferry_cuda_event_destroy(event->device->cuda, event->native);
         }
+        ferry_suspects_clear(&event->suspects);
         ferry_counter_destroy(&event->passed);
         pthread_mutex_destroy(&event->lock);
         free(event);
@@ -63,6 +65,9 @@ static ferry_status issue_record(ferry_command *command, ferry_queue *queue,
             command->call, queue->device,
             ferry_cuda_issue_event(queue->device->cuda, stream, &event->native, sleeps));
     }
+    if (stream != NULL && status == FERRY_OK) {
+        status = ferry_suspects_from_queue(&event->suspects, queue, command->call);
+    }
     if (ferry_queue_pending_failure(queue, &event->failure) == NULL && status != FERRY_OK) {
         event->failure = *ferry_thread_failure();
     }
@@ -95,23 +100,35 @@ static bool park_until_passed(ferry_command *command, ferry_queue *queue) {
     return parks;
 }
 
+/* An alarm among its suspects precedes any failure that was known when it was recorded. */
+static const ferry_failure *failure_of(const ferry_event *event, ferry_failure *alarm) {
+    if (ferry_suspects_failure(event->suspects, alarm)) {
+        return alarm;
+    }
+    return event->failure.status != FERRY_OK ? &event->failure : NULL;
+}
+
 /* The event has passed. Waits for its stream too, and leaves any failure as the thread's last. */
 static ferry_status conclude(const ferry_event *event, const char *call) {
     const char *error =
         event->native != NULL ? ferry_cuda_event_wait(event->device->cuda, event->native) : NULL;
-    if (event->failure.status != FERRY_OK) {
-        return ferry_fail(event->failure.status, call, "%s", event->failure.message);
+    ferry_failure alarm;
+    const ferry_failure *failure = failure_of(event, &alarm);
+    if (failure != NULL) {
+        return ferry_fail(failure->status, call, "%s", failure->message);
     }
     return ferry_driver_status(call, event->device, error);
 }
 
 /* The message keeps to its cause, however many queues it passes through. */
 static ferry_status pass_failure_on(const ferry_event *event, ferry_status otherwise) {
-    if (event->failure.status == FERRY_OK) {
+    ferry_failure alarm;
+    const ferry_failure *failure = failure_of(event, &alarm);
+    if (failure == NULL) {
         return otherwise;
     }
-    *ferry_thread_failure() = event->failure;
-    return event->failure.status;
+    *ferry_thread_failure() = *failure;
+    return failure->status;
 }
 
 static ferry_status run_wait(ferry_command *command, ferry_queue *queue) {
@@ -126,7 +143,10 @@ static ferry_status issue_wait(ferry_command *command, ferry_queue *queue,
     const char *error = event->native != NULL
                             ? ferry_cuda_issue_wait(queue->device->cuda, stream, event->native)
                             : NULL;
-    return pass_failure_on(event, ferry_driver_status(command->call, queue->device, error));
+    ferry_status status =
+        pass_failure_on(event, ferry_driver_status(command->call, queue->device, error));
+    return status != FERRY_OK ? status
+                              : ferry_suspects_to_queue(queue, event->suspects, command->call);
 }
 
 static ferry_status submit(const char *call, ferry_queue *queue, const ferry_command_type *type,

@@ -187,6 +187,7 @@ ferry_status ferry_queue_destroy(ferry_queue *queue) {
     if (recorder != NULL) {
         recorder->discard(recorder);
     }
+    ferry_queue_disarm(queue);
     detach(queue->shelf);
     detach(queue->workspace);
     ferry_queue_release(queue);

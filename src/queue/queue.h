@@ -5,6 +5,7 @@
 #include "base/counter.h"
 #include "base/status.h"
 #include "queue/command.h"
+#include "queue/suspects.h"
 
 /* Something that a higher layer keeps with a queue, and that is destroyed with it. */
 typedef struct ferry_attachment ferry_attachment;
@@ -40,6 +41,7 @@ struct ferry_queue {
     ferry_counter completed;
     _Atomic uint64_t finished; /* how many are known to have left the stream too */
     _Atomic(ferry_attachment *) workspace, shelf;
+    _Atomic(ferry_alarm_cell *) alarm; /* in the workspace; NULL until a call needs it */
 
     pthread_mutex_t probe_lock; /* guards these two */
     ferry_cuda_event *probe;    /* on the stream, if it was busy when its progress was asked for */
@@ -60,6 +62,10 @@ struct ferry_queue {
     ferry_failure failure;
     uint64_t failed_at, skip_through;
     uint64_t reported_through; /* how far the waits that returned it had reached */
+
+    uint64_t quiet_through; /* how many commands are known to have raised no further alarm */
+    ferry_watch *watch;     /* of its own alarm, once an event needs one */
+    ferry_suspect *suspects;
 };
 
 void ferry_queue_retain(ferry_queue *queue);
@@ -79,6 +85,9 @@ const ferry_failure *ferry_queue_pending_failure(ferry_queue *queue, ferry_failu
 
 /* Fails the queue at the command that is running. The lock is held. */
 void ferry_queue_fail(ferry_queue *queue, const ferry_failure *failure);
+
+/* Fails it at the command at `position`, unless it is failing from no later. The lock is held. */
+void ferry_queue_fail_at(ferry_queue *queue, uint64_t position, const ferry_failure *failure);
 
 /* Fails where a wait would never end. */
 ferry_status ferry_queue_check_can_wait(const ferry_queue *queue, const char *call);

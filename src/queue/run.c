@@ -54,6 +54,7 @@ static ferry_status execute(ferry_command *command, ferry_queue *queue) {
 static void run_head(ferry_queue *queue, bool skipped) {
     ferry_command *command = queue->pending.head;
     pthread_mutex_unlock(&queue->lock);
+    bool finishes = !skipped && !goes_on_stream(command, queue);
     ferry_status status = skipped ? FERRY_OK : execute(command, queue);
     if (command->type->retire != NULL) {
         command->type->retire(command);
@@ -61,6 +62,9 @@ static void run_head(ferry_queue *queue, bool skipped) {
     pthread_mutex_lock(&queue->lock);
     if (status != FERRY_OK) {
         note_failure(queue, ferry_thread_failure());
+    }
+    if (finishes) {
+        ferry_queue_check_alarms(queue, ferry_counter_read(&queue->completed) + 1);
     }
     queue->pending.head = command->next;
     queue->stream_is_settled = false;
@@ -77,6 +81,7 @@ static void settle_stream(ferry_queue *queue, const char *call) {
     if (status != FERRY_OK) {
         note_failure(queue, ferry_thread_failure());
     }
+    ferry_queue_check_alarms(queue, ferry_counter_read(&queue->completed));
     queue->stream_is_settled = true;
 }
 

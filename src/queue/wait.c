@@ -15,13 +15,23 @@ static void tell(ferry_waiter *waiter, const ferry_queue *queue) {
     }
 }
 
-void ferry_queue_fail(ferry_queue *queue, const ferry_failure *failure) {
+void ferry_queue_fail_at(ferry_queue *queue, uint64_t position, const ferry_failure *failure) {
+    uint64_t unreported = queue->skip_through == UINT64_MAX ? queue->failed_at : UINT64_MAX;
+    if (unreported <= position) {
+        return;
+    }
     queue->failure = *failure;
-    queue->failed_at = ferry_counter_read(&queue->completed) + 1;
+    queue->failed_at = position;
     queue->skip_through = UINT64_MAX;
     for (ferry_waiter *waiter = queue->waiters; waiter != NULL; waiter = waiter->next) {
+        /* An alarm can come to light after a failure that it precedes. */
+        waiter->failed_at = waiter->failed_at == unreported ? 0 : waiter->failed_at;
         tell(waiter, queue);
     }
+}
+
+void ferry_queue_fail(ferry_queue *queue, const ferry_failure *failure) {
+    ferry_queue_fail_at(queue, ferry_counter_read(&queue->completed) + 1, failure);
 }
 
 void ferry_wait_begin(ferry_waiter *waiter, ferry_queue *queue) {
@@ -56,6 +66,9 @@ ferry_status ferry_wait_end(ferry_waiter *waiter, ferry_queue *queue, const char
     ferry_status status =
         ferry_driver_status(call, queue->device, ferry_queue_wait_until(queue, waiter->target));
     pthread_mutex_lock(&queue->lock);
+    if (queue->stream != NULL) {
+        ferry_queue_check_alarms(queue, waiter->target);
+    }
     sign_off(waiter, queue);
     pthread_mutex_unlock(&queue->lock);
     return waiter->failed_at != 0

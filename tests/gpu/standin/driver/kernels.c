@@ -102,6 +102,16 @@ static bool reverse(const void *call) {
     return true;
 }
 
+/* It is slow, so that the calls after it find its alarm still quiet. */
+static bool raise_if(const void *call) {
+    usleep(10000);
+    if (*(const bool *)argument(call, 2)) {
+        atomic_compare_exchange_strong((_Atomic uint64_t *)argument(call, 0), &(uint64_t){0},
+                                       argument(call, 1));
+    }
+    return true;
+}
+
 static bool do_nothing(const void *call) {
     return call != NULL;
 }
@@ -116,6 +126,7 @@ const imitation *imitation_of(const char *kernel) {
                                       {"detail_stray_gpu", stray, 0},
                                       {"detail_reverse_beside_own_gpu", reverse, 1024},
                                       {"detail_reverse_", reverse, 0},
+                                      {"detail_raise_if_gpu", raise_if, 0},
                                       {"", do_nothing, 0}};
     const imitation *found = known;
     while (!strstr(kernel, found->name_part)) {

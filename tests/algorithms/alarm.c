@@ -1,0 +1,100 @@
+/* What a queue does when a kernel raises its alarm, on each engine. */
+#include "support/test.h"
+
+#include <ferry/detail/algo/alarm.h>
+#include <ferry/graph.h>
+
+static inline void raise_if(ferry_item it, ferry_detail_alarm alarm, const bool *is_bad) {
+    (void)it;
+    if (*is_bad) {
+        ferry_detail_raise(alarm);
+    }
+}
+FERRY_KERNEL(raise_if, ferry_detail_alarm, const bool *);
+
+static void inspect(ferry_queue *queue, const bool *is_bad, ferry_status status) {
+    ferry_detail_batch batch;
+    ferry_detail_batch_begin(&batch, "inspect", queue);
+    ferry_detail_alarm alarm = ferry_detail_batch_alarm(&batch, status, "the input is bad");
+    expect_ok(ferry_detail_batch_submit(&batch));
+    /* A stream is still at work on so many when the next calls are made. */
+    size_t items = ferry_queue_engine(queue) == FERRY_ENGINE_STREAM ? 1 << 24 : 1000;
+    expect_ok(raise_if_launch(queue, ferry_range_1d(items), alarm, is_bad));
+}
+
+static bool *flag(ferry_queue *queue, bool value) {
+    return upload(queue, &value, sizeof value);
+}
+
+static void check_first_alarm(ferry_queue *queue) {
+    const bool *good = flag(queue, false), *bad = flag(queue, true);
+    inspect(queue, good, FERRY_ERR_LIMIT);
+    expect_ok(ferry_queue_wait(queue));
+    inspect(queue, bad, FERRY_ERR_BOUNDS);
+    inspect(queue, bad, FERRY_ERR_ARGUMENT);
+    atomic_int *calls = enqueue_counter(queue);
+    expect_error(ferry_queue_wait(queue), FERRY_ERR_BOUNDS, "inspect: the input is bad");
+    assert_int_equal(*calls, 0);
+    expect_ok(ferry_queue_wait(queue));
+    inspect(queue, bad, FERRY_ERR_ARGUMENT);
+    expect_error(ferry_queue_wait(queue), FERRY_ERR_ARGUMENT, "inspect");
+    expect_ok(ferry_event_wait(test_event(queue)));
+}
+
+DEVICE_TEST(a_wait_returns_the_first_alarm_once) {
+    check_first_alarm(queue);
+    check_first_alarm(test_queue(device, FERRY_QUEUE_TASK_ENGINE));
+}
+
+DEVICE_TEST(only_later_events_carry_an_alarm) {
+    const bool *good = flag(queue, false), *bad = flag(queue, true);
+    ferry_queue *source = expect_made(ferry_queue_create(device, 0));
+    inspect(source, good, FERRY_ERR_LIMIT);
+    ferry_event *before = test_event(source);
+    inspect(source, bad, FERRY_ERR_BOUNDS);
+    ferry_event *after = test_event(source);
+    for (int round = 0; round < 2; round++) {
+        expect_error(ferry_event_wait(after), FERRY_ERR_BOUNDS, "ferry_event_wait", "inspect");
+        expect_ok(ferry_event_wait(before));
+        if (round == 0) {
+            expect_error(ferry_queue_destroy(source), FERRY_ERR_BOUNDS, "inspect");
+        }
+    }
+}
+
+DEVICE_TEST(an_alarm_passes_through_a_chain_of_events) {
+    const bool *bad = flag(queue, true);
+    ferry_queue *unharmed = test_queue(device, 0),
+                *on_host = test_queue(ferry_device_find("host"), 0);
+    ferry_queue *second = test_queue(device, 0), *third = test_queue(device, 0);
+    expect_ok(ferry_queue_wait_event(unharmed, test_event(queue)));
+    inspect(queue, bad, FERRY_ERR_BOUNDS);
+    expect_ok(ferry_queue_wait_event(second, test_event(queue)));
+    expect_ok(ferry_queue_wait_event(third, test_event(second)));
+    expect_ok(ferry_queue_wait_event(on_host, test_event(third)));
+    ferry_queue *const failed[] = {queue, third, on_host, second};
+    for (size_t i = 0; i < COUNT_OF(failed); i++) {
+        expect_error(ferry_queue_wait(failed[i]), FERRY_ERR_BOUNDS, "inspect");
+        expect_ok(ferry_queue_wait(failed[i]));
+    }
+    expect_ok(ferry_queue_wait(unharmed));
+}
+
+DEVICE_TEST(each_replay_of_a_graph_can_raise_its_alarm) {
+    bool *is_bad = flag(queue, false);
+    expect_ok(ferry_graph_begin(queue));
+    inspect(queue, is_bad, FERRY_ERR_BOUNDS);
+    inspect(queue, is_bad, FERRY_ERR_LIMIT);
+    ferry_graph *graph = expect_made(ferry_graph_end(queue));
+    for (int round = 0; round < 5; round++) {
+        expect_ok(ferry_fill(queue, is_bad, &(bool){round % 3 != 0}, 1, sizeof *is_bad));
+        ferry_event *before = test_event(queue);
+        expect_ok(ferry_queue_wait(queue));
+        expect_ok(ferry_graph_replay(queue, graph));
+        ferry_status expected = round % 3 != 0 ? FERRY_ERR_BOUNDS : FERRY_OK;
+        assert_int_equal(ferry_event_wait(test_event(queue)), expected);
+        expect_ok(ferry_event_wait(before));
+        assert_int_equal(ferry_queue_wait(queue), expected);
+    }
+    ferry_graph_destroy(graph);
+}
