@@ -10,6 +10,9 @@
 
 static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
 static void *tree;
+/* Most pointers are the start of a block, which this finds faster than a large tree does. */
+enum { bucket_bits = 16 };
+static ferry_region *buckets[1 << bucket_bits];
 static uint64_t serials;
 static _Atomic uint64_t losses;
 
@@ -49,8 +52,22 @@ static bool has_ended(const ferry_region *region) {
            ferry_omp_mapped(region->device, host + last) != region->begin + last;
 }
 
+/* The link to the block that begins at `pointer`, or to NULL. The lock is held. */
+static ferry_region **link_to_block(const void *pointer) {
+    const uint64_t golden_ratio = 0x9E3779B97F4A7C15;
+    ferry_region **link = &buckets[((uintptr_t)pointer >> 8) * golden_ratio >> (64 - bucket_bits)];
+    while (*link != NULL && (*link)->begin != pointer) {
+        link = &(*link)->next_in_bucket;
+    }
+    return link;
+}
+
 /* Views whose mappings have ended are forgotten on the way. The lock is held. */
 static ferry_region *overlapping(const void *pointer, size_t bytes) {
+    ferry_region *block = *link_to_block(pointer);
+    if (block != NULL) {
+        return block;
+    }
     const ferry_region key = {.begin = (char *)pointer, .bytes = bytes};
     for (;;) {
         ferry_region *const *node = (ferry_region *const *)tfind(&key, &tree, compare);
@@ -148,12 +165,16 @@ bool ferry_registry_insert(ferry_region *region) {
     }
     ferry_region *const *node = (ferry_region *const *)tsearch(region, &tree, compare);
     bool inserted = node != NULL && *node == region;
+    if (inserted) {
+        *link_to_block(region->begin) = region;
+    }
     pthread_mutex_unlock(&lock);
     return inserted;
 }
 
 void ferry_registry_erase(ferry_region *region) {
     pthread_mutex_lock(&lock);
+    *link_to_block(region->begin) = region->next_in_bucket;
     tdelete(region, &tree, compare);
     pthread_mutex_unlock(&lock);
 }

@@ -23,6 +23,7 @@ typedef struct ferry_region {
     bool freed;       /* its free is enqueued */
     void *underlying; /* what the allocator returned; of a view, the host address of `begin` */
     size_t underlying_bytes; /* of a pool's block, all of which belongs to the region; else 0 */
+    struct ferry_region *next_in_bucket; /* the registry's own */
 } ferry_region;
 
 /* Finds a region that shares a byte with [pointer, pointer + bytes), which must not wrap. An empty
