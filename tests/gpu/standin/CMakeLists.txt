@@ -39,11 +39,7 @@ function(ferry_repeat_on_standin suite)
     endforeach()
 endfunction()
 
-<<<<<<< HEAD
 ferry_repeat_on_standin(engines choice events fallback faults native order pool shared)
-=======
 ferry_repeat_on_standin(algorithms alarm)
-ferry_repeat_on_standin(engines choice events fallback faults native order shared)
->>>>>>> c8c7217 (Let kernels fail their queue)
 ferry_repeat_on_standin(graphs copies host_functions lifetime refusals replay)
 ferry_repeat_on_standin(runtime events)
