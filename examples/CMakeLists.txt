@@ -19,14 +19,19 @@ function(ferry_add_example name)
         list(APPEND kinds gpu)
     endif()
     foreach(kind IN LISTS kinds)
-        add_test(NAME example.${name}.${kind} COMMAND ${target} ${example_UNPARSED_ARGUMENTS})
-        set_tests_properties(example.${name}.${kind} PROPERTIES ENVIRONMENT FERRY_DEVICE=${kind})
+        set(test example.${name}.${kind})
+        add_test(NAME ${test} COMMAND ${target} ${example_UNPARSED_ARGUMENTS})
+        add_test(NAME ${test}.checked COMMAND ${target} ${example_UNPARSED_ARGUMENTS})
+        set_tests_properties(${test} PROPERTIES ENVIRONMENT FERRY_DEVICE=${kind})
+        set_tests_properties(${test}.checked PROPERTIES
+            ENVIRONMENT "FERRY_DEVICE=${kind};FERRY_CHECK=1" LABELS checked
+            FAIL_REGULAR_EXPRESSION "ferry: ")
+        # A GPU is the only kind that a build can have and a machine can lack.
+        if(kind STREQUAL gpu)
+            set_tests_properties(${test} ${test}.checked PROPERTIES
+                SKIP_REGULAR_EXPRESSION "FERRY_ERR_NO_DEVICE: ferry_device_find")
+        endif()
     endforeach()
-    # A GPU is the only kind that a build can have and a machine can lack.
-    if(FERRY_GPU_ARCH)
-        set_tests_properties(example.${name}.gpu PROPERTIES
-            SKIP_REGULAR_EXPRESSION "FERRY_ERR_NO_DEVICE: ferry_device_find")
-    endif()
 
     add_test(NAME example.${name}.usage COMMAND ${target} abacus)
     set_tests_properties(example.${name}.usage PROPERTIES

@@ -41,3 +41,30 @@ function(ferry_repeat_suite suite variant)
         set_tests_properties(${test} PROPERTIES ENVIRONMENT "${ARGN}" LABELS ${variant})
     endforeach()
 endfunction()
+
+# ferry_repeat_suite_checked(folder [topics to leave out...]): repeats it in the checking mode. The
+# other findings are statuses, which the tests look at.
+function(ferry_repeat_suite_checked suite)
+    get_target_property(topics test-${suite} FERRY_REPEATED_TOPICS)
+    list(REMOVE_ITEM topics ${ARGN})
+    foreach(topic IN LISTS topics)
+        set(test ${suite}.${topic}.checked)
+        ferry_register_topic(${suite} ${topic} ${test})
+        set_tests_properties(${test} PROPERTIES ENVIRONMENT FERRY_CHECK=1 LABELS checked
+                             FAIL_REGULAR_EXPRESSION "FERRY_ERR_(LEAK|RACE)")
+    endforeach()
+endfunction()
+
+# ferry_link_archives(target package names...): links static libraries, so that the tests also run
+# on a machine that lacks them.
+function(ferry_link_archives target package)
+    foreach(name IN LISTS ARGN)
+        string(TOUPPER "FERRY_${name}_ARCHIVE" archive)
+        find_library(${archive} lib${name}.a)
+        if(NOT ${archive})
+            message(FATAL_ERROR "The tests need lib${name}.a. Install it (Debian: ${package}), "
+                                "or set FERRY_BUILD_TESTS=OFF.")
+        endif()
+        target_link_libraries(${target} PRIVATE "${${archive}}")
+    endforeach()
+endfunction()

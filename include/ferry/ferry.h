@@ -11,6 +11,7 @@
 #include <ferry/buffer.h>
 #include <ferry/by_key.h>
 #include <ferry/copy.h>
+#include <ferry/debug.h>
 #include <ferry/device.h>
 #include <ferry/event.h>
 #include <ferry/exact.h>

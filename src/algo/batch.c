@@ -65,11 +65,8 @@ static bool check_pointer(ferry_detail_batch *batch, ferry_detail_array array) {
     return batch->status == FERRY_OK;
 }
 
-void ferry_detail_batch_check(ferry_detail_batch *batch, ferry_detail_array array, size_t n) {
+static void check_extent(ferry_detail_batch *batch, ferry_detail_array array, size_t n) {
     size_t bytes = 0;
-    if (n == 0 || array.name == NULL) {
-        return;
-    }
     if (__builtin_mul_overflow(n, array.elem_size, &bytes)) {
         ferry_detail_batch_fail(batch, FERRY_ERR_ARGUMENT,
                                 "n is %zu, so the size of %s overflows; check for a negative size",
@@ -81,9 +78,24 @@ void ferry_detail_batch_check(ferry_detail_batch *batch, ferry_detail_array arra
     }
 }
 
+static void check_array(ferry_detail_batch *batch, ferry_detail_array array, size_t n,
+                        bool writes) {
+    if (array.name != NULL && n > 0) {
+        check_extent(batch, array, n);
+    }
+    if (array.name != NULL && batch->status == FERRY_OK) {
+        ferry_note_range(&batch->accesses, ferry_flat_box(array.pointer, n * array.elem_size),
+                         writes);
+    }
+}
+
+void ferry_detail_batch_check(ferry_detail_batch *batch, ferry_detail_array array, size_t n) {
+    check_array(batch, array, n, false);
+}
+
 void ferry_detail_batch_check_output(ferry_detail_batch *batch, ferry_detail_array array,
                                      size_t n) {
-    ferry_detail_batch_check(batch, array, n);
+    check_array(batch, array, n, true);
 }
 
 void ferry_detail_batch_check_apart(ferry_detail_batch *batch, ferry_detail_array a, size_t a_count,
@@ -131,7 +143,11 @@ static bool locate(ferry_detail_batch *batch, ferry_copy_side *side, const char 
 
 static bool locate_result(ferry_detail_batch *batch, ferry_copy_side *side,
                           ferry_detail_array out) {
-    return check_pointer(batch, out) && locate(batch, side, out.name, out.pointer, out.elem_size);
+    if (!check_pointer(batch, out) || !locate(batch, side, out.name, out.pointer, out.elem_size)) {
+        return false;
+    }
+    ferry_note_range(&batch->accesses, ferry_flat_box(out.pointer, out.elem_size), true);
+    return true;
 }
 
 static const ferry_workspace *workspace_of(ferry_detail_batch *batch) {
@@ -238,6 +254,7 @@ static void add_launch(ferry_detail_batch *batch, ferry_detail_kernel *kernel, c
         return;
     }
     ferry_launch_request request = request_for(batch);
+    request.accesses = &batch->accesses;
     request.kernel = kernel;
     request.packet = packet;
     request.range = range;
@@ -281,8 +298,9 @@ void ferry_detail_batch_copy(ferry_detail_batch *batch, void *dst, const void *s
 ferry_status ferry_detail_batch_submit(ferry_detail_batch *batch) {
     *(batch->steps == NULL ? &batch->steps : &batch->last_step->next) = batch->deliveries;
     if (batch->status == FERRY_OK && batch->steps != NULL) {
-        return ferry_queue_submit_holding(batch->queue, batch->steps, batch->scratch);
+        return ferry_submit_audited(batch->queue, batch->steps, batch->scratch, batch->accesses);
     }
+    ferry_forget_accesses(batch->accesses);
     ferry_command_discard(batch->steps);
     ferry_command_discard(batch->scratch);
     return batch->status;

@@ -3,6 +3,7 @@
 #include "base/status.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,14 +14,20 @@ enum { word_bytes = 32, default_stack_bytes = 128 << 10 };
 static ferry_settings settings;
 static char complaint[ferry_message_bytes];
 
-bool ferry_normalise(char *word, size_t capacity, const char *text) {
-    while (isspace((unsigned char)*text)) {
-        text++;
+/* Returns the length without surrounding spaces. */
+static size_t trim(const char **text) {
+    while (isspace((unsigned char)**text)) {
+        ++*text;
     }
-    size_t length = strlen(text);
-    while (length > 0 && isspace((unsigned char)text[length - 1])) {
+    size_t length = strlen(*text);
+    while (length > 0 && isspace((unsigned char)(*text)[length - 1])) {
         length--;
     }
+    return length;
+}
+
+bool ferry_normalise(char *word, size_t capacity, const char *text) {
+    size_t length = trim(&text);
     if (length >= capacity) {
         return false;
     }
@@ -129,6 +136,28 @@ size_t ferry_amount_bytes(ferry_amount amount, size_t whole, size_t otherwise) {
     return amount.is_percent ? whole * amount.value / 100 : amount.value;
 }
 
+static ferry_trace_mode read_trace(const char *variable) {
+    static const char extension[] = ".json";
+    static char path[PATH_MAX];
+    char word[word_bytes];
+    if (!read_word(word, variable) || strcmp(word, "0") == 0) {
+        return ferry_trace_off;
+    }
+    if (strcmp(word, "summary") == 0) {
+        return ferry_trace_summary;
+    }
+    const char *text = getenv(variable);
+    size_t length = text != NULL ? trim(&text) : 0;
+    if (length <= strlen(extension) || length >= sizeof path ||
+        !ferry_normalise(word, word_bytes, text + length - strlen(extension)) ||
+        strcmp(word, extension) != 0) {
+        complain(variable, "the name of a file that ends in .json, summary or 0");
+        return ferry_trace_off;
+    }
+    settings.trace_path = memcpy(path, text, length);
+    return ferry_trace_to_file;
+}
+
 static void read_settings(void) {
     unsigned wait = read_choice("FERRY_WAIT", "auto, spin or sleep");
     settings.wait_mode = wait <= FERRY_WAIT_SLEEP ? (ferry_wait_mode)wait : FERRY_WAIT_AUTO;
@@ -140,6 +169,9 @@ static void read_settings(void) {
     settings.pools.cache_limit = read_amount("FERRY_POOL_CACHE_LIMIT");
     settings.pinned.budget = read_amount("FERRY_PINNED_BUDGET");
     settings.pinned.cache_limit = read_amount("FERRY_PINNED_CACHE_LIMIT");
+    settings.checks = read_choice("FERRY_CHECK", "0 or 1") == 1;
+    settings.synchronises = read_choice("FERRY_SYNC", "0 or 1") == 1;
+    settings.trace = read_trace("FERRY_TRACE");
 }
 
 const ferry_settings *ferry_settings_get(void) {

@@ -18,6 +18,12 @@ typedef struct ferry_pool_settings {
     ferry_amount budget, cache_limit;
 } ferry_pool_settings;
 
+typedef enum ferry_trace_mode {
+    ferry_trace_off,
+    ferry_trace_summary,
+    ferry_trace_to_file
+} ferry_trace_mode;
+
 typedef struct ferry_settings {
     ferry_wait_mode wait_mode;
     bool prefers_streams;
@@ -25,6 +31,9 @@ typedef struct ferry_settings {
     size_t cpu_stack_bytes;
     bool cpu_runs_gpu_algorithms;
     ferry_pool_settings pools, pinned;
+    bool checks, synchronises;
+    ferry_trace_mode trace;
+    const char *trace_path; /* it ends in .json */
 } ferry_settings;
 
 /* A variable with a bad value keeps its default here, and fails ferry_settings_check(). */

@@ -1,5 +1,7 @@
 #include "base/status.h"
 
+#include "base/settings.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -18,6 +20,11 @@ void ferry_note_failure(ferry_status status, const char *call, const char *forma
                     arguments);
     va_end(arguments);
     last_failure = failure;
+    /* A program may well ask for a device or for memory that it cannot have. */
+    if (ferry_settings_get()->checks && status != FERRY_ERR_NO_DEVICE &&
+        status != FERRY_ERR_NO_MEMORY) {
+        (void)fprintf(stderr, "ferry: %s: %s\n", ferry_status_name(status), failure.message);
+    }
 }
 
 ferry_status ferry_checked_bytes(size_t *bytes, const char *call, size_t count, size_t elem_size) {
@@ -57,6 +64,8 @@ const char *ferry_status_name(ferry_status status) {
         return "FERRY_ERR_DEVICE";
     case FERRY_ERR_RACE:
         return "FERRY_ERR_RACE";
+    case FERRY_ERR_LEAK:
+        return "FERRY_ERR_LEAK";
     }
     return "an unknown status";
 }

@@ -144,6 +144,13 @@ static void each_pointer(const ferry_command *command, ferry_pointer_visitor *vi
     }
 }
 
+static void note_pointers(ferry_accesses **accesses, const launch_command *launch) {
+    for (size_t i = 0; i < launch->layout->count; i++) {
+        ferry_pointer_field field = launch->layout->pointers[i];
+        ferry_note_pointer(accesses, ferry_pointer_in(launch->arguments, field), field.may_write);
+    }
+}
+
 ferry_status ferry_launch_prepare(ferry_command **command, const ferry_launch_request *request) {
     static const ferry_command_type type = {
         .run = run_launch, .issue = issue_launch, .each_pointer = each_pointer, .recordable = true};
@@ -186,6 +193,9 @@ ferry_status ferry_launch_prepare(ferry_command **command, const ferry_launch_re
                             .warp_width = device->warp_width};
     memcpy(launch->arguments, (const char *)request->packet + sizeof(ferry_detail_grid),
            argument_bytes(kernel));
+    if (request->accesses != NULL && request->queue->track != NULL) {
+        note_pointers(request->accesses, launch);
+    }
     *command = &launch->base;
     return FERRY_OK;
 }
@@ -195,13 +205,15 @@ ferry_status ferry_detail_launch(const char *call, ferry_queue *queue, ferry_det
     if (queue == NULL) {
         return ferry_fail_null(call, "queue");
     }
+    ferry_accesses *accesses = NULL;
     const ferry_launch_request request = {.call = call,
                                           .queue = queue,
                                           .device = queue->device,
                                           .kernel = kernel,
                                           .range = *range,
-                                          .packet = packet};
+                                          .packet = packet,
+                                          .accesses = &accesses};
     ferry_command *command = NULL;
     ferry_status status = ferry_launch_prepare(&command, &request);
-    return command != NULL ? ferry_queue_submit(queue, command) : status;
+    return command != NULL ? ferry_submit_audited(queue, command, NULL, accesses) : status;
 }

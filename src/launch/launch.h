@@ -2,7 +2,7 @@
 #ifndef FERRY_LAUNCH_LAUNCH_H
 #define FERRY_LAUNCH_LAUNCH_H
 
-#include "queue/command.h"
+#include "memory/audit.h"
 
 #include <ferry/detail/launch.h>
 
@@ -16,8 +16,9 @@ typedef struct ferry_launch_request {
     ferry_range range;
     const void *packet;
     const void *addresses[ferry_max_addresses]; /* memory that the packet names by integers */
-    size_t serial_below;      /* on a CPU, fewer items than this are not worth waking a team for */
-    const char *pointers_are; /* what errors call the pointers in the packet; NULL numbers them */
+    size_t serial_below;       /* on a CPU, fewer items than this are not worth waking a team for */
+    const char *pointers_are;  /* what errors call the pointers in the packet; NULL numbers them */
+    ferry_accesses **accesses; /* gets those pointers, unless it is NULL */
 } ferry_launch_request;
 
 /* Gives no command for an empty range. */

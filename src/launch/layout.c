@@ -9,14 +9,31 @@
 
 enum { packet_bytes = ferry_detail_max_packet_words * sizeof(uint64_t) };
 
+/* From a type as it was written, such as "typeof_unqual (const float *)" or "char *const *". */
+static bool points_to_const(const char *type) {
+    const char *end = strrchr(type, '*');
+    const char *word = end;
+    while (word != NULL && word > type && word[-1] != '*') {
+        word--;
+        if (strncmp(word, "const", 5) == 0 && strchr(" *", word[5]) != NULL &&
+            (word == type || strchr(" (*", word[-1]) != NULL)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void add_pointers(ferry_detail_layout *layout, const void *first, size_t count,
-                         const char *member) {
+                         const char *type, const char *member) {
+    if (strstr(type, "(*)(") != NULL) {
+        return;
+    }
     for (size_t i = 0; i < count && layout->count < ferry_detail_max_packet_words; i++) {
         size_t offset = (uintptr_t)first - (uintptr_t)layout->packet + (i * sizeof(void *));
         /* A packed struct's misaligned pointer reads as no address in the packet. */
         if (offset <= packet_bytes - sizeof(void *)) {
-            layout->pointers[layout->count++] =
-                (ferry_pointer_field){(uint16_t)offset, (uint8_t)layout->argument, member};
+            layout->pointers[layout->count++] = (ferry_pointer_field){
+                (uint16_t)offset, (uint8_t)layout->argument, !points_to_const(type), member};
         }
     }
 }
@@ -47,9 +64,9 @@ void ferry_detail_note_field(ferry_detail_layout *layout, const char *format, ..
     }
     const char *conversion = format + strlen(member_format);
     if (strncmp(conversion, " *%p", 4) == 0) {
-        add_pointers(layout, va_arg(values, const void *), pointers_in_array(type), name);
+        add_pointers(layout, va_arg(values, const void *), pointers_in_array(type), type, name);
     } else if (strstr(conversion, "%p") != NULL || strstr(conversion, "%.32s") != NULL) {
-        add_pointers(layout, va_arg(values, const void *), 1, is_member ? name : NULL);
+        add_pointers(layout, va_arg(values, const void *), 1, type, is_member ? name : NULL);
     }
     va_end(values);
 }

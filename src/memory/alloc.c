@@ -1,5 +1,6 @@
 #include "memory/alloc.h"
 
+#include "memory/audit.h"
 #include "memory/cache.h"
 #include "memory/pool.h"
 #include "queue/lane.h"
@@ -13,15 +14,6 @@ static void *take(ferry_block_request request) {
     return block != NULL ? block->region.begin : NULL;
 }
 
-/* Returns whether `pointer` began a live allocation of that origin. */
-static bool give_back(void *pointer, ferry_origin origin, ferry_queue *queue) {
-    ferry_region *region = pointer != NULL ? ferry_registry_close(pointer, origin) : NULL;
-    if (region != NULL) {
-        ferry_pool_give_back((ferry_block *)region, queue);
-    }
-    return region != NULL;
-}
-
 void *ferry_allocate(const char *call, ferry_device *device, size_t bytes, bool pinned,
                      ferry_origin origin) {
     ferry_pool *pool = pinned ? ferry_pinned_pool() : ferry_device_pool(device);
@@ -29,7 +21,7 @@ void *ferry_allocate(const char *call, ferry_device *device, size_t bytes, bool 
 }
 
 void ferry_deallocate(void *pointer, ferry_origin origin) {
-    (void)give_back(pointer, origin, NULL);
+    (void)ferry_pool_free(pointer, origin, NULL);
 }
 
 void *ferry_allocate_scratch(const char *call, ferry_queue *queue, size_t bytes) {
@@ -44,7 +36,10 @@ void *ferry_allocate_scratch(const char *call, ferry_queue *queue, size_t bytes)
 }
 
 void ferry_free_scratch(ferry_queue *queue, void *pointer) {
-    if (give_back(pointer, ferry_origin_internal, queue)) {
+    if (queue->track != NULL) {
+        ferry_audit_free(queue);
+    }
+    if (ferry_pool_free(pointer, ferry_origin_internal, queue)) {
         ferry_queue_release(queue);
     }
 }
@@ -61,8 +56,12 @@ void *ferry_allocate_array(const char *call, ferry_queue *queue, size_t count, s
     if (pinned || ferry_queue_of_host_function() != NULL) {
         return ferry_allocate(call, queue->device, bytes, pinned, ferry_origin_alloc);
     }
-    return take((ferry_block_request){call, ferry_device_pool(queue->device), queue, bytes,
-                                      ferry_origin_alloc});
+    void *array = take((ferry_block_request){call, ferry_device_pool(queue->device), queue, bytes,
+                                             ferry_origin_alloc});
+    if (queue->track != NULL) {
+        ferry_audit_allocation(call, queue, array);
+    }
+    return array;
 }
 
 void *ferry_alloc(ferry_queue *queue, size_t count, size_t elem_size) {
@@ -71,38 +70,4 @@ void *ferry_alloc(ferry_queue *queue, size_t count, size_t elem_size) {
 
 void *ferry_alloc_pinned(ferry_queue *queue, size_t count, size_t elem_size) {
     return ferry_allocate_array(__func__, queue, count, elem_size, true);
-}
-
-static const char *why_not_freeable(const void *pointer) {
-    ferry_region region;
-    if (!ferry_registry_find(&region, pointer, 1)) {
-        return "is not from ferry_alloc(), or has been freed; free each allocation once";
-    }
-    if (region.origin == ferry_origin_cached) {
-        return "has been freed already; free each allocation once";
-    }
-    return region.origin == ferry_origin_alloc
-               ? "is inside an allocation; pass its start"
-               : "belongs to a buffer, a mapping or the program; release it the way that it was "
-                 "made";
-}
-
-ferry_status ferry_free_array(const char *call, ferry_queue *queue, void *pointer) {
-    if (pointer == NULL) {
-        return FERRY_OK;
-    }
-    if (ferry_queue_check_live(queue, call) != FERRY_OK ||
-        ferry_lanes_check_process(call) != FERRY_OK ||
-        ferry_cache_prepare(call, queue) != FERRY_OK) {
-        return ferry_last_status();
-    }
-    if (!give_back(pointer, ferry_origin_alloc, queue)) {
-        return ferry_fail(FERRY_ERR_ARGUMENT, call, "pointer %p %s", pointer,
-                          why_not_freeable(pointer));
-    }
-    return ferry_queue_waits_in_calls(queue) ? ferry_queue_finish(queue, call) : FERRY_OK;
-}
-
-ferry_status ferry_free(ferry_queue *queue, void *pointer) {
-    return ferry_free_array(__func__, queue, pointer);
 }

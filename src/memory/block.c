@@ -2,6 +2,7 @@
 
 #include "device/device.h"
 #include "device/openmp.h"
+#include "memory/guard.h"
 
 #include <stdlib.h>
 
@@ -44,7 +45,8 @@ static void give_back(const ferry_region *region) {
     }
 }
 
-ferry_block *ferry_block_create(ferry_device *device, size_t capacity, bool pinned) {
+ferry_block *ferry_block_create(ferry_device *device, size_t capacity, bool pinned,
+                                bool is_guarded) {
     /* A GPU's driver aligns by itself. In host memory, a spare byte keeps the end of the array from
      * being the start of another. */
     size_t slack = device->kind == FERRY_DEVICE_GPU ? 0 : ferry_alignment - 1;
@@ -55,11 +57,13 @@ ferry_block *ferry_block_create(ferry_device *device, size_t capacity, bool pinn
         free(block);
         return NULL;
     }
-    *block = (ferry_block){.region = {.begin = memory + (-(uintptr_t)memory & slack),
+    *block = (ferry_block){.region = {.begin = memory + (-(uintptr_t)memory & slack) +
+                                               (is_guarded ? ferry_guard_bytes : 0),
                                       .device = device,
                                       .origin = ferry_origin_cached,
                                       .pinned = pinned,
                                       .freed = true,
+                                      .is_guarded = is_guarded,
                                       .underlying = memory,
                                       .underlying_bytes = whole},
                            .capacity = capacity};
@@ -81,6 +85,11 @@ void ferry_block_destroy(ferry_block *block) {
 void ferry_block_open(ferry_block *block, size_t bytes, ferry_origin origin) {
     ASAN_UNPOISON_MEMORY_REGION(block->region.begin, bytes);
     ferry_registry_open(&block->region, bytes, origin);
+    if (block->region.is_guarded) {
+        ASAN_UNPOISON_MEMORY_REGION(block->region.underlying, block->region.underlying_bytes);
+        ferry_write_guards(&block->region);
+        ferry_poison(&block->region);
+    }
 }
 
 void ferry_block_seal(const ferry_block *block) {

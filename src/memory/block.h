@@ -26,8 +26,10 @@ typedef struct ferry_block {
 size_t ferry_exact_capacity(size_t bytes);
 size_t ferry_rounded_capacity(size_t bytes);
 
-/* Returns NULL if memory has run out. Pinned memory comes from `device`, if that is a GPU. */
-ferry_block *ferry_block_create(ferry_device *device, size_t capacity, bool pinned);
+/* Returns NULL if memory has run out. Pinned memory comes from `device`, if that is a GPU. The
+ * capacity of a guarded block includes both guards. */
+ferry_block *ferry_block_create(ferry_device *device, size_t capacity, bool pinned,
+                                bool is_guarded);
 void ferry_block_destroy(ferry_block *block);
 
 /* Makes the block an allocation of `bytes`. */

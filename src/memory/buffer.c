@@ -4,9 +4,11 @@
 #include "device/device.h"
 #include "device/openmp.h"
 #include "memory/alloc.h"
+#include "memory/audit.h"
 #include "memory/foreign.h"
-#include "memory/frees.h"
+#include "memory/pending.h"
 #include "memory/place.h"
+#include "queue/lane.h"
 #include "queue/queue.h"
 
 #include <search.h>
@@ -42,8 +44,8 @@ static int compare(const void *left, const void *right) {
 }
 
 static void free_backing(ferry_backing *backing) {
-    ferry_deallocate(backing->own_twin, ferry_origin_internal);
-    ferry_deallocate(backing->own_host, ferry_origin_internal);
+    ferry_deallocate(backing->own_twin, ferry_origin_buffer);
+    ferry_deallocate(backing->own_host, ferry_origin_buffer);
     free(backing);
 }
 
@@ -114,11 +116,11 @@ static ferry_backing *allocate_backing(const char *call, const ferry_buffer *buf
     bool needs_twin = buffer->device->kind != FERRY_DEVICE_HOST;
     if (backing->host == NULL) {
         backing->host = backing->own_host =
-            ferry_allocate(call, buffer->device, buffer->bytes, true, ferry_origin_internal);
+            ferry_allocate(call, buffer->device, buffer->bytes, true, ferry_origin_buffer);
     }
     if (backing->host != NULL && needs_twin) {
         backing->own_twin =
-            ferry_allocate(call, buffer->device, buffer->bytes, false, ferry_origin_internal);
+            ferry_allocate(call, buffer->device, buffer->bytes, false, ferry_origin_buffer);
     }
     if (backing->host == NULL || (needs_twin && backing->own_twin == NULL)) {
         free_backing(backing);
@@ -214,7 +216,8 @@ size_t ferry_buffer_count(const ferry_buffer *buffer) {
 typedef struct backing_command {
     ferry_command base;
     ferry_backing *backing;
-    ferry_pending_free pending; /* of the one that frees */
+    ferry_buffer *buffer; /* these two are of the one that frees */
+    ferry_pending_free pending;
 } backing_command;
 
 static ferry_status run_unmap(ferry_command *command, ferry_queue *queue) {
@@ -231,15 +234,35 @@ static ferry_status run_unmap(ferry_command *command, ferry_queue *queue) {
 
 static ferry_status run_let_go(ferry_command *command, ferry_queue *queue) {
     (void)queue;
-    ferry_backing *backing = ((backing_command *)command)->backing;
-    if (--backing->holders == 0) {
-        free_backing(backing);
+    backing_command *own = (backing_command *)command;
+    if (--own->backing->holders == 0) {
+        free_backing(own->backing);
     }
+    ferry_note_free_done(&own->pending);
     return FERRY_OK;
 }
 
-static void retire_let_go(ferry_command *command) {
-    ferry_note_free_done(&((backing_command *)command)->pending);
+/* Done only once nothing can refuse the commands any more. */
+static void give_up_handle(ferry_command *command, ferry_queue *queue) {
+    (void)queue;
+    backing_command *own = (backing_command *)command;
+    pthread_mutex_lock(&lock);
+    set_handles(own->backing, own->backing->handles - 1);
+    pthread_mutex_unlock(&lock);
+    free(own->buffer);
+    ferry_note_free_enqueued(&own->pending);
+}
+
+/* What goes with the last buffer of an array. */
+static ferry_accesses *ends_of(const ferry_backing *backing) {
+    ferry_accesses *accesses = NULL;
+    pthread_mutex_lock(&lock);
+    if (backing->handles == 1) {
+        ferry_note_end(&accesses, backing->own_twin);
+        ferry_note_end(&accesses, backing->own_host);
+    }
+    pthread_mutex_unlock(&lock);
+    return accesses;
 }
 
 /* Two commands, so that on an idle queue the mapping has ended when this returns, while the free,
@@ -247,10 +270,14 @@ static void retire_let_go(ferry_command *command) {
 ferry_status ferry_buffer_destroy(ferry_queue *queue, ferry_buffer *buffer) {
     static const ferry_command_type unmap_type = {
         .run = run_unmap, .after_failure = true, .releases = true};
-    static const ferry_command_type let_go_type = {
-        .run = run_let_go, .retire = retire_let_go, .after_failure = true, .releases = true};
-    if (buffer != NULL && ferry_queue_check_live(queue, __func__) != FERRY_OK) {
-        return FERRY_ERR_ARGUMENT;
+    static const ferry_command_type let_go_type = {.run = run_let_go,
+                                                   .admit = give_up_handle,
+                                                   .is_hidden = true,
+                                                   .after_failure = true,
+                                                   .releases = true};
+    if (buffer != NULL && (ferry_queue_check_live(queue, __func__) != FERRY_OK ||
+                           ferry_lanes_check_process(__func__) != FERRY_OK)) {
+        return ferry_last_status();
     }
     if (buffer == NULL || buffer->backing == NULL) {
         free(buffer);
@@ -264,15 +291,14 @@ ferry_status ferry_buffer_destroy(ferry_queue *queue, ferry_buffer *buffer) {
             : NULL;
     if (release == NULL) {
         ferry_command_discard((ferry_command *)unmap);
-
         return FERRY_ERR_NO_MEMORY;
     }
     unmap->backing = release->backing = buffer->backing;
     unmap->base.next = &release->base;
-    pthread_mutex_lock(&lock);
-    set_handles(buffer->backing, buffer->backing->handles - 1);
-    pthread_mutex_unlock(&lock);
-    free(buffer);
-    ferry_note_free_enqueued(&release->pending);
-    return ferry_queue_submit(queue, &unmap->base);
+    release->buffer = buffer;
+    ferry_accesses *accesses = ends_of(buffer->backing);
+    if (queue->track == NULL) {
+        give_up_handle(&release->base, queue);
+    }
+    return ferry_submit_audited(queue, &unmap->base, NULL, accesses);
 }

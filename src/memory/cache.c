@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+enum { most_guarded_idle = 1024 };
+
 typedef struct shelf {
     ferry_attachment base;
     ferry_queue *queue;
@@ -26,7 +28,8 @@ void ferry_cache_unlock(void) {
 
 static void make_idle(ferry_block *block) {
     ferry_block_seal(block);
-    ferry_rack_add(&block->pool->idle, block, true);
+    ferry_rack_add(&block->pool->idle, block, !block->region.is_guarded);
+    block->pool->guarded_idle += block->region.is_guarded;
 }
 
 /* Makes idle what its queue has passed. The lock is held. */
@@ -72,6 +75,10 @@ static shelf *shelf_of(const ferry_queue *queue) {
     return (shelf *)attachment;
 }
 
+static void trace_size(const ferry_pool *pool) {
+    ferry_trace_pool(pool->name, pool->figures.live_bytes, pool->figures.cached_bytes);
+}
+
 static void count_live(ferry_pool *pool, const ferry_block *block, size_t bytes) {
     ferry_pool_statistics *figures = &pool->figures;
     figures->live_bytes += block->capacity;
@@ -80,6 +87,7 @@ static void count_live(ferry_pool *pool, const ferry_block *block, size_t bytes)
     if (figures->peak_bytes < figures->live_bytes) {
         figures->peak_bytes = figures->live_bytes;
     }
+    trace_size(pool);
 }
 
 ferry_block *ferry_cache_take(ferry_pool *pool, ferry_queue *queue, size_t bytes) {
@@ -114,7 +122,8 @@ static bool has_room(const ferry_pool *pool, size_t extra) {
 
 static bool is_over(const ferry_pool *pool, size_t keep_bytes, size_t extra) {
     size_t cached = pool->figures.cached_bytes;
-    return cached > keep_bytes || cached > pool->figures.cache_limit || !has_room(pool, extra);
+    return cached > keep_bytes || cached > pool->figures.cache_limit || !has_room(pool, extra) ||
+           pool->guarded_idle > most_guarded_idle;
 }
 
 /* The lock is held, except while a block is freed. */
@@ -134,7 +143,9 @@ static void evict(ferry_pool *pool, size_t keep_bytes, size_t extra) {
         size_t capacity = oldest->capacity;
         ferry_rack_remove(&pool->idle, oldest);
         pool->figures.cached_bytes -= capacity;
+        pool->guarded_idle -= oldest->region.is_guarded;
         pool->leaving_bytes += capacity;
+        trace_size(pool);
         pthread_mutex_unlock(&lock);
         ferry_block_destroy(oldest);
         pthread_mutex_lock(&lock);
@@ -179,6 +190,7 @@ bool ferry_cache_put(ferry_block *block, ferry_queue *queue) {
     pool->figures.requested_bytes -= block->region.bytes;
     pool->figures.live_blocks--;
     pool->figures.cached_bytes += block->capacity;
+    trace_size(pool);
     shelf *own = shelf_of(queue);
     if (own != NULL) {
         /* The host writes pinned memory at once, and not in any queue's order. */

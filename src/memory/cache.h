@@ -19,6 +19,7 @@ struct ferry_pool {
     /* The lock guards the rest. */
     ferry_pool_statistics figures;
     size_t arriving_bytes, leaving_bytes; /* on their way from and to the system */
+    size_t guarded_idle;
     ferry_rack idle;
 };
 

@@ -1,6 +1,8 @@
 /* Pins arrays that the program owns. */
+#include "base/settings.h"
 #include "device/device.h"
 #include "memory/foreign.h"
+#include "memory/leaks.h"
 #include "memory/registry.h"
 #include "queue/lane.h"
 #include "queue/queue.h"
@@ -57,6 +59,8 @@ ferry_status ferry_pin(void *host, size_t count, size_t elem_size) {
     ferry_status status = ferry_registry_add(__func__, region);
     if (status != FERRY_OK) {
         undo(&region);
+    } else if (ferry_settings_get()->checks) {
+        ferry_watch_for_leaks();
     }
     return status;
 }

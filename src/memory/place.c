@@ -1,8 +1,10 @@
 #include "memory/place.h"
 
+#include "base/settings.h"
 #include "base/status.h"
 #include "device/device.h"
 #include "device/openmp.h"
+#include "memory/describe.h"
 #include "memory/registry.h"
 
 #include <stdio.h>
@@ -12,14 +14,21 @@ static const char mapped_objection[] =
 static const char unknown_objection[] =
     "is not memory of the queue's device; use ferry_alloc(), ferry_alloc_pinned(), "
     "ferry_mapped() or ferry_register()";
-static const char freed_objection[] = "has been freed; call ferry_free() after its last use";
 
-/* Valid until this thread's next call. */
-static const char *foreign_objection(const ferry_device *owner) {
-    static _Thread_local char text[96];
-    (void)snprintf(text, sizeof text, "is memory of %s; copy it to the queue's device",
-                   owner->name);
-    return text;
+/* Each is valid until this thread's next. */
+static _Thread_local char objection_text[sizeof(ferry_description) + 96];
+
+static const char *freed_objection(const ferry_region *region) {
+    (void)snprintf(objection_text, sizeof objection_text,
+                   "is in %s, which has been freed; free it after its last use",
+                   ferry_describe_region(region).text);
+    return objection_text;
+}
+
+static const char *foreign_objection(const void *pointer) {
+    (void)snprintf(objection_text, sizeof objection_text, "is in %s; copy it to the queue's device",
+                   ferry_describe_pointer(pointer).text);
+    return objection_text;
 }
 
 bool ferry_ranges_overlap(const void *a, size_t a_bytes, const void *b, size_t b_bytes) {
@@ -33,8 +42,7 @@ static bool find_ending_at(ferry_region *region, const void *pointer) {
 
 /* Other memory may lie right after what Ferry did not allocate. */
 static bool is_allocation_ending_at(ferry_region *region, const void *pointer) {
-    return find_ending_at(region, pointer) &&
-           (region->origin == ferry_origin_alloc || region->origin == ferry_origin_internal);
+    return find_ending_at(region, pointer) && region->underlying_bytes > 0;
 }
 
 ferry_status ferry_locate(ferry_place *place, const char *call, const char *name,
@@ -49,7 +57,8 @@ ferry_status ferry_locate(ferry_place *place, const char *call, const char *name
                  is_allocation_ending_at(&region, pointer) ||
                  (!wraps && ferry_registry_find(&region, pointer, bytes));
     if (known && region.freed) {
-        return ferry_fail(FERRY_ERR_ARGUMENT, call, "%s %p %s", name, pointer, freed_objection);
+        return ferry_fail(FERRY_ERR_ARGUMENT, call, "%s %p %s", name, pointer,
+                          freed_objection(&region));
     }
     if (wraps) {
         return ferry_fail(FERRY_ERR_ARGUMENT, call,
@@ -62,10 +71,10 @@ ferry_status ferry_locate(ferry_place *place, const char *call, const char *name
     }
     size_t offset = begin - (uintptr_t)region.begin;
     if (offset > region.bytes || bytes > region.bytes - offset) {
-        return ferry_fail(FERRY_ERR_BOUNDS, call,
-                          "%s needs %zu bytes from offset %td of an allocation of %zu bytes; use a "
-                          "smaller size or a larger allocation",
-                          name, bytes, (ptrdiff_t)offset, region.bytes);
+        return ferry_fail(
+            FERRY_ERR_BOUNDS, call,
+            "%s needs %zu bytes from offset %td of %s; use a smaller size or a larger allocation",
+            name, bytes, (ptrdiff_t)offset, ferry_describe_region(&region).text);
     }
     *place =
         (ferry_place){region.pinned ? ferry_host_device() : region.device, region.pinned, true};
@@ -79,7 +88,7 @@ ferry_status ferry_check_array(const ferry_device *device, const char *call, con
     if (status != FERRY_OK || place.device == device) {
         return status;
     }
-    const char *objection = place.known ? foreign_objection(place.device) : unknown_objection;
+    const char *objection = place.known ? foreign_objection(pointer) : unknown_objection;
     if (ferry_omp_mapped(device, pointer) != NULL) {
         objection = mapped_objection;
     } else if (place.pinned) {
@@ -107,14 +116,19 @@ const char *ferry_pointer_objection(const ferry_device *device, const void *poin
     if (ferry_omp_mapped(device, pointer) != NULL) {
         return mapped_objection;
     }
-    if (is_member) {
+    bool checks = ferry_settings_get()->checks;
+    if (is_member && !checks) {
         return NULL;
     }
     if (known) {
         if (region.freed) {
-            return freed_objection;
+            return freed_objection(&region);
         }
-        return region.pinned ? NULL : foreign_objection(region.device);
+        return region.pinned ? NULL : foreign_objection(pointer);
+    }
+    /* A CPU device could follow it, but stands in for a GPU. */
+    if (checks && device->kind == FERRY_DEVICE_CPU) {
+        return unknown_objection;
     }
     bool unreachable = device->cuda != NULL && !ferry_cuda_reaches(device->cuda, pointer) &&
                        !ferry_cuda_reaches(device->cuda, (const char *)pointer - 1);

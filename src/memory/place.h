@@ -20,7 +20,8 @@ ferry_status ferry_check_array(const ferry_device *device, const char *call, con
                                const void *pointer, size_t bytes);
 
 /* Why a kernel on `device` must not be given `pointer`, or NULL. A struct may carry pointers that
- * the kernel never follows, so for a member only the host address of a mapped array is refused. */
+ * the kernel never follows, so for a member only the host address of a mapped array is refused,
+ * except in the checking mode. */
 const char *ferry_pointer_objection(const ferry_device *device, const void *pointer,
                                     bool is_member);
 

@@ -1,20 +1,38 @@
 #include "memory/pool.h"
 
+#include "base/settings.h"
 #include "device/device.h"
 #include "memory/cache.h"
-#include "memory/frees.h"
+#include "memory/guard.h"
+#include "memory/leaks.h"
+#include "memory/pending.h"
 #include "queue/queue.h"
 
 #include <time.h>
 
 typedef enum obstacle { no_obstacle, over_budget, out_of_memory } obstacle;
 
+/* In the checking mode, each of the user's allocations is a new block. So a stale pointer is seen
+ * as such for as long as its block is cached. */
+static bool is_guarded(const ferry_block_request *request) {
+    return request->origin != ferry_origin_internal && ferry_settings_get()->checks;
+}
+
+static ferry_block *take_cached(const ferry_block_request *request) {
+    return is_guarded(request) ? NULL
+                               : ferry_cache_take(request->pool, request->queue, request->bytes);
+}
+
 static obstacle take_new(ferry_block **block, const ferry_block_request *request, size_t capacity) {
     ferry_pool *pool = request->pool;
+    if (is_guarded(request)) {
+        capacity = ferry_exact_capacity(request->bytes) + ((size_t)2 * ferry_guard_bytes);
+        ferry_watch_for_leaks();
+    }
     if (!ferry_cache_reserve(pool, capacity)) {
         return over_budget;
     }
-    *block = ferry_block_create(pool->source, capacity, pool->pinned);
+    *block = ferry_block_create(pool->source, capacity, pool->pinned, is_guarded(request));
     ferry_cache_admit(pool, capacity, *block, request->bytes);
     return *block != NULL ? no_obstacle : out_of_memory;
 }
@@ -35,7 +53,7 @@ static bool any_pending(const ferry_pool *pool, obstacle met, uint64_t last_free
 }
 
 static obstacle try_again(ferry_block **block, const ferry_block_request *request, obstacle met) {
-    *block = ferry_cache_take(request->pool, request->queue, request->bytes);
+    *block = take_cached(request);
     if (*block != NULL) {
         return no_obstacle;
     }
@@ -92,7 +110,7 @@ static obstacle obtain(ferry_block **block, const ferry_block_request *request) 
     if (request->bytes > (total != 0 ? total : PTRDIFF_MAX / 2)) {
         return out_of_memory;
     }
-    *block = ferry_cache_take(request->pool, request->queue, request->bytes);
+    *block = take_cached(request);
     if (*block != NULL) {
         return no_obstacle;
     }
@@ -144,6 +162,9 @@ static void enqueue_trim(ferry_pool *pool, ferry_queue *queue) {
 
 void ferry_pool_give_back(ferry_block *block, ferry_queue *queue) {
     ferry_pool *pool = block->pool;
+    if (block->region.is_guarded) {
+        ferry_poison(&block->region);
+    }
     if (!ferry_cache_put(block, queue)) {
         return;
     }
@@ -152,4 +173,12 @@ void ferry_pool_give_back(ferry_block *block, ferry_queue *queue) {
     } else {
         ferry_cache_trim(pool, SIZE_MAX);
     }
+}
+
+bool ferry_pool_free(void *pointer, ferry_origin origin, ferry_queue *queue) {
+    ferry_region *region = pointer != NULL ? ferry_registry_close(pointer, origin) : NULL;
+    if (region != NULL) {
+        ferry_pool_give_back((ferry_block *)region, queue);
+    }
+    return region != NULL;
 }

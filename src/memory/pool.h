@@ -18,7 +18,11 @@ typedef struct ferry_block_request {
 ferry_block *ferry_pool_take(const ferry_block_request *request);
 
 /* The block has been closed in the registry. With a queue, whose shelf has been prepared, it does
- * not block, and work that is on that queue may still use the block. With NULL, no work does. */
+ * not block, and work that is on that queue may still use the block. With NULL, which a guarded
+ * block needs, no work does. */
 void ferry_pool_give_back(ferry_block *block, ferry_queue *queue);
+
+/* Closes and gives back the live block of that origin that `pointer` begins, if there is one. */
+bool ferry_pool_free(void *pointer, ferry_origin origin, ferry_queue *queue);
 
 #endif

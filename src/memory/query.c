@@ -1,8 +1,10 @@
-/* Says what a pointer is. */
+/* Says what a pointer is, and takes what users say of one. */
 #include "base/status.h"
 #include "device/device.h"
+#include "memory/describe.h"
 #include "memory/registry.h"
 
+#include <ferry/debug.h>
 #include <ferry/memory.h>
 
 static ferry_memory_kind kind_of(const ferry_region *region) {
@@ -30,4 +32,34 @@ ferry_status ferry_pointer_get_properties(const void *pointer,
                                    .bytes = region.bytes,
                                    .is_allocation = region.origin == ferry_origin_alloc};
     return FERRY_OK;
+}
+
+static ferry_status check_not_freed(const char *call, const void *pointer) {
+    ferry_region region;
+    if (pointer == NULL) {
+        return ferry_fail_null(call, "pointer");
+    }
+    if (ferry_registry_find(&region, pointer, 1) && region.freed) {
+        return ferry_fail(FERRY_ERR_ARGUMENT, call,
+                          "pointer %p is in %s, which has been freed; pass live memory", pointer,
+                          ferry_describe_region(&region).text);
+    }
+    return FERRY_OK;
+}
+
+ferry_status ferry_pointer_set_label(const void *pointer, const char *label) {
+    ferry_status status =
+        label == NULL ? ferry_fail_null(__func__, "label") : check_not_freed(__func__, pointer);
+    if (status == FERRY_OK) {
+        ferry_registry_set_label(pointer, ferry_make_label(label));
+    }
+    return status;
+}
+
+ferry_status ferry_pointer_allow_sharing(const void *pointer) {
+    ferry_status status = check_not_freed(__func__, pointer);
+    if (status == FERRY_OK) {
+        ferry_registry_set_shared(pointer);
+    }
+    return status;
 }

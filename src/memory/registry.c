@@ -94,19 +94,26 @@ static void absorb(ferry_region *view, ferry_region *other) {
         view->begin = other->begin;
         view->underlying = other->underlying;
     }
+    view->is_shared |= other->is_shared;
+    view->label = view->label.text[0] != '\0' ? view->label : other->label;
     view->bytes = last - begin_of(view) + 1;
     drop(other);
+}
+
+static bool holds(const ferry_region *outer, const ferry_region *inner) {
+    return begin_of(outer) <= begin_of(inner) && last_of(inner) <= last_of(outer);
 }
 
 static ferry_status add_locked(const char *call, ferry_region region) {
     bool is_view = region.origin == ferry_origin_view;
     ferry_region *other = overlapping(region.begin, region.bytes);
-    while (is_view && other != NULL && other->origin == ferry_origin_view) {
+    while (is_view && other != NULL && other->origin == ferry_origin_view &&
+           !holds(other, &region)) {
         absorb(&region, other);
         other = overlapping(region.begin, region.bytes);
     }
     if (other != NULL) {
-        if (is_view && begin_of(other) <= begin_of(&region) && last_of(&region) <= last_of(other)) {
+        if (is_view && holds(other, &region)) {
             return FERRY_OK;
         }
         return ferry_fail(
@@ -184,7 +191,8 @@ void ferry_registry_open(ferry_region *region, size_t bytes, ferry_origin origin
     region->bytes = bytes;
     region->origin = origin;
     region->serial = ++serials;
-    region->freed = false;
+    region->freed = region->is_shared = false;
+    region->label.text[0] = '\0';
     pthread_mutex_unlock(&lock);
 }
 
@@ -202,10 +210,46 @@ ferry_region *ferry_registry_close(const void *pointer, ferry_origin origin) {
 
 void ferry_registry_set_freed(const void *pointer, bool freed) {
     pthread_mutex_lock(&lock);
-    ferry_region *region = beginning_at(pointer, ferry_origin_internal);
+    ferry_region *region = beginning_at(pointer, ferry_origin_buffer);
     if (region != NULL) {
         region->freed = freed;
         losses += freed;
     }
+    pthread_mutex_unlock(&lock);
+}
+
+void ferry_registry_set_label(const void *pointer, ferry_label label) {
+    pthread_mutex_lock(&lock);
+    ferry_region *region = overlapping(pointer, 1);
+    if (region != NULL) {
+        region->label = label;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void ferry_registry_set_shared(const void *pointer) {
+    pthread_mutex_lock(&lock);
+    ferry_region *region = overlapping(pointer, 1);
+    if (region != NULL) {
+        region->is_shared = true;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+typedef struct visitor {
+    ferry_region_visitor *visit;
+    void *context;
+} visitor;
+
+static void visit_node(const void *node, VISIT when, void *argument) {
+    const visitor *own = argument;
+    if (when == postorder || when == leaf) {
+        own->visit(own->context, *(const ferry_region *const *)node);
+    }
+}
+
+void ferry_registry_visit(ferry_region_visitor *visit, void *context) {
+    pthread_mutex_lock(&lock);
+    twalk_r(tree, visit_node, &(visitor){visit, context});
     pthread_mutex_unlock(&lock);
 }

@@ -2,12 +2,15 @@
 #ifndef FERRY_MEMORY_REGISTRY_H
 #define FERRY_MEMORY_REGISTRY_H
 
+#include "base/label.h"
+
 #include <ferry/device.h>
 
 typedef enum ferry_origin {
     ferry_origin_alloc,      /* the user frees it */
-    ferry_origin_internal,   /* a buffer's or a queue's */
-    ferry_origin_cached,     /* either of those, back in its pool */
+    ferry_origin_buffer,     /* a buffer's own */
+    ferry_origin_internal,   /* a queue's, or scratch */
+    ferry_origin_cached,     /* any of those, back in its pool */
     ferry_origin_pinned,     /* from ferry_pin() */
     ferry_origin_registered, /* from ferry_register() */
     ferry_origin_view        /* part of one of the user's mappings, which may end at any time */
@@ -20,7 +23,9 @@ typedef struct ferry_region {
     ferry_origin origin;
     uint64_t serial; /* the registry sets it, and never uses it again */
     bool pinned;
-    bool freed;       /* its free is enqueued */
+    bool freed;                 /* its free is enqueued */
+    bool is_guarded, is_shared; /* for the checking mode */
+    ferry_label label;
     void *underlying; /* what the allocator returned; of a view, the host address of `begin` */
     size_t underlying_bytes; /* of a pool's block, all of which belongs to the region; else 0 */
     struct ferry_region *next_in_bucket; /* the registry's own */
@@ -44,7 +49,15 @@ void ferry_registry_open(ferry_region *region, size_t bytes, ferry_origin origin
 /* Returns NULL unless a region of that origin begins at `pointer`. */
 ferry_region *ferry_registry_close(const void *pointer, ferry_origin origin);
 
-/* For memory of Ferry's own, whose free can be called off. Accepts NULL. */
+/* Each acts on the region that holds `pointer`, if there is one. */
+void ferry_registry_set_label(const void *pointer, ferry_label label);
+void ferry_registry_set_shared(const void *pointer);
+
+/* `visit` must not use the registry. */
+typedef void ferry_region_visitor(void *context, const ferry_region *region);
+void ferry_registry_visit(ferry_region_visitor *visit, void *context);
+
+/* For a buffer's memory, whose free can be called off. Accepts NULL. */
 void ferry_registry_set_freed(const void *pointer, bool freed);
 
 /* How many regions have been freed or removed. */

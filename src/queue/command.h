@@ -34,10 +34,15 @@ typedef struct ferry_command_type {
     void (*retire)(ferry_command *command);
     /* Shows the memory that the command uses. */
     void (*each_pointer)(const ferry_command *command, ferry_pointer_visitor *visit, void *context);
+    /* In the checking mode, as it joins a queue: whether it may, and what that orders. The locks of
+     * the queue and of queue/order.h are held. */
+    ferry_status (*vet)(const ferry_command *command, const ferry_queue *queue);
+    void (*admit)(ferry_command *command, ferry_queue *queue);
     bool after_failure; /* it runs even while the queue skips work */
     bool releases;      /* it gives something back, so enqueueing it cannot block or be refused */
     bool recordable;    /* a copy of its bytes does the same again */
     bool calls_user;
+    bool is_hidden; /* from the timeline and the backlog */
 } ferry_command_type;
 
 /* The first member of each kind's own struct. Commands that go together are linked by `next`. */
@@ -49,6 +54,8 @@ struct ferry_command {
     ferry_lane_kind lane;
     const ferry_device *issues_on; /* the device whose streams can take it, if any */
     const char *fallback_reason;   /* why they cannot, if that is a surprise */
+    size_t moved_bytes;            /* these two are for the timeline, as in a ferry_operation */
+    int64_t arrow;
 };
 
 /* `bytes` is that of the whole struct, whose other members start undefined. Each returns NULL with

@@ -11,6 +11,8 @@ struct ferry_event {
     ferry_device *device;
     uint64_t queue_id;
     bool on_stream;
+    int64_t number;
+    ferry_clock covered;      /* in the checking mode */
     ferry_counter passed;     /* 0, then 1; the next four are set before that */
     ferry_cuda_event *native; /* on a stream, which has then still to reach it */
     uint64_t time_ns;
@@ -32,6 +34,7 @@ void ferry_event_destroy(ferry_event *event) {
             ferry_cuda_event_destroy(event->device->cuda, event->native);
         }
         ferry_suspects_clear(&event->suspects);
+        ferry_clock_clear(&event->covered);
         ferry_counter_destroy(&event->passed);
         pthread_mutex_destroy(&event->lock);
         free(event);
@@ -46,8 +49,21 @@ bool ferry_event_done(const ferry_event *event) {
     if (event == NULL) {
         return true;
     }
-    return has_passed(event) && (event->native == NULL ||
-                                 !ferry_cuda_event_is_pending(event->device->cuda, event->native));
+    bool done =
+        has_passed(event) &&
+        (event->native == NULL || !ferry_cuda_event_is_pending(event->device->cuda, event->native));
+    if (done) {
+        ferry_clock_finish(&event->covered);
+    }
+    return done;
+}
+
+static void admit_record(ferry_command *command, ferry_queue *queue) {
+    ferry_clock_read(&((event_command *)command)->event->covered, queue->track);
+}
+
+static void admit_wait(ferry_command *command, ferry_queue *queue) {
+    ferry_track_follow(queue->track, &((event_command *)command)->event->covered);
 }
 
 static void retire(ferry_command *command) {
@@ -160,14 +176,18 @@ static ferry_status submit(const char *call, ferry_queue *queue, const ferry_com
         return FERRY_ERR_NO_MEMORY;
     }
     command->base.issues_on = needs_thread ? NULL : queue->device;
+    command->base.arrow = type->park != NULL ? -event->number : event->number;
     command->event = event;
     event->references++;
     return ferry_queue_submit(queue, &command->base);
 }
 
 ferry_event *ferry_event_record(ferry_queue *queue) {
-    static const ferry_command_type type = {
-        .run = run_record, .issue = issue_record, .retire = retire, .after_failure = true};
+    static const ferry_command_type type = {.run = run_record,
+                                            .issue = issue_record,
+                                            .retire = retire,
+                                            .admit = admit_record,
+                                            .after_failure = true};
     if (queue == NULL) {
         (void)ferry_fail_null(__func__, "queue");
         return NULL;
@@ -177,6 +197,8 @@ ferry_event *ferry_event_record(ferry_queue *queue) {
         (void)ferry_fail_host_memory(__func__);
         return NULL;
     }
+    static _Atomic int64_t events_made;
+    event->number = ++events_made;
     event->references = 1;
     event->device = queue->device;
     event->queue_id = queue->id;
@@ -196,6 +218,7 @@ ferry_status ferry_queue_wait_event(ferry_queue *queue, ferry_event *event) {
                                             .issue = issue_wait,
                                             .retire = retire,
                                             .park = park_until_passed,
+                                            .admit = admit_wait,
                                             .after_failure = true};
     if (queue == NULL || event == NULL) {
         return ferry_fail_null(__func__, queue == NULL ? "queue" : "event");
@@ -217,7 +240,9 @@ static ferry_status wait_for(const char *call, const char *name, ferry_event *ev
         return ferry_last_status();
     }
     ferry_counter_wait(&event->passed, 1, ferry_wait_spin_ns(event->device));
-    return conclude(event, call);
+    ferry_status status = conclude(event, call);
+    ferry_clock_finish(&event->covered);
+    return status;
 }
 
 ferry_status ferry_event_wait(ferry_event *event) {

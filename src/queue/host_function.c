@@ -16,6 +16,7 @@ typedef struct user_call {
     user_function function;
     void *arg;
     size_t arg_bytes;
+    ferry_clock earlier; /* in the checking mode; a recorded call has none */
     alignas(ferry_user_alignment) char storage[];
 } user_call;
 
@@ -46,7 +47,17 @@ static ferry_status call_user(user_call *call, ferry_queue *queue, ferry_cuda_st
                       explained ? failure->message : "");
 }
 
+static void admit(ferry_command *command, ferry_queue *queue) {
+    ferry_clock_read(&((user_call *)command)->earlier, queue->track);
+}
+
+static void retire(ferry_command *command) {
+    ferry_clock_clear(&((user_call *)command)->earlier);
+}
+
 static ferry_status run_host_function(ferry_command *command, ferry_queue *queue) {
+    /* It may tell other threads how far the queue has got. */
+    ferry_clock_finish(&((user_call *)command)->earlier);
     ferry_thread_failure()->message[0] = '\0';
     (void)ferry_device_make_default(queue->device);
     return call_user((user_call *)command, queue, NULL);
@@ -77,8 +88,11 @@ static ferry_status run_cuda_function(ferry_command *command, ferry_queue *queue
 
 static ferry_status enqueue(const char *name, ferry_queue *queue, user_function function, void *arg,
                             size_t arg_bytes) {
-    static const ferry_command_type host_type = {
-        .run = run_host_function, .calls_user = true, .recordable = true};
+    static const ferry_command_type host_type = {.run = run_host_function,
+                                                 .retire = retire,
+                                                 .admit = admit,
+                                                 .calls_user = true,
+                                                 .recordable = true};
     static const ferry_command_type cuda_type = {.run = run_cuda_function,
                                                  .issue = issue_cuda_function,
                                                  .calls_user = true,
@@ -107,6 +121,7 @@ static ferry_status enqueue(const char *name, ferry_queue *queue, user_function 
     call->base.issues_on = for_cuda ? queue->device : NULL;
     call->function = function;
     call->arg = arg;
+    call->earlier = (ferry_clock){0};
     call->arg_bytes = arg_bytes;
     if (arg_bytes != 0) {
         memcpy(call->storage, arg, arg_bytes);

@@ -11,14 +11,13 @@
 /* A queue stays listed until its last reference has gone, so a holder can step to the next. */
 static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
 static ferry_queue *newest_queue[ferry_max_devices];
-static uint64_t queues_made;
+static _Atomic uint64_t queues_made;
 
 static pthread_mutex_t default_lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic(ferry_queue *) default_queue[ferry_max_devices];
 
 static void add_to_list(ferry_queue *queue) {
     pthread_mutex_lock(&list_lock);
-    queue->id = ++queues_made;
     queue->older = newest_queue[queue->device->index];
     if (queue->older != NULL) {
         queue->older->newer = queue;
@@ -60,6 +59,7 @@ void ferry_queue_retain(ferry_queue *queue) {
 void ferry_queue_release(ferry_queue *queue) {
     if (--queue->references == 0) {
         remove_from_list(queue);
+        ferry_queue_stop_observing(queue);
         if (queue->probe != NULL) {
             ferry_cuda_event_destroy(queue->device->cuda, queue->probe);
         }
@@ -98,7 +98,8 @@ static ferry_queue *create(const char *call, ferry_device *device, unsigned flag
         return NULL;
     }
     ferry_waiting_start();
-    if (ferry_lanes_start(call) != FERRY_OK) {
+    /* The trace starts first, so that it ends after the lanes have. */
+    if (ferry_trace_start(call) != FERRY_OK || ferry_lanes_start(call) != FERRY_OK) {
         return NULL;
     }
     ferry_queue *queue = calloc(1, sizeof *queue);
@@ -121,7 +122,13 @@ static ferry_queue *create(const char *call, ferry_device *device, unsigned flag
     ferry_counter_init(&queue->completed);
     ferry_mutex_init(&queue->probe_lock);
     ferry_mutex_init(&queue->lock);
+    queue->id = ++queues_made;
+    ferry_status status = ferry_queue_observe(queue, call);
     add_to_list(queue);
+    if (status != FERRY_OK) {
+        ferry_queue_release(queue);
+        return NULL;
+    }
     return queue;
 }
 

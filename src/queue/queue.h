@@ -5,7 +5,9 @@
 #include "base/counter.h"
 #include "base/status.h"
 #include "queue/command.h"
+#include "queue/order.h"
 #include "queue/suspects.h"
+#include "trace/trace.h"
 
 /* Something that a higher layer keeps with a queue, and that is destroyed with it. */
 typedef struct ferry_attachment ferry_attachment;
@@ -26,6 +28,7 @@ typedef struct ferry_waiter {
     uint64_t target;
     uint64_t failed_at; /* 0 until it has been told of a failure */
     ferry_failure failure;
+    ferry_clock covered;
     struct ferry_waiter *next;
 } ferry_waiter;
 
@@ -36,6 +39,8 @@ struct ferry_queue {
     uint64_t id; /* never used again, unlike its address */
     bool blocking, is_default;
     ferry_cuda_stream *stream; /* NULL on the task engine */
+    ferry_track *track;        /* NULL outside the checking mode */
+    ferry_timeline *timeline;  /* NULL without a trace */
     _Atomic(const char *) fallback_reason;
     atomic_size_t references;
     ferry_counter completed;
@@ -55,6 +60,7 @@ struct ferry_queue {
     _Atomic(ferry_recorder *) recorder;
     ferry_waiter *waiters;
     uint64_t submitted;
+    size_t hidden;          /* how many of the pending commands are */
     bool stream_is_settled; /* it has been waited for since the last command */
     bool active;            /* a thread is running it, or it waits for a lane or an event */
 
@@ -70,6 +76,10 @@ struct ferry_queue {
 
 void ferry_queue_retain(ferry_queue *queue);
 void ferry_queue_release(ferry_queue *queue);
+
+/* Makes and destroys its track and its timeline. The second may follow a failure of the first. */
+ferry_status ferry_queue_observe(ferry_queue *queue, const char *call);
+void ferry_queue_stop_observing(ferry_queue *queue);
 
 /* Runs an active queue's commands for as long as they suit `lane`, then hands it on. */
 void ferry_queue_run(ferry_queue *queue, ferry_lane_kind lane);

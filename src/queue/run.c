@@ -50,12 +50,25 @@ static ferry_status execute(ferry_command *command, ferry_queue *queue) {
     return type->run != NULL ? type->run(command, queue) : FERRY_OK;
 }
 
+static ferry_status execute_timed(ferry_command *command, ferry_queue *queue) {
+    const ferry_command_type *type = command->type;
+    if (queue->timeline == NULL || type->is_hidden || (type->run == NULL && type->issue == NULL)) {
+        return execute(command, queue);
+    }
+    ferry_cuda_stream *stream = goes_on_stream(command, queue) ? queue->stream : NULL;
+    ferry_timeline_begin(queue->timeline, stream);
+    ferry_status status = execute(command, queue);
+    ferry_timeline_end(queue->timeline, stream,
+                       (ferry_operation){command->call, command->moved_bytes, command->arrow});
+    return status;
+}
+
 /* The lock is held, except while the command runs. */
 static void run_head(ferry_queue *queue, bool skipped) {
     ferry_command *command = queue->pending.head;
     pthread_mutex_unlock(&queue->lock);
     bool finishes = !skipped && !goes_on_stream(command, queue);
-    ferry_status status = skipped ? FERRY_OK : execute(command, queue);
+    ferry_status status = skipped ? FERRY_OK : execute_timed(command, queue);
     if (command->type->retire != NULL) {
         command->type->retire(command);
     }
@@ -67,6 +80,7 @@ static void run_head(ferry_queue *queue, bool skipped) {
         ferry_queue_check_alarms(queue, ferry_counter_read(&queue->completed) + 1);
     }
     queue->pending.head = command->next;
+    queue->hidden -= command->type->is_hidden;
     queue->stream_is_settled = false;
     free(command);
     ferry_counter_increment(&queue->completed);

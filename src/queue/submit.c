@@ -1,4 +1,5 @@
 /* Takes commands into a queue, or into its recording. */
+#include "base/settings.h"
 #include "device/device.h"
 #include "device/waiting.h"
 #include "queue/lane.h"
@@ -40,14 +41,15 @@ static ferry_status check_recordable(const ferry_command *first) {
 
 /* The lock is held, except while it waits. */
 static ferry_status make_room(ferry_queue *queue, const char *call) {
-    while (queue->submitted - ferry_counter_read(&queue->completed) >= FERRY_QUEUE_BACKLOG) {
+    while (queue->submitted - ferry_counter_read(&queue->completed) - queue->hidden >=
+           FERRY_QUEUE_BACKLOG) {
         if (ferry_queue_of_host_function() != NULL) {
             return ferry_fail(FERRY_ERR_LIMIT, call,
                               "queue holds its backlog of %d operations, and a host function must "
                               "not block; enqueue from another thread",
                               FERRY_QUEUE_BACKLOG);
         }
-        uint64_t target = queue->submitted - FERRY_QUEUE_BACKLOG + 1;
+        uint64_t target = queue->submitted - queue->hidden - FERRY_QUEUE_BACKLOG + 1;
         pthread_mutex_unlock(&queue->lock);
         ferry_counter_wait(&queue->completed, target, ferry_wait_spin_ns(queue->device));
         pthread_mutex_lock(&queue->lock);
@@ -67,19 +69,30 @@ ferry_status ferry_queue_submit(ferry_queue *queue, ferry_command *first) {
     return ferry_queue_submit_holding(queue, first, NULL);
 }
 
+static void add_pending(ferry_queue *queue, ferry_command *first) {
+    for (const ferry_command *command = first; command != NULL; command = command->next) {
+        queue->hidden += command->type->is_hidden;
+    }
+    queue->submitted += ferry_command_append(&queue->pending, first);
+}
+
 void ferry_queue_append(ferry_queue *queue, ferry_command *command) {
     pthread_mutex_lock(&queue->lock);
-    queue->submitted += ferry_command_append(&queue->pending, command);
+    add_pending(queue, command);
     ferry_queue_start_and_unlock(queue);
 }
 
 bool ferry_queue_waits_in_calls(const ferry_queue *queue) {
-    return queue->blocking && ferry_queue_of_host_function() != queue;
+    if (queue->blocking) {
+        return ferry_queue_of_host_function() != queue;
+    }
+    /* A host function that waited could be waiting for itself. */
+    return ferry_settings_get()->synchronises && ferry_queue_of_host_function() == NULL;
 }
 
 /* The lock is held, except while it waits for room. */
-static ferry_status admit(ferry_queue *queue, const ferry_command *first, const char *call,
-                          bool records) {
+static ferry_status check_room(ferry_queue *queue, const ferry_command *first, const char *call,
+                               bool records) {
     if (records) {
         return check_recordable(first);
     }
@@ -100,7 +113,7 @@ static void note_fallbacks(ferry_queue *queue, const ferry_command *first) {
 }
 
 /* Takes the lock, and gives it up if it fails. */
-static ferry_status enter(ferry_queue *queue, const ferry_command *first, const char *call,
+static ferry_status enter(ferry_queue *queue, ferry_command *first, const char *call,
                           ferry_recorder **recorder) {
     ferry_status status = ferry_lanes_check_process(call);
     if (status != FERRY_OK) {
@@ -108,7 +121,10 @@ static ferry_status enter(ferry_queue *queue, const ferry_command *first, const 
     }
     pthread_mutex_lock(&queue->lock);
     *recorder = first->type->releases ? NULL : queue->recorder;
-    status = admit(queue, first, call, *recorder != NULL);
+    status = check_room(queue, first, call, *recorder != NULL);
+    if (status == FERRY_OK && queue->track != NULL && *recorder == NULL) {
+        status = ferry_order_admit(queue, first);
+    }
     if (status != FERRY_OK) {
         pthread_mutex_unlock(&queue->lock);
     }
@@ -131,7 +147,7 @@ ferry_status ferry_queue_submit_holding(ferry_queue *queue, ferry_command *first
         pthread_mutex_unlock(&queue->lock);
         return FERRY_OK;
     }
-    queue->submitted += ferry_command_append(&queue->pending, first);
+    add_pending(queue, first);
     /* The wait begins under this lock, or another thread's could take this call's failure. */
     bool waits = ferry_queue_waits_in_calls(queue);
     ferry_waiter waiter;

@@ -39,6 +39,12 @@ void ferry_wait_begin(ferry_waiter *waiter, ferry_queue *queue) {
     waiter->failed_at = 0;
     waiter->next = queue->waiters;
     queue->waiters = waiter;
+    waiter->covered = (ferry_clock){0};
+    if (queue->track != NULL) {
+        ferry_order_lock();
+        ferry_clock_read(&waiter->covered, queue->track);
+        ferry_order_unlock();
+    }
     if (queue->reported_through < queue->skip_through) {
         tell(waiter, queue);
     }
@@ -71,6 +77,8 @@ ferry_status ferry_wait_end(ferry_waiter *waiter, ferry_queue *queue, const char
     }
     sign_off(waiter, queue);
     pthread_mutex_unlock(&queue->lock);
+    ferry_clock_finish(&waiter->covered);
+    ferry_clock_clear(&waiter->covered);
     return waiter->failed_at != 0
                ? ferry_fail(waiter->failure.status, call, "%s", waiter->failure.message)
                : status;

@@ -5,7 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MAX_SETTINGS = 16, OUTPUT_BYTES = 800 };
+enum { MAX_SETTINGS = 16, OUTPUT_BYTES = 4000 };
 
 typedef struct environment {
     const char **entries;
@@ -91,8 +91,8 @@ static int run_to_end(const child_program *program, environment variables, FILE 
     return status;
 }
 
-void check_child(const child_program *program, const ferry_device *device,
-                 const char *const *settings, test_site site) {
+const char *run_child(const child_program *program, const ferry_device *device,
+                      const char *const *settings, test_site site) {
     environment variables = copy_environment();
     /* Without this, cmocka does not print a failure that happens outside a test. */
     apply_setting(&variables, "CMOCKA_TEST_ABORT=1");
@@ -109,13 +109,22 @@ void check_child(const child_program *program, const ferry_device *device,
 
     FILE *output = expect_made(tmpfile());
     int status = run_to_end(program, variables, output);
-    char text[OUTPUT_BYTES] = "";
-    ssize_t printed = pread(fileno(output), text, sizeof text - 1, 0);
+    char *text = host_zeros(OUTPUT_BYTES);
+    assert_true(pread(fileno(output), text, OUTPUT_BYTES - 1, 0) >= 0);
     (void)fclose(output);
     if (WIFSIGNALED(status)) {
         fail_at(site, "died of signal %d and printed: %s", WTERMSIG(status), text);
     }
-    if (WEXITSTATUS(status) != 0 || printed != 0) {
+    if (WEXITSTATUS(status) != 0) {
         fail_at(site, "exited with %d and printed: %s", WEXITSTATUS(status), text);
+    }
+    return text;
+}
+
+void check_child(const child_program *program, const ferry_device *device,
+                 const char *const *settings, test_site site) {
+    const char *text = run_child(program, device, settings, site);
+    if (*text != '\0') {
+        fail_at(site, "printed: %s", text);
     }
 }

@@ -43,6 +43,12 @@ typedef struct child_program {
 #define expect_child_passes_on(device, program, ...)                                               \
     check_child(&(program), device, TEST_WORDS(__VA_ARGS__), TEST_SITE(#program))
 
+/* The same again, but it may print. Gives what it printed. */
+#define output_of_child(device, program, ...)                                                      \
+    run_child(&(program), device, TEST_WORDS(__VA_ARGS__), TEST_SITE(#program))
+
+const char *run_child(const child_program *program, const ferry_device *device,
+                      const char *const *settings, test_site site);
 void register_child(child_program *program);
 int child_main(const char *name);
 void check_child(const child_program *program, const ferry_device *device,

@@ -43,6 +43,14 @@ static bool has_word(const char *text, const char *word) {
     return false;
 }
 
+void check_words(const char *text, const char *const *words, test_site site) {
+    for (; *words; words++) {
+        if (!text || !strstr(text, *words)) {
+            fail_at(site, "lacks \"%s\": %s", *words, text ? text : "it is NULL");
+        }
+    }
+}
+
 void check_error(ferry_status status, ferry_status expected, const char *const *words,
                  test_site site) {
     if (status != expected) {

@@ -31,6 +31,9 @@ typedef struct test_site {
 #define expect_null(call, status, ...)                                                             \
     check_error(status_of_pointer(call), status, TEST_WORDS(__VA_ARGS__), TEST_SITE(#call))
 
+/* `text` must hold each of the strings that follow. */
+#define expect_words(text, ...) check_words(text, TEST_WORDS(__VA_ARGS__), TEST_SITE(#text))
+
 /* The status of the call that has just returned `made` on this thread. */
 ferry_status status_of_pointer(const void *made);
 
@@ -38,6 +41,7 @@ __attribute__((format(printf, 2, 3), noreturn)) void fail_at(test_site site, con
                                                              ...);
 void check_ok(ferry_status status, test_site site);
 __attribute__((returns_nonnull)) void *check_made(void *made, test_site site);
+void check_words(const char *text, const char *const *words, test_site site);
 void check_error(ferry_status status, ferry_status expected, const char *const *words,
                  test_site site);
 

@@ -36,18 +36,7 @@ static inline uint32_t *pinned_zeros(ferry_queue *queue, size_t bytes) {
 }
 
 /* The reason for the queue's fallback must hold each of the words. */
-#define expect_fallback(queue, ...)                                                                \
-    check_fallback(queue, TEST_WORDS(__VA_ARGS__), TEST_SITE(#queue))
-
-static inline void check_fallback(const ferry_queue *queue, const char *const *words,
-                                  test_site site) {
-    const char *reason = ferry_queue_fallback_reason(queue);
-    for (; *words; words++) {
-        if (!reason || !strstr(reason, *words)) {
-            fail_at(site, "has no fallback reason with \"%s\": %s", *words, reason ? reason : "");
-        }
-    }
-}
+#define expect_fallback(queue, ...) expect_words(ferry_queue_fallback_reason(queue), __VA_ARGS__)
 
 static inline void expect_no_fallback(const ferry_queue *queue) {
     const char *reason = ferry_queue_fallback_reason(queue);

@@ -1,4 +1,4 @@
-#include "memory/frees.h"
+#include "memory/pending.h"
 
 #include <pthread.h>
 

@@ -1,6 +1,6 @@
 /* The frees that a queue has still to make, for an allocation that finds no room. */
-#ifndef FERRY_MEMORY_FREES_H
-#define FERRY_MEMORY_FREES_H
+#ifndef FERRY_MEMORY_PENDING_H
+#define FERRY_MEMORY_PENDING_H
 
 #include <stdbool.h>
 #include <stdint.h>

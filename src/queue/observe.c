@@ -1,0 +1,68 @@
+/* Gives a queue its name, and its places in the checking mode and on the timeline. */
+#include "base/label.h"
+#include "base/settings.h"
+#include "device/device.h"
+#include "queue/queue.h"
+
+#include <ferry/debug.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void give_name(ferry_queue *queue, const char *label) {
+    char name[ferry_queue_name_bytes];
+    if (*label != '\0') {
+        (void)snprintf(name, sizeof name, "queue \"%s\" on %s", label, queue->device->name);
+    } else {
+        (void)snprintf(name, sizeof name, "queue %" PRIu64 " on %s", queue->id,
+                       queue->device->name);
+    }
+    if (queue->track != NULL) {
+        ferry_order_lock();
+        (void)snprintf(queue->track->name, sizeof queue->track->name, "%s", name);
+        ferry_order_unlock();
+    }
+    if (queue->timeline != NULL) {
+        ferry_timeline_set_name(queue->timeline, name);
+    }
+}
+
+ferry_status ferry_queue_observe(ferry_queue *queue, const char *call) {
+    const ferry_settings *settings = ferry_settings_get();
+    if (settings->checks) {
+        queue->track = calloc(1, sizeof *queue->track);
+        if (queue->track == NULL) {
+            return ferry_fail_host_memory(call);
+        }
+        queue->track->references = 1;
+    }
+    if (settings->trace != ferry_trace_off) {
+        queue->timeline = ferry_timeline_create(queue->device, queue->id);
+        if (queue->timeline == NULL) {
+            return ferry_fail_host_memory(call);
+        }
+    }
+    give_name(queue, "");
+    return FERRY_OK;
+}
+
+void ferry_queue_stop_observing(ferry_queue *queue) {
+    if (queue->track != NULL) {
+        ferry_track_close(queue->track);
+    }
+    if (queue->timeline != NULL) {
+        ferry_timeline_destroy(queue->timeline);
+    }
+}
+
+ferry_status ferry_queue_set_label(ferry_queue *queue, const char *label) {
+    if (queue == NULL || label == NULL) {
+        return ferry_fail_null(__func__, queue == NULL ? "queue" : "label");
+    }
+    give_name(queue, ferry_make_label(label).text);
+    return FERRY_OK;
+}
+
+bool ferry_check_is_on(void) {
+    return ferry_settings_get()->checks;
+}
