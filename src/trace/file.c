@@ -50,7 +50,9 @@ static void put_string(const char *text, size_t length) {
     put("\"");
     for (size_t i = 0; i < length && used < limit; i++) {
         unsigned char c = (unsigned char)text[i];
-        if (c < ' ' || c == '"' || c == '\\') {
+        if (c == '"' || c == '\\') {
+            put("\\%c", c);
+        } else if (c < ' ') {
             put("\\u%04x", c);
         } else {
             buffer[used++] = text[i];
