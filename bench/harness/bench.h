@@ -113,6 +113,7 @@ typedef struct bench_peer {
     bench_function run; /* NULL leaves the peer out */
     bench_target target;
     unsigned variants; /* ways to do the work, of which the fastest counts; 0 means 1 */
+    bool slow;         /* it is timed on its checked run alone */
 } bench_peer;
 
 /* An array that each implementation must write, and what it must then hold. */
@@ -137,8 +138,13 @@ typedef struct bench_comparison {
     ferry_queue *queue;     /* for Ferry's side; NULL means the session's */
 } bench_comparison;
 
-/* Times Ferry and its peers, checks the outputs of each, and prints their rows. */
-BENCH_API void bench_compare(bench_session *session, const bench_comparison *comparison);
+/* Times Ferry and its peers, checks the outputs of each, and prints their rows. Returns Ferry's
+ * speed over that of the first peer that took part, or 0 if there is none or a result is wrong. */
+BENCH_API double bench_compare(bench_session *session, const bench_comparison *comparison);
+
+/* Prints a row for a speed that the case has worked out from earlier ones. */
+BENCH_API void bench_report_speed(bench_session *session, const char *peer, double speed,
+                                  bench_target target);
 
 /* ---- Cases ---- */
 

@@ -76,7 +76,8 @@ bool bench_check(const bench_comparison *comparison, bench_contender *contender)
     bench_require(ferry_queue_wait(session->queue));
 
     contender->call.checked = true;
-    bench_run_once(comparison, contender);
+    double seconds = bench_run_once(comparison, contender);
+    contender->seconds = contender->peer->slow ? seconds : contender->seconds;
     contender->call.checked = false;
 
     bool correct = true;

@@ -28,7 +28,7 @@ static unsigned contenders_of(const bench_session *session, const bench_peer *pe
     return peer->variants == 0 ? 1 : peer->variants;
 }
 
-void bench_compare(bench_session *session, const bench_comparison *comparison) {
+double bench_compare(bench_session *session, const bench_comparison *comparison) {
     if (comparison->outputs[0].count == 0) {
         bench_fail("%s has no output to check", session->case_name);
     }
@@ -65,5 +65,8 @@ void bench_compare(bench_session *session, const bench_comparison *comparison) {
             contenders[i].call.release(contenders[i].call.scratch);
         }
     }
+    bool comparable = count > 1 && contenders[0].correct && contenders[1].correct;
+    double speed = comparable ? contenders[1].seconds / contenders[0].seconds : 0;
     free(contenders);
+    return speed;
 }

@@ -166,6 +166,15 @@ void bench_report_rows(bench_session *session, const bench_comparison *compariso
     }
 }
 
+void bench_report_speed(bench_session *session, const char *peer, double speed,
+                        bench_target target) {
+    row line = {0};
+    SET_CELL(&line, column_case, "%s", session->case_name);
+    SET_CELL(&line, column_peer, "%s", peer);
+    set_ratio(session, &line, target, !session->options->quick, speed);
+    print_row(session, &line);
+}
+
 void bench_report_summary(const bench_session *session) {
     FILE *out = notes(session);
     if (session->wrong_results == 0) {

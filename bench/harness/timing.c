@@ -60,6 +60,9 @@ double bench_run_once(const bench_comparison *comparison, bench_contender *conte
 /* The first run loads code and touches memory. The second shows how many fit in a turn. */
 static size_t warm_up(const bench_comparison *comparison, bench_contender *contender,
                       double turn_seconds) {
+    if (contender->peer->slow) {
+        return 0;
+    }
     bench_run_once(comparison, contender);
     double runs = ceil(turn_seconds / bench_run_once(comparison, contender));
     return (size_t)fmax(1, fmin(runs, max_runs_in_turn));
@@ -107,7 +110,7 @@ void bench_time(const bench_comparison *comparison, bench_contender *contenders,
         take_turn(comparison, &contenders[turn % count], &taken[turn % count]);
     }
     for (size_t i = 0; i < count; i++) {
-        contenders[i].seconds = median(&taken[i]);
+        contenders[i].seconds = taken[i].count > 0 ? median(&taken[i]) : 0;
         free(taken[i].seconds);
     }
     free(taken);
