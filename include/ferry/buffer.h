@@ -8,7 +8,7 @@
 #ifndef FERRY_BUFFER_H
 #define FERRY_BUFFER_H
 
-#include <ferry/queue.h>
+#include <ferry/box.h>
 
 /** A host array and its twin on one device. */
 typedef struct ferry_buffer ferry_buffer;
@@ -41,6 +41,29 @@ FERRY_DETAIL_API ferry_status ferry_buffer_to_device(ferry_queue *queue, ferry_b
 
 /** Enqueues a copy of the twin to the host array, like ferry_buffer_to_device(). */
 FERRY_DETAIL_API ferry_status ferry_buffer_to_host(ferry_queue *queue, ferry_buffer *buffer);
+
+/** Like ferry_buffer_to_device(), for the @p count elements from index @p first on.
+ *
+ * Also fails with FERRY_ERR_BOUNDS if they leave the buffer.
+ */
+FERRY_DETAIL_API ferry_status ferry_buffer_part_to_device(ferry_queue *queue, ferry_buffer *buffer,
+                                                          size_t first, size_t count);
+
+/** The way back of ferry_buffer_part_to_device(). */
+FERRY_DETAIL_API ferry_status ferry_buffer_part_to_host(ferry_queue *queue, ferry_buffer *buffer,
+                                                        size_t first, size_t count);
+
+/** Like ferry_buffer_to_device(), for the box of the size @p extent at the origin of @p array.
+ *
+ * `array.data` points into the host array or into the twin; the box has the same place in both.
+ * Also fails like ferry_copy_box(), and with FERRY_ERR_BOUNDS if the box leaves the buffer.
+ */
+FERRY_DETAIL_API ferry_status ferry_buffer_box_to_device(ferry_queue *queue, ferry_buffer *buffer,
+                                                         ferry_pitched array, ferry_extent extent);
+
+/** The way back of ferry_buffer_box_to_device(). */
+FERRY_DETAIL_API ferry_status ferry_buffer_box_to_host(ferry_queue *queue, ferry_buffer *buffer,
+                                                       ferry_pitched array, ferry_extent extent);
 
 /** Ends the mapping and frees what Ferry allocated, in queue order. It copies nothing.
  *

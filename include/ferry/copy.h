@@ -1,5 +1,5 @@
 /** @file
- * Copies and fills, between any kinds of memory and any devices.
+ * Copies and fills, between any kinds of memory and any devices. ferry/box.h has those of boxes.
  *
  * The direction follows from the pointers. No call here blocks: arrays, pageable ones too, are
  * read and written in queue order and must live until then. Zero sizes succeed. Every call fails
@@ -53,6 +53,16 @@ FERRY_DETAIL_API ferry_status ferry_copy_matrix(ferry_queue *queue, void *dst, s
 #define ferry_copy_matrix_typed(queue, dst, dst_ld, src, src_ld, rows, cols, flags)                \
     ferry_copy_matrix(queue, dst, dst_ld, src, src_ld, rows, cols,                                 \
                       FERRY_DETAIL_COMMON_SIZE(dst, src), flags)
+
+/** Enqueues a copy of the transpose of @p src, which is @p rows x @p cols, to @p dst.
+ *
+ * Both are column-major, so `dst[c + r * dst_ld]` becomes `src[r + c * src_ld]`. Padding is never
+ * written. Fails with FERRY_ERR_ARGUMENT if @p src_ld is below @p rows or @p dst_ld below @p cols.
+ * Matrices that share an element fail with FERRY_ERR_OVERLAP, unless no element would move.
+ */
+FERRY_DETAIL_API ferry_status ferry_copy_transposed(ferry_queue *queue, void *dst, size_t dst_ld,
+                                                    const void *src, size_t src_ld, size_t rows,
+                                                    size_t cols, size_t elem_size);
 
 /* Subtraction needs compatible pointers, and an array needs a complete element type. */
 #define FERRY_DETAIL_COMMON_SIZE(a, b) (sizeof(__typeof__(*(a))[1]) + 0 * sizeof((a) - (b)))

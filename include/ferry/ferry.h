@@ -8,6 +8,7 @@
 
 #include <ferry/adjacent.h>
 #include <ferry/bin.h>
+#include <ferry/box.h>
 #include <ferry/buffer.h>
 #include <ferry/by_key.h>
 #include <ferry/copy.h>

@@ -1,7 +1,12 @@
+#include "copy/fill.h"
+
 #include "base/status.h"
-#include "copy/copy.h"
+#include "copy/direct.h"
+#include "copy/enqueue.h"
 #include "copy/fill_kernels.h"
-#include "device/device.h"
+#include "copy/host.h"
+#include "copy/launches.h"
+#include "copy/plan.h"
 
 #include <ferry/copy.h>
 #include <string.h>
@@ -16,23 +21,54 @@ static size_t pattern_period(const char *value, size_t elem_size) {
     return 0;
 }
 
-static ferry_status prepare(ferry_command **first, ferry_launch_request request, void *dst,
-                            size_t bytes, const void *value, size_t elem_size) {
-    size_t period = pattern_period(value, elem_size);
+static void fill_first_run(ferry_steps *steps, const ferry_transfer *fill, size_t period) {
+    ferry_launch_request request = ferry_request_on(steps, fill->to.device);
+    char *dst = fill->dst.begin;
+    ferry_command *launch = NULL;
+    ferry_status status = FERRY_OK;
     if (period != 0) {
-        return ferry_prepare_pattern(first, request, dst, bytes, value, period);
+        status =
+            ferry_prepare_pattern(&launch, request, dst, fill->dst.run, fill->src.begin, period);
+    } else {
+        const ferry_copy_side first = {.device = request.device, .pointer = dst};
+        ferry_add_step(steps,
+                       ferry_store_command(steps->call, first, fill->src.begin, fill->src.run));
+        status = ferry_prepare_repeat(&launch, request, dst, fill->dst.run, fill->src.run);
     }
-    *first = ferry_store_command(request.call,
-                                 (ferry_copy_side){.device = request.device, .pointer = dst}, value,
-                                 elem_size);
-    if (*first == NULL) {
-        return FERRY_ERR_NO_MEMORY;
+    ferry_add_launch(steps, status, &launch);
+}
+
+/* Copies the first run over the rest of its plane, or over the other planes. */
+static void spread_first_run(ferry_steps *steps, const ferry_transfer *fill, size_t dim) {
+    if (fill->dst.count[dim] == 1) {
+        return;
     }
-    ferry_status status = ferry_prepare_repeat(&(*first)->next, request, dst, bytes, elem_size);
-    if (status != FERRY_OK) {
-        ferry_command_discard(*first);
+    ferry_transfer copy = {.dst = fill->dst, .to = fill->to, .from = fill->to};
+    copy.dst.begin += copy.dst.pitch[dim];
+    copy.dst.count[dim]--;
+    copy.dst.count[1] = dim == 0 ? 1 : copy.dst.count[1];
+    copy.src = (ferry_byte_box){.begin = fill->dst.begin,
+                                .run = copy.dst.run,
+                                .count = {copy.dst.count[0], copy.dst.count[1]}};
+    if (ferry_has_own_memory(fill->to.device)) {
+        ferry_add_own_launches(steps, fill->to.device, &copy);
+    } else {
+        ferry_add_step(steps, ferry_host_command(steps->call, &copy, 1));
     }
-    return status;
+}
+
+void ferry_add_fill(ferry_steps *steps, const ferry_transfer *fill) {
+    size_t period = pattern_period(fill->src.begin, fill->src.run);
+    if (!ferry_is_flat(fill) && ferry_has_own_memory(fill->to.device) && period != 0 &&
+        period <= ferry_word_bytes(fill)) {
+        ferry_transfer periodic = *fill;
+        periodic.src.run = period;
+        ferry_add_own_launches(steps, fill->to.device, &periodic);
+        return;
+    }
+    fill_first_run(steps, fill, period);
+    spread_first_run(steps, fill, 0);
+    spread_first_run(steps, fill, 1);
 }
 
 ferry_status ferry_fill(ferry_queue *queue, void *dst, const void *value, size_t count,
@@ -44,19 +80,8 @@ ferry_status ferry_fill(ferry_queue *queue, void *dst, const void *value, size_t
         return status;
     }
     ferry_place to;
-    ferry_place from;
-    if (ferry_locate(&to, __func__, "dst", dst, bytes) != FERRY_OK ||
-        ferry_locate(&from, __func__, "value", value, elem_size) != FERRY_OK) {
-        return ferry_last_status();
-    }
-    if (from.device->kind != FERRY_DEVICE_HOST) {
-        return ferry_fail(FERRY_ERR_ARGUMENT, __func__,
-                          "value %p is memory of %s; pass a host address", value,
-                          from.device->name);
-    }
-    ferry_command *first = NULL;
-    status = prepare(&first,
-                     (ferry_launch_request){.call = __func__, .queue = queue, .device = to.device},
-                     dst, bytes, value, elem_size);
-    return status == FERRY_OK ? ferry_queue_submit(queue, first) : status;
+    status = ferry_locate(&to, __func__, "dst", dst, bytes);
+    return status != FERRY_OK ? status
+                              : ferry_enqueue_fill(__func__, queue, ferry_flat_box(dst, bytes), to,
+                                                   value, elem_size);
 }

@@ -1,6 +1,7 @@
 /* Imitations of the kernels that the tests need, which take the real ones' parameters. */
 #include "parts.h"
 
+#include "copy/box_jobs.h"
 #include "device/probe.h"
 #include "support/step.h"
 
@@ -52,6 +53,46 @@ static bool write_pattern(const void *call) {
         }
     }
     return true;
+}
+
+static char *run_at(ferry_job_side side, size_t row, size_t rows) {
+    return (char *)(side.address + row % rows * side.row_pitch + row / rows * side.plane_pitch);
+}
+
+static bool move_runs(ferry_box_job job) {
+    const uint64_t value[] = {job.src.row_pitch, job.src.plane_pitch};
+    size_t bytes = (size_t)job.run * job.word_bytes;
+    size_t runs = job.words / job.run;
+    if (!is_reachable(run_at(job.dst, runs - 1, job.rows), bytes) ||
+        (job.src.address && !is_reachable(run_at(job.src, runs - 1, job.rows), bytes))) {
+        return false;
+    }
+    for (size_t row = 0; row < runs; row++) {
+        char *to = run_at(job.dst, row, job.rows);
+        if (job.src.address) {
+            memcpy(to, run_at(job.src, row, job.rows), bytes);
+        }
+        for (size_t at = 0; !job.src.address && at < bytes; at += job.word_bytes) {
+            memcpy(to + at, value, job.word_bytes);
+        }
+    }
+    return true;
+}
+
+static bool move_box(const void *call) {
+    ferry_box_job job;
+    memcpy(&job, &((const kernel_call *)call)->words[FIRST_WORD + GRID_WORDS], sizeof job);
+    return move_runs(job);
+}
+
+static bool move_batch(const void *call) {
+    ferry_batch_job batch;
+    memcpy(&batch, &((const kernel_call *)call)->words[FIRST_WORD + GRID_WORDS], sizeof batch);
+    bool sound = true;
+    for (size_t i = 0; sound && i < ferry_boxes_per_launch && batch.ends[i] != 0; i++) {
+        sound = move_runs(ferry_job_in_full(batch.boxes[i]));
+    }
+    return sound;
 }
 
 static bool step(const void *call) {
@@ -119,6 +160,8 @@ static bool do_nothing(const void *call) {
 const imitation *imitation_of(const char *kernel) {
     static const imitation known[] = {{"ferry_probe_device", probe, 0},
                                       {"detail_write_pattern_gpu", write_pattern, 0},
+                                      {"detail_move_box_gpu", move_box, 0},
+                                      {"detail_move_batch_gpu", move_batch, 0},
                                       {"detail_step_gpu", step, 0},
                                       {"detail_step_by_external_gpu", step_by_external, 0},
                                       {"step_in_a_region", step_in_a_region, 0},

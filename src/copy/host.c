@@ -1,0 +1,104 @@
+#include "copy/host.h"
+
+#include "copy/runs.h"
+#include "copy/tuning.h"
+#include "device/device.h"
+#include "launch/cpu.h"
+
+#include <omp.h>
+
+typedef struct host_copy {
+    ferry_transfer whole;
+    ferry_cut cut;
+} host_copy;
+
+typedef struct host_command {
+    ferry_command base;
+    size_t threads, pieces, count;
+    bool past_cache;
+    host_copy copies[];
+} host_command;
+
+/* What the team runs, in the manner of a kernel with one item for each thread. */
+typedef struct team_packet {
+    ferry_detail_grid grid;
+    const host_command *command;
+} team_packet;
+
+/* The pieces are numbered through all the copies. */
+static void copy_pieces(const host_command *host, size_t begin, size_t end) {
+    size_t first = 0;
+    for (const host_copy *copy = host->copies; first < end; copy++) {
+        size_t last = first + ferry_piece_count(&copy->cut);
+        for (; begin < last && begin < end; begin++) {
+            ferry_transfer piece = ferry_piece_of(&copy->whole, &copy->cut, begin - first);
+            ferry_copy_on_host(&piece.dst, &piece.src,
+                               host->past_cache && piece.dst.run >= ferry_uncached_from_run);
+        }
+        first = last;
+    }
+}
+
+static void copy_shares(const void *packet, ferry_detail_cpu_work *work) {
+    const host_command *host = ((const team_packet *)packet)->command;
+    copy_pieces(host, host->pieces * work->begin / host->threads,
+                host->pieces * work->end / host->threads);
+}
+
+static ferry_status run_on_host(ferry_command *command, ferry_queue *queue) {
+    static const ferry_detail_kernel kernel = {.host_body = copy_shares};
+    (void)queue;
+    const host_command *host = (const host_command *)command;
+    if (host->threads == 1) {
+        copy_pieces(host, 0, host->pieces);
+        return FERRY_OK;
+    }
+    const team_packet packet = {{.x.extent = (uint32_t)host->threads, .y.extent = 1, .z.extent = 1},
+                                host};
+    return ferry_run_on_cpu(command->call, ferry_host_device(), &kernel, &packet, 0,
+                            &(ferry_cpu_options){.threads = host->threads});
+}
+
+static void each_pointer(const ferry_command *command, ferry_pointer_visitor *visit,
+                         void *context) {
+    const host_command *host = (const host_command *)command;
+    for (size_t i = 0; i < host->count; i++) {
+        visit(context, host->copies[i].whole.dst.begin);
+        visit(context, host->copies[i].whole.src.begin);
+    }
+}
+
+/* A transposition goes by tiles that stay in the cache, and writes along its destination. */
+static host_copy cut_up(ferry_transfer whole) {
+    enum { tile_side = 64, large_element = 1024 };
+    if (!ferry_boxes_cross(&whole.src, &whole.dst) || whole.dst.run >= large_element) {
+        return (host_copy){whole, ferry_cut_in_order(&whole, ferry_piece_bytes, ferry_piece_runs)};
+    }
+    ferry_swap_dimensions(&whole);
+    return (host_copy){whole, ferry_cut_into_tiles(&whole, whole.dst.run, tile_side, tile_side)};
+}
+
+ferry_command *ferry_host_command(const char *call, const ferry_transfer *transfers, size_t count) {
+    static const ferry_command_type type = {
+        .run = run_on_host, .each_pointer = each_pointer, .recordable = true};
+    size_t touched = 0;
+    for (size_t i = 0; i < count; i++) {
+        touched += ferry_box_runs(&transfers[i].dst) * (transfers[i].dst.run + ferry_cache_line);
+    }
+    size_t threads = touched < ferry_team_from_bytes ? 1 : (size_t)omp_get_max_threads();
+    host_command *host =
+        ferry_command_create(call, &type, threads > 1 ? ferry_lane_team : ferry_lane_device,
+                             sizeof *host + (count * sizeof *host->copies));
+    if (host == NULL) {
+        return NULL;
+    }
+    host->threads = threads;
+    host->past_cache = touched >= ferry_uncached_from_bytes;
+    host->count = count;
+    host->pieces = 0;
+    for (size_t i = 0; i < count; i++) {
+        host->copies[i] = cut_up(transfers[i]);
+        host->pieces += ferry_piece_count(&host->copies[i].cut);
+    }
+    return &host->base;
+}

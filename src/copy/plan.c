@@ -1,0 +1,109 @@
+#include "copy/plan.h"
+
+#include "base/settings.h"
+#include "copy/direct.h"
+#include "copy/fill.h"
+#include "copy/host.h"
+#include "copy/launches.h"
+#include "copy/staged.h"
+#include "copy/tuning.h"
+#include "device/device.h"
+#include "queue/queue.h"
+
+typedef enum method { by_host, by_staging, directly, by_own_launch, by_shared_launch } method;
+
+bool ferry_has_own_memory(const ferry_device *device) {
+    return device->kind == FERRY_DEVICE_GPU ||
+           (device->kind == FERRY_DEVICE_CPU && ferry_settings_get()->cpu_runs_gpu_algorithms);
+}
+
+bool ferry_issues_on(const ferry_queue *queue, const ferry_device *device) {
+    return queue->stream != NULL && queue->device == device;
+}
+
+/* The device that would run a kernel for it. */
+static ferry_device *mover_of(const ferry_transfer *transfer) {
+    return ferry_has_own_memory(transfer->to.device) ? transfer->to.device : transfer->from.device;
+}
+
+static bool reaches(const ferry_device *device, ferry_place place) {
+    return place.device == device || place.pinned;
+}
+
+/* Off a stream, OpenMP would make a call for each run. */
+static bool engine_can_stride(const ferry_transfer *transfer, const ferry_queue *queue) {
+    return ferry_issues_on(queue, mover_of(transfer)) && transfer->dst.count[1] == 1 &&
+           transfer->dst.pitch[0] <= ferry_cuda_max_pitch &&
+           transfer->src.pitch[0] <= ferry_cuda_max_pitch;
+}
+
+/* The engine takes a fixed time for each run, and more for each page of the host's. A kernel takes
+ * a fixed time for each word. */
+static bool engine_is_faster(const ferry_transfer *transfer) {
+    size_t run = transfer->dst.run;
+    if (!transfer->to.pinned && !transfer->from.pinned) {
+        return run >= ferry_engine_from_run && ferry_word_bytes(transfer) == 1;
+    }
+    const ferry_byte_box *on_host = transfer->to.pinned ? &transfer->dst : &transfer->src;
+    return run >= (on_host->pitch[0] == run ? ferry_engine_from_packed_run : ferry_engine_from_run);
+}
+
+static method choose_within_reach(const ferry_transfer *transfer, const ferry_queue *queue,
+                                  bool has_company) {
+    if (has_company && ferry_can_share_a_launch(transfer)) {
+        return by_shared_launch;
+    }
+    bool suits_engine = engine_can_stride(transfer, queue) && engine_is_faster(transfer);
+    return ferry_is_flat(transfer) || suits_engine ? directly : by_own_launch;
+}
+
+static method choose(const ferry_transfer *transfer, const ferry_queue *queue, bool has_company) {
+    const ferry_device *mover = mover_of(transfer);
+    if (!ferry_has_own_memory(mover)) {
+        return by_host;
+    }
+    if (reaches(mover, transfer->to) && reaches(mover, transfer->from)) {
+        return choose_within_reach(transfer, queue, has_company);
+    }
+    if (transfer->to.device->cuda != NULL && transfer->from.device->cuda != NULL) {
+        return ferry_is_flat(transfer) || engine_can_stride(transfer, queue) ? directly
+                                                                             : by_staging;
+    }
+    return ferry_is_flat(transfer) && transfer->dst.run < ferry_staged_from_bytes ? directly
+                                                                                  : by_staging;
+}
+
+void ferry_plan(ferry_steps *steps, ferry_transfer *transfers, size_t count) {
+    if (transfers->fills) {
+        ferry_add_fill(steps, transfers);
+        return;
+    }
+    ferry_shared_launch shared;
+    shared.count = 0;
+    size_t on_host = 0; /* these gather at the front */
+    for (size_t i = 0; i < count && steps->status == FERRY_OK; i++) {
+        ferry_transfer each = transfers[i];
+        switch (choose(&each, steps->queue, count > 1)) {
+        case by_host:
+            transfers[i] = transfers[on_host];
+            transfers[on_host++] = each;
+            break;
+        case by_staging:
+            ferry_add_step(steps, ferry_staged_command(steps->call, &each));
+            break;
+        case directly:
+            ferry_add_step(steps, ferry_direct_command(steps->call, &each));
+            break;
+        case by_own_launch:
+            ferry_add_own_launches(steps, mover_of(&each), &each);
+            break;
+        case by_shared_launch:
+            ferry_join_launch(steps, &shared, mover_of(&each), &each);
+            break;
+        }
+    }
+    ferry_end_shared_launch(steps, &shared);
+    if (on_host > 0) {
+        ferry_add_step(steps, ferry_host_command(steps->call, transfers, on_host));
+    }
+}
