@@ -6,10 +6,12 @@
 #include "launch/cpu.h"
 
 #include <omp.h>
+#include <stdalign.h>
 
 typedef struct host_copy {
     ferry_transfer whole;
     ferry_cut cut;
+    bool by_tiles; /* it is a transposition whose destination has no gaps along dimension 0 */
 } host_copy;
 
 typedef struct host_command {
@@ -25,6 +27,21 @@ typedef struct team_packet {
     const host_command *command;
 } team_packet;
 
+enum { tile_bytes = 16 << 10 };
+
+/* Through a packed tile, since the columns of a matrix may all fall in one set of the cache. */
+static void transpose_tile(const ferry_transfer *piece) {
+    alignas(ferry_cache_line) char room[tile_bytes];
+    ferry_transfer gather = {.dst = piece->src, .src = piece->src};
+    gather.dst.begin = room;
+    gather.dst.pitch[0] = gather.dst.run * gather.dst.count[1];
+    const ferry_byte_box tile = gather.dst;
+    ferry_swap_dimensions(&gather);
+    ferry_merge_dimensions(&gather);
+    ferry_copy_on_host(&gather.dst, &gather.src, false);
+    ferry_copy_on_host(&piece->dst, &tile, false);
+}
+
 /* The pieces are numbered through all the copies. */
 static void copy_pieces(const host_command *host, size_t begin, size_t end) {
     size_t first = 0;
@@ -32,8 +49,12 @@ static void copy_pieces(const host_command *host, size_t begin, size_t end) {
         size_t last = first + ferry_piece_count(&copy->cut);
         for (; begin < last && begin < end; begin++) {
             ferry_transfer piece = ferry_piece_of(&copy->whole, &copy->cut, begin - first);
-            ferry_copy_on_host(&piece.dst, &piece.src,
-                               host->past_cache && piece.dst.run >= ferry_uncached_from_run);
+            if (copy->by_tiles) {
+                transpose_tile(&piece);
+            } else {
+                ferry_copy_on_host(&piece.dst, &piece.src,
+                                   host->past_cache && piece.dst.run >= ferry_uncached_from_run);
+            }
         }
         first = last;
     }
@@ -68,14 +89,17 @@ static void each_pointer(const ferry_command *command, ferry_pointer_visitor *vi
     }
 }
 
-/* A transposition goes by tiles that stay in the cache, and writes along its destination. */
 static host_copy cut_up(ferry_transfer whole) {
-    enum { tile_side = 64, large_element = 1024 };
-    if (!ferry_boxes_cross(&whole.src, &whole.dst) || whole.dst.run >= large_element) {
-        return (host_copy){whole, ferry_cut_in_order(&whole, ferry_piece_bytes, ferry_piece_runs)};
+    size_t side = 64;
+    while (side > 1 && whole.dst.run > tile_bytes / (side * side)) {
+        side /= 2;
+    }
+    if (side == 1 || !ferry_boxes_cross(&whole.src, &whole.dst)) {
+        return (host_copy){whole, ferry_cut_in_order(&whole, ferry_piece_bytes, ferry_piece_runs),
+                           false};
     }
     ferry_swap_dimensions(&whole);
-    return (host_copy){whole, ferry_cut_into_tiles(&whole, whole.dst.run, tile_side, tile_side)};
+    return (host_copy){whole, ferry_cut_into_tiles(&whole, whole.dst.run, side, side), true};
 }
 
 ferry_command *ferry_host_command(const char *call, const ferry_transfer *transfers, size_t count) {

@@ -51,7 +51,8 @@ static void run_block(bench_session *session, const bench_case *self, copy_memor
                       copy_memory from) {
     size_t rows = self->size;
     bool quick = rows == self->quick_size;
-    size_t cols = quick ? 50 : (rows >= 4096 ? rows : leading_dimension);
+    size_t full_cols = rows >= 4096 ? rows : leading_dimension;
+    size_t cols = quick ? 50 : full_cols;
     ferry_extent matrix = ferry_extent_2d(quick ? 100 : leading_dimension, cols);
     size_t count = matrix.size[0] * cols;
     const void *values = NULL;

@@ -43,7 +43,8 @@ DEVICE_TEST(elements_of_any_size_are_transposed) {
 }
 
 DEVICE_TEST(transposes_go_between_all_kinds_of_memory) {
-    static const transposition shapes[] = {{33, 17, 8}, {301, 260, 4}, {70001, 2, 4}, {2, 9000, 3}};
+    static const transposition shapes[] = {{33, 17, 8},  {301, 260, 4}, {70001, 2, 4},
+                                           {2, 9000, 3}, {9, 5, 3000},  {3, 4, 5000}};
     enum { BYTES = 1200000 };
     for (memory_kind from = 0; from < MEMORY_KINDS; from++) {
         mirrored src = mirrored_array(queue, from, BYTES);

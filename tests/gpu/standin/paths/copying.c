@@ -98,8 +98,8 @@ STREAM_TEST(queues_take_turns_with_the_staging) {
 
 STREAM_TEST(staging_does_not_grow_with_the_queues) {
     enum { QUEUES = 200 };
-    mirrored host = mirrored_array(queue, MEMORY_PAGEABLE, PITCH * 3);
-    mirrored on_gpu = mirrored_array(queue, MEMORY_DEVICE, PITCH * 3);
+    mirrored host = mirrored_array(queue, MEMORY_PAGEABLE, (size_t)PITCH * 3);
+    mirrored on_gpu = mirrored_array(queue, MEMORY_DEVICE, (size_t)PITCH * 3);
     watch_driver();
     for (int i = 0; i < QUEUES; i++) {
         expect_block_arrives(test_queue(device, 0), on_gpu, host, 3);
