@@ -69,8 +69,10 @@ static method choose(const ferry_transfer *transfer, const ferry_queue *queue, b
         return ferry_is_flat(transfer) || engine_can_stride(transfer, queue) ? directly
                                                                              : by_staging;
     }
-    return ferry_is_flat(transfer) && transfer->dst.run < ferry_staged_from_bytes ? directly
-                                                                                  : by_staging;
+    /* The driver stages a flat copy as well as one thread can. */
+    bool suits_driver = ferry_is_flat(transfer) && (transfer->dst.run < ferry_staged_from_bytes ||
+                                                    ferry_threads_for_staging() == 1);
+    return suits_driver ? directly : by_staging;
 }
 
 void ferry_plan(ferry_steps *steps, ferry_transfer *transfers, size_t count) {

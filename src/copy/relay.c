@@ -37,14 +37,14 @@ typedef struct relay {
 } relay;
 
 static slot *slot_of(relay *work, size_t chunk) {
-    return &work->slots[chunk % ferry_staging_slots];
+    return &work->slots[chunk % work->plan->slots];
 }
 
 /* Between a chunk's slot and its source, or else its destination. */
 static ferry_transfer half_of(const relay *work, size_t chunk, bool inwards) {
     ferry_transfer half = ferry_piece_of(&work->plan->whole, &work->plan->chunks, chunk);
     ferry_byte_box *packed = inwards ? &half.dst : &half.src;
-    packed->begin = work->staging + (chunk % ferry_staging_slots * ferry_staging_slot_bytes);
+    packed->begin = work->staging + (chunk % work->plan->slots * ferry_staging_slot_bytes);
     packed->pitch[0] = packed->run;
     packed->pitch[1] = packed->run * packed->count[0];
     *(inwards ? &half.to : &half.from) =
@@ -109,7 +109,7 @@ static void move_on_host(const ferry_relay_plan *plan, ferry_transfer piece) {
     bool past_cache = piece.dst.run >= ferry_uncached_from_run &&
                       (plan->uploads || whole_bytes >= ferry_uncached_from_bytes);
     ferry_copy_on_host(&piece.dst, &piece.src, past_cache);
-    if (plan->uploads ? !past_cache : whole_bytes < ferry_staging_bytes) {
+    if (plan->uploads ? !past_cache : whole_bytes < plan->slots * ferry_staging_slot_bytes) {
         ferry_demote((plan->uploads ? piece.dst : piece.src).begin, ferry_box_bytes(&piece.dst));
     }
 }
@@ -154,12 +154,12 @@ static void help(relay *work) {
 
 /* What its slot's counter reaches when all the pieces of a chunk are done. */
 static uint64_t end_of_pieces(const relay *work, size_t chunk) {
-    return ((chunk / ferry_staging_slots) + 1) * work->pieces;
+    return ((chunk / work->plan->slots) + 1) * work->pieces;
 }
 
 /* Returns how many are open. */
 static size_t open_chunks(relay *work) {
-    size_t wanted = work->landed + (work->plan->uploads ? ferry_staging_slots : 0);
+    size_t wanted = work->landed + (work->plan->uploads ? work->plan->slots : 0);
     size_t open = ferry_counter_read(&work->opened);
     for (; open < wanted && open < work->chunks; open++) {
         ferry_counter_increment(&work->opened);
@@ -174,7 +174,7 @@ static void issue_a_ready_chunk(relay *work) {
                end_of_pieces(work, work->pieced)) {
         work->pieced++;
     }
-    if (work->issued < work->pieced + (uploads ? 0 : ferry_staging_slots) &&
+    if (work->issued < work->pieced + (uploads ? 0 : work->plan->slots) &&
         work->issued < work->chunks) {
         if (!work->failed) {
             start_on_device(work, slot_of(work, work->issued),
@@ -223,11 +223,11 @@ ferry_status ferry_relay(const char *call, ferry_queue *queue, const ferry_relay
                   .pieces = ferry_piece_count(&plan->pieces),
                   .spin_ns = ferry_wait_spin_ns(near)};
     ferry_counter_init(&work.opened);
-    for (size_t i = 0; i < ferry_staging_slots; i++) {
+    for (size_t i = 0; i < plan->slots; i++) {
         ferry_counter_init(&work.slots[i].pieces_done);
     }
     ferry_crew_run(take_part, &work, plan->threads);
-    for (size_t i = 0; i < ferry_staging_slots; i++) {
+    for (size_t i = 0; i < plan->slots; i++) {
         ferry_counter_destroy(&work.slots[i].pieces_done);
     }
     ferry_counter_destroy(&work.opened);

@@ -13,7 +13,7 @@ typedef struct ferry_relay_plan {
     ferry_cut chunks; /* of the whole; each fits a slot */
     ferry_cut pieces; /* of the first chunk, which is as large as any */
     bool uploads;     /* the source is the far side */
-    size_t threads;
+    size_t threads, slots;
 } ferry_relay_plan;
 
 /* Blocks until it is done. The queue's stream must be idle. Without staging, it takes the general

@@ -54,6 +54,12 @@ static bool needs_team_lane(const ferry_transfer *transfer) {
             transfer->from.device->kind == FERRY_DEVICE_CPU);
 }
 
+size_t ferry_threads_for_staging(void) {
+    size_t allowed =
+        ferry_detail_min_size((size_t)omp_get_max_threads(), ferry_host_device()->compute_units);
+    return ferry_detail_min_size(allowed, ferry_staging_threads);
+}
+
 ferry_command *ferry_staged_command(const char *call, const ferry_transfer *transfer) {
     static const ferry_command_type type = {
         .run = run_staged, .each_pointer = each_pointer, .recordable = true};
@@ -74,7 +80,9 @@ ferry_command *ferry_staged_command(const char *call, const ferry_transfer *tran
     plan->chunks = cut_into_chunks(&plan->whole);
     plan->pieces = cut_into_pieces(plan);
     size_t pieces = ferry_piece_count(&plan->chunks) * ferry_piece_count(&plan->pieces);
-    size_t threads = ferry_detail_min_size((size_t)omp_get_max_threads(), ferry_staging_threads);
+    size_t threads = ferry_threads_for_staging();
+    plan->slots = ferry_slots_per_thread * threads;
+    plan->slots = plan->slots > ferry_least_staging_slots ? plan->slots : ferry_least_staging_slots;
     plan->threads =
         plan->uploads || downloads ? ferry_detail_min_size(threads, (pieces + 1) / 2) : 1;
     return &staged->base;

@@ -5,6 +5,9 @@
 #include "copy/transfer.h"
 #include "queue/command.h"
 
+/* How many threads a copy that this one enqueues may have. */
+size_t ferry_threads_for_staging(void);
+
 /* Returns NULL with FERRY_ERR_NO_MEMORY. */
 ferry_command *ferry_staged_command(const char *call, const ferry_transfer *transfer);
 

@@ -11,10 +11,12 @@ enum {
     /* A shorter flat copy is left to the driver's own staging. */
     ferry_staged_from_bytes = 512 << 10,
 
-    /* A GPU is half as fast on lines that a core has in its own cache. So the ring of slots is
-     * larger than the caches of all the threads that use it. */
+    /* A GPU is half as fast on lines that a core has in its own cache. So a copy goes round more
+     * slots than its threads' caches hold, but few enough to stay in the cache that they share. */
     ferry_staging_threads = 8,
-    ferry_staging_slots = 16,
+    ferry_slots_per_thread = 2,
+    ferry_least_staging_slots = 4,
+    ferry_staging_slots = ferry_slots_per_thread * ferry_staging_threads,
     ferry_staging_slot_bytes = 2 << 20,
     ferry_staging_bytes = ferry_staging_slots * ferry_staging_slot_bytes,
     ferry_most_staging_rings = 4,
