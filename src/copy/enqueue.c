@@ -4,6 +4,7 @@
 #include "copy/overlap.h"
 #include "copy/plan.h"
 #include "device/device.h"
+#include "memory/audit.h"
 
 /* Its dimensions have been merged, which leaves a pitch of 0 wherever the count is 1. */
 static bool moves_nothing(const ferry_transfer *transfer) {
@@ -11,6 +12,18 @@ static bool moves_nothing(const ferry_transfer *transfer) {
     const ferry_byte_box *src = &transfer->src;
     return !transfer->fills && dst->begin == src->begin && dst->pitch[0] == src->pitch[0] &&
            dst->pitch[1] == src->pitch[1];
+}
+
+/* A fill has read its value by the time that it returns. */
+static ferry_accesses *accesses_of(const ferry_transfer *transfers, size_t count) {
+    ferry_accesses *accesses = NULL;
+    for (const ferry_transfer *each = transfers; each < transfers + count; each++) {
+        ferry_note_range(&accesses, each->dst, true);
+        if (!each->fills) {
+            ferry_note_range(&accesses, each->src, false);
+        }
+    }
+    return accesses;
 }
 
 ferry_status ferry_enqueue_transfers(const char *call, ferry_queue *queue,
@@ -40,7 +53,7 @@ ferry_status ferry_enqueue_transfers(const char *call, ferry_queue *queue,
         ferry_command_discard(steps.commands.head);
         return steps.status;
     }
-    return ferry_queue_submit(queue, steps.commands.head);
+    return ferry_submit_audited(queue, steps.commands.head, NULL, accesses_of(transfers, kept));
 }
 
 ferry_status ferry_enqueue_copy(const char *call, ferry_queue *queue, ferry_byte_box dst,

@@ -32,10 +32,10 @@ static void fill_first_run(ferry_steps *steps, const ferry_transfer *fill, size_
     } else {
         const ferry_copy_side first = {.device = request.device, .pointer = dst};
         ferry_add_step(steps,
-                       ferry_store_command(steps->call, first, fill->src.begin, fill->src.run));
+                       ferry_store_command(steps->call, first, fill->src.begin, fill->src.run), 0);
         status = ferry_prepare_repeat(&launch, request, dst, fill->dst.run, fill->src.run);
     }
-    ferry_add_launch(steps, status, &launch);
+    ferry_add_launch(steps, status, &launch, fill->dst.run);
 }
 
 /* Copies the first run over the rest of its plane, or over the other planes. */
@@ -53,7 +53,8 @@ static void spread_first_run(ferry_steps *steps, const ferry_transfer *fill, siz
     if (ferry_has_own_memory(fill->to.device)) {
         ferry_add_own_launches(steps, fill->to.device, &copy);
     } else {
-        ferry_add_step(steps, ferry_host_command(steps->call, &copy, 1));
+        ferry_add_step(steps, ferry_host_command(steps->call, &copy, 1),
+                       ferry_box_bytes(&copy.dst));
     }
 }
 

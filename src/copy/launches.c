@@ -68,7 +68,7 @@ static void add_boxes(ferry_steps *steps, ferry_device *device, const ferry_tran
         ferry_command *launch = NULL;
         ferry_add_launch(
             steps, ferry_prepare_box(&launch, request_for(steps, device, &piece, tiles), &job),
-            &launch);
+            &launch, ferry_box_bytes(&piece.dst));
     }
 }
 
@@ -115,7 +115,7 @@ static void add_transposes(ferry_steps *steps, ferry_device *device, const ferry
         ferry_add_launch(
             steps,
             ferry_prepare_transpose(&launch, request_for(steps, device, &piece, tiles), &job),
-            &launch);
+            &launch, ferry_box_bytes(&piece.dst));
     }
 }
 
@@ -167,6 +167,7 @@ void ferry_join_launch(ferry_steps *steps, ferry_shared_launch *launch, ferry_de
     uint64_t shift = (uint64_t)__builtin_ctzl(ferry_word_bytes(transfer));
     size_t words = ferry_box_bytes(dst) >> shift;
     size_t index = launch->count++;
+    launch->bytes += ferry_box_bytes(dst);
     launch->job.boxes[index] = (ferry_brief_job){
         (uintptr_t)dst->begin,
         (uintptr_t)src->begin,
@@ -202,7 +203,7 @@ static ferry_status issue_nothing(ferry_command *command, ferry_queue *queue,
 
 static ferry_command *uses_of(const ferry_steps *steps, const ferry_shared_launch *launch) {
     static const ferry_command_type type = {
-        .issue = issue_nothing, .each_pointer = each_use, .recordable = true};
+        .issue = issue_nothing, .each_pointer = each_use, .recordable = true, .is_hidden = true};
     uses_command *uses = ferry_command_create(steps->call, &type, ferry_lane_any, sizeof *uses);
     if (uses != NULL) {
         uses->base.issues_on = steps->queue->device;
@@ -222,7 +223,8 @@ void ferry_end_shared_launch(ferry_steps *steps, ferry_shared_launch *launch) {
     ferry_launch_request request =
         request_for(steps, launch->device, NULL, launch->job.ends[launch->count - 1]);
     ferry_command *command = NULL;
-    ferry_add_launch(steps, ferry_prepare_batch(&command, request, &launch->job), &command);
-    ferry_add_step(steps, uses_of(steps, launch));
+    ferry_add_launch(steps, ferry_prepare_batch(&command, request, &launch->job), &command,
+                     launch->bytes);
+    ferry_add_step(steps, uses_of(steps, launch), 0);
     launch->count = 0;
 }

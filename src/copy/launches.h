@@ -14,7 +14,7 @@ void ferry_add_own_launches(ferry_steps *steps, ferry_device *device,
 
 /* A launch that is collecting boxes. It starts with a `count` of 0. */
 typedef struct ferry_shared_launch {
-    size_t count;
+    size_t count, bytes;
     ferry_device *device;
     ferry_batch_job job;
 } ferry_shared_launch;

@@ -83,18 +83,21 @@ void ferry_plan(ferry_steps *steps, ferry_transfer *transfers, size_t count) {
     ferry_shared_launch shared;
     shared.count = 0;
     size_t on_host = 0; /* these gather at the front */
+    size_t host_bytes = 0;
     for (size_t i = 0; i < count && steps->status == FERRY_OK; i++) {
         ferry_transfer each = transfers[i];
+        size_t bytes = ferry_box_bytes(&each.dst);
         switch (choose(&each, steps->queue, count > 1)) {
         case by_host:
             transfers[i] = transfers[on_host];
             transfers[on_host++] = each;
+            host_bytes += bytes;
             break;
         case by_staging:
-            ferry_add_step(steps, ferry_staged_command(steps->call, &each));
+            ferry_add_step(steps, ferry_staged_command(steps->call, &each), bytes);
             break;
         case directly:
-            ferry_add_step(steps, ferry_direct_command(steps->call, &each));
+            ferry_add_step(steps, ferry_direct_command(steps->call, &each), bytes);
             break;
         case by_own_launch:
             ferry_add_own_launches(steps, mover_of(&each), &each);
@@ -106,6 +109,6 @@ void ferry_plan(ferry_steps *steps, ferry_transfer *transfers, size_t count) {
     }
     ferry_end_shared_launch(steps, &shared);
     if (on_host > 0) {
-        ferry_add_step(steps, ferry_host_command(steps->call, transfers, on_host));
+        ferry_add_step(steps, ferry_host_command(steps->call, transfers, on_host), host_bytes);
     }
 }

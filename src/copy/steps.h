@@ -9,24 +9,26 @@ typedef struct ferry_steps {
     const char *call;
     const ferry_queue *queue;
     ferry_command_list commands;
-    ferry_status status; /* of the first step that could not be made; then none must run */
+    ferry_status status; /* of a step that could not be made; then none must run */
 } ferry_steps;
 
-/* NULL stands for a command that there was no memory for. */
-static inline void ferry_add_step(ferry_steps *steps, ferry_command *command) {
-    ferry_command_append(&steps->commands, command);
-    if (command == NULL && steps->status == FERRY_OK) {
+/* NULL stands for a command that there was no memory for. `bytes` is what the timeline shows. */
+static inline void ferry_add_step(ferry_steps *steps, ferry_command *command, size_t bytes) {
+    if (command != NULL) {
+        command->moved_bytes = bytes;
+        ferry_command_append(&steps->commands, command);
+    } else if (steps->status == FERRY_OK) {
         steps->status = FERRY_ERR_NO_MEMORY;
     }
 }
 
 /* Takes what a function like ferry_launch_prepare() gave. */
 static inline void ferry_add_launch(ferry_steps *steps, ferry_status status,
-                                    ferry_command *const *command) {
-    if (status == FERRY_OK) {
-        ferry_command_append(&steps->commands, *command);
-    } else if (steps->status == FERRY_OK) {
+                                    ferry_command *const *command, size_t bytes) {
+    if (status != FERRY_OK) {
         steps->status = status;
+    } else if (*command != NULL) {
+        ferry_add_step(steps, *command, bytes);
     }
 }
 
