@@ -12,6 +12,9 @@ ferry_add_suite(checking)
 ferry_add_suite(trace)
 include(groups/Groups.cmake)
 
+set_property(SOURCE kernels/locals/escaping.c APPEND PROPERTY COMPILE_DEFINITIONS
+             TEST_HAVE_NVPTX=$<BOOL:${FERRY_GPU_ARCH}>)
+
 # MPFR is the reference for exact sums, and Jansson reads traces.
 ferry_link_archives(test-algorithms libmpfr-dev mpfr gmp)
 ferry_link_archives(test-trace libjansson-dev jansson)
