@@ -30,10 +30,11 @@ void *ferry_clone(ferry_queue *queue, const void *src, size_t count, size_t elem
         (bytes > 0 && ferry_locate(&from, __func__, "src", src, bytes) != FERRY_OK)) {
         return NULL;
     }
-    void *clone = ferry_allocate(__func__, queue->device, bytes, false, ferry_origin_alloc);
-    /* A failure after enqueueing is a blocking queue's, whose copy has then ended. */
+    void *clone = ferry_allocate_array(__func__, queue, bytes, 1, false);
     if (clone != NULL && ferry_copy_bytes(__func__, queue, clone, src, bytes) != FERRY_OK) {
-        ferry_deallocate(clone, ferry_origin_alloc);
+        const ferry_failure cause = *ferry_thread_failure();
+        (void)ferry_free_array(__func__, queue, clone);
+        *ferry_thread_failure() = cause;
         return NULL;
     }
     return clone;
