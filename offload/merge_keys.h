@@ -58,6 +58,9 @@ FERRY_DETAIL_INLINE key_type flip(key_type key, key_bits flips) {
 #define FERRY_KEY_TYPE key_type
 #define FERRY_CONTEXT key_bits
 #define FERRY_DETAIL_RECODE flip
+#if !IS_FLOAT
+#define FERRY_DETAIL_TIES_ARE_ALIKE
+#endif
 #include TEMPLATE
 #endif
 

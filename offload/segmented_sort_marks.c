@@ -5,11 +5,22 @@
 
 enum { threads = 256 };
 
-FERRY_DETAIL_INLINE void mark_head(ferry_detail_merge_plan plan, size_t segment) {
+typedef struct marking {
+    ferry_detail_merge_plan plan;
+    ferry_detail_alarm order_alarm, end_alarm;
+} marking;
+
+FERRY_DETAIL_INLINE void mark_head(marking job, size_t segment) {
+    ferry_detail_merge_plan plan = job.plan;
     size_t begin = plan.offsets[segment];
     size_t end = plan.offsets[segment + 1];
     if (end < begin) {
+        if (ferry_atomic_or(&plan.marks->disordered, 1U) == 0) {
+            ferry_detail_raise(job.order_alarm);
+        }
+    } else if (end > plan.n && segment == plan.segments - 1) {
         (void)ferry_atomic_or(&plan.marks->disordered, 1U);
+        ferry_detail_raise(job.end_alarm);
     } else if (begin < ferry_detail_min_size(end, plan.n)) {
         (void)ferry_atomic_or(&plan.heads[begin / 32], 1U << begin % 32);
     }
@@ -38,9 +49,10 @@ FERRY_DETAIL_INLINE ferry_detail_cut find_cut(ferry_detail_merge_plan plan, size
     return cut;
 }
 
-FERRY_DETAIL_INLINE void mark(ferry_detail_merge_plan plan, size_t index) {
+FERRY_DETAIL_INLINE void mark(marking job, size_t index) {
+    ferry_detail_merge_plan plan = job.plan;
     if (index < plan.segments) {
-        mark_head(plan, index);
+        mark_head(job, index);
     }
     if (index <= plan.tiles) {
         ferry_detail_cut cut = find_cut(plan, index);
@@ -51,17 +63,17 @@ FERRY_DETAIL_INLINE void mark(ferry_detail_merge_plan plan, size_t index) {
     }
 }
 
-FERRY_DETAIL_INLINE void mark_on_groups(ferry_item it, ferry_detail_merge_plan plan) {
-    mark(plan, ferry_global_id(it, 0));
+FERRY_DETAIL_INLINE void mark_on_groups(ferry_item it, marking job) {
+    mark(job, ferry_global_id(it, 0));
 }
-FERRY_DETAIL_GROUP_KERNEL(threads, mark_on_groups, ferry_detail_merge_plan);
+FERRY_DETAIL_GROUP_KERNEL(threads, mark_on_groups, marking);
 
-FERRY_DETAIL_INLINE void mark_on_cores(size_t begin, size_t end, ferry_detail_merge_plan plan) {
+FERRY_DETAIL_INLINE void mark_on_cores(size_t begin, size_t end, marking job) {
     for (size_t index = begin; index < end; index++) {
-        mark(plan, index);
+        mark(job, index);
     }
 }
-FERRY_DETAIL_CPU_KERNEL(mark_on_cores, ferry_detail_merge_plan);
+FERRY_DETAIL_CPU_KERNEL(mark_on_cores, marking);
 
 void ferry_detail_mark_segments(ferry_detail_batch *batch, ferry_detail_merge_plan *plan) {
     /* Heads are read two words at a time. */
@@ -73,12 +85,18 @@ void ferry_detail_mark_segments(ferry_detail_batch *batch, ferry_detail_merge_pl
     }
     plan->heads = (uint32_t *)(plan->marks + 1);
     ferry_detail_batch_zero(batch, plan->marks, bytes);
+    marking job = {
+        *plan,
+        ferry_detail_batch_alarm(batch, FERRY_ERR_ARGUMENT,
+                                 "offsets decreases; make each at least the one before it"),
+        ferry_detail_batch_alarm(batch, FERRY_ERR_BOUNDS,
+                                 "offsets[segments] is more than n; end every segment within n")};
     size_t items = plan->segments > plan->tiles ? plan->segments : plan->tiles + 1;
     if (batch->on_groups) {
-        FERRY_DETAIL_ADD_GROUPS(batch, mark_on_groups, *plan,
+        FERRY_DETAIL_ADD_GROUPS(batch, mark_on_groups, job,
                                 ferry_detail_divide_up(items, threads), 0);
     } else {
-        FERRY_DETAIL_ADD_CORES(batch, mark_on_cores, *plan, items,
+        FERRY_DETAIL_ADD_CORES(batch, mark_on_cores, job, items,
                                items < FERRY_DETAIL_SERIAL_BELOW_ELEMENTS);
     }
 }

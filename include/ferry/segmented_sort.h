@@ -28,8 +28,11 @@ typedef struct ferry_segmented_sort_options {
 /** Copies the @p n elements of @p in to @p out, with each segment sorted to ascend.
  *
  * Segment `i` is `[offsets[i], offsets[i + 1])`, so @p offsets holds `segments + 1` of size_t. They
- * are read in queue order, and one above @p n counts as @p n. If they decrease anywhere, no segment
- * is sorted. Elements outside all segments keep their places. -0 equals +0, and NaNs come last.
+ * are read in queue order. Elements outside all segments keep their places. -0 equals +0, and NaNs
+ * come last.
+ *
+ * Offsets that decrease fail the queue with FERRY_ERR_ARGUMENT, and a last one above @p n with
+ * FERRY_ERR_BOUNDS. The output is then a plain copy.
  */
 #define ferry_segmented_sort(queue, out, in, offsets, n, segments)                                 \
     ferry_segmented_sort_ex(queue, out, in, offsets, n, segments,                                  \

@@ -113,6 +113,7 @@ bool ferry_detail_plan_merge(ferry_detail_batch *batch, ferry_detail_merge_plan 
         ferry_detail_batch_copy(batch, out.values, plan->a.values, n * plan->value_size);
         return false;
     }
+    plan->count_alarm = ferry_detail_batch_count_alarm(batch, call->count);
     take_scratch(batch, plan, kind, key_size);
     return batch->status == FERRY_OK;
 }

@@ -34,8 +34,8 @@
  *                       size_t n);
  *
  * `name_ex` takes a further `name_options`. Unless it is NULL, its `const size_t *count` points to
- * device or pinned memory that is read in queue order: only that many elements, and at most `n`,
- * are read and written.
+ * device or pinned memory that is read in queue order: only that many elements are read and
+ * written. A count above `n` fails the queue with FERRY_ERR_BOUNDS.
  *
  * An output may be its own input. The call does not block, and fails like ferry_segmented_sort().
  */

@@ -47,6 +47,26 @@ DEVICE_TEST(segments_of_random_lengths_are_sorted) {
     }
 }
 
+static bool word_less(const void *a, const void *b) {
+    return *(const uint32_t *)a < *(const uint32_t *)b;
+}
+
+/* A GPU's item holds 19 such keys, and the longest segment decides how many rounds it takes. */
+DEVICE_TEST(short_segments_of_keys_alone_are_sorted) {
+    enum { n = 9001 };
+    for (size_t i = 0; i < 14; i++) {
+        size_t longest = ((size_t)19 << i / 2) + i % 2, segments = 0;
+        test_case("up to %zu", longest);
+        const size_t *offsets = random_offsets(&segments, i % 3, n, longest);
+        table input = random_table(n, sizeof(uint32_t), 0);
+        table rows = guarded(queue, input);
+        expect_ok(ferry_segmented_sort_u32(queue, (void *)rows.keys, (void *)rows.keys,
+                                           upload(queue, offsets, (segments + 1) * sizeof *offsets),
+                                           n, segments));
+        expect_table(queue, rows, with_sorted_segments(input, offsets, segments, word_less));
+    }
+}
+
 /* Where the slack of the first tile begins, and where two tiles end, on a GPU and on a CPU. */
 DEVICE_TEST(segments_may_begin_and_end_round_the_edges_of_tiles) {
     const size_t edges[] = {3808, 4080, 8160, 14336, 15360, 30720};
@@ -68,26 +88,39 @@ DEVICE_TEST(a_huge_segment_may_lie_among_tiny_and_empty_ones) {
     check_shape(queue, offsets[segments], offsets, segments);
 }
 
-DEVICE_TEST(offsets_beyond_the_array_count_as_its_end) {
-    check_shape(queue, 20000, (size_t[]){7, 100, 20001, SIZE_MAX}, 3);
-    check_shape(queue, 20000, (size_t[]){SIZE_MAX - 1, SIZE_MAX}, 1);
+DEVICE_TEST(elements_outside_all_segments_are_copied) {
     check_shape(queue, 20000, (size_t[]){9000, 9000}, 1);
+    check_shape(queue, 20000, (size_t[]){20000, 20000}, 1);
     check_shape(queue, 20000, (size_t[]){9000}, 0);
 }
 
-DEVICE_TEST(offsets_that_decrease_leave_a_copy) {
-    enum { n = 40001, segments = 50 };
+static void check_refusal(ferry_queue *queue, size_t n, const size_t *offsets, size_t segments,
+                          ferry_status status, const char *words) {
     table input = random_pairs(n);
     table in = guarded(queue, input);
+    table out = random_bits() % 2 == 0 ? in : guarded(queue, random_pairs(n));
+    expect_ok(sort_pairs(queue, out, in, upload(queue, offsets, (segments + 1) * sizeof *offsets),
+                         segments));
+    expect_error(ferry_queue_wait(queue), status, "ferry_segmented_sort_pairs", words);
+    expect_table(queue, out, input);
+}
+
+DEVICE_TEST(offsets_beyond_the_array_fail_the_queue_and_leave_a_copy) {
+    const char *words = "offsets[segments] is more than n";
+    check_refusal(queue, 20000, (size_t[]){7, 100, 20001}, 2, FERRY_ERR_BOUNDS, words);
+    check_refusal(queue, 20000, (size_t[]){7, 100, 20001, SIZE_MAX}, 3, FERRY_ERR_BOUNDS, words);
+    check_refusal(queue, 20000, (size_t[]){SIZE_MAX - 1, SIZE_MAX}, 1, FERRY_ERR_BOUNDS, words);
+}
+
+DEVICE_TEST(offsets_that_decrease_fail_the_queue_and_leave_a_copy) {
+    enum { n = 40001, segments = 50 };
     for (size_t round = 0; round < 6; round++) {
         size_t *offsets = random_bytes((segments + 1) * sizeof *offsets);
         for (size_t i = 0; round > 0 && i <= segments; i++) {
             offsets[i] %= round * n / 2;
         }
-        table out = guarded(queue, random_pairs(n));
-        expect_ok(sort_pairs(queue, out, in,
-                             upload(queue, offsets, (segments + 1) * sizeof *offsets), segments));
-        expect_table(queue, out, input);
+        offsets[segments] %= n;
+        check_refusal(queue, n, offsets, segments, FERRY_ERR_ARGUMENT, "offsets decreases");
     }
 }
 
@@ -105,6 +138,7 @@ DEVICE_TEST(a_recorded_segmented_sort_reads_its_offsets_at_each_replay) {
         size_t segments = shapes[i][1] <= shapes[i][2] ? 2 : 0;
         expect_ok(ferry_copy(queue, offsets, shapes[i], sizeof shapes[i]));
         expect_ok(ferry_graph_replay(queue, graph));
+        assert_int_equal(ferry_queue_wait(queue), segments > 0 ? FERRY_OK : FERRY_ERR_ARGUMENT);
         expect_table(queue, out, with_sorted_segments(input, shapes[i], segments, byte_less));
     }
     ferry_graph_destroy(graph);

@@ -88,6 +88,9 @@ DEVICE_TEST(a_recorded_merge_sort_reads_its_count_at_each_replay) {
         test_case("count %zu", counts[i]);
         expect_ok(ferry_fill(queue, count, &counts[i], 1, sizeof *count));
         expect_ok(ferry_graph_replay(queue, graph));
+        if (counts[i] > n) {
+            expect_error(ferry_queue_wait(queue), FERRY_ERR_BOUNDS, "sort_records", "count");
+        }
         expect_table(queue, out, sorted_up_to(input, counts[i]));
     }
     ferry_graph_destroy(graph);

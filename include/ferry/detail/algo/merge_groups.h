@@ -12,17 +12,18 @@ enum {
     }),
     FERRY_DETAIL_MY(share) =
         FERRY_DETAIL_MERGE_SHARE(FERRY_DETAIL_MY(widest), FERRY_DETAIL_IF_PAIRS(true, false)),
-    FERRY_DETAIL_MY(capacity) = FERRY_DETAIL_MY(threads) * FERRY_DETAIL_MY(share)
+    FERRY_DETAIL_MY(capacity) = FERRY_DETAIL_MY(threads) * FERRY_DETAIL_MY(share),
+    /* A merge loads up to a share beyond the last key, and never compares those. */
+    FERRY_DETAIL_MY(cells) = FERRY_DETAIL_MY(capacity) + FERRY_DETAIL_MY(share)
 };
 
-/* A merge loads one key beyond the last, and never compares it. */
 FERRY_DETAIL_INLINE FERRY_DETAIL_KEY *FERRY_DETAIL_MY(tile_keys)(void) {
-    FERRY_SHARED FERRY_DETAIL_KEY keys[FERRY_DETAIL_MY(capacity) + 1];
+    FERRY_SHARED FERRY_DETAIL_KEY keys[FERRY_DETAIL_MY(cells)];
     return (FERRY_DETAIL_KEY *)keys;
 }
 
 FERRY_DETAIL_INLINE uint16_t *FERRY_DETAIL_MY(tile_origins)(void) {
-    FERRY_SHARED uint16_t origins[FERRY_DETAIL_IF_PAIRS(FERRY_DETAIL_MY(capacity), 1)];
+    FERRY_SHARED uint16_t origins[FERRY_DETAIL_IF_PAIRS(FERRY_DETAIL_MY(cells), 1)];
     return (uint16_t *)origins;
 }
 
@@ -80,18 +81,29 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(load_tile)(ferry_item it, FERRY_DETAIL_
     }
 }
 
+/* Whether a merge takes from the later run. A user's comparison must not see a key that lies beyond
+ * its run, but the default one may, which saves instructions. */
+FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(takes_right)(FERRY_DETAIL_JOB job, bool has_left,
+                                                      bool has_right, FERRY_DETAIL_KEY left,
+                                                      FERRY_DETAIL_KEY right) {
+#ifdef FERRY_LESS
+    return !has_left || (has_right && FERRY_DETAIL_MY(less)(job, right, left));
+#else
+    bool is_less = FERRY_DETAIL_MY(less)(job, right, left);
+    return !has_left | (has_right & is_less);
+#endif
+}
+
 /* Takes the item's share, from position `first` on, of what the tile would hold if [begin, middle)
  * and [middle, end) were merged. The earlier run wins a tie. The origins are positions in the tile.
- * Unless it is `ragged`, the share starts at `begin` or later. */
+ */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(merge_hand)(FERRY_DETAIL_JOB job,
                                                      FERRY_DETAIL_MY(hand) * hand, uint32_t first,
-                                                     uint32_t begin, uint32_t middle, uint32_t end,
-                                                     bool ragged) {
+                                                     uint32_t begin, uint32_t middle, uint32_t end) {
     const FERRY_DETAIL_KEY *keys = FERRY_DETAIL_MY(tile_keys)();
     /* The positions in the two runs always add up to this, and one more with each step. */
     uint32_t sum = first + middle;
-    uint32_t left = ragged && first < begin ? first : begin;
-    left = sum > end + left ? sum - end : left;
+    uint32_t left = sum > end + begin ? sum - end : begin;
     for (uint32_t most = ferry_detail_min_u32(first, middle); left < most;) {
         uint32_t guess = (left + most) / 2;
         FERRY_DETAIL_KEY earlier = keys[guess], later = keys[sum - guess - 1];
@@ -103,10 +115,9 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(merge_hand)(FERRY_DETAIL_JOB job,
     FERRY_DETAIL_OVER_SHARE
     for (uint32_t k = 0; k < FERRY_DETAIL_MY(share); k++) {
         uint32_t right = sum + k - left;
-        bool from_right = left >= middle || (right < end && (!ragged || left >= begin) &&
-                                             FERRY_DETAIL_MY(less)(job, right_key, left_key));
+        bool from_right = FERRY_DETAIL_MY(takes_right)(job, left < middle, right < end, left_key, right_key);
         uint32_t source = from_right ? right : left;
-        FERRY_DETAIL_KEY next = keys[source + 1];
+        FERRY_DETAIL_KEY next = keys[(size_t)source + 1];
         hand->origins[k] = source;
         hand->keys[k] = from_right ? right_key : left_key;
         right_key = from_right ? next : right_key;
@@ -116,13 +127,15 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(merge_hand)(FERRY_DETAIL_JOB job,
 }
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(lay_down)(const FERRY_DETAIL_MY(hand) * hand,
-                                                   uint32_t first) {
+                                                   uint32_t first, uint32_t most) {
     FERRY_DETAIL_OVER_SHARE
     for (size_t k = 0; k < FERRY_DETAIL_MY(share); k++) {
-        FERRY_DETAIL_MY(tile_keys)()[first + k] = hand->keys[k];
+        if ((uint32_t)k < most) {
+            FERRY_DETAIL_MY(tile_keys)()[first + k] = hand->keys[k];
 #ifdef FERRY_VALUE_TYPE
-        FERRY_DETAIL_MY(tile_origins)()[first + k] = (uint16_t)hand->origins[k];
+            FERRY_DETAIL_MY(tile_origins)()[first + k] = (uint16_t)hand->origins[k];
 #endif
+        }
     }
 }
 
@@ -178,6 +191,10 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(store_tile)(ferry_item it, FERRY_DETAIL
                                                      FERRY_DETAIL_MY(sources) from) {
     if (FERRY_DETAIL_MY(is_full)(from)) {
         FERRY_DETAIL_MY(store_keys)(it, job, to, from.count, true);
+    } else if (FERRY_DETAIL_ON_GPU && FERRY_DETAIL_MY(segmented) && to.begin == 0 &&
+               to.end == from.count) {
+        FERRY_DETAIL_MY(targets) inner = {to.inner, to.inner, 0, 0};
+        FERRY_DETAIL_MY(store_keys)(it, job, inner, from.count, false);
     } else {
         FERRY_DETAIL_MY(store_keys)(it, job, to, from.count, false);
     }
@@ -229,9 +246,9 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(merge_piece)(ferry_item it, FERRY_DETAI
     uint32_t first = ferry_local_rank(it) * FERRY_DETAIL_MY(share);
     FERRY_DETAIL_MY(hand) hand;
     FERRY_DETAIL_MY(merge_hand)(job, &hand, first < from.count ? first : 0, 0, from.left_count,
-                                from.count, false);
+                                from.count);
     ferry_barrier(it);
-    FERRY_DETAIL_MY(lay_down)(&hand, first);
+    FERRY_DETAIL_MY(lay_down)(&hand, first, FERRY_DETAIL_MY(share));
     ferry_barrier(it);
     ferry_detail_pairs target = FERRY_DETAIL_MY(array)(job, piece.to_spare, piece.first);
     FERRY_DETAIL_MY(targets) to = {target, target, 0, 0};

@@ -8,6 +8,7 @@
 #ifndef FERRY_DETAIL_ALGO_MERGE_PLAN_H
 #define FERRY_DETAIL_ALGO_MERGE_PLAN_H
 
+#include <ferry/detail/algo/alarm.h>
 #include <ferry/detail/algo/collectives_support.h>
 #include <ferry/detail/tuning/merge.h>
 
@@ -58,7 +59,7 @@ typedef struct ferry_detail_piece {
 } ferry_detail_piece;
 
 typedef struct ferry_detail_segment_marks {
-    uint32_t disordered; /* the offsets decrease somewhere, so there are no segments */
+    uint32_t disordered; /* the offsets decrease or pass n, so there are no segments */
     uint32_t passes;     /* the most that any segment needs */
 } ferry_detail_segment_marks;
 
@@ -66,6 +67,7 @@ typedef struct ferry_detail_merge_plan {
     ferry_detail_pairs out, spare, a, b;
     size_t n, a_count, tiles;
     const size_t *count;
+    ferry_detail_alarm count_alarm;
     ferry_detail_piece *pieces;
     uint32_t stride; /* from one tile to the next */
     uint32_t slack;  /* how much earlier a tile may start, so as not to cut a segment */

@@ -1,4 +1,5 @@
 /* Part of the templates that sort by merging: all but their public functions. */
+#include <ferry/collectives.h>
 #include <ferry/detail/algo/merge_instance.h>
 
 FERRY_DETAIL_INLINE ferry_detail_sort_tile FERRY_DETAIL_MY(tile_at)(FERRY_DETAIL_JOB job,

@@ -16,9 +16,6 @@
 /* A segmented sort leaves this fraction of a tile free, so that short segments are never cut. */
 #define FERRY_DETAIL_MERGE_SLACK_DIVISOR 16
 
-/* Its tiles merge neighbouring shares, and not ever longer runs, if this many rounds will do. */
-#define FERRY_DETAIL_MERGE_NEIGHBOUR_ROUNDS 7
-
 /* Most of its passes usually have nothing to do, so they get few groups, which loop. */
 #define FERRY_DETAIL_MERGE_SPARSE_GROUPS_PER_UNIT 32
 
