@@ -41,7 +41,7 @@ FERRY_DETAIL_INLINE key_type flip(key_type key, key_bits flips) {
 }
 
 #define KEYS(argument) {#argument, argument, sizeof(key_type), sizeof(key_type)}
-#define VALUES(argument) {#argument, argument, value_size, value_size == 8 ? 8 : 4}
+#define VALUES(argument) {#argument, argument, value_size, 1}
 
 #define FERRY_NAME pairs_by_key
 #define FERRY_KEY_TYPE key_type

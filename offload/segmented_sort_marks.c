@@ -93,8 +93,8 @@ void ferry_detail_mark_segments(ferry_detail_batch *batch, ferry_detail_merge_pl
                                  "offsets[segments] is more than n; end every segment within n")};
     size_t items = plan->segments > plan->tiles ? plan->segments : plan->tiles + 1;
     if (batch->on_groups) {
-        FERRY_DETAIL_ADD_GROUPS(batch, mark_on_groups, job,
-                                ferry_detail_divide_up(items, threads), 0);
+        FERRY_DETAIL_ADD_GROUPS(batch, mark_on_groups, job, ferry_detail_divide_up(items, threads),
+                                0);
     } else {
         FERRY_DETAIL_ADD_CORES(batch, mark_on_cores, job, items,
                                items < FERRY_DETAIL_SERIAL_BELOW_ELEMENTS);

@@ -28,7 +28,7 @@
     FERRY_DETAIL_BY_TYPE(ferry_detail_merge_, *(out))                                              \
     (queue, out, FERRY_DETAIL_LIKE(a, &*(out)), FERRY_DETAIL_LIKE(b, &*(out)), a_count, b_count)
 
-/** ferry_merge() with a value for each key. A value has 4 or 8 bytes, and that alignment. */
+/** ferry_merge() with a value for each key. Values may have any type of 4 or 8 bytes. */
 #define ferry_merge_pairs(queue, keys_out, values_out, a_keys, a_values, b_keys, b_values,         \
                           a_count, b_count)                                                        \
     FERRY_DETAIL_BY_TYPE(ferry_detail_merge_pairs_, *(keys_out))                                   \

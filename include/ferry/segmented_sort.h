@@ -32,7 +32,7 @@ typedef struct ferry_segmented_sort_options {
  * come last.
  *
  * Offsets that decrease fail the queue with FERRY_ERR_ARGUMENT, and a last one above @p n with
- * FERRY_ERR_BOUNDS. The output is then a plain copy.
+ * FERRY_ERR_BOUNDS. No segment is then sorted, and the input is intact.
  */
 #define ferry_segmented_sort(queue, out, in, offsets, n, segments)                                 \
     ferry_segmented_sort_ex(queue, out, in, offsets, n, segments,                                  \
@@ -43,8 +43,7 @@ typedef struct ferry_segmented_sort_options {
     FERRY_DETAIL_BY_TYPE(ferry_detail_segmented_sort_, *(out))                                     \
     (queue, out, FERRY_DETAIL_LIKE(in, &*(out)), offsets, n, segments, __VA_ARGS__)
 
-/** ferry_segmented_sort() with a value for each key. A value has 4 or 8 bytes, and that alignment.
- */
+/** ferry_segmented_sort() with a value for each key. Values may have any type of 4 or 8 bytes. */
 #define ferry_segmented_sort_pairs(queue, keys_out, values_out, keys_in, values_in, offsets, n,    \
                                    segments)                                                       \
     ferry_segmented_sort_pairs_ex(queue, keys_out, values_out, keys_in, values_in, offsets, n,     \

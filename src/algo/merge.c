@@ -1,4 +1,6 @@
 /* The checks and the scratch of merges, merge sorts and segmented sorts. */
+#include "algo/scratch_copy.h"
+
 #include <ferry/detail/algo/merge_plan.h>
 
 _Static_assert(sizeof(ferry_detail_piece) % 16 == 0, "a group loads its piece 16 bytes at a time");
@@ -63,6 +65,24 @@ static ferry_detail_pairs pairs_of(ferry_detail_pair_arrays arrays) {
     return (ferry_detail_pairs){(char *)arrays.keys.pointer, (char *)values};
 }
 
+static char *aligned_input(ferry_detail_batch *batch, char *values, size_t count, size_t size) {
+    if (count == 0 || (uintptr_t)values % size == 0) {
+        return values;
+    }
+    return ferry_scratch_copy(batch, values, count, size);
+}
+
+/* Kernels move a built-in call's value as one word, but a struct may be aligned to less. */
+static void align_values(ferry_detail_batch *batch, ferry_detail_merge_plan *plan) {
+    size_t size = plan->value_size;
+    plan->a.values = aligned_input(batch, plan->a.values, plan->a_count, size);
+    plan->b.values = aligned_input(batch, plan->b.values, plan->n - plan->a_count, size);
+    if ((uintptr_t)plan->out.values % size != 0) {
+        plan->out.values = ferry_detail_batch_scratch(batch, plan->n, size);
+        plan->spare.values = plan->out.values;
+    }
+}
+
 static void take_scratch(ferry_detail_batch *batch, ferry_detail_merge_plan *plan,
                          ferry_detail_merge_kind kind, size_t key_size) {
     bool sorts = kind != ferry_detail_kind_merge;
@@ -113,7 +133,20 @@ bool ferry_detail_plan_merge(ferry_detail_batch *batch, ferry_detail_merge_plan 
         ferry_detail_batch_copy(batch, out.values, plan->a.values, n * plan->value_size);
         return false;
     }
+    if (call->is_builtin && plan->value_size > 0) {
+        align_values(batch, plan);
+    }
     plan->count_alarm = ferry_detail_batch_count_alarm(batch, call->count);
     take_scratch(batch, plan, kind, key_size);
     return batch->status == FERRY_OK;
+}
+
+ferry_status ferry_detail_finish_merge(ferry_detail_batch *batch,
+                                       const ferry_detail_merge_plan *plan,
+                                       const ferry_detail_merge_call *call) {
+    void *values = (void *)call->out.values.pointer;
+    if (plan->value_size > 0 && plan->out.values != values) {
+        ferry_detail_batch_copy(batch, values, plan->out.values, plan->n * plan->value_size);
+    }
+    return ferry_detail_batch_submit(batch);
 }

@@ -29,7 +29,7 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_queue *queue,
     if (FERRY_DETAIL_MY(begin)(&batch, &job, queue, call, context)) {
         FERRY_DETAIL_MY(add_pass)(&batch, &job);
     }
-    return ferry_detail_batch_submit(&batch);
+    return ferry_detail_finish_merge(&batch, &job.plan, call);
 }
 
 FERRY_DETAIL_GENERATED ferry_status

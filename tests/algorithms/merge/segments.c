@@ -98,21 +98,21 @@ static void check_refusal(ferry_queue *queue, size_t n, const size_t *offsets, s
                           ferry_status status, const char *words) {
     table input = random_pairs(n);
     table in = guarded(queue, input);
-    table out = random_bits() % 2 == 0 ? in : guarded(queue, random_pairs(n));
+    table out = random_bits() % 2 == 0 ? in : guarded(queue, input);
     expect_ok(sort_pairs(queue, out, in, upload(queue, offsets, (segments + 1) * sizeof *offsets),
                          segments));
     expect_error(ferry_queue_wait(queue), status, "ferry_segmented_sort_pairs", words);
     expect_table(queue, out, input);
 }
 
-DEVICE_TEST(offsets_beyond_the_array_fail_the_queue_and_leave_a_copy) {
+DEVICE_TEST(offsets_beyond_the_array_fail_the_queue_and_lose_nothing) {
     const char *words = "offsets[segments] is more than n";
     check_refusal(queue, 20000, (size_t[]){7, 100, 20001}, 2, FERRY_ERR_BOUNDS, words);
     check_refusal(queue, 20000, (size_t[]){7, 100, 20001, SIZE_MAX}, 3, FERRY_ERR_BOUNDS, words);
     check_refusal(queue, 20000, (size_t[]){SIZE_MAX - 1, SIZE_MAX}, 1, FERRY_ERR_BOUNDS, words);
 }
 
-DEVICE_TEST(offsets_that_decrease_fail_the_queue_and_leave_a_copy) {
+DEVICE_TEST(offsets_that_decrease_fail_the_queue_and_lose_nothing) {
     enum { n = 40001, segments = 50 };
     for (size_t round = 0; round < 6; round++) {
         size_t *offsets = random_bytes((segments + 1) * sizeof *offsets);
@@ -135,11 +135,13 @@ DEVICE_TEST(a_recorded_segmented_sort_reads_its_offsets_at_each_replay) {
     expect_ok(sort_pairs(queue, out, in, offsets, 2));
     ferry_graph *graph = expect_made(ferry_graph_end(queue));
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-        size_t segments = shapes[i][1] <= shapes[i][2] ? 2 : 0;
         expect_ok(ferry_copy(queue, offsets, shapes[i], sizeof shapes[i]));
         expect_ok(ferry_graph_replay(queue, graph));
-        assert_int_equal(ferry_queue_wait(queue), segments > 0 ? FERRY_OK : FERRY_ERR_ARGUMENT);
-        expect_table(queue, out, with_sorted_segments(input, shapes[i], segments, byte_less));
+        if (shapes[i][1] > shapes[i][2]) {
+            expect_error(ferry_queue_wait(queue), FERRY_ERR_ARGUMENT, "offsets decreases");
+            continue;
+        }
+        expect_table(queue, out, with_sorted_segments(input, shapes[i], 2, byte_less));
     }
     ferry_graph_destroy(graph);
 }

@@ -76,7 +76,7 @@ DEVICE_TEST(a_merge_sort_may_take_several_launches) {
 
 DEVICE_TEST(a_recorded_merge_sort_reads_its_count_at_each_replay) {
     enum { n = 40001 };
-    const size_t counts[] = {0, 1, 300, 2817, 9000, 20000, SIZE_MAX};
+    const size_t counts[] = {0, 1, 300, 2817, 9000, 20000, n + 1, n};
     size_t *count = device_zeros(queue, sizeof *count);
     table input = random_records(n);
     table in = guarded(queue, input);
@@ -90,6 +90,7 @@ DEVICE_TEST(a_recorded_merge_sort_reads_its_count_at_each_replay) {
         expect_ok(ferry_graph_replay(queue, graph));
         if (counts[i] > n) {
             expect_error(ferry_queue_wait(queue), FERRY_ERR_BOUNDS, "sort_records", "count");
+            continue;
         }
         expect_table(queue, out, sorted_up_to(input, counts[i]));
     }

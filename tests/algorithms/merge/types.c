@@ -100,6 +100,27 @@ DEVICE_TEST(zeros_are_equal_and_nans_come_last) {
     expect_elements(queue, values_out, int, 3, 1, 2, 5);
 }
 
+DEVICE_TEST(values_need_only_the_alignment_of_their_type) {
+    typedef struct point {
+        float x, y;
+    } point;
+    const int *keys = upload(queue, (int[]){3, 1, 2, 0}, 4 * sizeof *keys);
+    const size_t *offsets = upload(queue, (size_t[]){0, 2, 4}, 3 * sizeof *offsets);
+    int *sorted = device_array(queue, 8 * sizeof *sorted);
+    for (size_t way = 0; way < 4; way++) {
+        test_case("way %zu", way);
+        const point before[] = {{1, 2}, {3, 4}, {5, 6}, {7, 8}};
+        point *points = (point *)((float *)device_zeros(queue, 9 * sizeof(float)) + way % 2);
+        point *merged = (point *)((float *)device_zeros(queue, 9 * sizeof(float)) + way / 2);
+        expect_ok(ferry_copy(queue, points, before, sizeof before));
+        expect_ok(ferry_segmented_sort_pairs(queue, sorted, points, keys, points, offsets, 4, 2));
+        expect_elements(queue, points, point, {3, 4}, {1, 2}, {7, 8}, {5, 6});
+        expect_ok(ferry_merge_pairs(queue, sorted + 4, merged, sorted, points, sorted + 2,
+                                    points + 2, 2, 2));
+        expect_elements(queue, merged, point, {7, 8}, {3, 4}, {5, 6}, {1, 2});
+    }
+}
+
 DEVICE_TEST(unsorted_inputs_keep_a_merge_in_bounds) {
     enum { n = 70001 };
     for (size_t a_count = 1; a_count < n; a_count += 23000) {

@@ -12,18 +12,17 @@ enum {
     }),
     FERRY_DETAIL_MY(share) =
         FERRY_DETAIL_MERGE_SHARE(FERRY_DETAIL_MY(widest), FERRY_DETAIL_IF_PAIRS(true, false)),
-    FERRY_DETAIL_MY(capacity) = FERRY_DETAIL_MY(threads) * FERRY_DETAIL_MY(share),
-    /* A merge loads up to a share beyond the last key, and never compares those. */
-    FERRY_DETAIL_MY(cells) = FERRY_DETAIL_MY(capacity) + FERRY_DETAIL_MY(share)
+    FERRY_DETAIL_MY(capacity) = FERRY_DETAIL_MY(threads) * FERRY_DETAIL_MY(share)
 };
 
+/* A merge may load one key beyond the last, and never uses it. */
 FERRY_DETAIL_INLINE FERRY_DETAIL_KEY *FERRY_DETAIL_MY(tile_keys)(void) {
-    FERRY_SHARED FERRY_DETAIL_KEY keys[FERRY_DETAIL_MY(cells)];
+    FERRY_SHARED FERRY_DETAIL_KEY keys[FERRY_DETAIL_MY(capacity) + 1];
     return (FERRY_DETAIL_KEY *)keys;
 }
 
 FERRY_DETAIL_INLINE uint16_t *FERRY_DETAIL_MY(tile_origins)(void) {
-    FERRY_SHARED uint16_t origins[FERRY_DETAIL_IF_PAIRS(FERRY_DETAIL_MY(cells), 1)];
+    FERRY_SHARED uint16_t origins[FERRY_DETAIL_IF_PAIRS(FERRY_DETAIL_MY(capacity), 1)];
     return (uint16_t *)origins;
 }
 
@@ -96,10 +95,11 @@ FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(takes_right)(FERRY_DETAIL_JOB job, bool
 
 /* Takes the item's share, from position `first` on, of what the tile would hold if [begin, middle)
  * and [middle, end) were merged. The earlier run wins a tie. The origins are positions in the tile.
- */
+ * If it `keeps_within`, it reads nothing from `end` on, where other warps may be writing. */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(merge_hand)(FERRY_DETAIL_JOB job,
                                                      FERRY_DETAIL_MY(hand) * hand, uint32_t first,
-                                                     uint32_t begin, uint32_t middle, uint32_t end) {
+                                                     uint32_t begin, uint32_t middle, uint32_t end,
+                                                     bool keeps_within) {
     const FERRY_DETAIL_KEY *keys = FERRY_DETAIL_MY(tile_keys)();
     /* The positions in the two runs always add up to this, and one more with each step. */
     uint32_t sum = first + middle;
@@ -111,13 +111,17 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(merge_hand)(FERRY_DETAIL_JOB job,
         most = too_many ? guess : most;
         left = too_many ? left : guess + 1;
     }
-    FERRY_DETAIL_KEY left_key = keys[left], right_key = keys[sum - left];
+    uint32_t last = keeps_within ? end - 1 : UINT32_MAX;
+    FERRY_DETAIL_KEY left_key = keys[left];
+    FERRY_DETAIL_KEY right_key = keys[ferry_detail_min_u32(sum - left, last)];
     FERRY_DETAIL_OVER_SHARE
     for (uint32_t k = 0; k < FERRY_DETAIL_MY(share); k++) {
         uint32_t right = sum + k - left;
-        bool from_right = FERRY_DETAIL_MY(takes_right)(job, left < middle, right < end, left_key, right_key);
+        bool from_right =
+            FERRY_DETAIL_MY(takes_right)(job, left < middle, right < end, left_key, right_key);
         uint32_t source = from_right ? right : left;
-        FERRY_DETAIL_KEY next = keys[(size_t)source + 1];
+        FERRY_DETAIL_KEY next =
+            keys[keeps_within ? ferry_detail_min_u32(source + 1, last) : (size_t)source + 1];
         hand->origins[k] = source;
         hand->keys[k] = from_right ? right_key : left_key;
         right_key = from_right ? next : right_key;
@@ -246,7 +250,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(merge_piece)(ferry_item it, FERRY_DETAI
     uint32_t first = ferry_local_rank(it) * FERRY_DETAIL_MY(share);
     FERRY_DETAIL_MY(hand) hand;
     FERRY_DETAIL_MY(merge_hand)(job, &hand, first < from.count ? first : 0, 0, from.left_count,
-                                from.count);
+                                from.count, false);
     ferry_barrier(it);
     FERRY_DETAIL_MY(lay_down)(&hand, first, FERRY_DETAIL_MY(share));
     ferry_barrier(it);

@@ -1,9 +1,10 @@
 /* Part of the templates that merge: turns their parameters into one set of names, and defines what
  * finds and merges the pieces of a pass. The includer has defined FERRY_DETAIL_MERGE_KIND.
  *
- * The library's own instances have three further parameters. FERRY_DETAIL_RECODE(key, context) is its
- * own inverse, and gives the key that is compared. FERRY_DETAIL_ANY_VALUES lets a call have values
- * of 4 or 8 bytes, or none. FERRY_DETAIL_TIES_ARE_ALIKE says that nobody can tell equal keys apart.
+ * The library's own instances have three further parameters. FERRY_DETAIL_RECODE(key, context) is
+ * its own inverse, and gives the key that is compared. FERRY_DETAIL_ANY_VALUES lets a call have
+ * values of 4 or 8 bytes, or none. FERRY_DETAIL_TIES_ARE_ALIKE says that nobody can tell equal keys
+ * apart.
  */
 #include <ferry/detail/algo/merge_plan.h>
 

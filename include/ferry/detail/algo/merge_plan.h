@@ -37,7 +37,7 @@ typedef struct ferry_detail_merge_call {
     size_t a_count, b_count;
     const size_t *count, *offsets;
     size_t segments;
-    bool is_builtin; /* and so takes values of only 4 or 8 bytes */
+    bool is_builtin; /* and so takes values of only 4 or 8 bytes, at any alignment */
 } ferry_detail_merge_call;
 
 typedef struct ferry_detail_pairs {
@@ -86,6 +86,11 @@ FERRY_DETAIL_API bool ferry_detail_plan_merge(ferry_detail_batch *batch,
                                               ferry_detail_merge_plan *plan, ferry_queue *queue,
                                               const ferry_detail_merge_call *call,
                                               ferry_detail_merge_kind kind, uint32_t capacity);
+
+/* Submits the batch that ferry_detail_plan_merge() began with a plan of all zeros. */
+FERRY_DETAIL_API ferry_status ferry_detail_finish_merge(ferry_detail_batch *batch,
+                                                        const ferry_detail_merge_plan *plan,
+                                                        const ferry_detail_merge_call *call);
 
 /* Adds the steps that fill a segmented sort's cuts, marks and heads. */
 FERRY_DETAIL_API void ferry_detail_mark_segments(ferry_detail_batch *batch,

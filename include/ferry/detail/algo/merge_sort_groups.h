@@ -29,7 +29,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(order_two)(FERRY_DETAIL_JOB job,
                                                     uint32_t i, uint32_t k) {
     FERRY_DETAIL_KEY earlier = hand->keys[i], later = hand->keys[k];
     uint32_t earlier_origin = hand->origins[i], later_origin = hand->origins[k];
-    bool swap = (heads & ((2U << k) - (2U << i))) == 0 && FERRY_DETAIL_MY(less)(job, later, earlier);
+    bool swap =
+        (heads & ((2U << k) - (2U << i))) == 0 && FERRY_DETAIL_MY(less)(job, later, earlier);
     hand->keys[i] = swap ? later : earlier;
     hand->keys[k] = swap ? earlier : later;
     hand->origins[i] = swap ? later_origin : earlier_origin;
@@ -38,8 +39,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(order_two)(FERRY_DETAIL_JOB job,
 
 #if defined(FERRY_DETAIL_TIES_ARE_ALIKE)
 /* Batcher's merge exchange, which takes half the steps of a stable network. */
-FERRY_DETAIL_INLINE void
-FERRY_DETAIL_MY(sort_hand)(FERRY_DETAIL_JOB job, FERRY_DETAIL_MY(hand) * hand, uint32_t heads) {
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(sort_hand)(FERRY_DETAIL_JOB job,
+                                                    FERRY_DETAIL_MY(hand) * hand, uint32_t heads) {
     enum { bits = 5 };
     FERRY_DETAIL_OVER_SHARE
     for (uint32_t stage = 0; stage < bits; stage++) {
@@ -59,8 +60,8 @@ FERRY_DETAIL_MY(sort_hand)(FERRY_DETAIL_JOB job, FERRY_DETAIL_MY(hand) * hand, u
 }
 #else
 /* Swaps only neighbours, so it is stable. */
-FERRY_DETAIL_INLINE void
-FERRY_DETAIL_MY(sort_hand)(FERRY_DETAIL_JOB job, FERRY_DETAIL_MY(hand) * hand, uint32_t heads) {
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(sort_hand)(FERRY_DETAIL_JOB job,
+                                                    FERRY_DETAIL_MY(hand) * hand, uint32_t heads) {
     FERRY_DETAIL_KEEP_ROLLED
     for (uint32_t sweeps = 0; sweeps < FERRY_DETAIL_MY(share); sweeps += 2) {
         FERRY_DETAIL_OVER_SHARE
@@ -142,11 +143,11 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(merge_round)(ferry_item it, FERRY_DETAI
     FERRY_DETAIL_MY(hand) hand;
     bool merges = middle < end && first < end && most > 0;
     if (merges) {
-        FERRY_DETAIL_MY(merge_hand)(job, &hand, first, begin, middle, end);
+        FERRY_DETAIL_MY(merge_hand)(job, &hand, first, begin, middle, end, true);
 #ifdef FERRY_VALUE_TYPE
         FERRY_DETAIL_OVER_SHARE
         for (uint32_t k = 0; k < FERRY_DETAIL_MY(share); k++) {
-            hand.origins[k] = FERRY_DETAIL_MY(tile_origins)()[hand.origins[k]];
+            hand.origins[k] = k < most ? FERRY_DETAIL_MY(tile_origins)()[hand.origins[k]] : 0;
         }
 #endif
     }
@@ -165,7 +166,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(sort_tile)(ferry_item it, FERRY_DETAIL_
     bool mends = false;
     FERRY_DETAIL_KEEP_ROLLED
     for (uint32_t items = 1; items * FERRY_DETAIL_MY(share) < count && !mends; items *= 2) {
-        mends = FERRY_DETAIL_MY(segmented) && longest <= items * FERRY_DETAIL_MY(share);
+        mends = longest <= items * FERRY_DETAIL_MY(share);
         FERRY_DETAIL_MY(merge_round)(it, job, items, count, mends);
     }
     ferry_barrier(it);

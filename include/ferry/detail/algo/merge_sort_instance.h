@@ -30,5 +30,5 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_queue *queue,
             FERRY_DETAIL_MY(add_pass)(&batch, &job);
         }
     }
-    return ferry_detail_batch_submit(&batch);
+    return ferry_detail_finish_merge(&batch, &job.plan, call);
 }
