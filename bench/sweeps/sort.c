@@ -27,40 +27,40 @@ typedef struct shape {
 #define LISTED(instance) {#instance, instance}
 
 #define KEY uint32_t
-#define SHAPE u32, 256, 48, 3, 8
+#define SHAPE u32, 256, 64, 2, 8
 #include "sort_shape.h"
-#define SHAPE u32, 256, 32, 4, 8
+#define SHAPE u32, 256, 88, 2, 8
 #include "sort_shape.h"
 #define SHAPE u32, 512, 32, 2, 8
 #include "sort_shape.h"
-#define SHAPE u32, 256, 48, 3, 4
+#define SHAPE u32, 256, 48, 3, 8
 #include "sort_shape.h"
-static const shape u32_shapes[] = {LISTED(u32_256_48_3_8), LISTED(u32_256_32_4_8),
-                                   LISTED(u32_512_32_2_8), LISTED(u32_256_48_3_4)};
+static const shape u32_shapes[] = {LISTED(u32_256_64_2_8), LISTED(u32_256_88_2_8),
+                                   LISTED(u32_512_32_2_8), LISTED(u32_256_48_3_8)};
 
 #define VALUE uint32_t
+#define SHAPE pairs, 512, 56, 1, 8
+#include "sort_shape.h"
+#define SHAPE pairs, 512, 48, 1, 8
+#include "sort_shape.h"
+#define SHAPE pairs, 512, 64, 1, 16
+#include "sort_shape.h"
 #define SHAPE pairs, 256, 64, 2, 8
 #include "sort_shape.h"
-#define SHAPE pairs, 256, 48, 2, 8
-#include "sort_shape.h"
-#define SHAPE pairs, 384, 36, 2, 8
-#include "sort_shape.h"
-#define SHAPE pairs, 512, 24, 2, 8
-#include "sort_shape.h"
-static const shape pairs_shapes[] = {LISTED(pairs_256_64_2_8), LISTED(pairs_256_48_2_8),
-                                     LISTED(pairs_384_36_2_8), LISTED(pairs_512_24_2_8)};
+static const shape pairs_shapes[] = {LISTED(pairs_512_56_1_8), LISTED(pairs_512_48_1_8),
+                                     LISTED(pairs_512_64_1_16), LISTED(pairs_256_64_2_8)};
 
 #undef KEY
 #undef VALUE
 #define KEY uint64_t
+#define SHAPE u64, 256, 44, 2, 8
+#include "sort_shape.h"
+#define SHAPE u64, 512, 44, 1, 8
+#include "sort_shape.h"
 #define SHAPE u64, 256, 24, 3, 8
 #include "sort_shape.h"
-#define SHAPE u64, 256, 16, 4, 8
-#include "sort_shape.h"
-#define SHAPE u64, 256, 40, 2, 8
-#include "sort_shape.h"
-static const shape u64_shapes[] = {LISTED(u64_256_24_3_8), LISTED(u64_256_16_4_8),
-                                   LISTED(u64_256_40_2_8)};
+static const shape u64_shapes[] = {LISTED(u64_256_44_2_8), LISTED(u64_512_44_1_8),
+                                   LISTED(u64_256_24_3_8)};
 
 /* Returns its name. The first shape of each list is the one in use. */
 static const char *sort_in_shape(bench_call *call, unsigned index) {

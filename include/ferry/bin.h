@@ -12,8 +12,8 @@
 
 /** Options of ferry_bin_ex(). All zeros means the defaults. Later versions may add members. */
 typedef struct ferry_bin_options {
-    /** If not NULL, there are only `*count` items, and at most `n`. It is device or pinned memory,
-     * and is read in queue order. */
+    /** If not NULL, there are only `*count` items. It is device or pinned memory, and is read in
+     * queue order. A count above `n` fails the queue with FERRY_ERR_BOUNDS. */
     const size_t *count;
 } ferry_bin_options;
 

@@ -103,7 +103,11 @@ DEVICE_TEST(a_recorded_binning_reads_its_count_at_each_replay) {
     for (size_t items = 0; items < 3 * n / 2; items += 2 * n / 3) {
         expect_ok(ferry_fill(queue, count, &items, 1, sizeof items));
         expect_ok(ferry_graph_replay(queue, graph));
-        expect_list(queue, list, bin_of, items < n ? items : n, bins);
+        if (items > n) {
+            expect_error(ferry_queue_wait(queue), FERRY_ERR_BOUNDS, "ferry_bin", "*options.count");
+        } else {
+            expect_list(queue, list, bin_of, items, bins);
+        }
     }
 }
 

@@ -35,8 +35,8 @@ void merge_sort_cub(bench_call *call) {
     });
 }
 
-// It gives a whole group to each segment of more than about a hundred keys, which is slow until they
-// are thousands. DeviceSegmentedRadixSort does so for all segments, and is slower still.
+// It gives a whole group to each segment of more than about a hundred keys, which is slow until
+// they are thousands. DeviceSegmentedRadixSort does so for all segments, and is slower still.
 void segmented_sort_cub(bench_call *call) {
     const auto &p = bench_problem<merge_problem>(call);
     bench_with_scratch(call, [&](void *scratch, size_t &bytes) {

@@ -53,6 +53,13 @@ static const bench_case cases[] = {
     {"sort/sizes", run_keys, BENCH_U32, BENCH_ON_GPU, BENCH_POW2(16), 1025, BENCH_SPEED(1.0)},
     {"sort/sizes", run_keys, BENCH_U32, BENCH_ON_GPU, BENCH_POW2(20), 4099, BENCH_SPEED(1.0)},
     {"sort/sizes", run_keys, BENCH_U32, BENCH_ON_GPU, BENCH_POW2(24), 16385, BENCH_SPEED(1.0)},
+    {"sort/pairs/sizes", run_pairs, BENCH_U32, BENCH_ON_GPU, BENCH_POW2(10), 33, BENCH_SPEED(1.0)},
+    {"sort/pairs/sizes", run_pairs, BENCH_U32, BENCH_ON_GPU, BENCH_POW2(16), 1025,
+     BENCH_SPEED(1.0)},
+    {"sort/pairs/sizes", run_pairs, BENCH_U32, BENCH_ON_GPU, BENCH_POW2(20), 4099,
+     BENCH_SPEED(1.0)},
+    {"sort/pairs/sizes", run_pairs, BENCH_U32, BENCH_ON_GPU, BENCH_POW2(24), 16385,
+     BENCH_SPEED(1.0)},
     {"sort/u32", run_on_cpu, BENCH_U32, BENCH_ON_CPU, BENCH_POW2(24), quick, BENCH_SPEED(1.0)},
 };
 BENCH_FAMILY(cases);

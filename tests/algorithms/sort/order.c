@@ -49,9 +49,10 @@ DEVICE_TEST(lengths_round_every_tile_size_sort) {
 
 TEST_ON(ON_GPU, every_tile_shape_fills_a_gpu) {
     const key_type widths[] = {KEY_u8, KEY_i16, KEY_f32, KEY_f64};
+    const size_t lengths_by_width[] = {1100001, 900001, 4400003, 2700003};
     for (size_t i = 0; i < COUNT_OF(widths); i++) {
         for (sort_form form = 0; form < ARGSORT; form++) {
-            run_trial(queue, any_way(widths[i], form, form == KEYS_ALONE ? 1700003 : 900001));
+            run_trial(queue, any_way(widths[i], form, lengths_by_width[i]));
         }
     }
 }
@@ -93,14 +94,25 @@ DEVICE_TEST(only_the_given_bits_are_compared) {
 }
 
 DEVICE_TEST(a_count_on_the_device_limits_what_is_read_and_written) {
-    const size_t counts[] = {0, 1, 200, 6144, SIZE_MAX};
+    const size_t counts[] = {0, 1, 200, 6144, 13001};
     for (size_t i = 0; i < COUNT_OF(counts) * 2; i++) {
         for (sort_form form = 0; form < SORT_FORMS; form++) {
             trial what = any_way(KEY_f32, form, lengths[i % 2]);
             what.has_count = true;
-            what.count = counts[i / 2];
+            what.count = counts[i / 2] < what.n ? counts[i / 2] : what.n;
             run_trial(queue, what);
         }
+    }
+}
+
+DEVICE_TEST(a_count_above_the_capacity_fails_the_queue) {
+    for (size_t i = 0; i < 2 * (size_t)SORT_FORMS; i++) {
+        trial what = any_way(KEY_u16, (sort_form)(i / 2), lengths[i % 2]);
+        what.has_count = true;
+        what.count = i < SORT_FORMS ? what.n + 1 : SIZE_MAX;
+        staged_trial staged = stage_trial(queue, what);
+        enqueue_trial(queue, &staged);
+        expect_error(ferry_queue_wait(queue), FERRY_ERR_BOUNDS, "*options.count is more than n");
     }
 }
 

@@ -1,11 +1,13 @@
 /* A GPU sorts 2^30 keys in a launch, and hands its totals on to the next. Here that is far fewer.
- */
+ * The instance also ranks its keys as it would if lanes' atomic adds came out of order. */
 #include "support/test.h"
 
 #include <ferry/detail/tuning/radix.h>
 
 #undef FERRY_DETAIL_RADIX_ROWS
 #undef FERRY_DETAIL_RADIX_STRETCH
+#undef FERRY_DETAIL_RADIX_TRIES_LANE_ORDER
+#define FERRY_DETAIL_RADIX_TRIES_LANE_ORDER 0
 #define FERRY_DETAIL_RADIX_ROWS(key, value) FERRY_DETAIL_RADIX_SHORT_ROWS
 #define FERRY_DETAIL_RADIX_STRETCH 13000
 

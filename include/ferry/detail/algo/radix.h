@@ -5,8 +5,8 @@
  */
 #include <ferry/atomic.h>
 #include <ferry/collectives.h>
+#include <ferry/detail/algo/alarm.h>
 #include <ferry/detail/algo/radix_plan.h>
-#include <ferry/detail/algo/support.h>
 #include <ferry/detail/tuning/radix.h>
 
 #define FERRY_DETAIL_RADIX_KEY FERRY_DETAIL_MY(key)
@@ -116,11 +116,13 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(put)(ferry_detail_radix_move move, size
 
 #include <ferry/detail/algo/radix_cores.h>
 #include <ferry/detail/algo/radix_tile.h>
+#include <ferry/detail/algo/radix_write.h>
 
 #include <ferry/detail/algo/radix_census.h>
 #include <ferry/detail/algo/radix_groups.h>
 
 FERRY_DETAIL_GENERATED void FERRY_NAME(ferry_detail_batch *batch, ferry_detail_radix_job job) {
+    job.count_alarm = ferry_detail_batch_count_alarm(batch, job.count);
     if (batch->on_groups) {
         FERRY_DETAIL_MY(add_groups)(batch, job);
     } else {

@@ -28,7 +28,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(report)(ferry_item it, uint64_t *totals
         uint32_t sum = 0;
         FERRY_DETAIL_RADIX_UNROLLED
         for (uint32_t k = 0; k < FERRY_DETAIL_MY(banks) / FERRY_DETAIL_MY(key_size); k++) {
-            uint32_t bank = ((digit + k) * FERRY_DETAIL_MY(key_size) + pass) % FERRY_DETAIL_MY(banks);
+            uint32_t bank =
+                ((digit + k) * FERRY_DETAIL_MY(key_size) + pass) % FERRY_DETAIL_MY(banks);
             sum += counts[digit * FERRY_DETAIL_MY(banks) + bank];
         }
         if (sum != 0) {
@@ -88,6 +89,9 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(census)(ferry_item it, ferry_detail_rad
     ferry_barrier(it);
     if (!ferry_barrier_any(it, rank == 0 && ferry_detail_finished_last(job.ticket, 1, job.parts))) {
         return;
+    }
+    if (rank == 0) {
+        ferry_detail_check_counted(job.n, job.count, job.count_alarm);
     }
     uint32_t varying = 0;
     FERRY_DETAIL_RADIX_ROLLED

@@ -120,6 +120,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end,
     for (size_t index = begin; index < end; index++) {
         FERRY_DETAIL_MY(part) part = FERRY_DETAIL_MY(part_of)(job, index);
         if (step.phase == FERRY_DETAIL_MY(surveying)) {
+            ferry_detail_check_counted(job.n, job.count, job.count_alarm);
             FERRY_DETAIL_MY(survey)(job, part);
             continue;
         }

@@ -42,87 +42,12 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(look_back)(FERRY_DETAIL_MY(state) *
     }
 }
 
-/* The teams' words have done their work, so they keep the keys' digits for write_values(). */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_keys)(ferry_item it, FERRY_DETAIL_MY(tile) tile,
-                                                     FERRY_DETAIL_RADIX_DIGIT digit,
-                                                     ferry_detail_radix_move move, uint32_t count) {
-    uint32_t *kept = tile.tables->words + ferry_local_rank(it);
-    FERRY_DETAIL_RADIX_ROLLED
-    for (uint32_t first = ferry_local_rank(it); first < count;
-         first += FERRY_DETAIL_MY(chunk) * FERRY_DETAIL_MY(threads),
-                  kept += FERRY_DETAIL_MY(threads)) {
-        FERRY_DETAIL_RADIX_WORD keys[FERRY_DETAIL_MY(chunk)], digits[FERRY_DETAIL_MY(chunk)];
-        size_t shifts[FERRY_DETAIL_MY(chunk)];
-        FERRY_DETAIL_RADIX_UNROLLED
-        for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
-            keys[k] = tile.keys[first + k * FERRY_DETAIL_MY(threads)];
-        }
-        FERRY_DETAIL_MY(of_chunk)(digits, digit, keys);
-        uint32_t packed = 0;
-        FERRY_DETAIL_RADIX_UNROLLED
-        for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
-            shifts[k] = tile.tables->shifts[digits[k]] + first;
-            packed |= (uint32_t)digits[k] << k * ferry_detail_radix_bits;
-        }
-        if (FERRY_DETAIL_MY(value_size) != 0) {
-            *kept = packed;
-        }
-        FERRY_DETAIL_RADIX_UNROLLED
-        for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
-            uint32_t further = k * FERRY_DETAIL_MY(threads);
-            if (first + further < count) {
-                FERRY_DETAIL_MY(put_key)(move, shifts[k] + further, keys[k]);
-            }
-        }
-    }
-}
-
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_values)(ferry_item it, FERRY_DETAIL_MY(tile) tile,
-                                                       ferry_detail_radix_move move,
-                                                       uint32_t count) {
-    const uint32_t *kept = tile.tables->words + ferry_local_rank(it);
-    FERRY_DETAIL_RADIX_ROLLED
-    for (uint32_t first = ferry_local_rank(it); first < count;
-         first += FERRY_DETAIL_MY(chunk) * FERRY_DETAIL_MY(threads),
-                  kept += FERRY_DETAIL_MY(threads)) {
-        FERRY_DETAIL_VALUE values[FERRY_DETAIL_MY(chunk)];
-        size_t places[FERRY_DETAIL_MY(chunk)];
-        FERRY_DETAIL_RADIX_UNROLLED
-        for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
-            uint32_t place = first + k * FERRY_DETAIL_MY(threads);
-            values[k] = tile.values[place];
-            places[k] =
-                tile.tables->shifts[(*kept >> k * ferry_detail_radix_bits) % ferry_detail_radix] +
-                place;
-        }
-        FERRY_DETAIL_RADIX_UNROLLED
-        for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
-            if (first + k * FERRY_DETAIL_MY(threads) < count) {
-                FERRY_DETAIL_MY(put_value)(move, places[k], values[k]);
-            }
-        }
-    }
-}
-
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(copy_tile)(ferry_item it, ferry_detail_radix_move move,
-                                                    size_t begin, uint32_t count) {
-    FERRY_DETAIL_RADIX_ROLLED
-    for (uint32_t first = ferry_local_rank(it); first < count;
-         first += FERRY_DETAIL_MY(chunk) * FERRY_DETAIL_MY(threads)) {
-        FERRY_DETAIL_RADIX_WORD keys[FERRY_DETAIL_MY(chunk)];
-        FERRY_DETAIL_VALUE values[FERRY_DETAIL_MY(chunk)];
-        FERRY_DETAIL_RADIX_UNROLLED
-        for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
-            uint32_t place = first + k * FERRY_DETAIL_MY(threads);
-            size_t at = begin + (place < count ? place : first);
-            keys[k] = FERRY_DETAIL_MY(key_at)(move.from.keys, at);
-            values[k] = FERRY_DETAIL_MY(value_at)(move.from.values, at);
-        }
-        FERRY_DETAIL_RADIX_UNROLLED
-        for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
-            uint32_t place = first + k * FERRY_DETAIL_MY(threads);
-            FERRY_DETAIL_MY(put)(move, begin + (place < count ? place : first), keys[k], values[k]);
-        }
+/* Asks for `count` elements to be brought to the cache, as far as the array has them. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(warm)(uintptr_t array, size_t size, size_t begin,
+                                               uint32_t count, size_t n) {
+    if (size != 0 && array != 0 && begin < n) {
+        ferry_detail_warm(array + begin * size,
+                          (uint32_t)(ferry_detail_min_size(count, n - begin) * size));
     }
 }
 
@@ -146,7 +71,15 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(pass)(ferry_item it, ferry_detail_radix
     FERRY_DETAIL_MY(tile) tile = FERRY_DETAIL_MY(tile_for)(it, job.rows, FERRY_DETAIL_MY(rows));
     FERRY_DETAIL_MY(hand) hand;
     FERRY_DETAIL_MY(load_keys)(&hand, tile, digit, move.from.keys, begin, count);
+    if (rank == 0) {
+        FERRY_DETAIL_MY(warm)(move.from.keys, FERRY_DETAIL_MY(key_size), begin + job.lead, size, n);
+    }
     uint32_t total = FERRY_DETAIL_MY(count)(it, tile, digit, &hand);
+    if (rank == 0 &&
+        FERRY_DETAIL_RADIX_GROUPS(FERRY_DETAIL_MY(key_size), FERRY_DETAIL_MY(value_size)) == 1) {
+        /* There is no other group to work while this one waits for its values. */
+        FERRY_DETAIL_MY(warm)(move.from.values, FERRY_DETAIL_MY(value_size), begin, size, n);
+    }
 
     FERRY_DETAIL_MY(state) *state = (FERRY_DETAIL_MY(state) *)job.states +
                                     ((job.first_tile + earlier) * ferry_detail_radix + rank);
@@ -186,6 +119,9 @@ FERRY_DETAIL_BOUNDED_KERNEL(FERRY_DETAIL_MY(threads),
 
 /* One group sorts a short input by every digit, without leaving its shared memory. */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(alone)(ferry_item it, ferry_detail_radix_job job) {
+    if (ferry_local_rank(it) == 0) {
+        ferry_detail_check_counted(job.n, job.count, job.count_alarm);
+    }
     uint32_t count = (uint32_t)ferry_detail_counted(job.n, job.count);
     ferry_detail_radix_move move = ferry_detail_radix_only_move(job);
     FERRY_DETAIL_MY(tile)
@@ -223,22 +159,22 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(alone)(ferry_item it, ferry_detail_radi
         }
     }
 }
-FERRY_DETAIL_BOUNDED_KERNEL(FERRY_DETAIL_MY(threads), 1, FERRY_DETAIL_MY(alone),
-                            ferry_detail_radix_job);
+FERRY_DETAIL_BOUNDED_KERNEL(ferry_detail_radix, 1, FERRY_DETAIL_MY(alone), ferry_detail_radix_job);
+
+enum { FERRY_DETAIL_MY(short_keys) = ferry_detail_radix * FERRY_DETAIL_RADIX_SHORT_ROWS };
 
 /* Tiles are as large as shared memory allows, if that leaves one for each compute unit. */
 FERRY_DETAIL_GENERATED uint32_t FERRY_DETAIL_MY(rows_for)(const ferry_detail_batch *batch,
                                                           size_t n) {
     enum { static_shared_bytes = 1024, chunk = FERRY_DETAIL_MY(chunk) };
-    size_t rows = ferry_detail_divide_up(n, FERRY_DETAIL_MY(threads));
-    if (rows > FERRY_DETAIL_RADIX_SHORT_ROWS) {
-        rows = ferry_detail_divide_up(rows, batch->compute_units);
-        rows = rows < FERRY_DETAIL_RADIX_SHORT_ROWS ? FERRY_DETAIL_RADIX_SHORT_ROWS : rows;
-    }
+    size_t size = ferry_detail_divide_up(n, batch->compute_units);
+    size = size < FERRY_DETAIL_MY(short_keys) ? FERRY_DETAIL_MY(short_keys) : size;
+    size_t rows = ferry_detail_divide_up(size, FERRY_DETAIL_MY(threads));
     rows =
         ferry_detail_min_size(ferry_detail_divide_up(rows, chunk) * chunk, FERRY_DETAIL_MY(rows));
     while (rows > chunk &&
-           FERRY_DETAIL_MY(shared_bytes)(rows) + static_shared_bytes > batch->max_shared_bytes) {
+           FERRY_DETAIL_MY(shared_bytes)(rows * FERRY_DETAIL_MY(threads)) + static_shared_bytes >
+               batch->max_shared_bytes) {
         rows -= chunk;
     }
     return (uint32_t)rows;
@@ -246,16 +182,23 @@ FERRY_DETAIL_GENERATED uint32_t FERRY_DETAIL_MY(rows_for)(const ferry_detail_bat
 
 FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_groups)(ferry_detail_batch *batch,
                                                         ferry_detail_radix_job job) {
-    job.rows = FERRY_DETAIL_MY(rows_for)(batch, job.n);
-    size_t shared_bytes = FERRY_DETAIL_MY(shared_bytes)(job.rows);
-    size_t size = (size_t)job.rows * FERRY_DETAIL_MY(threads);
-    size_t tiles = ferry_detail_divide_up(job.n, size);
-    if (tiles == 1 && job.rows <= FERRY_DETAIL_RADIX_SHORT_ROWS) {
-        FERRY_DETAIL_ADD_GROUPS(batch, FERRY_DETAIL_MY(alone), job, 1, shared_bytes);
+    if (job.n <= FERRY_DETAIL_MY(short_keys)) {
+        size_t chunks =
+            ferry_detail_divide_up(job.n, (size_t)ferry_detail_radix * FERRY_DETAIL_MY(chunk));
+        job.rows = (uint32_t)chunks * FERRY_DETAIL_MY(chunk);
+        FERRY_DETAIL_ADD_GROUPS(
+            batch, FERRY_DETAIL_MY(alone), job, 1,
+            FERRY_DETAIL_MY(shared_bytes)((size_t)job.rows * ferry_detail_radix));
         return;
     }
+    job.rows = FERRY_DETAIL_MY(rows_for)(batch, job.n);
+    size_t size = (size_t)job.rows * FERRY_DETAIL_MY(threads);
+    size_t shared_bytes = FERRY_DETAIL_MY(shared_bytes)(size);
+    size_t tiles = ferry_detail_divide_up(job.n, size);
     uint32_t passes = ferry_detail_radix_prepare(batch, &job, FERRY_DETAIL_MY(key_size),
                                                  FERRY_DETAIL_MY(value_size));
+    job.lead =
+        FERRY_DETAIL_RADIX_LEAD_BYTES(FERRY_DETAIL_MY(value_size)) / FERRY_DETAIL_MY(key_size);
     size_t stretch_tiles = FERRY_DETAIL_RADIX_STRETCH / size;
     size_t stretches = ferry_detail_divide_up(tiles, stretch_tiles);
     size_t table_bytes = sizeof(uint64_t) * FERRY_DETAIL_MY(key_size) * ferry_detail_radix;

@@ -29,6 +29,8 @@ typedef struct ferry_detail_radix_job {
     uintptr_t counts, states, ticket;
     uint32_t pass, rows, parts, stretch;
     size_t first_tile;
+    size_t lead; /* how many keys ahead of its own a group warms the cache */
+    ferry_detail_alarm count_alarm;
 } ferry_detail_radix_job;
 
 /* Adds the steps of a checked job with at least one key. */

@@ -2,7 +2,7 @@
  *
  * The group works in teams of 16 lanes. A team holds consecutive keys, in rows of 16, and has a
  * word for each digit. The low half of the word is the next place for that digit, and the high half
- * has a bit for each lane. So one atomic add both takes a place and tells who else took one.
+ * has a bit for each lane. So an atomic add both takes a place and shows who took one.
  */
 
 enum {
@@ -19,8 +19,9 @@ enum {
 FERRY_DETAIL_ASSERT(
     FERRY_DETAIL_MY(threads) * FERRY_DETAIL_MY(rows) <= UINT16_MAX &&
         FERRY_DETAIL_MY(threads) >= (int)ferry_detail_radix &&
-        FERRY_DETAIL_MY(rows) % FERRY_DETAIL_MY(chunk) == 0 && FERRY_DETAIL_MY(rows) <= 64,
-    "a tile needs 16-bit places, an item for each digit, and at most 16 whole chunks");
+        FERRY_DETAIL_MY(rows) % FERRY_DETAIL_MY(chunk) == 0 &&
+        (FERRY_DETAIL_MY(rows) <= 64 || FERRY_DETAIL_MY(value_size) == 0),
+    "a tile needs 16-bit places, an item for each digit, and whole chunks: with values, up to 16");
 
 /* The start of a group's shared memory. The tile's keys follow it, or later its values. */
 typedef struct {
@@ -33,7 +34,7 @@ typedef struct {
     FERRY_DETAIL_RADIX_KEY *keys;
     FERRY_DETAIL_VALUE *values;
     uint32_t *words; /* of this item's team */
-    uint32_t rows, most_rows;
+    uint32_t teams, rows, most_rows;
     uint32_t first; /* the place of this item's first key */
 } FERRY_DETAIL_MY(tile);
 
@@ -44,11 +45,11 @@ typedef struct {
     uint32_t places[FERRY_DETAIL_MY(rows) / 2]; /* of two keys each, for their values to follow */
 } FERRY_DETAIL_MY(hand);
 
-FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(shared_bytes)(size_t rows) {
+FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(shared_bytes)(size_t keys) {
     size_t larger = FERRY_DETAIL_MY(key_size) > FERRY_DETAIL_MY(value_size)
                         ? FERRY_DETAIL_MY(key_size)
                         : FERRY_DETAIL_MY(value_size);
-    return sizeof(FERRY_DETAIL_MY(tables)) + rows * FERRY_DETAIL_MY(threads) * larger;
+    return sizeof(FERRY_DETAIL_MY(tables)) + keys * larger;
 }
 
 /* `most_rows` is a constant, to which loops are unrolled. */
@@ -62,6 +63,7 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_MY(tile)
             keys,
             (void *)keys,
             &tables->words[(size_t)team * FERRY_DETAIL_MY(pitch)],
+            ferry_local_volume(it) / FERRY_DETAIL_MY(lanes),
             rows,
             most_rows,
             team * rows * FERRY_DETAIL_MY(lanes) + ferry_local_rank(it) % FERRY_DETAIL_MY(lanes)};
@@ -126,7 +128,7 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(count)(ferry_item it, FERRY_DETAIL_
                                                     const FERRY_DETAIL_MY(hand) * hand) {
     uint32_t rank = ferry_local_rank(it);
     FERRY_DETAIL_RADIX_UNROLLED
-    for (uint32_t team = 0; team < FERRY_DETAIL_MY(teams) && rank < ferry_detail_radix; team++) {
+    for (uint32_t team = 0; team < tile.teams && rank < ferry_detail_radix; team++) {
         tile.tables->words[team * FERRY_DETAIL_MY(pitch) + rank] = 0;
     }
     ferry_barrier(it);
@@ -144,26 +146,42 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(count)(ferry_item it, FERRY_DETAIL_
     ferry_barrier(it);
     uint32_t total = 0;
     FERRY_DETAIL_RADIX_UNROLLED
-    for (uint32_t team = 0; team < FERRY_DETAIL_MY(teams) && rank < ferry_detail_radix; team++) {
+    for (uint32_t team = 0; team < tile.teams && rank < ferry_detail_radix; team++) {
         total += tile.tables->words[team * FERRY_DETAIL_MY(pitch) + rank];
     }
     return total;
 }
 
-/* Takes the next place for a digit, after the lower lanes that have the same one. */
-FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(take_place)(ferry_item it, uint32_t *word) {
-    uint32_t bit = FERRY_DETAIL_MY(lanes) + ferry_local_rank(it) % FERRY_DETAIL_MY(lanes);
-    ferry_atomic_add(word, (1U << bit) + 1);
-    ferry_warp_barrier(it);
-    uint32_t seen = *word;
-    ferry_warp_barrier(it);
-    uint32_t end = seen & UINT16_MAX;
-    uint32_t from_me_on = seen >> bit;
-    if (from_me_on == 1) {
-        *word = end;
+/* Takes the next places for a chunk's digits, each after the lower lanes that have the same digit.
+ *
+ * Lanes that add to one word together are in practice served lowest first, and then each gets its
+ * place from its add. Nothing promises that, so each looks at who was served after it. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(take_places)(ferry_item it, uint32_t *places,
+                                                      uint32_t *words,
+                                                      const FERRY_DETAIL_RADIX_WORD *digits) {
+    const uint32_t lowest = 1U << FERRY_DETAIL_MY(lanes);
+    uint32_t mine = lowest << ferry_local_rank(it) % FERRY_DETAIL_MY(lanes);
+    uint32_t ends[FERRY_DETAIL_MY(chunk)];
+    uint32_t later = 0;
+    FERRY_DETAIL_RADIX_UNROLLED
+    for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
+        uint32_t old = ferry_atomic_add(words + digits[k], mine + 1);
+        ferry_warp_barrier(it);
+        ends[k] = words[digits[k]];
+        ferry_warp_barrier(it);
+        places[k] = old & UINT16_MAX;
+        later |= ends[k] - old;
     }
-    ferry_warp_barrier(it);
-    return end - (uint32_t)__builtin_popcount(from_me_on);
+    bool overtook = (later & (mine - lowest)) != 0 || !FERRY_DETAIL_RADIX_TRIES_LANE_ORDER;
+    if (__builtin_expect(ferry_warp_any(it, overtook), 0)) {
+        uint32_t team = ferry_local_rank(it) / FERRY_DETAIL_MY(lanes);
+        FERRY_DETAIL_RADIX_UNROLLED
+        for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
+            uint64_t alike = ferry_warp_match(it, team * ferry_detail_radix + (uint32_t)digits[k]);
+            places[k] =
+                (ends[k] & UINT16_MAX) - (uint32_t)__builtin_popcountll(alike >> ferry_lane(it));
+        }
+    }
 }
 
 /* Puts the keys in order, given what count() returned. Returns, to item d, where the digit d
@@ -176,7 +194,7 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(arrange)(ferry_item it, FERRY_DETAI
     uint32_t start = ferry_group_scan_exclusive(it, total, FERRY_SUM);
     uint32_t next = start;
     FERRY_DETAIL_RADIX_UNROLLED
-    for (uint32_t team = 0; team < FERRY_DETAIL_MY(teams) && rank < ferry_detail_radix; team++) {
+    for (uint32_t team = 0; team < tile.teams && rank < ferry_detail_radix; team++) {
         uint32_t *word = &tile.tables->words[team * FERRY_DETAIL_MY(pitch) + rank];
         uint32_t count = *word;
         *word = next;
@@ -188,12 +206,13 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(arrange)(ferry_item it, FERRY_DETAI
         if (row < tile.rows) {
             FERRY_DETAIL_RADIX_WORD digits[FERRY_DETAIL_MY(chunk)];
             FERRY_DETAIL_MY(of_chunk)(digits, digit, hand->keys + row);
+            uint32_t places[FERRY_DETAIL_MY(chunk)];
+            FERRY_DETAIL_MY(take_places)(it, places, tile.words, digits);
             FERRY_DETAIL_RADIX_UNROLLED
             for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
-                uint32_t place = FERRY_DETAIL_MY(take_place)(it, tile.words + digits[k]);
-                tile.keys[place] = (FERRY_DETAIL_RADIX_KEY)hand->keys[row + k];
+                tile.keys[places[k]] = (FERRY_DETAIL_RADIX_KEY)hand->keys[row + k];
                 uint32_t *pair = &hand->places[(row + k) / 2];
-                *pair = k % 2 == 0 ? place : *pair | place << 16;
+                *pair = k % 2 == 0 ? places[k] : *pair | places[k] << 16;
             }
         }
     }
