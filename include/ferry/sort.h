@@ -1,5 +1,5 @@
 /** @file
- * Stable radix sorts of built-in types.
+ * Stable radix sorts of built-in types. ferry/algo/radix_sort.h is the template for other types.
  *
  * Each generic front takes keys of any standard integer type, float or double. Each has a function
  * for every suffix i8, i16, i32, i64, u8, u16, u32, u64, f32 and f64, such as ferry_sort_u32() and
@@ -40,8 +40,8 @@ typedef struct ferry_sort_options {
      * unsigned number, unless they include a sign bit. With none, all keys are equal. Of a float
      * they must be all or none. */
     ferry_bit_range bits;
-    /** If not NULL, only `*count` elements, and at most `n`, are sorted and written. It is device
-     * or pinned memory, and is read in queue order. */
+    /** If not NULL, only `*count` elements are sorted and written. It is device or pinned memory,
+     * and is read in queue order. A count above `n` fails the queue with FERRY_ERR_BOUNDS. */
     const size_t *count;
 } ferry_sort_options;
 

@@ -1,6 +1,7 @@
 #include "algo/radix.h"
 
 #include "algo/scalar.h"
+#include "algo/scratch_copy.h"
 
 ferry_bit_range ferry_bits(unsigned begin, unsigned end) {
     return (ferry_bit_range){{true, begin, end}};
@@ -77,11 +78,11 @@ static void read_bits(ferry_detail_batch *batch, ferry_detail_radix_job *job, fe
     }
 }
 
-/* Checks the keys that are read and the options, and starts a job from them. */
+/* Checks the keys, or the elements that have them, and the options, and starts a job from them. */
 static ferry_detail_radix_job job_for(ferry_detail_batch *batch, ferry_detail_array keys,
                                       ferry_detail_type type, size_t n,
                                       ferry_sort_options options) {
-    unsigned width = 8 * (unsigned)keys.elem_size;
+    unsigned width = 8 * (unsigned)ferry_type_size(type);
     uint64_t sign = type <= ferry_detail_type_i64 ? (uint64_t)1 << (width - 1) : 0;
     ferry_detail_radix_job job = {.keys_in = keys.pointer,
                                   .n = n,
@@ -114,12 +115,6 @@ ferry_status ferry_radix_sort(ferry_queue *queue, void *out, const void *in, siz
     return ferry_detail_batch_submit(&batch);
 }
 
-static void *aligned_copy(ferry_detail_batch *batch, const void *values, size_t n, size_t size) {
-    void *copy = ferry_detail_batch_scratch(batch, n, size);
-    ferry_detail_batch_copy(batch, copy, values, n * size);
-    return copy;
-}
-
 /* Kernels move a value as one word, but a struct may be aligned to less than its size. */
 static void add_pairs(ferry_detail_batch *batch, ferry_detail_radix_job job, size_t size,
                       ferry_detail_radix_instance *instance) {
@@ -128,10 +123,10 @@ static void add_pairs(ferry_detail_batch *batch, ferry_detail_radix_job job, siz
         instance(batch, job);
         return;
     }
-    void *copy = aligned_copy(batch, job.values_in, job.n, size);
+    void *copy = ferry_scratch_copy(batch, job.values_in, job.n, size);
     bool keeps_a_tail = job.count != NULL && out != job.values_in;
     job.values_in = copy;
-    job.values_out = keeps_a_tail ? aligned_copy(batch, out, job.n, size) : copy;
+    job.values_out = keeps_a_tail ? ferry_scratch_copy(batch, out, job.n, size) : copy;
     instance(batch, job);
     ferry_detail_batch_copy(batch, out, job.values_out, job.n * size);
 }
@@ -170,10 +165,14 @@ ferry_status ferry_radix_sort_pairs(ferry_queue *queue, void *keys_out, void *va
     return ferry_detail_batch_submit(&batch);
 }
 
+size_t ferry_radix_index_size(size_t n) {
+    return n - 1 <= UINT32_MAX ? sizeof(uint32_t) : sizeof(size_t);
+}
+
 void ferry_radix_add_indexed(ferry_detail_batch *batch, ferry_detail_radix_job job,
                              ferry_radix_pairs instances) {
     if (has_work(batch, job.n)) {
-        job.widens = job.n - 1 <= UINT32_MAX;
+        job.widens = ferry_radix_index_size(job.n) == sizeof(uint32_t);
         (job.widens ? instances.narrow : instances.wide)(batch, job);
     }
 }
@@ -190,4 +189,27 @@ ferry_status ferry_radix_argsort(ferry_queue *queue, size_t *indices, const void
                              job.count, ferry_detail_share_nothing);
     ferry_radix_add_indexed(&batch, job, instances);
     return ferry_detail_batch_submit(&batch);
+}
+
+bool ferry_detail_plan_order(ferry_detail_batch *batch, ferry_detail_radix_job *job,
+                             const ferry_detail_order_call *call) {
+    size_t n = call->n;
+    *job = job_for(batch, call->in, call->key_type, n, call->options);
+    ferry_radix_check_output(batch, call->out, n, call->in, n, job->count,
+                             ferry_detail_share_in_place);
+    if (!has_work(batch, n)) {
+        return false;
+    }
+    void *keys = ferry_detail_batch_scratch(batch, n, ferry_type_size(call->key_type));
+    job->keys_in = keys;
+    /* The sorted keys are of no use, but from the third pass on their array saves another. */
+    job->keys_out = ferry_detail_radix_digits(*job) > 2 ? keys : NULL;
+    job->values_out = ferry_detail_batch_scratch(batch, n, ferry_radix_index_size(n));
+    return batch->status == FERRY_OK;
+}
+
+void ferry_radix_add_order(ferry_detail_batch *batch, ferry_detail_radix_job job,
+                           ferry_radix_pairs instances) {
+    bool is_narrow = ferry_radix_index_size(job.n) == sizeof(uint32_t);
+    (is_narrow ? instances.narrow : instances.wide)(batch, job);
 }
