@@ -5,6 +5,7 @@
 
 #include "device/device.h"
 #include "device/waiting.h"
+#include "queue/cores.h"
 #include "queue/queue.h"
 
 #include <signal.h>
@@ -66,6 +67,7 @@ static ferry_queue *take(lane *from) {
 
 static void *work(void *argument) {
     lane *own = argument;
+    ferry_take_cores(own->kind == ferry_lane_team);
     pthread_mutex_lock(&own->lock);
     for (ferry_queue *queue = take(own); queue != NULL; queue = take(own)) {
         own->idle--;
@@ -185,14 +187,15 @@ static void note_fork(void) {
     forked = true;
 }
 
-static void arrange_closing(void) {
+static void set_up(void) {
+    ferry_note_cores();
     pthread_atfork(NULL, NULL, note_fork);
     (void)atexit(close_lanes);
 }
 
 ferry_status ferry_lanes_start(const char *call) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, arrange_closing);
+    pthread_once(&once, set_up);
     if (forked) {
         return ferry_lanes_check_process(call);
     }
