@@ -4,6 +4,7 @@
 #include "copy/fill_kernels.h"
 #include "device/device.h"
 #include "memory/alloc.h"
+#include "queue/lane.h"
 
 #include <ferry/detail/algo/batch.h>
 #include <omp.h>
@@ -26,6 +27,7 @@ void ferry_detail_batch_begin(ferry_detail_batch *batch, const char *call, ferry
         batch->status = ferry_fail_null(call, "queue");
         return;
     }
+    batch->status = ferry_lanes_check_process(call);
     const ferry_device *device = queue->device;
     batch->on_groups =
         device->kind == FERRY_DEVICE_GPU || ferry_settings_get()->cpu_runs_gpu_algorithms;

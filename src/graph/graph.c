@@ -2,6 +2,7 @@
  * of commands that can go on a stream becomes one command that launches a CUDA graph. */
 #include "device/device.h"
 #include "graph/uses.h"
+#include "queue/lane.h"
 #include "queue/queue.h"
 
 #include <ferry/graph.h>
@@ -38,7 +39,7 @@ static ferry_status issue_segment(ferry_command *command, ferry_queue *queue,
 static const ferry_command_type segment_type = {.issue = issue_segment};
 
 void ferry_graph_destroy(ferry_graph *graph) {
-    if (graph == NULL || --graph->references > 0) {
+    if (graph == NULL || ferry_lanes_are_lost() || --graph->references > 0) {
         return;
     }
     for (ferry_command *command = graph->commands.head; command != NULL; command = command->next) {
@@ -120,6 +121,9 @@ ferry_status ferry_graph_begin(ferry_queue *queue) {
     if (queue == NULL) {
         return ferry_fail_null(__func__, "queue");
     }
+    if (ferry_lanes_check_process(__func__) != FERRY_OK) {
+        return FERRY_ERR_NO_DEVICE;
+    }
     ferry_graph *graph = malloc(sizeof *graph);
     if (graph == NULL) {
         return ferry_fail_host_memory(__func__);
@@ -139,6 +143,9 @@ ferry_status ferry_graph_begin(ferry_queue *queue) {
 ferry_graph *ferry_graph_end(ferry_queue *queue) {
     if (queue == NULL) {
         (void)ferry_fail_null(__func__, "queue");
+        return NULL;
+    }
+    if (ferry_lanes_check_process(__func__) != FERRY_OK) {
         return NULL;
     }
     ferry_graph *graph = (ferry_graph *)ferry_queue_stop_recording(queue);
@@ -165,6 +172,9 @@ static void release_hold(ferry_command *command) {
 static ferry_status check_replay(const char *call, ferry_queue *queue, ferry_graph *graph) {
     if (queue == NULL || graph == NULL) {
         return ferry_fail_null(call, queue == NULL ? "queue" : "graph");
+    }
+    if (ferry_lanes_check_process(call) != FERRY_OK) {
+        return FERRY_ERR_NO_DEVICE;
     }
     if (graph->queue_id != queue->id) {
         return ferry_fail(

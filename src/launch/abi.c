@@ -2,6 +2,7 @@
 
 #include "device/device.h"
 #include "launch/image.h"
+#include "queue/lane.h"
 
 #include <ferry/detail/wire.h>
 #include <pthread.h>
@@ -96,6 +97,10 @@ void ferry_on_register(binary *added) {
 }
 
 void ferry_on_unregister(binary *removed) {
+    /* The images are the parent's, on a driver that a forked child cannot use. */
+    if (ferry_lanes_are_lost()) {
+        return;
+    }
     pthread_mutex_lock(&lock);
     registration **link = &registrations;
     while (*link != NULL && (*link)->binary != removed) {

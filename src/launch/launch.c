@@ -4,6 +4,7 @@
 #include "launch/abi.h"
 #include "launch/check.h"
 #include "launch/cpu.h"
+#include "queue/lane.h"
 #include "queue/queue.h"
 
 #include <ferry/detail/wire.h>
@@ -158,6 +159,9 @@ ferry_status ferry_launch_prepare(ferry_command **command, const ferry_launch_re
     const ferry_device *device = request->device;
     ferry_checked_launch checked;
     *command = NULL;
+    if (ferry_lanes_check_process(request->call) != FERRY_OK) {
+        return FERRY_ERR_NO_DEVICE;
+    }
     ferry_status status = ferry_check_launch(&checked, request);
     if (status != FERRY_OK || checked.shape.items == 0) {
         return status;

@@ -4,9 +4,13 @@
 #include "device/device.h"
 #include "device/openmp.h"
 #include "memory/registry.h"
+#include "queue/lane.h"
 
 ferry_status ferry_check_extent(size_t *bytes, const char *call, const void *pointer, size_t count,
                                 size_t elem_size) {
+    if (ferry_lanes_check_process(call) != FERRY_OK) {
+        return FERRY_ERR_NO_DEVICE;
+    }
     ferry_status status = ferry_checked_bytes(bytes, call, count, elem_size);
     if (status == FERRY_OK && *bytes > UINTPTR_MAX - (uintptr_t)pointer) {
         return ferry_fail(FERRY_ERR_ARGUMENT, call,
@@ -75,6 +79,9 @@ ferry_status ferry_register(ferry_device *device, void *pointer, size_t count, s
 }
 
 ferry_status ferry_unregister(void *pointer) {
+    if (ferry_lanes_check_process(__func__) != FERRY_OK) {
+        return FERRY_ERR_NO_DEVICE;
+    }
     ferry_region removed;
     if (!ferry_registry_remove(&removed, pointer, ferry_origin_registered)) {
         return ferry_fail(FERRY_ERR_ARGUMENT, __func__,

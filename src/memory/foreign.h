@@ -16,7 +16,7 @@ ferry_mapping_state ferry_mapping_of(const ferry_device *device, const void *hos
 /* Makes the twin of a wholly mapped array known, and returns it; or NULL. */
 void *ferry_view_mapping(const char *call, ferry_device *device, const void *host, size_t bytes);
 
-/* Checks that neither the size of an array nor its end overflows. */
+/* Checks that neither the size of an array nor its end overflows, nor is this a forked child. */
 ferry_status ferry_check_extent(size_t *bytes, const char *call, const void *pointer, size_t count,
                                 size_t elem_size);
 

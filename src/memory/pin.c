@@ -4,7 +4,6 @@
 #include "memory/foreign.h"
 #include "memory/leaks.h"
 #include "memory/registry.h"
-#include "queue/lane.h"
 #include "queue/queue.h"
 
 /* The program may have pinned it with CUDA's own calls. */
@@ -30,8 +29,7 @@ ferry_status ferry_pin(void *host, size_t count, size_t elem_size) {
                            .origin = ferry_origin_pinned,
                            .pinned = true};
     ferry_region known;
-    if (ferry_check_extent(&region.bytes, __func__, host, count, elem_size) != FERRY_OK ||
-        ferry_lanes_check_process(__func__) != FERRY_OK) {
+    if (ferry_check_extent(&region.bytes, __func__, host, count, elem_size) != FERRY_OK) {
         return ferry_last_status();
     }
     if (ferry_registry_find(&known, host, region.bytes)) {

@@ -6,6 +6,7 @@
 #include "device/openmp.h"
 #include "memory/describe.h"
 #include "memory/registry.h"
+#include "queue/lane.h"
 
 #include <stdio.h>
 
@@ -49,6 +50,9 @@ ferry_status ferry_locate(ferry_place *place, const char *call, const char *name
                           const void *pointer, size_t bytes) {
     if (pointer == NULL) {
         return ferry_fail_null(call, name);
+    }
+    if (ferry_lanes_check_process(call) != FERRY_OK) {
+        return FERRY_ERR_NO_DEVICE;
     }
     uintptr_t begin = (uintptr_t)pointer;
     bool wraps = bytes > PTRDIFF_MAX || begin + bytes < begin;

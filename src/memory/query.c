@@ -3,6 +3,7 @@
 #include "device/device.h"
 #include "memory/describe.h"
 #include "memory/registry.h"
+#include "queue/lane.h"
 
 #include <ferry/debug.h>
 #include <ferry/memory.h>
@@ -18,6 +19,9 @@ ferry_status ferry_pointer_get_properties(const void *pointer,
                                           ferry_pointer_properties *properties) {
     if (pointer == NULL || properties == NULL) {
         return ferry_fail_null(__func__, pointer == NULL ? "pointer" : "properties");
+    }
+    if (ferry_lanes_check_process(__func__) != FERRY_OK) {
+        return FERRY_ERR_NO_DEVICE;
     }
     ferry_region region;
     if (!ferry_registry_find(&region, pointer, 1)) {

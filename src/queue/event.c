@@ -29,7 +29,7 @@ typedef struct event_command {
 } event_command;
 
 void ferry_event_destroy(ferry_event *event) {
-    if (event != NULL && --event->references == 0) {
+    if (event != NULL && !ferry_lanes_are_lost() && --event->references == 0) {
         if (event->native != NULL) {
             ferry_cuda_event_destroy(event->device->cuda, event->native);
         }
@@ -46,7 +46,7 @@ static bool has_passed(const ferry_event *event) {
 }
 
 bool ferry_event_done(const ferry_event *event) {
-    if (event == NULL) {
+    if (event == NULL || ferry_lanes_are_lost()) {
         return true;
     }
     bool done =

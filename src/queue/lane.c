@@ -39,7 +39,7 @@ typedef struct lane {
 static lane lanes[ferry_lane_any] = {LANE(ferry_lane_team, 1), LANE(ferry_lane_device, 32),
                                      LANE(ferry_lane_host, SIZE_MAX)};
 static atomic_bool closing;
-static bool forked;
+static _Atomic enum { unused, forked_unused, in_use, forked } process;
 static _Thread_local bool in_team;
 
 /* Returns NULL once the lane has closed and has no more work. The lock is held. */
@@ -142,11 +142,28 @@ bool ferry_lanes_are_closing(void) {
     return closing;
 }
 
+static void note_fork(void) {
+    process = process >= in_use ? forked : forked_unused;
+}
+
+__attribute__((constructor)) static void watch_for_forks(void) {
+    pthread_atfork(NULL, NULL, note_fork);
+}
+
+bool ferry_lanes_are_lost(void) {
+    return process == forked;
+}
+
 ferry_status ferry_lanes_check_process(const char *call) {
-    return forked ? ferry_fail(FERRY_ERR_NO_DEVICE, call,
-                               "this process was forked from one that had used a queue; fork "
-                               "before that, or call exec")
-                  : FERRY_OK;
+    if (process < in_use) {
+        /* libomptarget starts a GPU's driver before main(), and no child can use that. */
+        process = process == forked_unused && ferry_first_gpu() != NULL ? forked : in_use;
+    }
+    return process == forked
+               ? ferry_fail(FERRY_ERR_NO_DEVICE, call,
+                            "this process was forked from one that had a GPU, or had used a queue "
+                            "or memory; call exec in it first")
+               : FERRY_OK;
 }
 
 void ferry_lanes_join_team(void) {
@@ -155,7 +172,7 @@ void ferry_lanes_join_team(void) {
 
 /* It must run before the OpenMP runtime shuts down, and does, having been registered later. */
 static void close_lanes(void) {
-    if (forked) {
+    if (ferry_lanes_are_lost()) {
         return;
     }
     closing = true;
@@ -183,22 +200,14 @@ static void close_lanes(void) {
     }
 }
 
-static void note_fork(void) {
-    forked = true;
-}
-
 static void set_up(void) {
     ferry_note_cores();
-    pthread_atfork(NULL, NULL, note_fork);
     (void)atexit(close_lanes);
 }
 
 ferry_status ferry_lanes_start(const char *call) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, set_up);
-    if (forked) {
-        return ferry_lanes_check_process(call);
-    }
     for (size_t kind = 0; kind < ferry_lane_any; kind++) {
         pthread_mutex_lock(&lanes[kind].lock);
         bool staffed = closing || lanes[kind].threads > 0 || add_thread(&lanes[kind]);

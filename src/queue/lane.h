@@ -15,8 +15,12 @@ bool ferry_lane_is_crowded(ferry_lane_kind kind);
 
 bool ferry_lanes_are_closing(void);
 
-/* Fails in the child of a fork, which has none of the threads. */
+/* Fails in the child of a fork, which has none of the threads and may find any lock held. A public
+ * call makes this check before it takes a lock, which marks the process as one that uses Ferry. */
 ferry_status ferry_lanes_check_process(const char *call);
+
+/* The same, for a call that cannot fail. */
+bool ferry_lanes_are_lost(void);
 
 /* Marks this thread as one that the team lane's waits for, in case a kernel calls exit(). */
 void ferry_lanes_join_team(void);

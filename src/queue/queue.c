@@ -90,7 +90,8 @@ static ferry_status check_new_queue(const char *call, const ferry_device *device
             "flags has FERRY_QUEUE_STREAM_ENGINE, which %s does not have; leave it out",
             device->name);
     }
-    return ferry_settings_check(call);
+    ferry_status status = ferry_lanes_check_process(call);
+    return status == FERRY_OK ? ferry_settings_check(call) : status;
 }
 
 static ferry_queue *create(const char *call, ferry_device *device, unsigned flags) {
@@ -204,6 +205,9 @@ ferry_status ferry_queue_destroy(ferry_queue *queue) {
 ferry_status ferry_device_wait(ferry_device *device) {
     if (device == NULL) {
         return ferry_fail_null(__func__, "device");
+    }
+    if (ferry_lanes_check_process(__func__) != FERRY_OK) {
+        return FERRY_ERR_NO_DEVICE;
     }
     ferry_queue *own = ferry_queue_of_host_function();
     if (own != NULL && own->device == device) {

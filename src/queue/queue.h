@@ -115,7 +115,7 @@ ferry_status ferry_queue_finish(ferry_queue *queue, const char *call);
 /* Waits until all work has run or is on the stream. It returns a failure, but does not clear it. */
 ferry_status ferry_queue_flush(ferry_queue *queue, const char *call);
 
-/* Fails for NULL, and for a queue that is recording. */
+/* Fails for NULL, for a queue that is recording, and after a fork. */
 ferry_status ferry_queue_check_live(const ferry_queue *queue, const char *call);
 
 /* Returns false if the queue is recording already. */

@@ -15,7 +15,7 @@ ferry_status ferry_queue_check_live(const ferry_queue *queue, const char *call) 
     if (queue == NULL) {
         return ferry_fail_null(call, "queue");
     }
-    return queue->recorder != NULL ? refuse_to_record(call) : FERRY_OK;
+    return queue->recorder != NULL ? refuse_to_record(call) : ferry_lanes_check_process(call);
 }
 
 bool ferry_queue_start_recording(ferry_queue *queue, ferry_recorder *recorder) {

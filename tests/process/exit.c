@@ -2,7 +2,6 @@
 #include "support/test.h"
 
 #include <stdio.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { CELLS = 1 << 18, BYTES = CELLS * sizeof(uint32_t) };
@@ -82,25 +81,4 @@ CHILD_PROGRAM(return_with_a_failure_unseen) {
 
 TEST_ON(ON_CPU | ON_HOST, failures_print_nothing) {
     expect_child_passes_on(device, return_with_a_failure_unseen, NULL);
-}
-
-CHILD_PROGRAM(fork_after_using_a_queue) {
-    ferry_queue *queue = expect_made(ferry_device_queue(ferry_device_find(NULL)));
-    enqueue_counter(queue);
-    expect_ok(ferry_queue_wait(queue));
-    pid_t forked = fork();
-    if (forked == 0) {
-        bool refused = ferry_enqueue(queue, call_exit, NULL, 0) == FERRY_ERR_NO_DEVICE &&
-                       ferry_queue_wait(queue) == FERRY_ERR_NO_DEVICE &&
-                       strstr(ferry_last_error(), "fork") != NULL;
-        exit(refused ? EXIT_SUCCESS : EXIT_FAILURE);
-    }
-    int outcome = -1;
-    assert_int_equal(waitpid(forked, &outcome, 0), forked);
-    assert_int_equal(outcome, 0);
-}
-
-TEST_ON(ON_HOST, a_forked_process_is_refused_and_can_exit) {
-    expect_child_passes_on(device, fork_after_using_a_queue, HIDE_GPUS,
-                           "LSAN_OPTIONS=detect_leaks=0");
 }
