@@ -71,19 +71,36 @@ void ferry_counter_increment(ferry_counter *counter) {
     }
 }
 
-void ferry_counter_wait(ferry_counter *counter, uint64_t target, uint64_t spin_ns) {
-    if (ferry_spin_until(&counter->value, target, spin_ns)) {
-        return;
-    }
+/* With no deadline if it is NULL. */
+static void sleep_until(ferry_counter *counter, uint64_t target, const struct timespec *deadline) {
     pthread_mutex_lock(&counter->lock);
-    for (;;) {
+    for (int error = 0; error == 0;) {
         if (target < atomic_load(&counter->wake_at)) {
             atomic_store(&counter->wake_at, target);
         }
         if (atomic_load(&counter->value) >= target) {
             break;
         }
-        pthread_cond_wait(&counter->reached, &counter->lock);
+        error = deadline == NULL ? pthread_cond_wait(&counter->reached, &counter->lock)
+                                 : pthread_cond_clockwait(&counter->reached, &counter->lock,
+                                                          CLOCK_MONOTONIC, deadline);
     }
     pthread_mutex_unlock(&counter->lock);
+}
+
+void ferry_counter_wait(ferry_counter *counter, uint64_t target, uint64_t spin_ns) {
+    if (!ferry_spin_until(&counter->value, target, spin_ns)) {
+        sleep_until(counter, target, NULL);
+    }
+}
+
+bool ferry_counter_wait_for(ferry_counter *counter, uint64_t target, uint64_t spin_ns,
+                            uint64_t limit_ns) {
+    const uint64_t second = 1000000000;
+    uint64_t end = ferry_now_ns() + limit_ns;
+    if (!ferry_spin_until(&counter->value, target, spin_ns < limit_ns ? spin_ns : limit_ns)) {
+        sleep_until(counter, target,
+                    &(struct timespec){(time_t)(end / second), (long)(end % second)});
+    }
+    return ferry_counter_read(counter) >= target;
 }

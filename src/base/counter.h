@@ -23,6 +23,10 @@ void ferry_counter_increment(ferry_counter *counter);
 
 void ferry_counter_wait(ferry_counter *counter, uint64_t target, uint64_t spin_ns);
 
+/* Gives up after `limit_ns`. Returns whether the counter has reached `target`. */
+bool ferry_counter_wait_for(ferry_counter *counter, uint64_t target, uint64_t spin_ns,
+                            uint64_t limit_ns);
+
 /* Spins until `*value` reaches `target`, for at most `spin_ns`. Returns whether it did. */
 bool ferry_spin_until(const _Atomic uint64_t *value, uint64_t target, uint64_t spin_ns);
 

@@ -65,7 +65,7 @@ ferry_status ferry_pin(void *host, size_t count, size_t elem_size) {
 
 ferry_status ferry_unpin(ferry_queue *queue, void *host) {
     if (ferry_queue_check_live(queue, __func__) != FERRY_OK ||
-        ferry_queue_check_can_wait(queue, __func__) != FERRY_OK) {
+        ferry_queue_check_will_finish(queue, __func__) != FERRY_OK) {
         return ferry_last_status();
     }
     ferry_region region;

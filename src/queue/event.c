@@ -2,6 +2,7 @@
 #include "device/waiting.h"
 #include "queue/lane.h"
 #include "queue/queue.h"
+#include "queue/stalls.h"
 
 #include <ferry/event.h>
 #include <stdlib.h>
@@ -26,6 +27,7 @@ struct ferry_event {
 typedef struct event_command {
     ferry_command base;
     ferry_event *event;
+    ferry_stall stall;
 } event_command;
 
 void ferry_event_destroy(ferry_event *event) {
@@ -66,7 +68,12 @@ static void admit_wait(ferry_command *command, ferry_queue *queue) {
     ferry_track_follow(queue->track, &((event_command *)command)->event->covered);
 }
 
+static ferry_stall stall_on(ferry_event *event) {
+    return (ferry_stall){.awaited_id = event->queue_id, .counter = &event->passed, .target = 1};
+}
+
 static void retire(ferry_command *command) {
+    ferry_stall_end(&((event_command *)command)->stall);
     ferry_event_destroy(((event_command *)command)->event);
 }
 
@@ -109,6 +116,7 @@ static bool park_until_passed(ferry_command *command, ferry_queue *queue) {
     pthread_mutex_lock(&event->lock);
     bool parks = !has_passed(event);
     if (parks) {
+        ferry_stall_begin(&((event_command *)command)->stall, queue->id);
         queue->next_waiting = event->parked;
         event->parked = queue;
     }
@@ -178,6 +186,7 @@ static ferry_status submit(const char *call, ferry_queue *queue, const ferry_com
     command->base.issues_on = needs_thread ? NULL : queue->device;
     command->base.arrow = type->park != NULL ? -event->number : event->number;
     command->event = event;
+    command->stall = stall_on(event);
     event->references++;
     return ferry_queue_submit(queue, &command->base);
 }
@@ -236,10 +245,10 @@ static ferry_status wait_for(const char *call, const char *name, ferry_event *ev
                           "%s comes after the host function that makes this call; wait outside it",
                           name);
     }
-    if (ferry_lanes_check_process(call) != FERRY_OK) {
+    if (ferry_lanes_check_process(call) != FERRY_OK ||
+        ferry_stall_wait(call, stall_on(event), event->device) != FERRY_OK) {
         return ferry_last_status();
     }
-    ferry_counter_wait(&event->passed, 1, ferry_wait_spin_ns(event->device));
     ferry_status status = conclude(event, call);
     ferry_clock_finish(&event->covered);
     return status;

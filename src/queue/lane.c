@@ -138,6 +138,26 @@ bool ferry_lane_is_crowded(ferry_lane_kind kind) {
            lanes[kind].threads == lanes[kind].max_threads;
 }
 
+static ferry_status fail_for_thread(const char *call) {
+    return ferry_fail(FERRY_ERR_NO_MEMORY, call,
+                      "the system refuses a thread; raise the limit on processes or memory");
+}
+
+ferry_status ferry_lanes_check_staffed(const char *call, uint64_t queue_id) {
+    lane *host = &lanes[ferry_lane_host];
+    pthread_mutex_lock(&host->lock);
+    while (host->waiting > host->idle && !closing && add_thread(host)) {
+    }
+    size_t ahead = 0;
+    const ferry_queue *queue = host->first;
+    for (; queue != NULL && queue->id != queue_id; queue = queue->next_waiting) {
+        ahead++;
+    }
+    bool staffed = queue == NULL || ahead < host->idle;
+    pthread_mutex_unlock(&host->lock);
+    return staffed ? FERRY_OK : fail_for_thread(call);
+}
+
 bool ferry_lanes_are_closing(void) {
     return closing;
 }
@@ -213,9 +233,7 @@ ferry_status ferry_lanes_start(const char *call) {
         bool staffed = closing || lanes[kind].threads > 0 || add_thread(&lanes[kind]);
         pthread_mutex_unlock(&lanes[kind].lock);
         if (!staffed) {
-            return ferry_fail(
-                FERRY_ERR_NO_MEMORY, call,
-                "the system refuses a thread; raise the limit on processes or memory");
+            return fail_for_thread(call);
         }
     }
     return FERRY_OK;

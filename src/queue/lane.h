@@ -13,6 +13,9 @@ bool ferry_lane_offer(ferry_lane_kind kind, ferry_queue *queue);
 /* Whether other queues wait for a thread that the lane cannot have. */
 bool ferry_lane_is_crowded(ferry_lane_kind kind);
 
+/* Fails if that queue's host function has no thread, and the system refuses it one again. */
+ferry_status ferry_lanes_check_staffed(const char *call, uint64_t queue_id);
+
 bool ferry_lanes_are_closing(void);
 
 /* Fails in the child of a fork, which has none of the threads and may find any lock held. A public

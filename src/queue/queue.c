@@ -181,16 +181,15 @@ ferry_status ferry_queue_destroy(ferry_queue *queue) {
                           "queue is the default queue of %s, which Ferry owns; just wait for it",
                           queue->device->name);
     }
-    ferry_status status = ferry_queue_check_can_wait(queue, __func__);
-    if (status != FERRY_OK) {
-        return status;
-    }
-    status = ferry_queue_finish(queue, __func__);
-    /* Its host functions may have enqueued more. */
-    while (!ferry_queue_is_drained(queue)) {
+    ferry_status status = FERRY_OK;
+    /* Its host functions may enqueue more. */
+    do {
+        if (ferry_queue_check_will_finish(queue, __func__) != FERRY_OK) {
+            return ferry_last_status();
+        }
         ferry_status later = ferry_queue_finish(queue, __func__);
         status = later != FERRY_OK ? later : status;
-    }
+    } while (!ferry_queue_is_drained(queue));
     ferry_recorder *recorder = ferry_queue_stop_recording(queue);
     if (recorder != NULL) {
         recorder->discard(recorder);

@@ -102,6 +102,9 @@ void ferry_queue_fail_at(ferry_queue *queue, uint64_t position, const ferry_fail
 /* Fails where a wait would never end. */
 ferry_status ferry_queue_check_can_wait(const ferry_queue *queue, const char *call);
 
+/* The same, before a call that cannot be undone. In a host function it has to wait to know. */
+ferry_status ferry_queue_check_will_finish(ferry_queue *queue, const char *call);
+
 /* The halves of a wait, for all that has been submitted. The lock is held for the first only. */
 void ferry_wait_begin(ferry_waiter *waiter, ferry_queue *queue);
 ferry_status ferry_wait_end(ferry_waiter *waiter, ferry_queue *queue, const char *call);

@@ -96,12 +96,7 @@ static ferry_status check_room(ferry_queue *queue, const ferry_command *first, c
     if (records) {
         return check_recordable(first);
     }
-    if (first->type->releases) {
-        return FERRY_OK;
-    }
-    return queue->blocking && ferry_queue_check_can_wait(queue, call) != FERRY_OK
-               ? ferry_last_status()
-               : make_room(queue, call);
+    return first->type->releases ? FERRY_OK : make_room(queue, call);
 }
 
 static void note_fallbacks(ferry_queue *queue, const ferry_command *first) {
@@ -115,7 +110,9 @@ static void note_fallbacks(ferry_queue *queue, const ferry_command *first) {
 /* Takes the lock, and gives it up if it fails. */
 static ferry_status enter(ferry_queue *queue, ferry_command *first, const char *call,
                           ferry_recorder **recorder) {
-    ferry_status status = ferry_lanes_check_process(call);
+    bool will_wait = queue->blocking && !first->type->releases && queue->recorder == NULL;
+    ferry_status status =
+        will_wait ? ferry_queue_check_will_finish(queue, call) : ferry_lanes_check_process(call);
     if (status != FERRY_OK) {
         return status;
     }

@@ -4,9 +4,9 @@
  * if it covers work that was skipped after the others had begun: no skipped work passes for done.
  */
 #include "device/device.h"
-#include "device/waiting.h"
 #include "queue/lane.h"
 #include "queue/queue.h"
+#include "queue/stalls.h"
 
 static void tell(ferry_waiter *waiter, const ferry_queue *queue) {
     if (waiter->failed_at == 0 && queue->failed_at <= waiter->target) {
@@ -68,7 +68,27 @@ static void sign_off(const ferry_waiter *waiter, ferry_queue *queue) {
     }
 }
 
+static ferry_status await(ferry_queue *queue, uint64_t position, const char *call) {
+    return ferry_stall_wait(
+        call,
+        (ferry_stall){.awaited_id = queue->id, .counter = &queue->completed, .target = position},
+        queue->device);
+}
+
+/* A failure that it was told of is left for a wait that ends. */
+static ferry_status give_up(ferry_waiter *waiter, ferry_queue *queue) {
+    pthread_mutex_lock(&queue->lock);
+    waiter->failed_at = 0;
+    sign_off(waiter, queue);
+    pthread_mutex_unlock(&queue->lock);
+    ferry_clock_clear(&waiter->covered);
+    return ferry_last_status();
+}
+
 ferry_status ferry_wait_end(ferry_waiter *waiter, ferry_queue *queue, const char *call) {
+    if (await(queue, waiter->target, call) != FERRY_OK) {
+        return give_up(waiter, queue);
+    }
     ferry_status status =
         ferry_driver_status(call, queue->device, ferry_queue_wait_until(queue, waiter->target));
     pthread_mutex_lock(&queue->lock);
@@ -93,6 +113,13 @@ ferry_status ferry_queue_check_can_wait(const ferry_queue *queue, const char *ca
     return ferry_lanes_check_process(call);
 }
 
+ferry_status ferry_queue_check_will_finish(ferry_queue *queue, const char *call) {
+    ferry_status status = ferry_queue_check_can_wait(queue, call);
+    return status == FERRY_OK && ferry_queue_of_host_function() != NULL
+               ? await(queue, ferry_queue_position(queue), call)
+               : status;
+}
+
 ferry_status ferry_queue_finish(ferry_queue *queue, const char *call) {
     ferry_status status = ferry_queue_check_can_wait(queue, call);
     if (status != FERRY_OK) {
@@ -107,11 +134,10 @@ ferry_status ferry_queue_finish(ferry_queue *queue, const char *call) {
 
 ferry_status ferry_queue_flush(ferry_queue *queue, const char *call) {
     if (ferry_queue_check_can_wait(queue, call) != FERRY_OK ||
-        ferry_queue_check_live(queue, call) != FERRY_OK) {
+        ferry_queue_check_live(queue, call) != FERRY_OK ||
+        await(queue, ferry_queue_position(queue), call) != FERRY_OK) {
         return ferry_last_status();
     }
-    ferry_counter_wait(&queue->completed, ferry_queue_position(queue),
-                       ferry_wait_spin_ns(queue->device));
     ferry_status status = FERRY_OK;
     pthread_mutex_lock(&queue->lock);
     if (queue->skip_through == UINT64_MAX) {
