@@ -88,7 +88,11 @@ bool ferry_registry_find(ferry_region *found, const void *pointer, size_t bytes)
     return region != NULL;
 }
 
-static void absorb(ferry_region *view, ferry_region *other) {
+static bool is_view(const ferry_region *region) {
+    return region != NULL && region->origin == ferry_origin_view;
+}
+
+static void cover(ferry_region *view, const ferry_region *other) {
     uintptr_t last = last_of(view) > last_of(other) ? last_of(view) : last_of(other);
     if (begin_of(other) < begin_of(view)) {
         view->begin = other->begin;
@@ -97,7 +101,30 @@ static void absorb(ferry_region *view, ferry_region *other) {
     view->is_shared |= other->is_shared;
     view->label = view->label.text[0] != '\0' ? view->label : other->label;
     view->bytes = last - begin_of(view) + 1;
-    drop(other);
+}
+
+/* A region that overlaps the part of `wanted` outside `kept`, or NULL. */
+static ferry_region *in_the_way(const ferry_region *kept, const ferry_region *wanted) {
+    ferry_region *other = begin_of(wanted) < begin_of(kept)
+                              ? overlapping(wanted->begin, begin_of(kept) - begin_of(wanted))
+                              : NULL;
+    return other == NULL && last_of(kept) < last_of(wanted)
+               ? overlapping(kept->begin + kept->bytes, last_of(wanted) - last_of(kept))
+               : other;
+}
+
+/* It grows in place, so that no failure can lose a view whose address the program holds. Returns a
+ * region of another kind that prevents it, or NULL. */
+static ferry_region *widen(ferry_region *kept, ferry_region wanted) {
+    ferry_region *other = in_the_way(kept, &wanted);
+    for (; is_view(other); other = in_the_way(kept, &wanted)) {
+        cover(&wanted, other);
+        drop(other);
+    }
+    if (other == NULL) {
+        cover(kept, &wanted);
+    }
+    return other;
 }
 
 static bool holds(const ferry_region *outer, const ferry_region *inner) {
@@ -105,15 +132,15 @@ static bool holds(const ferry_region *outer, const ferry_region *inner) {
 }
 
 static ferry_status add_locked(const char *call, ferry_region region) {
-    bool is_view = region.origin == ferry_origin_view;
     ferry_region *other = overlapping(region.begin, region.bytes);
-    while (is_view && other != NULL && other->origin == ferry_origin_view &&
-           !holds(other, &region)) {
-        absorb(&region, other);
-        other = overlapping(region.begin, region.bytes);
+    if (is_view(&region) && is_view(other)) {
+        other = widen(other, region);
+        if (other == NULL) {
+            return FERRY_OK;
+        }
     }
     if (other != NULL) {
-        if (is_view && holds(other, &region)) {
+        if (is_view(&region) && holds(other, &region)) {
             return FERRY_OK;
         }
         return ferry_fail(
