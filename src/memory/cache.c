@@ -15,6 +15,7 @@ typedef struct shelf {
 } shelf;
 
 static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+static pthread_cond_t block_has_left = PTHREAD_COND_INITIALIZER;
 static LIST_HEAD(, shelf) shelves;
 static uint64_t frees;
 
@@ -126,11 +127,12 @@ static bool is_over(const ferry_pool *pool, size_t keep_bytes, size_t extra) {
            pool->guarded_idle > most_guarded_idle;
 }
 
-/* The lock is held, except while a block is freed. */
-static void evict(ferry_pool *pool, size_t keep_bytes, size_t extra) {
+/* Returns whether it freed any. The lock is held, except while a block is freed. */
+static bool evict(ferry_pool *pool, size_t keep_bytes, size_t extra) {
     if (!is_over(pool, keep_bytes, extra)) {
-        return;
+        return false;
     }
+    bool freed = false;
     shelf *each = NULL;
     LIST_FOREACH(each, &shelves, others) {
         sweep(each, false);
@@ -150,19 +152,27 @@ static void evict(ferry_pool *pool, size_t keep_bytes, size_t extra) {
         ferry_block_destroy(oldest);
         pthread_mutex_lock(&lock);
         pool->leaving_bytes -= capacity;
+        pthread_cond_broadcast(&block_has_left);
+        freed = true;
     }
+    return freed;
 }
 
 void ferry_cache_trim(ferry_pool *pool, size_t keep_bytes) {
     pthread_mutex_lock(&lock);
-    evict(pool, keep_bytes, 0);
+    (void)evict(pool, keep_bytes, 0);
     pthread_mutex_unlock(&lock);
 }
 
 bool ferry_cache_reserve(ferry_pool *pool, size_t capacity) {
     pthread_mutex_lock(&lock);
-    if (capacity <= pool->figures.budget) {
-        evict(pool, SIZE_MAX, capacity);
+    /* It refuses only on books that have nothing more to give, whatever others do meanwhile. */
+    while (capacity <= pool->figures.budget && !has_room(pool, capacity + pool->leaving_bytes)) {
+        if (has_room(pool, capacity)) {
+            pthread_cond_wait(&block_has_left, &lock);
+        } else if (!evict(pool, SIZE_MAX, capacity)) {
+            break;
+        }
     }
     bool fits = has_room(pool, capacity + pool->leaving_bytes);
     pool->arriving_bytes += fits ? capacity : 0;
