@@ -8,7 +8,6 @@
 #include "memory/foreign.h"
 #include "memory/pending.h"
 #include "memory/place.h"
-#include "queue/lane.h"
 #include "queue/queue.h"
 
 #include <search.h>
@@ -275,8 +274,7 @@ ferry_status ferry_buffer_destroy(ferry_queue *queue, ferry_buffer *buffer) {
                                                    .is_hidden = true,
                                                    .after_failure = true,
                                                    .releases = true};
-    if (buffer != NULL && (ferry_queue_check_live(queue, __func__) != FERRY_OK ||
-                           ferry_lanes_check_process(__func__) != FERRY_OK)) {
+    if (buffer != NULL && ferry_queue_check_live(queue, __func__) != FERRY_OK) {
         return ferry_last_status();
     }
     if (buffer == NULL || buffer->backing == NULL) {

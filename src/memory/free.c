@@ -5,7 +5,6 @@
 #include "memory/describe.h"
 #include "memory/pending.h"
 #include "memory/pool.h"
-#include "queue/lane.h"
 #include "queue/queue.h"
 
 static ferry_status refuse_to_free(const char *call, const void *pointer) {
@@ -87,7 +86,6 @@ ferry_status ferry_free_array(const char *call, ferry_queue *queue, void *pointe
         return FERRY_OK;
     }
     if (ferry_queue_check_live(queue, call) != FERRY_OK ||
-        ferry_lanes_check_process(call) != FERRY_OK ||
         ferry_cache_prepare(call, queue) != FERRY_OK) {
         return ferry_last_status();
     }

@@ -43,6 +43,9 @@ static ferry_status check_not_freed(const char *call, const void *pointer) {
     if (pointer == NULL) {
         return ferry_fail_null(call, "pointer");
     }
+    if (ferry_lanes_check_process(call) != FERRY_OK) {
+        return FERRY_ERR_NO_DEVICE;
+    }
     if (ferry_registry_find(&region, pointer, 1) && region.freed) {
         return ferry_fail(FERRY_ERR_ARGUMENT, call,
                           "pointer %p is in %s, which has been freed; pass live memory", pointer,

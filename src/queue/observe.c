@@ -2,6 +2,7 @@
 #include "base/label.h"
 #include "base/settings.h"
 #include "device/device.h"
+#include "queue/lane.h"
 #include "queue/queue.h"
 
 #include <ferry/debug.h>
@@ -58,6 +59,9 @@ void ferry_queue_stop_observing(ferry_queue *queue) {
 ferry_status ferry_queue_set_label(ferry_queue *queue, const char *label) {
     if (queue == NULL || label == NULL) {
         return ferry_fail_null(__func__, queue == NULL ? "queue" : "label");
+    }
+    if (ferry_lanes_check_process(__func__) != FERRY_OK) {
+        return FERRY_ERR_NO_DEVICE;
     }
     give_name(queue, ferry_make_label(label).text);
     return FERRY_OK;

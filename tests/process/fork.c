@@ -26,6 +26,7 @@ static void try_queues(const heirloom *old) {
     expect_refused(ferry_queue_wait(old->queue));
     expect_refused(ferry_device_wait(old->device));
     expect_refused(ferry_queue_destroy(old->queue));
+    expect_refused(ferry_queue_set_label(old->queue, "heir"));
     expect_not_made(ferry_event_record(old->queue));
     expect_refused(ferry_queue_wait_event(old->queue, old->event));
     assert_true(ferry_event_done(old->event));
@@ -48,6 +49,9 @@ static void try_memory(const heirloom *old) {
     expect_not_made(ferry_alloc_pinned(queue, 1, 1));
     expect_not_made(ferry_clone(queue, host, 1, 1));
     expect_refused(ferry_free(queue, old->cells));
+    expect_refused(ferry_pointer_set_label(old->cells, "heir"));
+    expect_refused(ferry_pointer_allow_sharing(old->cells));
+    expect_refused(ferry_check_leaks());
     expect_refused(ferry_pin(host, 1, 1));
     expect_refused(ferry_unpin(queue, host));
     expect_not_made(ferry_mapped(queue, host, 1, 1));
