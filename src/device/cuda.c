@@ -12,6 +12,7 @@ typedef struct native_context *native_context;
 
 enum {
     success = 0,
+    out_of_memory = 2,
     not_found = 500,
     not_ready = 600,
     device_max_shared = 8,
@@ -116,6 +117,7 @@ struct ferry_cuda_context {
 };
 
 static atomic_bool any_fault;
+static _Thread_local size_t shortages;
 
 static const char *describe(result code) {
     const char *text = NULL;
@@ -185,7 +187,9 @@ static bool is_fault(result code) {
 
 static result conclude(ferry_cuda_context *context, void *previous, result code) {
     ferry_cuda_leave(previous);
-    if (is_fault(code)) {
+    if (code == out_of_memory) {
+        shortages++;
+    } else if (is_fault(code)) {
         context->fault = code;
         any_fault = true;
     }
@@ -208,6 +212,10 @@ const char *ferry_cuda_fault(const ferry_cuda_context *context) {
 
 bool ferry_cuda_any_fault(void) {
     return any_fault;
+}
+
+size_t ferry_cuda_shortages(void) {
+    return shortages;
 }
 
 void ferry_cuda_wait(ferry_cuda_context *context) {

@@ -36,6 +36,9 @@ void ferry_cuda_leave(void *previous);
 const char *ferry_cuda_fault(const ferry_cuda_context *context);
 bool ferry_cuda_any_fault(void);
 
+/* How many of this thread's calls have failed for lack of memory. */
+size_t ferry_cuda_shortages(void);
+
 /* Waits for all work in the context. */
 void ferry_cuda_wait(ferry_cuda_context *context);
 

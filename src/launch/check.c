@@ -125,7 +125,10 @@ ferry_status ferry_check_launch(ferry_checked_launch *checked,
         return status;
     }
     if (!look_up_kernel(checked, request)) {
-        return ferry_fail_host_memory(request->call);
+        return ferry_fail(
+            FERRY_ERR_NO_MEMORY, request->call,
+            "there is no memory to load the kernel on %s; free some, trim the pools, and try again",
+            request->device->name);
     }
     if (check_group_size(request, checked) != FERRY_OK ||
         check_shared_size(request, checked) != FERRY_OK) {

@@ -137,20 +137,23 @@ static const char *first_variable(search *in) {
     return NULL;
 }
 
-bool ferry_kernel_is_stateless(const char **variable, const void *image, size_t bytes,
-                               const char *kernel) {
+ferry_search_result ferry_search_for_variable(const char **variable, const void *image,
+                                              size_t bytes, const char *kernel) {
     search in = {0};
     *variable = NULL;
     if (!open_image(&in, image, bytes)) {
-        return false;
+        return ferry_image_not_understood;
     }
     in.reached = calloc(in.symbol_count, sizeof *in.reached);
     in.pending = calloc(in.symbol_count, sizeof *in.pending);
-    bool understood = in.reached != NULL && in.pending != NULL && reach_roots(&in, kernel);
-    if (understood) {
+    ferry_search_result result = ferry_image_not_understood;
+    if (in.reached == NULL || in.pending == NULL) {
+        result = ferry_search_lacks_memory;
+    } else if (reach_roots(&in, kernel)) {
         *variable = first_variable(&in);
+        result = *variable != NULL ? ferry_may_use_variable : ferry_uses_no_variable;
     }
     free(in.reached);
     free(in.pending);
-    return understood && *variable == NULL;
+    return result;
 }

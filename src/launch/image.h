@@ -7,9 +7,14 @@
 
 bool ferry_is_nvidia_image(const void *image, size_t bytes);
 
-/* Whether `kernel` is sure to use no variable of the program's. If not, `*variable` is the name of
- * one that it may use, or NULL if the image is not understood. */
-bool ferry_kernel_is_stateless(const char **variable, const void *image, size_t bytes,
-                               const char *kernel);
+typedef enum ferry_search_result {
+    ferry_uses_no_variable,
+    ferry_may_use_variable, /* of the program's, whose name is then in `*variable` */
+    ferry_image_not_understood,
+    ferry_search_lacks_memory
+} ferry_search_result;
+
+ferry_search_result ferry_search_for_variable(const char **variable, const void *image,
+                                              size_t bytes, const char *kernel);
 
 #endif

@@ -20,6 +20,7 @@ typedef struct loaded_image {
     const ferry_device *device;
     ferry_cuda_module *module;
     bool prepared;
+    bool is_settled; /* the driver had the memory to try both */
     struct loaded_image *next;
 } loaded_image;
 
@@ -55,19 +56,27 @@ static const loaded_image *load(const ferry_entry_point *entry, const ferry_devi
     while (image != NULL && (image->image_id != entry->image_id || image->device != device)) {
         image = image->next;
     }
-    if (image != NULL) {
-        return image;
-    }
-    image = malloc(sizeof *image);
-    if (image != NULL) {
-        ferry_cuda_module *module = ferry_cuda_load(device->cuda, entry->image);
+    if (image == NULL) {
+        image = malloc(sizeof *image);
+        if (image == NULL) {
+            return NULL;
+        }
         *image =
-            (loaded_image){entry->image_id, device, module,
-                           module != NULL && ferry_prepare_module(device, module), loaded_images};
+            (loaded_image){.image_id = entry->image_id, .device = device, .next = loaded_images};
         loaded_images = image;
+    }
+    if (!image->is_settled) {
+        size_t shortages = ferry_cuda_shortages();
+        image->module =
+            image->module != NULL ? image->module : ferry_cuda_load(device->cuda, entry->image);
+        image->prepared = image->module != NULL && ferry_prepare_module(device, image->module);
+        image->is_settled = ferry_cuda_shortages() == shortages;
     }
     return image;
 }
+
+/* The one reason that is not kept, since it says nothing of the kernel. */
+static const char lacks_memory[] = "host memory has run out";
 
 /* Returns NULL, or why the kernel cannot go on a stream, which may end in `*variable`. The lock is
  * held. */
@@ -79,7 +88,10 @@ static const char *look_up(ferry_native_kernel *native, const char **variable,
         return why_not;
     }
     const loaded_image *image = load(&entry, native->device);
-    if (image != NULL && image->module != NULL) {
+    if (image == NULL) {
+        return lacks_memory;
+    }
+    if (image->module != NULL) {
         native->function =
             ferry_cuda_find(native->device->cuda, image->module, entry.name, &native->limits);
     }
@@ -91,22 +103,35 @@ static const char *look_up(ferry_native_kernel *native, const char **variable,
     if (!image->prepared) {
         return "it has an OpenMP device runtime that Ferry does not know";
     }
-    if (!ferry_kernel_is_stateless(variable, entry.image, entry.image_bytes, entry.name)) {
-        return *variable != NULL ? "it may use the device variable "
-                                 : "Ferry cannot tell which variables it uses";
-    }
-    return NULL;
+    static const char *const reasons[] = {
+        [ferry_uses_no_variable] = NULL,
+        [ferry_may_use_variable] = "it may use the device variable ",
+        [ferry_image_not_understood] = "Ferry cannot tell which variables it uses",
+        [ferry_search_lacks_memory] = lacks_memory};
+    return reasons[ferry_search_for_variable(variable, entry.image, entry.image_bytes, entry.name)];
 }
 
-static void describe(ferry_native_kernel *native, const char *call,
-                     const ferry_detail_kernel *kernel) {
+/* Returns NULL if memory has run out, on the host or the GPU. The lock is held. */
+static ferry_native_kernel *describe(const char *call, const ferry_detail_kernel *kernel,
+                                     const ferry_device *device) {
+    ferry_native_kernel *native = calloc(1, sizeof *native);
+    if (native == NULL) {
+        return NULL;
+    }
+    native->device = device;
     const char *variable = NULL;
+    size_t shortages = ferry_cuda_shortages();
     const char *why_not = look_up(native, &variable, kernel);
+    if (why_not == lacks_memory || ferry_cuda_shortages() != shortages) {
+        free(native);
+        return NULL;
+    }
     if (why_not != NULL) {
         (void)snprintf(native->fallback_reason, sizeof native->fallback_reason,
                        "%.100s goes through the OpenMP runtime, since %s%s", call, why_not,
                        variable != NULL ? variable : "");
     }
+    return native;
 }
 
 static ferry_native_kernel *known_on(const kernel_state *state, const ferry_device *device) {
@@ -127,10 +152,9 @@ const ferry_native_kernel *ferry_kernel_on(const char *call, ferry_detail_kernel
     pthread_mutex_lock(&lock);
     native = known_on(state, device);
     if (native == NULL) {
-        native = malloc(sizeof *native);
+        native = describe(call, kernel, device);
         if (native != NULL) {
-            *native = (ferry_native_kernel){.device = device, .next = state->natives};
-            describe(native, call, kernel);
+            native->next = state->natives;
             state->natives = native;
         }
     }

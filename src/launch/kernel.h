@@ -37,7 +37,7 @@ typedef struct ferry_native_kernel {
     struct ferry_native_kernel *next;
 } ferry_native_kernel;
 
-/* Each is worked out once and then kept. They return NULL if host memory has run out. */
+/* Each is worked out once and then kept. They return NULL if memory has run out. */
 const ferry_detail_layout *ferry_kernel_layout(ferry_detail_kernel *kernel);
 const ferry_native_kernel *ferry_kernel_on(const char *call, ferry_detail_kernel *kernel,
                                            const ferry_device *device);
