@@ -90,6 +90,9 @@ static ferry_status issue_record(ferry_command *command, ferry_queue *queue,
     }
     if (stream != NULL && status == FERRY_OK) {
         status = ferry_suspects_from_queue(&event->suspects, queue, command->call);
+    } else if (stream != NULL) {
+        /* The event must still come after the work, since a free may rely on it. */
+        (void)ferry_cuda_stream_wait(queue->device->cuda, stream);
     }
     if (ferry_queue_pending_failure(queue, &event->failure) == NULL && status != FERRY_OK) {
         event->failure = *ferry_thread_failure();

@@ -112,3 +112,17 @@ STREAM_TEST(the_caller_keeps_its_own_context) {
     assert_int_equal(DRIVER(cuCtxGetCurrent)(&after), CUDA_SUCCESS);
     assert_ptr_equal(after, own);
 }
+
+/* A free on a queue that has waited for it relies on that. */
+GPU_TEST(an_event_that_the_driver_refuses_still_comes_after_the_work) {
+    ferry_queue *streamed = test_queue(device, FERRY_QUEUE_STREAM_ENGINE);
+    warm_cells(streamed);
+    uint32_t *cell = place(streamed, MEMORY_PINNED, &(uint32_t){0}, sizeof *cell);
+    enqueue_delay(streamed);
+    expect_ok(enqueue_step(streamed, cell, 1, 7));
+    refuse_calls("cuEventCreate");
+    expect_error(ferry_event_wait(test_event(streamed)), FERRY_ERR_DEVICE, "ferry_event_record");
+    uint32_t seen = *cell;
+    assert_int_equal(ferry_queue_wait(streamed), FERRY_ERR_DEVICE);
+    assert_int_equal(seen, 7);
+}
