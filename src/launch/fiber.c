@@ -12,13 +12,17 @@ void *make_fcontext(void *top, size_t bytes, void (*entry)(transfer));
 transfer jump_fcontext(void *context, void *data);
 transfer ontop_fcontext(void *context, void *data, transfer (*first)(transfer));
 
-/* Weak, so that a program may use AddressSanitizer with a Ferry that was built without it. */
+/* Weak, so that a program may use a sanitizer with a Ferry that was built without it. */
 #define SANITIZER(name) __asm__(#name) __attribute__((weak))
 void ferry_start_switch(void **fake_stack, const void *bottom, size_t bytes)
     SANITIZER(__sanitizer_start_switch_fiber);
 void ferry_finish_switch(void *fake_stack, const void **bottom, size_t *bytes)
     SANITIZER(__sanitizer_finish_switch_fiber);
 void ferry_forget_frames(void) SANITIZER(__asan_handle_no_return);
+void *ferry_current_shadow(void) SANITIZER(__tsan_get_current_fiber);
+void *ferry_create_shadow(unsigned flags) SANITIZER(__tsan_create_fiber);
+void ferry_destroy_shadow(void *shadow) SANITIZER(__tsan_destroy_fiber);
+void ferry_switch_shadow(void *shadow, unsigned flags) SANITIZER(__tsan_switch_to_fiber);
 
 /* No frame that fits a GPU's thread can step over a guard this wide. It costs only addresses. The
  * compiler's own stack probes would do better, but LLVM 19 miscompiles them. */
@@ -93,17 +97,32 @@ void ferry_fiber_init(ferry_fiber *fiber, size_t stack, void (*entry)(ferry_fibe
                            .stack_bytes = stacks.asked_bytes + stagger_bytes};
     fiber->stack_bottom = end - fiber->stack_bytes;
     fiber->context = make_fcontext(end - stagger, stacks.asked_bytes, begin);
+    if (ferry_create_shadow != NULL) {
+        fiber->shadow = ferry_create_shadow(0);
+    }
+}
+
+void ferry_fiber_destroy(ferry_fiber *fiber) {
+    if (ferry_destroy_shadow != NULL) {
+        ferry_destroy_shadow(fiber->shadow);
+    }
 }
 
 void ferry_fiber_adopt_thread(ferry_fiber *fiber) {
     static _Thread_local void *fake_stack;
     *fiber = (ferry_fiber){.started = true, .fake_stack = &fake_stack};
+    if (ferry_current_shadow != NULL) {
+        fiber->shadow = ferry_current_shadow();
+    }
 }
 
 void ferry_fiber_switch(ferry_fiber *from, ferry_fiber *to) {
     to->resumed_by = from;
     if (ferry_start_switch != NULL) {
         ferry_start_switch(from->fake_stack, to->stack_bottom, to->stack_bytes);
+    }
+    if (ferry_switch_shadow != NULL) {
+        ferry_switch_shadow(to->shadow, 0);
     }
     /* A plain jump leaves its call without a return, so the CPU mispredicts those that follow. */
     if (to->started) {

@@ -17,6 +17,7 @@ struct ferry_fiber {
     const void *stack_bottom; /* these are for AddressSanitizer */
     size_t stack_bytes;
     void **fake_stack;
+    void *shadow; /* ThreadSanitizer's own fiber */
 };
 
 /* Whether the program runs under AddressSanitizer. */
@@ -33,5 +34,8 @@ void ferry_fiber_adopt_thread(ferry_fiber *fiber);
 
 void ferry_fiber_switch(ferry_fiber *from, ferry_fiber *to);
 _Noreturn void ferry_fiber_leave(ferry_fiber *from, ferry_fiber *to);
+
+/* For a fiber that has left. */
+void ferry_fiber_destroy(ferry_fiber *fiber);
 
 #endif

@@ -233,6 +233,7 @@ static void run_fibers(runner *own, size_t first_stack, uint32_t count, void *sh
     own->stopping = true;
     for (uint32_t rank = 0; rank < count; rank++) {
         ferry_fiber_switch(&own->thread, &own->items[rank].fiber);
+        ferry_fiber_destroy(&own->items[rank].fiber);
     }
 }
 
