@@ -4,20 +4,26 @@ add_subdirectory(support)
 
 ferry_add_suite(runtime)
 ferry_add_suite(memory)
-ferry_add_suite(kernels)
-ferry_add_suite(algorithms)
 ferry_add_suite(graphs)
-ferry_add_suite(process)
 ferry_add_suite(checking)
 ferry_add_suite(trace)
+ferry_link_archives(test-trace libjansson-dev jansson)
+include(stress/Stress.cmake)
+# Those suites need few of the library's kernels, and are all that the tsan preset runs.
+if(FERRY_OMIT_KERNELS)
+    return()
+endif()
+
+ferry_add_suite(kernels)
+ferry_add_suite(algorithms)
+ferry_add_suite(process)
 include(groups/Groups.cmake)
 
 set_property(SOURCE kernels/locals/escaping.c APPEND PROPERTY COMPILE_DEFINITIONS
              TEST_HAVE_NVPTX=$<BOOL:${FERRY_GPU_ARCH}>)
 
-# MPFR is the reference for exact sums, and Jansson reads traces.
+# MPFR is the reference for exact sums.
 ferry_link_archives(test-algorithms libmpfr-dev mpfr gmp)
-ferry_link_archives(test-trace libjansson-dev jansson)
 
 # Suites that run again under another environment.
 ferry_repeat_suite(algorithms gpu_path FERRY_CPU_ALGORITHMS=gpu)

@@ -22,7 +22,7 @@ ferry_add_suite(engines)
 target_link_libraries(test-engines PRIVATE test-gpu-support)
 ferry_require_gpu_for_suite(engines "")
 
-foreach(suite IN ITEMS runtime memory kernels groups algorithms graphs checking trace)
+foreach(suite IN ITEMS runtime memory kernels groups algorithms graphs checking trace stress)
     ferry_repeat_suite(${suite} tasks FERRY_ENGINE=tasks)
     ferry_require_gpu_for_suite(${suite} .tasks)
 endforeach()

@@ -1,0 +1,27 @@
+# The stress suite. docs/guarantees.md says how to run it for longer.
+ferry_add_suite(stress)
+ferry_repeat_suite_checked(stress budget scale)
+
+# exhaustion/resources.c stands between the library and these.
+set(wrapped malloc calloc realloc reallocarray aligned_alloc posix_memalign strdup free
+            tsearch tdelete pthread_create pthread_join mmap mprotect munmap)
+if(FERRY_OFFLOAD)
+    list(APPEND wrapped omp_target_alloc omp_target_free)
+endif()
+if(FERRY_GPU_ARCH)
+    list(APPEND wrapped dlsym)
+    target_compile_definitions(test-stress PRIVATE TEST_WRAP_DRIVER)
+endif()
+list(TRANSFORM wrapped PREPEND "LINKER:--wrap=")
+target_link_options(test-stress PRIVATE ${wrapped})
+
+if(FERRY_SANITIZE MATCHES thread)
+    # The algorithms' group kernels, on fibers.
+    ferry_repeat_suite(graphs gpu_path FERRY_CPU_ALGORITHMS=gpu)
+    foreach(race IN ITEMS queues items groups)
+        add_test(NAME stress.planted_race.${race} COMMAND test-stress --child race_of_${race})
+        set_tests_properties(stress.planted_race.${race} PROPERTIES
+            PASS_REGULAR_EXPRESSION "ThreadSanitizer: data race.*add_one"
+            ENVIRONMENT OMP_NUM_THREADS=2)
+    endforeach()
+endif()
