@@ -1,8 +1,7 @@
 /* Threads that compete for a budget which always has room for what is live. */
-#include "exhaustion/resources.h"
 #include "support/test.h"
 
-enum { RIVALS = 3, TURNS = 1000, LARGEST = 64 << 10 };
+enum { RIVALS = 2, TURNS = 100000, LARGEST = 64 << 10 };
 
 /* Its queue is idle at each free, so no free is ever pending. Returns NULL if it is refused. */
 static void *allocate_and_free(void *queue) {
@@ -24,9 +23,7 @@ TEST_ON(ON_CPU | ON_HOST, a_block_that_another_thread_is_releasing_causes_no_ref
     ferry_pool_statistics figures;
     expect_ok(ferry_pool_get_statistics(pool, &figures));
     after_test(lift_budget, pool);
-    /* The eighth is what a reused block may waste. */
-    expect_ok(ferry_pool_set_budget(pool, figures.live_bytes + RIVALS * (LARGEST + LARGEST / 8)));
-    yield_in_frees(true);
+    expect_ok(ferry_pool_set_budget(pool, figures.live_bytes + (size_t)RIVALS * LARGEST));
     pthread_t threads[RIVALS];
     for (size_t i = 0; i < RIVALS; i++) {
         threads[i] = start_thread(allocate_and_free, test_queue(device, 0));
@@ -35,6 +32,5 @@ TEST_ON(ON_CPU | ON_HOST, a_block_that_another_thread_is_releasing_causes_no_ref
     for (size_t i = 0; i < RIVALS; i++) {
         refused += join_thread(threads[i]) == NULL;
     }
-    yield_in_frees(false);
     assert_int_equal(refused, 0);
 }

@@ -4,10 +4,9 @@
 #include "support/test.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <sys/mman.h>
 
-static atomic_bool refusing, refusing_for_good, refusing_threads, yielding;
+static atomic_bool refusing, refusing_for_good, refusing_threads;
 static atomic_long still_granted, held;
 static _Atomic(const char *) first_refused;
 
@@ -25,10 +24,6 @@ const char *stop_refusing(void) {
     refusing = false;
     refusing_threads = false;
     return atomic_exchange(&first_refused, NULL);
-}
-
-void yield_in_frees(bool yields) {
-    yielding = yields;
 }
 
 long resources_held(void) {
@@ -102,9 +97,6 @@ WRAP(char *, strdup, const char *text) {
 }
 
 WRAP(void, free, void *pointer) {
-    if (atomic_load_explicit(&yielding, memory_order_relaxed)) {
-        sched_yield();
-    }
     count(-(pointer != NULL));
     real_free(pointer);
 }

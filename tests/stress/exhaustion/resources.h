@@ -15,9 +15,6 @@ void refuse_threads(void);
 /* Returns the name of the first function that was refused, or NULL. */
 const char *stop_refusing(void);
 
-/* Lets other threads run in the middle of each release. */
-void yield_in_frees(bool yields);
-
 /* How many are held now, from an arbitrary origin. Ferry keeps its threads, so they are not
  * counted, and each running thread cancels the one allocation that describes it. */
 long resources_held(void);
