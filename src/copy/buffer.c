@@ -6,11 +6,15 @@
 #include "copy/pitched.h"
 #include "device/openmp.h"
 #include "memory/foreign.h"
+#include "queue/lane.h"
 
 static ferry_status check_buffer(const char *call, const ferry_queue *queue,
                                  const ferry_buffer *buffer) {
     if (buffer == NULL || queue == NULL) {
         return ferry_fail_null(call, buffer == NULL ? "buffer" : "queue");
+    }
+    if (ferry_lanes_check_process(call) != FERRY_OK) {
+        return FERRY_ERR_NO_DEVICE;
     }
     bool adopted = buffer->backing == NULL;
     if (adopted &&

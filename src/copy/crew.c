@@ -4,8 +4,6 @@
 #include "device/device.h"
 #include "device/waiting.h"
 
-#include <omp.h>
-#include <sched.h>
 #include <stdalign.h>
 
 enum { most_helpers = 15 };
@@ -38,27 +36,7 @@ static void *serve(void *argument) {
     return NULL;
 }
 
-/* Under OMP_PROC_BIND, a new thread would share the one place of the thread that started it. */
-static void allow_all_places(pthread_t thread) {
-    cpu_set_t allowed;
-    int cores[CPU_SETSIZE];
-    CPU_ZERO(&allowed);
-    for (int place = 0; place < omp_get_num_places(); place++) {
-        int count = omp_get_place_num_procs(place);
-        if (count > CPU_SETSIZE) {
-            return;
-        }
-        omp_get_place_proc_ids(place, cores);
-        for (int i = 0; i < count; i++) {
-            CPU_SET((size_t)cores[i], &allowed);
-        }
-    }
-    if (CPU_COUNT(&allowed) > 0) {
-        (void)pthread_setaffinity_np(thread, sizeof allowed, &allowed);
-    }
-}
-
-/* The thread inherits the blocked signals of the lane's thread that starts it. */
+/* The thread inherits the cores and the blocked signals of the lane's thread that starts it. */
 static bool start(helper *added) {
     pthread_t thread;
     ferry_counter_init(&added->offered);
@@ -69,7 +47,6 @@ static bool start(helper *added) {
         return false;
     }
     pthread_setname_np(thread, "ferry-staging");
-    allow_all_places(thread);
     pthread_detach(thread);
     return true;
 }

@@ -76,6 +76,14 @@ static void try_work(const heirloom *old) {
     expect_refused(ferry_copy(queue, old->other, old->cells, CELLS));
     expect_refused(ferry_copy_matrix_typed(queue, old->other, 4, old->cells, 3, 2, 2, 0));
     expect_refused(ferry_fill(queue, old->cells, &sum, CELLS, sizeof sum));
+    ferry_box_copy box = {ferry_pitched_2d(old->other, 4), ferry_pitched_2d(old->cells, 3),
+                          ferry_extent_2d(2, 2), sizeof sum};
+    expect_refused(ferry_copy_box(queue, box.dst, box.src, box.extent, sizeof sum));
+    expect_refused(ferry_copy_boxes(queue, &box, 1));
+    expect_refused(ferry_fill_box(queue, box.dst, &sum, box.extent, sizeof sum));
+    expect_refused(ferry_copy_transposed(queue, old->other, 2, old->cells, 2, 2, 2, sizeof sum));
+    expect_refused(ferry_buffer_part_to_host(queue, old->buffer, 0, 1));
+    expect_not_made(ferry_alloc_pitched(queue, box.extent, 1).data);
     expect_refused(enqueue_step(queue, old->cells, CELLS, 1));
     expect_refused(ferry_reduce(queue, &sum, old->cells, CELLS, FERRY_SUM));
     expect_refused(ferry_sort(queue, old->other, old->cells, CELLS));
