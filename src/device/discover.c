@@ -76,7 +76,21 @@ static ferry_device_kind kind_of(ferry_probe_answer answer) {
     return answer.architecture == ferry_architecture_cpu ? FERRY_DEVICE_CPU : FERRY_DEVICE_GPU;
 }
 
+/* With its hidden helpers turned off, libomp 19 still keeps their slots in its table of threads,
+ * but does not count them, and aborts when the rest are full. */
+static void give_up_unused_helper_slots(void) {
+    static const char *const negatives[] = {"0", "f", "n", "of", "d", ".f"};
+    char word[32];
+    bool is_set = environment_word(word, "LIBOMP_USE_HIDDEN_HELPER_TASK");
+    for (size_t i = 0; is_set && i < sizeof negatives / sizeof *negatives; i++) {
+        if (strncmp(word, negatives[i], strlen(negatives[i])) == 0) {
+            kmp_set_defaults("LIBOMP_NUM_HIDDEN_HELPER_THREADS=0");
+        }
+    }
+}
+
 size_t ferry_discover_devices(ferry_device *devices) {
+    give_up_unused_helper_slots();
     int host_number = FERRY_DETAIL_HAVE_OFFLOAD ? omp_get_num_devices() : 0;
     int numbers = host_number < ferry_max_devices ? host_number : ferry_max_devices - 1;
     ferry_probe_answer answers[ferry_max_devices];

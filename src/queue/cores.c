@@ -4,9 +4,11 @@
 #include <sched.h>
 
 static cpu_set_t noted; /* empty on a machine that has more cores than it holds */
+static bool binds;
 
 void ferry_note_cores(void) {
     (void)sched_getaffinity(0, sizeof noted, &noted);
+    binds = omp_get_proc_bind() != omp_proc_bind_false;
 }
 
 static cpu_set_t cores_of_all_places(void) {
@@ -26,7 +28,6 @@ static cpu_set_t cores_of_all_places(void) {
 
 /* libomp binds a thread once, when it first asks about places or teams. So that comes first. */
 void ferry_take_cores(bool leads_team) {
-    bool binds = omp_get_proc_bind() != omp_proc_bind_false;
     cpu_set_t cores = binds ? cores_of_all_places() : noted;
     if (!(binds && leads_team)) {
         (void)sched_setaffinity(0, sizeof cores, &cores);

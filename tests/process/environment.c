@@ -123,3 +123,20 @@ TEST_ON(ON_CPU, queues_work_under_openmps_own_settings) {
         expect_child_passes_on(device, run_a_kernel, settings[i]);
     }
 }
+
+/* Each host function's thread becomes one of OpenMP's, whose table has to grow. */
+CHILD_PROGRAM(block_many_host_functions) {
+    ferry_device *device = expect_made(ferry_device_find(NULL));
+    size_t queues = 64 + 4 * properties_of(device).compute_units;
+    for (size_t i = 0; i < queues; i++) {
+        await_gate(close_gate(test_queue(device, 0)));
+    }
+    expect_device_works(device);
+    open_all_gates();
+    expect_ok(ferry_device_wait(device));
+}
+
+TEST_ON(ON_CPU | ON_HOST, many_threads_work_with_hidden_helpers_off) {
+    expect_child_passes_on(device, block_many_host_functions, "LIBOMP_USE_HIDDEN_HELPER_TASK=0");
+    expect_child_passes_on(device, block_many_host_functions, "LIBOMP_USE_HIDDEN_HELPER_TASK=Off");
+}
