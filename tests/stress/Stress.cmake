@@ -15,6 +15,13 @@ endif()
 list(TRANSFORM wrapped PREPEND "LINKER:--wrap=")
 target_link_options(test-stress PRIVATE ${wrapped})
 
+# So a CPU device stages its copies as a GPU does.
+if(FERRY_OFFLOAD)
+    add_test(NAME stress.exhaustion.gpu_path COMMAND test-stress exhaustion boxes_*)
+    set_tests_properties(stress.exhaustion.gpu_path PROPERTIES
+        ENVIRONMENT FERRY_CPU_ALGORITHMS=gpu LABELS gpu_path)
+endif()
+
 if(FERRY_SANITIZE MATCHES thread)
     # The algorithms' group kernels, on fibers.
     ferry_repeat_suite(graphs gpu_path FERRY_CPU_ALGORITHMS=gpu)

@@ -49,6 +49,37 @@ DEVICE_TEST(allocations_copies_and_fills_survive_each_refusal) {
     sweep(device, move_memory);
 }
 
+/* On a GPU, those of pageable memory are staged. */
+static ferry_status move_boxes(holdings *held) {
+    enum { SIDE = 32 };
+    ferry_queue *queue = held->queues[0];
+    const ferry_extent whole = ferry_extent_2d(SIDE, SIDE);
+    const ferry_extent half = ferry_extent_2d(SIDE / 2, SIDE);
+    const uint32_t mark = 7;
+    reset_host_arrays();
+    ferry_pitched host = ferry_packed(first, whole);
+    ferry_pitched there = ferry_alloc_pitched(queue, whole, sizeof mark);
+    TRY_MAKING(held->arrays[0], there.data);
+    TRY_MAKING(held->arrays[1], ferry_alloc(queue, CELLS, sizeof mark));
+    const ferry_box_copy swapped[] = {
+        {there, ferry_pitched_at(host, SIDE / 2, 0, 0), half, sizeof mark},
+        {ferry_pitched_at(there, SIDE / 2, 0, 0), host, half, sizeof mark}};
+    TRY(ferry_copy_boxes(queue, swapped, COUNT_OF(swapped)));
+    TRY(ferry_fill_box(queue, there, &mark, ferry_extent_2d(1, SIDE), sizeof mark));
+    TRY(ferry_copy_transposed(queue, held->arrays[1], SIDE, there.data, there.row_pitch, SIDE, SIDE,
+                              sizeof mark));
+    TRY(fetch(queue, held->arrays[1]));
+    for (size_t i = 0; i < CELLS; i++) {
+        assert_int_equal(second[i],
+                         i < SIDE ? mark : first[i % SIDE * SIDE + (i / SIDE + SIDE / 2) % SIDE]);
+    }
+    return FERRY_OK;
+}
+
+DEVICE_TEST(boxes_survive_each_refusal) {
+    sweep(device, move_boxes);
+}
+
 static ferry_status use_buffers(holdings *held) {
     ferry_queue *queue = held->queues[0];
     reset_host_arrays();

@@ -14,7 +14,7 @@ bool kernels_reach(const ferry_queue *queue, const array *target) {
 
 /* Most are small, so that calls and not bytes take the time. A few need many groups or threads. */
 static size_t draw_count(player *self) {
-    size_t bits = draw(self, 256) == 0 ? 16 : 1 + draw(self, 11);
+    size_t bits = draw(self, 256) == 0 ? 15 + draw(self, 4) : 1 + draw(self, 11);
     return 1 + draw(self, (size_t)1 << bits);
 }
 
@@ -115,7 +115,8 @@ void verify_array(player *self, size_t queue, array *target) {
     order_before_use(self, queue, target, writes_host_side);
     if (writes_host_side) {
         succeeded(self, ferry_buffer_to_host(reader, target->buffer));
-        succeeded(self, ferry_buffer_to_device(reader, target->buffer));
+        succeeded(self, ferry_buffer_part_to_device(reader, target->buffer, due.count / 2,
+                                                    due.count / 4));
         due.cells = ferry_buffer_host(target->buffer);
     } else if (!host_reaches(target)) {
         due.cells = staging = allocate(self, reader, target->count, true);

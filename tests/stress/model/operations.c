@@ -1,46 +1,11 @@
 /* The operations on arrays, each as Ferry does it and as a plain loop. All can be recorded. */
+#include "copies.h"
 #include "model.h"
 
-enum { TILE = 32, MOST_TILED = 8 * TILE, ROWS = 3, TO_LD = 5, FROM_LD = 4 };
-
-typedef struct operands {
-    uint32_t *to;
-    const uint32_t *from; /* `to`, for work in place */
-    size_t count;
-    uint32_t value;
-} operands;
+enum { TILE = 32, MOST_TILED = 8 * TILE };
 
 static inline uint32_t blended(uint32_t old, uint32_t other, uint32_t value, size_t i) {
     return old * 2654435761U + 2 * other + value * (uint32_t)(i + 1);
-}
-
-static ferry_status enqueue_fill(ferry_queue *queue, operands on) {
-    return ferry_fill(queue, on.to, &on.value, on.count, sizeof on.value);
-}
-
-static void model_fill(operands on) {
-    for (size_t i = 0; i < on.count; i++) {
-        on.to[i] = on.value;
-    }
-}
-
-static ferry_status enqueue_copy(ferry_queue *queue, operands on) {
-    return ferry_copy(queue, on.to, on.from, on.count * sizeof *on.to);
-}
-
-static void model_copy(operands on) {
-    memmove(on.to, on.from, on.count * sizeof *on.to);
-}
-
-static ferry_status enqueue_matrix(ferry_queue *queue, operands on) {
-    return ferry_copy_matrix_typed(queue, on.to, TO_LD, on.from, FROM_LD, ROWS, on.count / TO_LD,
-                                   0);
-}
-
-static void model_matrix(operands on) {
-    for (size_t column = 0; column < on.count / TO_LD; column++) {
-        memcpy(on.to + column * TO_LD, on.from + column * FROM_LD, ROWS * sizeof *on.to);
-    }
 }
 
 static inline void blend(ferry_item it, uint32_t *to, const uint32_t *from, uint32_t value) {
@@ -138,13 +103,16 @@ typedef enum reach { ANYWHERE, BY_KERNELS, BY_THE_HOST } reach;
 typedef enum source { NO_SOURCE, ANY_SOURCE, OTHER_SOURCE } source;
 
 static const struct {
-    ferry_status (*enqueue)(ferry_queue *queue, operands on);
-    void (*model)(operands on);
+    enqueuer *enqueue;
+    modeller *model;
     reach to, from;
     source source;
 } kinds[] = {{enqueue_fill, model_fill, ANYWHERE, ANYWHERE, NO_SOURCE},
              {enqueue_copy, model_copy, ANYWHERE, ANYWHERE, OTHER_SOURCE},
              {enqueue_matrix, model_matrix, ANYWHERE, ANYWHERE, OTHER_SOURCE},
+             {enqueue_boxes, model_boxes, ANYWHERE, ANYWHERE, OTHER_SOURCE},
+             {enqueue_transposed, model_transposed, ANYWHERE, ANYWHERE, OTHER_SOURCE},
+             {enqueue_box_fill, model_box_fill, ANYWHERE, ANYWHERE, NO_SOURCE},
              {enqueue_blend, model_blend, BY_KERNELS, BY_KERNELS, ANY_SOURCE},
              {enqueue_blend, model_blend, BY_KERNELS, BY_KERNELS, NO_SOURCE},
              {enqueue_host_blend, model_blend, BY_THE_HOST, BY_THE_HOST, ANY_SOURCE},

@@ -139,6 +139,8 @@ static void play_round(world *in, conditions under, size_t operations, uint64_t 
 static void run_model(ferry_device *device, size_t operations, bool shows_progress) {
     /* Room for kernels that are first used late, and for the threads of a busier moment. */
     enum { SPARE_RESOURCES = 40, SPARE_BYTES = 24 << 20 };
+    /* A GPU's copies may still add three rings of staging to their first. */
+    size_t late_rings = properties_of(device).kind == FERRY_DEVICE_GPU ? 3 * ((size_t)32 << 20) : 0;
     size_t seed = number_from("FERRY_STRESS_SEED", 1);
     world *in = make_world(device);
     ferry_pool_statistics *at_rest = host_zeros((ferry_device_count() + 1) * sizeof *at_rest);
@@ -164,7 +166,7 @@ static void run_model(ferry_device *device, size_t operations, bool shows_progre
             warm_bytes = resident_bytes();
         }
         assert_true(resources_fall_to(warm_resources + SPARE_RESOURCES));
-        expect_resident_below(warm_bytes + SPARE_BYTES);
+        expect_resident_below(warm_bytes + SPARE_BYTES + late_rings);
     }
 }
 
