@@ -4,6 +4,8 @@
 #include "copy/enqueue.h"
 #include "device/device.h"
 #include "memory/alloc.h"
+#include "memory/cache.h"
+#include "memory/pool.h"
 #include "queue/queue.h"
 
 #include <ferry/copy.h>
@@ -27,14 +29,14 @@ void *ferry_clone(ferry_queue *queue, const void *src, size_t count, size_t elem
     ferry_place from;
     if (ferry_queue_check_live(queue, __func__) != FERRY_OK ||
         ferry_checked_bytes(&bytes, __func__, count, elem_size) != FERRY_OK ||
-        (bytes > 0 && ferry_locate(&from, __func__, "src", src, bytes) != FERRY_OK)) {
+        (bytes > 0 && ferry_locate(&from, __func__, "src", src, bytes) != FERRY_OK) ||
+        ferry_cache_prepare(__func__, queue) != FERRY_OK) {
         return NULL;
     }
     void *clone = ferry_allocate_array(__func__, queue, bytes, 1, false);
     if (clone != NULL && ferry_copy_bytes(__func__, queue, clone, src, bytes) != FERRY_OK) {
-        const ferry_failure cause = *ferry_thread_failure();
-        (void)ferry_free_array(__func__, queue, clone);
-        *ferry_thread_failure() = cause;
+        /* Unlike ferry_free(), this needs no memory. */
+        (void)ferry_pool_free(clone, ferry_origin_alloc, queue);
         return NULL;
     }
     return clone;
