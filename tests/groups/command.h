@@ -13,8 +13,8 @@ typedef struct outcome {
 } outcome;
 
 /* `wrapper` is a command that takes a program and its arguments, or "". */
-static inline outcome run_child(const ferry_device *device, const char *wrapper,
-                                const child_program *program) {
+static inline outcome run_wrapped(const ferry_device *device, const char *wrapper,
+                                  const child_program *program) {
     enum { OUTPUT_BYTES = 1 << 16 };
     char command[512];
     snprintf(command, sizeof command,

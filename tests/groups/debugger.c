@@ -26,10 +26,10 @@ CHILD_PROGRAM(runs_a_kernel) {
 
 TEST_ON(ON_HOST, a_backtrace_runs_from_a_breakpoint_to_the_start_of_the_item) {
     enum { COMMAND_NOT_FOUND = 127 };
-    outcome ended = run_child(device,
-                              "gdb -nx -batch -iex 'set debuginfod enabled off' -ex 'break "
-                              "stop_here' -ex run -ex backtrace --args",
-                              &runs_a_kernel);
+    outcome ended = run_wrapped(device,
+                                "gdb -nx -batch -iex 'set debuginfod enabled off' -ex 'break "
+                                "stop_here' -ex run -ex backtrace --args",
+                                &runs_a_kernel);
     if (WIFEXITED(ended.status) && WEXITSTATUS(ended.status) == COMMAND_NOT_FOUND) {
         skip();
     }

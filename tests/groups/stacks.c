@@ -48,7 +48,7 @@ TEST_ON(ON_CPU | ON_HOST, the_user_sets_the_stack_size) {
 }
 
 TEST_ON(ON_CPU | ON_HOST, an_overflow_hits_the_guard_and_not_another_stack) {
-    outcome ended = run_child(device, "env -u FERRY_CPU_STACK_BYTES", &uses_large_frames);
+    outcome ended = run_wrapped(device, "env -u FERRY_CPU_STACK_BYTES", &uses_large_frames);
 #if __has_feature(address_sanitizer)
     expect_printed(ended, "AddressSanitizer: stack-overflow");
 #else
@@ -101,7 +101,7 @@ TEST_ON(ON_HOST, address_sanitizer_catches_overruns_inside_a_kernel) {
     const char *reports[] = {"global-buffer-overflow", "heap-buffer-overflow",
                              "stack-buffer-overflow"};
     for (size_t i = 0; i < COUNT_OF(programs); i++) {
-        outcome ended = run_child(device, "", programs[i]);
+        outcome ended = run_wrapped(device, "", programs[i]);
         expect_printed(ended, reports[i]);
         expect_printed(ended, " in overrun ");
     }
