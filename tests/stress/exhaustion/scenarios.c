@@ -250,6 +250,6 @@ CHILD_PROGRAM(wait_for_a_thread_that_is_refused) {
 }
 
 TEST(threads_survive_each_refusal) {
-    expect_child_passes(make_the_first_queue, HIDE_GPUS);
-    expect_child_passes(wait_for_a_thread_that_is_refused, HIDE_GPUS);
+    expect_child_passes(make_the_first_queue, HIDE_GPUS, "FERRY_SYNC", "FERRY_TRACE");
+    expect_child_passes(wait_for_a_thread_that_is_refused, HIDE_GPUS, "FERRY_SYNC", "FERRY_TRACE");
 }
