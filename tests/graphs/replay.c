@@ -69,8 +69,7 @@ DEVICE_TEST(no_graph_call_waits_for_the_queue) {
     gate *held = close_gate(queue);
     ferry_graph *graph = record_steps(queue, cells, CELLS);
     expect_ok(ferry_graph_replay(queue, graph));
-    let_others_run();
-    expect_cells(test_queue(device, 0), cells, CELLS, 0);
+    expect_still_zero(device, cells, CELLS);
     open_gate(held);
     expect_cells(queue, cells, CELLS, 12);
 }

@@ -16,3 +16,10 @@ void expect_cells(ferry_queue *queue, const uint32_t *cells, size_t count, uint3
         assert_int_equal(found[i], value);
     }
 }
+
+void expect_still_zero(ferry_device *device, const uint32_t *cells, size_t count) {
+    let_others_run();
+    if (!ferry_check_is_on()) {
+        expect_cells(test_queue(device, 0), cells, count, 0);
+    }
+}

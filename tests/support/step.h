@@ -15,4 +15,8 @@ ferry_status enqueue_step(ferry_queue *queue, uint32_t *cells, size_t count, uin
 /* Waits for the queue. Each of `count` cells, in memory of any kind, must hold `value`. */
 void expect_cells(ferry_queue *queue, const uint32_t *cells, size_t count, uint32_t value);
 
+/* For cells that held work is to write. It looks from another queue, which is a race on purpose, so
+ * in the checking mode it does nothing. */
+void expect_still_zero(ferry_device *device, const uint32_t *cells, size_t count);
+
 #endif

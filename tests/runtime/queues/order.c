@@ -32,8 +32,7 @@ DEVICE_TEST(enqueueing_neither_waits_nor_runs_ahead) {
     uint32_t *host = host_zeros(BYTES);
     gate *held = close_gate(queue);
     enqueue_mixed_work(queue, cells, host);
-    let_others_run();
-    expect_cells(test_queue(device, 0), cells, CELLS, 0);
+    expect_still_zero(device, cells, CELLS);
     assert_int_equal(host[0], 0);
     open_gate(held);
     expect_cells(queue, cells, CELLS, 1234);
