@@ -153,6 +153,9 @@ FERRY_DETAIL_INLINE void MY(groups)(ferry_item it, exact_job job) {
 
     int32_t *column = (int32_t *)cells + rank % MY(columns);
     size_t n = ferry_detail_counted(job.n, job.count), at = ferry_group_id(it, 0) * MY(tile);
+    if (ferry_global_id(it, 0) == 0) {
+        ferry_detail_check_counted(job.n, job.count, job.count_alarm);
+    }
     uint32_t kinds = 0;
     while (at < n) {
         FERRY_DETAIL_KEEP_ROLLED

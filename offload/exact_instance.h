@@ -4,7 +4,7 @@
 #include "../src/algo/exact_digits.h"
 
 #include <ferry/atomic.h>
-#include <ferry/detail/algo/support.h>
+#include <ferry/detail/algo/alarm.h>
 #include <ferry/detail/tuning/exact.h>
 
 #define MY FERRY_DETAIL_MY

@@ -9,7 +9,7 @@ static const void *take_input(ferry_detail_batch *batch, ferry_detail_array out,
     ferry_detail_batch_check(batch, input, count);
     ferry_detail_batch_check_apart(batch, out, out_count, input, count, ferry_detail_share_start);
     if (input.pointer != out.pointer || count == 0 || out_count == 0) {
-        return input.pointer;
+        return count > 0 ? input.pointer : NULL;
     }
     void *copy = ferry_detail_batch_scratch(batch, count, input.elem_size);
     ferry_detail_batch_copy(batch, copy, input.pointer, count * input.elem_size);
@@ -50,7 +50,7 @@ ferry_status ferry_detail_move_by_index(bool scatters, ferry_detail_type index_t
     ferry_detail_batch_check_count(&batch, options.count);
     ferry_detail_batch_check_apart(&batch, output, out_count, count, options.count != NULL,
                                    ferry_detail_share_nothing);
-    move_job job = {.out = out,
+    move_job job = {.out = out_count > 0 ? out : NULL,
                     .count = options.count,
                     .n = n,
                     .limit = index_type == ferry_detail_type_i32
@@ -60,7 +60,12 @@ ferry_status ferry_detail_move_by_index(bool scatters, ferry_detail_type index_t
                     .scatters = scatters};
     job.in = take_input(&batch, output, out_count, input, scatters ? n : limit);
     job.indices = take_input(&batch, output, out_count, index_array, n);
-    if (batch.status == FERRY_OK && limit > 0) {
+    if (batch.status == FERRY_OK && n > 0) {
+        job.count_alarm = ferry_detail_batch_count_alarm(&batch, options.count);
+        job.index_alarm = ferry_detail_batch_alarm(
+            &batch, FERRY_ERR_BOUNDS,
+            scatters ? "indices holds one outside [0, out_count); use -1 to skip an element"
+                     : "indices holds one outside [0, in_count); use -1 to skip an element");
         add_move(&batch, job, elem_size);
     }
     return ferry_detail_batch_submit(&batch);

@@ -3,7 +3,7 @@
 #ifndef FERRY_OFFLOAD_GATHER_KERNELS_H
 #define FERRY_OFFLOAD_GATHER_KERNELS_H
 
-#include <ferry/detail/algo/support.h>
+#include <ferry/detail/algo/alarm.h>
 #include <ferry/detail/tuning/gather.h>
 
 typedef struct move_job {
@@ -15,6 +15,7 @@ typedef struct move_job {
     size_t element_words;
     uint32_t word_bytes, index_bytes;
     bool scatters;
+    ferry_detail_alarm count_alarm, index_alarm;
 } move_job;
 
 enum {
@@ -50,9 +51,16 @@ FERRY_DETAIL_INLINE size_t index_at(move_job job, size_t i) {
                : ((const FERRY_DETAIL_GLOBAL uint64_t *)job.indices)[i];
 }
 
+/* -1 is out of range on purpose. */
+FERRY_DETAIL_INLINE bool is_stray(move_job job, size_t index) {
+    return index >= job.limit &&
+           index != (job.index_bytes == sizeof(uint32_t) ? UINT32_MAX : SIZE_MAX);
+}
+
 /* The word of the indexed array that goes with a word of the other, or SIZE_MAX. */
-FERRY_DETAIL_INLINE size_t indexed_word(move_job job, size_t word) {
+FERRY_DETAIL_INLINE size_t indexed_word(move_job job, size_t word, bool *has_strays) {
     size_t element = word / job.element_words, index = index_at(job, element);
+    *has_strays |= is_stray(job, index);
     return index < job.limit ? word + (index - element) * job.element_words : SIZE_MAX;
 }
 
@@ -79,6 +87,7 @@ FERRY_DETAIL_INLINE void move_on_groups(ferry_item it, move_job job) {
     size_t first = ferry_group_id(it, 0) * move_tile + ferry_local_rank(it);
     size_t end = ferry_detail_counted(job.n, job.count) * job.element_words;
     size_t indexed[move_loads];
+    bool has_strays = false;
     /* The usual case neither divides nor branches between its loads. */
     if (job.element_words == 1 && first + (size_t)(move_loads - 1) * move_threads < end) {
         FERRY_DETAIL_UNROLL
@@ -87,16 +96,23 @@ FERRY_DETAIL_INLINE void move_on_groups(ferry_item it, move_job job) {
         }
         FERRY_DETAIL_UNROLL
         for (size_t k = 0; k < move_loads; k++) {
+            has_strays |= is_stray(job, indexed[k]);
             indexed[k] = indexed[k] < job.limit ? indexed[k] : SIZE_MAX;
         }
     } else {
         FERRY_DETAIL_UNROLL
         for (size_t k = 0; k < move_loads; k++) {
             size_t word = first + k * move_threads;
-            indexed[k] = word < end ? indexed_word(job, word) : SIZE_MAX;
+            indexed[k] = word < end ? indexed_word(job, word, &has_strays) : SIZE_MAX;
         }
     }
     WITH_WORD_BYTES(job, move_share, job, first, indexed)
+    if (first == 0) {
+        ferry_detail_check_counted(job.n, job.count, job.count_alarm);
+    }
+    if (has_strays) {
+        ferry_detail_raise(job.index_alarm);
+    }
 }
 FERRY_DETAIL_GROUP_KERNEL(move_threads, move_on_groups, move_job);
 
@@ -106,11 +122,14 @@ FERRY_DETAIL_INLINE void move_span(move_job job, size_t begin, size_t end, size_
         if (index < job.limit) {
             __builtin_memcpy(job.out + (job.scatters ? index : i) * elem_size,
                              job.in + (job.scatters ? i : index) * elem_size, elem_size);
+        } else if (is_stray(job, index)) {
+            ferry_detail_raise(job.index_alarm);
         }
     }
 }
 
 FERRY_DETAIL_INLINE void move_on_cores(size_t begin, size_t end, move_job job) {
+    ferry_detail_check_counted(job.n, job.count, job.count_alarm);
     end = ferry_detail_counted(end, job.count);
     if (job.element_words > 1) {
         move_span(job, begin, end, job.element_words * job.word_bytes);

@@ -76,6 +76,19 @@ static inline uint32_t given_bin(element x, given_bins rule) {
 #define FERRY_BIN given_bin
 #include <ferry/algo/histogram.h>
 
+typedef struct edge_check {
+    given_bins rule;
+    ferry_detail_alarm alarm;
+} edge_check;
+
+static inline void check_edges(ferry_item it, edge_check job) {
+    uint32_t bin = (uint32_t)ferry_global_id(it, 0);
+    if (!reaches(job.rule.edges[bin + 1], job.rule, bin)) {
+        ferry_detail_raise(job.alarm);
+    }
+}
+FERRY_KERNEL(check_edges, edge_check);
+
 static ferry_status histogram_even(ferry_queue *queue, uint64_t *counts, const element *in,
                                    ferry_detail_type type, size_t n, size_t bins, ferry_scalar lo,
                                    ferry_scalar hi, ferry_histogram_options options) {
@@ -102,6 +115,11 @@ static ferry_status histogram_given(ferry_queue *queue, uint64_t *counts, const 
     ferry_detail_batch_check(&batch, given, bins + 1);
     ferry_detail_batch_check_apart(&batch, out, bins, given, bins + 1, ferry_detail_share_nothing);
     given_bins rule = {edges, (uint32_t)bins, sign};
+    edge_check check = {rule, ferry_detail_batch_alarm(
+                                  &batch, FERRY_ERR_ARGUMENT,
+                                  "edges decrease or hold a NaN; give bins + 1 numbers in order")};
+    FERRY_DETAIL_ADD_CORES(&batch, check_edges, check, bins,
+                           bins < FERRY_DETAIL_SERIAL_BELOW_ELEMENTS);
     FERRY_DETAIL_OF(count_given, add)(&batch, counts, in, rule, n, bins, options);
     return ferry_detail_batch_submit(&batch);
 }

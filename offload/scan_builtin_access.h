@@ -52,6 +52,17 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write)(FERRY_DETAIL_JOB job, size_t ind
     }
 }
 
+/* A sum gets its own copy of the steps for which later tiles wait. */
+#define FERRY_DETAIL_FOR_OPERATION(operation, statement)                                           \
+    do {                                                                                           \
+        if (FERRY_DETAIL_ON_GPU && (operation) == FERRY_SUM) {                                     \
+            (operation) = FERRY_SUM;                                                               \
+            statement;                                                                             \
+            break;                                                                                 \
+        }                                                                                          \
+        statement;                                                                                 \
+    } while (0)
+
 /* A copy of the loop for each size, since a branch between loads would make each wait for the last.
  */
 #define IF_INPUT_SIZE(bytes, job, loop)                                                            \
@@ -70,32 +81,39 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write)(FERRY_DETAIL_JOB job, size_t ind
     } while (0)
 
 #ifdef FERRY_DETAIL_SCAN_BY_KEY
-#define SAME_NUMBER(real, plan, a, b)                                                              \
-    ((plan).keys_are_real ? __builtin_bit_cast(real, a) == __builtin_bit_cast(real, b) : (a) == (b))
+#define FERRY_DETAIL_SAME_KEY(a, b) ((a) == (b))
 
 #define FERRY_DETAIL_KEY uint8_t
-#define FERRY_DETAIL_SAME_KEY(plan, a, b) ((a) == (b))
 #define FERRY_DETAIL_KEYED(part) part##_8
 #include <ferry/detail/algo/scan_keys.h>
 
 #define FERRY_DETAIL_KEY uint16_t
-#define FERRY_DETAIL_SAME_KEY(plan, a, b) ((a) == (b))
 #define FERRY_DETAIL_KEYED(part) part##_16
 #include <ferry/detail/algo/scan_keys.h>
 
 #define FERRY_DETAIL_KEY uint32_t
-#define FERRY_DETAIL_SAME_KEY(plan, a, b) SAME_NUMBER(float, plan, a, b)
 #define FERRY_DETAIL_KEYED(part) part##_32
 #include <ferry/detail/algo/scan_keys.h>
 
 #define FERRY_DETAIL_KEY uint64_t
-#define FERRY_DETAIL_SAME_KEY(plan, a, b) SAME_NUMBER(double, plan, a, b)
 #define FERRY_DETAIL_KEYED(part) part##_64
 #include <ferry/detail/algo/scan_keys.h>
 
-#define FERRY_DETAIL_FOR_KEYS(plan, function, ...)                                                 \
+#define FERRY_DETAIL_KEY float
+#define FERRY_DETAIL_KEYED(part) part##_f32
+#include <ferry/detail/algo/scan_keys.h>
+
+#define FERRY_DETAIL_KEY double
+#define FERRY_DETAIL_KEYED(part) part##_f64
+#include <ferry/detail/algo/scan_keys.h>
+
+#define FERRY_DETAIL_FOR_KEY_SIZE(plan, function, ...)                                             \
     ((plan).key_bytes == 4   ? function##_32(__VA_ARGS__)                                          \
      : (plan).key_bytes == 8 ? function##_64(__VA_ARGS__)                                          \
      : (plan).key_bytes == 2 ? function##_16(__VA_ARGS__)                                          \
                              : function##_8(__VA_ARGS__))
+#define FERRY_DETAIL_FOR_KEYS(plan, function, ...)                                                 \
+    (!(plan).keys_are_real   ? FERRY_DETAIL_FOR_KEY_SIZE(plan, function, __VA_ARGS__)              \
+     : (plan).key_bytes == 4 ? function##_f32(__VA_ARGS__)                                         \
+                             : function##_f64(__VA_ARGS__))
 #endif

@@ -13,7 +13,7 @@ by_segment(ferry_detail_scan_form form, ferry_queue *queue, void *out, ferry_det
                                         "ferry_segmented_scan_exclusive", "ferry_segmented_reduce"};
     ferry_builtin_scan scan = {.queue = queue,
                                .call = {names[form], form, .offsets = FERRY_DETAIL_ARRAY(offsets),
-                                        .n = n, .segments = segments},
+                                        .n = n, .segments = segments, .count = options.count},
                                .out = out_type,
                                .in = in_type,
                                .op = op,

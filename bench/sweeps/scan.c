@@ -1,25 +1,47 @@
-/* Shapes for ferry/detail/tuning/scan.h: threads, bytes in a share, and KiB fetched ahead.
- * The first of each list is the table's, and is shown as Ferry. */
+/* Shapes for ferry/detail/tuning/scan.h: threads, bytes in a share, and KiB fetched ahead. */
 #include "../families/scan/scan.h"
 
 #include <ferry/detail/algo/scan_plan.h>
 
 #define APPLY(macro, ...) macro(__VA_ARGS__)
-#define THREADS_OF(threads, bytes, ahead) threads
-#define BYTES_OF(threads, bytes, ahead) bytes
-#define AHEAD_OF(threads, bytes, ahead) ahead
-#define LABEL_OF(threads, bytes, ahead) #threads " x " #bytes " B, " #ahead " KiB"
-#define NAME_OF(family, threads, bytes, ahead) family##_##threads##_##bytes##_##ahead
-#define RUN_OF(family, threads, bytes, ahead) run_##family##_##threads##_##bytes##_##ahead
+#define THREADS_OF(threads, bytes) threads
+#define BYTES_OF(threads, bytes) bytes
+#define NAME_OF(family, threads, bytes) family##_##threads##_##bytes
+#define RUN_OF(family, threads, bytes) run_##family##_##threads##_##bytes
+
+/* Only the host reads the distance, so it needs no instances of its own. */
+static size_t distance_kib;
+static const size_t distances[] = {0, 2048, 4608, 6144, 9216};
+#define LABEL(threads, bytes, ahead) #threads " x " #bytes " B, " #ahead " KiB"
+#define LABELS_OF(...)                                                                             \
+    LABEL(__VA_ARGS__, 0), LABEL(__VA_ARGS__, 2048), LABEL(__VA_ARGS__, 4608),                     \
+        LABEL(__VA_ARGS__, 6144), LABEL(__VA_ARGS__, 9216)
+
+#undef FERRY_DETAIL_SCAN_THREADS
+#define FERRY_DETAIL_SCAN_THREADS APPLY(THREADS_OF, SHAPE)
+#undef FERRY_DETAIL_SCAN_SHARE_BYTES
+#define FERRY_DETAIL_SCAN_SHARE_BYTES APPLY(BYTES_OF, SHAPE)
+#undef FERRY_DETAIL_SCAN_BY_KEY_THREADS
+#define FERRY_DETAIL_SCAN_BY_KEY_THREADS APPLY(THREADS_OF, SHAPE)
+#undef FERRY_DETAIL_SCAN_BY_KEY_SHARE_BYTES
+#define FERRY_DETAIL_SCAN_BY_KEY_SHARE_BYTES APPLY(BYTES_OF, SHAPE)
+#undef FERRY_DETAIL_SCAN_BY_SEGMENT_THREADS
+#define FERRY_DETAIL_SCAN_BY_SEGMENT_THREADS APPLY(THREADS_OF, SHAPE)
+#undef FERRY_DETAIL_SCAN_BY_SEGMENT_SHARE_BYTES
+#define FERRY_DETAIL_SCAN_BY_SEGMENT_SHARE_BYTES APPLY(BYTES_OF, SHAPE)
+#undef FERRY_DETAIL_SCAN_AHEAD_KIB
+#define FERRY_DETAIL_SCAN_AHEAD_KIB distance_kib
+#undef FERRY_DETAIL_SCAN_REDUCE_AHEAD_KIB
+#define FERRY_DETAIL_SCAN_REDUCE_AHEAD_KIB distance_kib
 
 #define SWEEP(name, algorithm, mean_run, shapes)                                                   \
     static void name##_variant(bench_call *call) {                                                 \
-        (shapes)[call->variant + 1](call);                                                         \
+        (shapes)[call->variant / BENCH_COUNT(distances)](call);                                    \
     }                                                                                              \
     static void name(bench_session *session, const bench_case *self) {                             \
         bench_peer peer = {"shapes", BENCH_FERRY, name##_variant,                                  \
-                           .variants = BENCH_COUNT(shapes) - 1};                                   \
-        scan_compare(session, self, algorithm, mean_run, (shapes)[0], peer);                       \
+                           .variants = BENCH_COUNT(shapes) * BENCH_COUNT(distances)};              \
+        scan_compare(session, self, algorithm, mean_run, scan_ferry, peer);                        \
     }
 
 #define ELEMENT uint32_t
@@ -27,26 +49,26 @@
 #define TEMPLATE "ferry/algo/scan.h"
 #define ENQUEUE(name, queue, p)                                                                    \
     FERRY_DETAIL_JOIN(name, _inclusive)(queue, (p)->out, (p)->in, (p)->n)
-#define SHAPE 256, 176, 6144
+#define SHAPE 256, 176
 #include "scan_shape.h"
-#define SHAPE 256, 176, 0
+#define SHAPE 128, 176
 #include "scan_shape.h"
-#define SHAPE 256, 176, 12288
-#include "scan_shape.h"
-#define SHAPE 256, 128, 6144
-#include "scan_shape.h"
-static const bench_function plain[] = {run_plain_256_176_6144, run_plain_256_176_0,
-                                       run_plain_256_176_12288, run_plain_256_128_6144};
+static const bench_function plain[] = {run_plain_256_176, run_plain_128_176};
 
 #undef FAMILY
 #undef ELEMENT
 #define ELEMENT uint64_t
 #define FAMILY wide
-#define SHAPE 256, 176, 6144
+#define SHAPE 256, 176
 #include "scan_shape.h"
-#define SHAPE 256, 176, 8192
+#define SHAPE 128, 176
 #include "scan_shape.h"
-static const bench_function wide[] = {run_wide_256_176_6144, run_wide_256_176_8192};
+#define SHAPE 128, 368
+#include "scan_shape.h"
+#define SHAPE 256, 112
+#include "scan_shape.h"
+static const bench_function wide[] = {run_wide_256_176, run_wide_128_176, run_wide_128_368,
+                                      run_wide_256_112};
 
 #undef FAMILY
 #undef ELEMENT
@@ -60,11 +82,13 @@ static const bench_function wide[] = {run_wide_256_176_6144, run_wide_256_176_81
          ? FERRY_DETAIL_JOIN(name, _scan_inclusive)(queue, (p)->out, (p)->keys, (p)->in, (p)->n)   \
          : FERRY_DETAIL_JOIN(name, _reduce)(queue, (p)->keys_out, (p)->out, (p)->runs, (p)->keys,  \
                                             (p)->in, (p)->n))
-#define SHAPE 256, 128, 6144
+#define SHAPE 256, 112
 #include "scan_shape.h"
-#define SHAPE 128, 128, 6144
+#define SHAPE 192, 112
 #include "scan_shape.h"
-static const bench_function keyed[] = {run_keyed_256_128_6144, run_keyed_128_128_6144};
+#define SHAPE 128, 112
+#include "scan_shape.h"
+static const bench_function keyed[] = {run_keyed_256_112, run_keyed_192_112, run_keyed_128_112};
 
 #undef FAMILY
 #undef TEMPLATE
@@ -73,11 +97,11 @@ static const bench_function keyed[] = {run_keyed_256_128_6144, run_keyed_128_128
 #define TEMPLATE "ferry/algo/segments.h"
 #define ENQUEUE(name, queue, p)                                                                    \
     FERRY_DETAIL_JOIN(name, _reduce)(queue, (p)->out, (p)->in, (p)->offsets, (p)->n, (p)->segments)
-#define SHAPE 256, 128, 6144
+#define SHAPE 128, 128
 #include "scan_shape.h"
-#define SHAPE 128, 128, 6144
+#define SHAPE 256, 128
 #include "scan_shape.h"
-static const bench_function segmented[] = {run_segmented_128_128_6144, run_segmented_256_128_6144};
+static const bench_function segmented[] = {run_segmented_128_128, run_segmented_256_128};
 
 SWEEP(sweep_scan, SCAN_INCLUSIVE, 0, plain)
 SWEEP(sweep_wide_scan, SCAN_INCLUSIVE, 0, wide)

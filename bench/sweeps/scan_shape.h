@@ -1,17 +1,4 @@
 /* Part of scan.c: the instance of TEMPLATE whose shape is SHAPE, and a function that runs it. */
-#undef FERRY_DETAIL_SCAN_THREADS
-#undef FERRY_DETAIL_SCAN_SHARE_BYTES
-#undef FERRY_DETAIL_SCAN_BY_KEY_THREADS
-#undef FERRY_DETAIL_SCAN_BY_SEGMENT_THREADS
-#undef FERRY_DETAIL_SCAN_RUNS_SHARE_BYTES
-#undef FERRY_DETAIL_SCAN_AHEAD_KIB
-#define FERRY_DETAIL_SCAN_THREADS APPLY(THREADS_OF, SHAPE)
-#define FERRY_DETAIL_SCAN_SHARE_BYTES APPLY(BYTES_OF, SHAPE)
-#define FERRY_DETAIL_SCAN_BY_KEY_THREADS FERRY_DETAIL_SCAN_THREADS
-#define FERRY_DETAIL_SCAN_BY_SEGMENT_THREADS FERRY_DETAIL_SCAN_THREADS
-#define FERRY_DETAIL_SCAN_RUNS_SHARE_BYTES FERRY_DETAIL_SCAN_SHARE_BYTES
-#define FERRY_DETAIL_SCAN_AHEAD_KIB APPLY(AHEAD_OF, SHAPE)
-
 #define FERRY_NAME APPLY(NAME_OF, FAMILY, SHAPE)
 #define FERRY_TYPE ELEMENT
 #define FERRY_OPERATOR(a, b) ((a) + (b))
@@ -20,8 +7,10 @@
 #include TEMPLATE
 
 static void APPLY(RUN_OF, FAMILY, SHAPE)(bench_call *call) {
+    static const char *const labels[] = {APPLY(LABELS_OF, SHAPE)};
     const scan_problem *p = call->problem;
-    call->variant_name = APPLY(LABEL_OF, SHAPE);
+    call->variant_name = labels[call->variant % BENCH_COUNT(distances)];
+    distance_kib = distances[call->variant % BENCH_COUNT(distances)];
     bench_require(ENQUEUE(APPLY(NAME_OF, FAMILY, SHAPE), call->queue, p));
 }
 

@@ -10,12 +10,12 @@
 #define FERRY_DETAIL_SEARCH_PER_THREAD FERRY_DETAIL_NAMED(_per_thread)
 
 #define SHAPES(apply)                                                                              \
-    apply(shape_256_1, 256, 1) apply(shape_256_4, 256, 4) apply(shape_128_2, 128, 2)
+    apply(shape_256_2, 256, 2) apply(shape_256_4, 256, 4) apply(shape_128_1, 128, 1)
 #define DECLARE_SHAPE(name, threads, per_thread)                                                   \
     enum { name##_threads = (threads), name##_per_thread = (per_thread) };
 SHAPES(DECLARE_SHAPE)
 
-#define FERRY_NAME shape_256_1
+#define FERRY_NAME shape_256_2
 #define FERRY_KEY_TYPE uint64_t
 #include <ferry/algo/search.h>
 
@@ -23,7 +23,7 @@ SHAPES(DECLARE_SHAPE)
 #define FERRY_KEY_TYPE uint64_t
 #include <ferry/algo/search.h>
 
-#define FERRY_NAME shape_128_2
+#define FERRY_NAME shape_128_1
 #define FERRY_KEY_TYPE uint64_t
 #include <ferry/algo/search.h>
 

@@ -5,19 +5,19 @@
 
 typedef struct shape {
     const char *name;
-    size_t threads, tile_bytes, tiles_per_unit;
+    size_t threads, tile_bytes, tiles_per_unit, ahead_kib;
 } shape;
 
 static const shape shapes[] = {
-    {"128 threads, 13 kB", 128, 13000, 2},
-    {"128 threads, 25 kB", 128, 25000, 2},
-    {"256 threads, 26 kB", 256, 26000, 2},
-    {"256 threads, 36 kB", 256, 36000, 2},
-    {"256 threads, 45 kB", 256, 45000, 2},
-    {"256 threads, 45 kB, 1 tile a unit", 256, 45000, 1},
-    {"256 threads, 45 kB, 5 tiles a unit", 256, 45000, 5},
-    {"384 threads, 34 kB", 384, 34000, 2},
-    {"384 threads, 45 kB", 384, 45100, 2},
+    {"128 threads, 25 kB, 6 MiB ahead", 128, 25000, 2, 6144},
+    {"256 threads, 36 kB, 6 MiB ahead", 256, 36000, 2, 6144},
+    {"256 threads, 45 kB", 256, 45000, 2, 0},
+    {"256 threads, 45 kB, 2 MiB ahead", 256, 45000, 2, 2048},
+    {"256 threads, 45 kB, 4 MiB ahead", 256, 45000, 2, 4096},
+    {"256 threads, 45 kB, 9 MiB ahead", 256, 45000, 2, 9216},
+    {"256 threads, 45 kB, 1 tile a unit", 256, 45000, 1, 6144},
+    {"256 threads, 45 kB, 5 tiles a unit", 256, 45000, 5, 6144},
+    {"384 threads, 45 kB, 6 MiB ahead", 384, 45100, 2, 6144},
 };
 
 #define IS_ODD(x) ((x) % 2 != 0)
@@ -27,12 +27,14 @@ static const shape shapes[] = {
 #define FERRY_PREDICATE IS_ODD
 #include <ferry/algo/select.h>
 
-/* Only the host reads these two, so they need no instances of their own. */
+/* Only the host reads these three, so they need no instances of their own. */
 static shape present;
 #undef FERRY_DETAIL_COMPACT_TILE_BYTES
 #define FERRY_DETAIL_COMPACT_TILE_BYTES present.tile_bytes
 #undef FERRY_DETAIL_COMPACT_TILES_PER_UNIT
 #define FERRY_DETAIL_COMPACT_TILES_PER_UNIT present.tiles_per_unit
+#undef FERRY_DETAIL_COMPACT_AHEAD_KIB
+#define FERRY_DETAIL_COMPACT_AHEAD_KIB present.ahead_kib
 
 #undef FERRY_DETAIL_COMPACT_THREADS
 #define FERRY_DETAIL_COMPACT_THREADS 128

@@ -10,7 +10,7 @@
 
 /** Options of the `_ex` forms. All zeros means the defaults. Later versions may add members. */
 typedef struct ferry_adjacent_options {
-    /** If not NULL, only `*count` elements, and at most `n`, are read and written. It is device or
+    /** If not NULL, only `*count` of the `n` elements are read and written. It is device or
      * pinned memory, and is read in queue order. */
     const size_t *count;
 } ferry_adjacent_options;
@@ -24,7 +24,8 @@ typedef struct ferry_adjacent_options {
  * Does not block. Arrays are memory of the queue's device, or pinned, and `out == in` works. Fails
  * with FERRY_ERR_ARGUMENT for a NULL, a misaligned pointer or an array that the device cannot
  * reach; with FERRY_ERR_BOUNDS for a range that leaves its allocation; with FERRY_ERR_OVERLAP for
- * any other overlap of @p out with @p in or the count; and, in place, with FERRY_ERR_NO_MEMORY.
+ * any other overlap of @p out with @p in or the count; and with FERRY_ERR_NO_MEMORY. A count on the
+ * device that is more than `n` fails the queue with FERRY_ERR_BOUNDS.
  */
 #define ferry_adjacent_difference(queue, out, in, n)                                               \
     ferry_adjacent_difference_ex(queue, out, in, n, ferry_detail_adjacent_defaults())

@@ -33,7 +33,8 @@ typedef struct ferry_by_key_options {
 /** Writes the first key of each run to @p keys_out, its total to @p out, and the number of runs to
  * the size_t at @p count, which may be on the device or anywhere on the host.
  *
- * Both arrays need room for @p n elements, and must overlap no input.
+ * Both arrays need room for @p n elements, and nothing is written beyond the last run. Either
+ * may be @p keys or @p in, if its elements have that size.
  */
 #define ferry_reduce_by_key(queue, keys_out, out, count, keys, in, n, op)                          \
     ferry_reduce_by_key_ex(queue, keys_out, out, count, keys, in, n, op,                           \

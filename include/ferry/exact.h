@@ -19,7 +19,8 @@
  * Calls on a queue fail with FERRY_ERR_ARGUMENT for a NULL, a misaligned pointer, an output of the
  * wrong type or an input that the device cannot reach; with FERRY_ERR_BOUNDS for a range that
  * leaves its allocation; and with FERRY_ERR_OVERLAP for an output that overlaps the count or an
- * input, except for a rounded result at an input's start.
+ * input, except for a rounded result at an input's start. A count on the device that is more than
+ * `n` fails the queue with FERRY_ERR_BOUNDS.
  */
 #ifndef FERRY_EXACT_H
 #define FERRY_EXACT_H
@@ -58,7 +59,7 @@ typedef struct ferry_exact {
 
 /** Options of the `_ex` forms. All zeros means the defaults. Later versions may add members. */
 typedef struct ferry_exact_options {
-    /** If not NULL, only `*count` terms, and at most `n`, are added. It is device or pinned memory,
+    /** If not NULL, only `*count` of the `n` terms are added. It is device or pinned memory,
      * and is read in queue order. */
     const size_t *count;
 } ferry_exact_options;

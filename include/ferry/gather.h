@@ -1,9 +1,9 @@
 /** @file
  * Moving elements of any type by an array of indices.
  *
- * Indices have any standard integer type of 32 or 64 bits. One that is negative, or not below the
- * count of the array that it points into, moves nothing: the output keeps what it held. So -1 can
- * stand for "none".
+ * Indices have any standard integer type of 32 or 64 bits. The index -1, or an unsigned type's
+ * greatest, stands for "none": it moves nothing, and the output keeps what it held. Any other that
+ * lies outside its array moves nothing either, and fails the queue with FERRY_ERR_BOUNDS.
  *
  * Each generic front has functions for the index types i32, u32, i64 and u64, such as
  * ferry_gather_i32() and ferry_gather_i32_ex(), which take the size of an element after `n`.
@@ -14,7 +14,8 @@
  * The calls fail with FERRY_ERR_ARGUMENT for a NULL, misaligned indices, an element size of 0 or an
  * array that the device cannot reach; with FERRY_ERR_BOUNDS for a range that leaves its allocation;
  * with FERRY_ERR_OVERLAP if `out` overlaps another argument in any other way; and with
- * FERRY_ERR_NO_MEMORY.
+ * FERRY_ERR_NO_MEMORY. A count on the device that is more than `n` fails the queue with
+ * FERRY_ERR_BOUNDS.
  */
 #ifndef FERRY_GATHER_H
 #define FERRY_GATHER_H
@@ -24,7 +25,7 @@
 
 /** Options of the `_ex` forms. All zeros means the defaults. Later versions may add members. */
 typedef struct ferry_gather_options {
-    /** If not NULL, only `*count` indices, and at most `n`, are used. It is device or pinned
+    /** If not NULL, only `*count` of the `n` indices are used. It is device or pinned
      * memory, and is read in queue order. */
     const size_t *count;
 } ferry_gather_options;

@@ -12,7 +12,8 @@
  * The calls fail with FERRY_ERR_ARGUMENT for a NULL, a misaligned pointer, an array that the device
  * cannot reach, bad bounds or 0 bins; with FERRY_ERR_LIMIT for more than FERRY_MAX_BINS; with
  * FERRY_ERR_BOUNDS for a range that leaves its allocation; with FERRY_ERR_OVERLAP if `counts`
- * overlaps another argument; and with FERRY_ERR_NO_MEMORY.
+ * overlaps another argument; and with FERRY_ERR_NO_MEMORY. A count on the device that is more than
+ * `n` fails the queue with FERRY_ERR_BOUNDS.
  */
 #ifndef FERRY_HISTOGRAM_H
 #define FERRY_HISTOGRAM_H
@@ -25,7 +26,7 @@
 
 /** Options of every histogram. All zeros means the defaults. Later versions may add members. */
 typedef struct ferry_histogram_options {
-    /** If not NULL, only `*count` elements, and at most `n`, are counted. It is device or pinned
+    /** If not NULL, only `*count` of the `n` elements are counted. It is device or pinned
      * memory, and is read in queue order. */
     const size_t *count;
     bool accumulate; /**< adds to what `counts` holds, in place of starting from 0 */
@@ -53,8 +54,8 @@ typedef struct ferry_histogram_options {
 
 /** Counts the elements of @p in that lie in [`edges[i]`, `edges[i + 1]`), for each i below @p bins.
  *
- * @p edges points to `bins + 1` values of the elements' type, which are read in queue order. They
- * must not fall, and none may be NaN; otherwise it is unspecified which bins the elements go to.
+ * @p edges points to `bins + 1` values of the elements' type, which are read in queue order. Edges
+ * that decrease, or a NaN, fail the queue with FERRY_ERR_ARGUMENT.
  */
 #define ferry_histogram_edges(queue, counts, in, n, edges, bins)                                   \
     ferry_histogram_edges_ex(queue, counts, in, n, edges, bins, ferry_detail_histogram_defaults())

@@ -14,7 +14,8 @@
  * The calls fail with FERRY_ERR_ARGUMENT for a NULL, a misaligned pointer, a bad operator, an
  * accumulator or initial value that does not fit, or an array that the device cannot reach; with
  * FERRY_ERR_BOUNDS for a range that leaves its allocation; with FERRY_ERR_OVERLAP for any other
- * overlap of an output; and with FERRY_ERR_NO_MEMORY.
+ * overlap of an output; and with FERRY_ERR_NO_MEMORY. A count on the device that is more than `n`
+ * fails the queue with FERRY_ERR_BOUNDS.
  */
 #ifndef FERRY_SCAN_H
 #define FERRY_SCAN_H
@@ -26,7 +27,7 @@
 /** Options of the `_ex` forms. All zeros means the defaults. Later versions may add members. */
 typedef struct ferry_scan_options {
     ferry_scalar initial; /**< precedes the first element: `.initial = FERRY_SCALAR(10)` */
-    /** If not NULL, only `*count` elements, and at most `n`, are read and written. It is device or
+    /** If not NULL, only `*count` of the `n` elements are read and written. It is device or
      * pinned memory, and is read in queue order. */
     const size_t *count;
 } ferry_scan_options;

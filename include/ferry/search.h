@@ -13,7 +13,8 @@
  *
  * The calls fail with FERRY_ERR_ARGUMENT for a NULL, a misaligned pointer or an array that the
  * device cannot reach; with FERRY_ERR_BOUNDS for a range that leaves its allocation; and with
- * FERRY_ERR_OVERLAP if `positions` overlaps another argument in any other way.
+ * FERRY_ERR_OVERLAP if `positions` overlaps another argument in any other way. A count on the
+ * device that is more than its argument fails the queue with FERRY_ERR_BOUNDS.
  */
 #ifndef FERRY_SEARCH_H
 #define FERRY_SEARCH_H
@@ -26,8 +27,8 @@
  * A count is device or pinned memory, and is read in queue order.
  */
 typedef struct ferry_search_options {
-    const size_t *count;        /**< if not NULL, at most `*count` values are searched for */
-    const size_t *sorted_count; /**< if not NULL, at most this many elements are searched */
+    const size_t *count;        /**< if not NULL, only `*count` values are searched for */
+    const size_t *sorted_count; /**< if not NULL, only this many elements are searched */
 } ferry_search_options;
 
 /** For each of the @p n @p values, writes how many elements of @p sorted are less than it. */

@@ -2,12 +2,13 @@
  * Scans and reductions of segments of arrays of built-in types. ferry/algo/segments.h is the
  * template for other types, operators and inputs.
  *
- * `in` has `n` elements, and `offsets` has `segments + 1`, which must not decrease. Segment s is
- * the elements from `offsets[s]` up to `offsets[s + 1]`, and may be empty. An offset beyond `n`
- * counts as `n`. Offsets that do decrease give unspecified values, but no access leaves its array.
- * The time follows `n + segments`, however uneven the segments are.
+ * `in` has `n` elements, and `offsets` has `segments + 1`. Segment s is the elements from
+ * `offsets[s]` up to `offsets[s + 1]`, and may be empty. The time follows `n + segments`, however
+ * uneven the segments are.
  *
- * Types, suffixed functions, memory and failures are as in ferry/scan.h. No call blocks.
+ * Types, suffixed functions, memory and failures are as in ferry/scan.h. No call blocks. Offsets
+ * that decrease or pass `n` fail the queue with FERRY_ERR_ARGUMENT. The outputs are then
+ * unspecified, but no access leaves its array.
  */
 #ifndef FERRY_SEGMENTS_H
 #define FERRY_SEGMENTS_H
@@ -19,10 +20,13 @@
 /** Options of the `_ex` forms. All zeros means the defaults. Later versions may add members. */
 typedef struct ferry_segments_options {
     ferry_scalar initial; /**< precedes the first element of each segment */
+    /** If not NULL, there are only `*count` segments, and `segments` is the capacity. It is device
+     * or pinned memory, and is read in queue order. More than `segments` fails the queue. */
+    const size_t *count;
 } ferry_segments_options;
 
 /** Sets `out[s]` to the total of segment s. An empty one gives the initial value, or the identity
- * of @p op. @p out must overlap no input. */
+ * of @p op. @p out may start where @p in does; the totals then pass through scratch. */
 #define ferry_segmented_reduce(queue, out, in, offsets, n, segments, op)                           \
     ferry_segmented_reduce_ex(queue, out, in, offsets, n, segments, op,                            \
                               ferry_detail_segments_defaults())

@@ -14,7 +14,8 @@
  * The calls fail with FERRY_ERR_ARGUMENT for a NULL, a misaligned pointer or an array that the
  * device cannot reach; with FERRY_ERR_BOUNDS for a range that leaves its allocation; with
  * FERRY_ERR_OVERLAP if an output overlaps another argument in any other way; and with
- * FERRY_ERR_NO_MEMORY.
+ * FERRY_ERR_NO_MEMORY. A count on the device that is more than `n` fails the queue with
+ * FERRY_ERR_BOUNDS.
  */
 #ifndef FERRY_SELECT_H
 #define FERRY_SELECT_H
@@ -24,7 +25,7 @@
 
 /** Options of every compaction. All zeros means the defaults. Later versions may add members. */
 typedef struct ferry_select_options {
-    /** If not NULL, the input has only `*count` elements, and at most `n`. It is device or pinned
+    /** If not NULL, the input has only `*count` of its `n` elements. It is device or pinned
      * memory, and is read in queue order. */
     const size_t *count;
 } ferry_select_options;
@@ -43,7 +44,8 @@ typedef struct ferry_select_options {
 
 /** Like ferry_select(), and the other elements follow the selected ones, also in their order.
  *
- * In place, it takes a copy of the input from the pool.
+ * In place, the smaller side must wait elsewhere, so it takes room for n / 2 elements from the
+ * pool.
  */
 #define ferry_partition(queue, out, count, in, flags, n)                                           \
     ferry_partition_ex(queue, out, count, in, flags, n, ferry_detail_select_defaults())

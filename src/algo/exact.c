@@ -4,6 +4,8 @@
 #include "base/status.h"
 #include "memory/place.h"
 
+#include <ferry/detail/algo/alarm.h>
+
 _Static_assert(sizeof(ferry_exact) == FERRY_EXACT_WORDS * sizeof(int64_t), "the layout is public");
 
 ferry_exact_options ferry_detail_exact_defaults(void) {
@@ -104,6 +106,7 @@ ferry_status ferry_enqueue_exact(ferry_queue *queue, const exact_request *reques
     ferry_detail_batch_check_apart(&batch, out, 1, request->y, job.n, allowed);
     ferry_detail_batch_check_apart(&batch, out, 1, counter, count != NULL,
                                    ferry_detail_share_nothing);
+    job.count_alarm = ferry_detail_batch_count_alarm(&batch, count);
     if (accumulates) {
         add_accumulation(&batch, request, job);
     } else if (job.n == 0) {

@@ -13,6 +13,7 @@ typedef struct exact_job {
     uintptr_t out, tickets, partials; /* not the user's pointers, to be checked */
     uint32_t out_bytes;               /* of a float, a double or a ferry_exact */
     uint32_t parts;
+    ferry_detail_alarm count_alarm;
 } exact_job;
 
 typedef struct exact_request {

@@ -3,10 +3,19 @@
 #include "algo/scalar.h"
 
 #include <ferry/by_key.h>
+#include <ferry/detail/algo/alarm.h>
 #include <ferry/segments.h>
 
-/* Enough that checking them for being empty is worth a group, and few enough to be quick. */
+/* Enough that checking their offsets is worth a group, and few enough to be quick. */
 enum { most_segments_per_turn = 4096 };
+
+/* A scan writes each element in its own place, and a reduction by key only where all has been read.
+ * The totals of segments go through scratch. */
+static ferry_detail_sharing sharing_with_input(const ferry_detail_scan_call *call) {
+    return call->form == ferry_detail_write_totals && call->offsets.name != NULL
+               ? ferry_detail_share_start
+               : ferry_detail_share_in_place;
+}
 
 static void check_arrays(ferry_detail_batch *batch, const ferry_detail_scan_call *call) {
     bool totals = call->form == ferry_detail_write_totals;
@@ -37,16 +46,38 @@ static void check_arrays(ferry_detail_batch *batch, const ferry_detail_scan_call
     }
     for (size_t written = out; written <= runs; written++) {
         for (size_t other = written + 1; other < arrays; other++) {
-            bool in_place = written == out && other == in && !totals;
+            bool in_place = written < runs && (other == in || (other == keys && totals));
             ferry_detail_batch_check_apart(
                 batch, all[written].array, all[written].n, all[other].array, all[other].n,
-                in_place ? ferry_detail_share_in_place : ferry_detail_share_nothing);
+                in_place ? sharing_with_input(call) : ferry_detail_share_nothing);
         }
     }
 }
 
 static size_t divide_up(size_t dividend, size_t divisor) {
     return (dividend + divisor - 1) / divisor;
+}
+
+static void plan_segments(ferry_detail_batch *batch, ferry_detail_scan_plan *plan,
+                          const ferry_detail_scan_call *call) {
+    size_t turns = divide_up(call->segments, most_segments_per_turn);
+    plan->launched = turns > plan->launched ? turns : plan->launched;
+    plan->segments_per_turn = divide_up(call->segments, plan->launched);
+    plan->offsets_alarm = ferry_detail_batch_alarm(
+        batch, FERRY_ERR_ARGUMENT,
+        "offsets decrease or pass n; give segments + 1 of them, in order and none above n");
+    if (call->count != NULL) {
+        plan->count_alarm = ferry_detail_batch_alarm(
+            batch, FERRY_ERR_BOUNDS,
+            "*options.count is more than segments; pass the capacity of the arrays as segments");
+    }
+    if (call->form == ferry_detail_write_totals && call->n > 0 && plan->out == plan->in) {
+        void *totals = ferry_detail_batch_scratch(batch, call->segments, call->out.elem_size);
+        plan->out = (uintptr_t)totals;
+        /* What lies beyond the count must come back unchanged. */
+        ferry_detail_batch_copy(batch, totals, call->out.pointer,
+                                call->count != NULL ? call->segments * call->out.elem_size : 0);
+    }
 }
 
 bool ferry_detail_batch_plan_scan(ferry_detail_batch *batch, ferry_detail_scan_plan *plan,
@@ -72,12 +103,22 @@ bool ferry_detail_batch_plan_scan(ferry_detail_batch *batch, ferry_detail_scan_p
     plan->in_bytes = (uint32_t)call->in.elem_size;
     plan->key_bytes = (uint32_t)call->keys.elem_size;
     plan->launched = divide_up(call->n, tile);
-    if (call->form == ferry_detail_write_totals && call->segments > 0) {
-        size_t turns = divide_up(call->segments, most_segments_per_turn);
-        plan->launched = turns > plan->launched ? turns : plan->launched;
-        plan->segments_per_turn = divide_up(call->segments, plan->launched);
+    if (call->segments > 0) {
+        plan_segments(batch, plan, call);
+    } else {
+        plan->count_alarm = ferry_detail_batch_count_alarm(batch, call->count);
     }
     return plan->launched > 0;
+}
+
+ferry_status ferry_detail_batch_finish_scan(ferry_detail_batch *batch,
+                                            const ferry_detail_scan_plan *plan,
+                                            const ferry_detail_scan_call *call) {
+    if (plan->out != (uintptr_t)call->out.pointer) {
+        ferry_detail_batch_copy(batch, (void *)call->out.pointer, (const void *)plan->out,
+                                call->segments * call->out.elem_size);
+    }
+    return ferry_detail_batch_submit(batch);
 }
 
 ferry_detail_array ferry_typed_array(const char *name, const void *pointer,

@@ -1,5 +1,5 @@
-/* Uses every kernel primitive and every template, so that compiling it for a GPU compiles them all.
- * It is never run. */
+/* Uses every kernel primitive and the basic templates, so that compiling it for a GPU compiles them
+ * all. It is never run. */
 #include <ferry/ferry.h>
 
 typedef struct line {

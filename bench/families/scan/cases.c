@@ -34,7 +34,7 @@ static ferry_status enqueue(ferry_queue *queue, const scan_problem *p) {
     }
 }
 
-static void scan_ferry(bench_call *call) {
+void scan_ferry(bench_call *call) {
     bench_require(enqueue(call->queue, call->problem));
 }
 

@@ -36,6 +36,7 @@ BENCH_API void scan_compare(bench_session *session, const bench_case *self,
                             scan_algorithm algorithm, size_t mean_run, bench_function ferry,
                             bench_peer further);
 
+BENCH_API void scan_ferry(bench_call *call);
 BENCH_API void scan_cub(bench_call *call);
 BENCH_API void scan_thrust(bench_call *call);
 

@@ -25,7 +25,7 @@
  * ferry_adjacent_difference().
  */
 #include <ferry/adjacent.h>
-#include <ferry/detail/algo/support.h>
+#include <ferry/detail/algo/alarm.h>
 #include <ferry/detail/tuning/adjacent.h>
 
 #if !defined(FERRY_NAME) || !defined(FERRY_TYPE)
@@ -42,6 +42,7 @@ typedef struct {
     size_t n;
     uintptr_t edges; /* or 0; not the user's pointer, to be checked */
     bool saves_edges;
+    ferry_detail_alarm count_alarm;
 } FERRY_DETAIL_JOB;
 
 enum {
@@ -148,6 +149,9 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(by_singles)(ferry_item it, FERRY_DETAIL
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_DETAIL_JOB job) {
     size_t part = ferry_group_id(it, 0);
     size_t alignment = ferry_detail_pack_alignment(FERRY_DETAIL_MY(pack) * sizeof *job.in);
+    if (ferry_global_id(it, 0) == 0) {
+        ferry_detail_check_counted(job.n, job.count, job.count_alarm);
+    }
     job.n = ferry_detail_counted(job.n, job.count);
     if (job.saves_edges) {
         FERRY_DETAIL_MY(save_edge)(job, ferry_global_id(it, 0), FERRY_DETAIL_MY(tile));
@@ -179,6 +183,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(on_core)(FERRY_DETAIL_JOB job, size_t p
 }
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_DETAIL_JOB job) {
+    ferry_detail_check_counted(job.n, job.count, job.count_alarm);
     job.n = ferry_detail_counted(job.n, job.count);
     for (size_t part = begin; part < end && part * FERRY_DETAIL_MY(core_tile) < job.n; part++) {
         if (job.saves_edges) {
@@ -215,7 +220,8 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(const char *call, f
     ferry_detail_batch_check_apart(&batch, output, n, input, n, ferry_detail_share_in_place);
     ferry_detail_batch_check_apart(&batch, output, n, count, options.count != NULL,
                                    ferry_detail_share_nothing);
-    FERRY_DETAIL_JOB job = {out, in, options.count, n, 0, false};
+    FERRY_DETAIL_JOB job = {
+        out, in, options.count, n, 0, false, ferry_detail_batch_count_alarm(&batch, options.count)};
     size_t parts = ferry_detail_divide_up(n, batch.on_groups ? FERRY_DETAIL_MY(tile)
                                                              : FERRY_DETAIL_MY(core_tile));
     if (out == in && n > 0) {

@@ -5,7 +5,7 @@
  *
  * | Parameter      | Is                                                                  |
  * | -------------- | ------------------------------------------------------------------- |
- * | FERRY_KEY_TYPE | the type of a key                                                   |
+ * | FERRY_KEY_TYPE | the type of a key: at most 256 bytes, aligned to at most 16         |
  * | FERRY_EQUAL    | optional: `bool equal(KEY_TYPE earlier, KEY_TYPE later)`; else `==` |
  *
  * The instance is these, without `in` for a function, and without `context` if there is none:
@@ -25,6 +25,9 @@
 #ifndef FERRY_KEY_TYPE
 #error "Define FERRY_KEY_TYPE before including ferry/algo/by_key.h."
 #endif
+
+FERRY_DETAIL_ASSERT(sizeof(FERRY_KEY_TYPE) <= 256 && __alignof__(FERRY_KEY_TYPE) <= 16,
+                    "FERRY_KEY_TYPE may have up to 256 bytes, aligned to at most 16");
 
 #define FERRY_DETAIL_SCAN_BY_KEY
 #include <ferry/detail/algo/scan_engine.h>

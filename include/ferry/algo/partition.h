@@ -3,7 +3,8 @@
  *
  * Its parameters and its instance are those of ferry/algo/select.h, and it behaves and fails like
  * ferry_partition(). It counts before it moves, so a function may be called twice for an element,
- * and must give the same result both times.
+ * and must give the same result both times. It must not read the output, unless that is the input
+ * array.
  */
 #define FERRY_DETAIL_BY_RUNS 0
 #define FERRY_DETAIL_KEEPS_REST 1

@@ -29,7 +29,7 @@
  *
  * They work and fail like those of ferry/search.h. The context, of up to 1 KiB, is taken by value.
  */
-#include <ferry/detail/algo/support.h>
+#include <ferry/detail/algo/alarm.h>
 #include <ferry/detail/tuning/search.h>
 #include <ferry/search.h>
 
@@ -53,6 +53,7 @@ typedef struct {
     size_t sorted_count, n;
     ferry_search_options options;
     bool upper;
+    ferry_detail_alarm count_alarm, sorted_count_alarm;
 #ifdef FERRY_CONTEXT
     FERRY_CONTEXT context;
 #endif
@@ -60,7 +61,8 @@ typedef struct {
 
 enum {
     FERRY_DETAIL_MY(threads) = FERRY_DETAIL_SEARCH_THREADS,
-    FERRY_DETAIL_MY(share) = sizeof(FERRY_DETAIL_VALUE) <= 16 ? FERRY_DETAIL_SEARCH_PER_THREAD : 1,
+    FERRY_DETAIL_MY(share) =
+        1 + (sizeof(FERRY_DETAIL_VALUE) <= 16) * (FERRY_DETAIL_SEARCH_PER_THREAD - 1),
     FERRY_DETAIL_MY(tile) = FERRY_DETAIL_MY(threads) * FERRY_DETAIL_MY(share),
     FERRY_DETAIL_MY(most_together) =
         FERRY_DETAIL_ON_GPU ? FERRY_DETAIL_MY(share) : FERRY_DETAIL_SEARCH_PER_CORE
@@ -124,8 +126,16 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(search_either)(FERRY_DETAIL_JOB job, si
     }
 }
 
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(check_counts)(FERRY_DETAIL_JOB job) {
+    ferry_detail_check_counted(job.n, job.options.count, job.count_alarm);
+    ferry_detail_check_counted(job.sorted_count, job.options.sorted_count, job.sorted_count_alarm);
+}
+
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_DETAIL_JOB job) {
     size_t first = ferry_group_id(it, 0) * FERRY_DETAIL_MY(tile) + ferry_local_rank(it);
+    if (first == 0) {
+        FERRY_DETAIL_MY(check_counts)(job);
+    }
     job.n = ferry_detail_counted(job.n, job.options.count);
     if (first < job.n) {
         FERRY_DETAIL_MY(search_either)(job, first, FERRY_DETAIL_MY(threads),
@@ -135,6 +145,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_DETAIL_JOB
 FERRY_DETAIL_GROUP_KERNEL(FERRY_DETAIL_MY(threads), FERRY_DETAIL_MY(groups), FERRY_DETAIL_JOB);
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_DETAIL_JOB job) {
+    FERRY_DETAIL_MY(check_counts)(job);
     job.n = ferry_detail_counted(end, job.options.count);
     for (size_t first = begin; first < job.n; first += FERRY_DETAIL_MY(most_together)) {
         FERRY_DETAIL_MY(search_either)(job, first, 1, FERRY_DETAIL_MY(most_together));
@@ -177,6 +188,12 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(const char *call, b
         ferry_detail_batch_check_apart(&batch, output, n, inputs[i], lengths[i],
                                        i == 0 ? ferry_detail_share_in_place
                                               : ferry_detail_share_nothing);
+    }
+    job.count_alarm = ferry_detail_batch_count_alarm(&batch, options.count);
+    if (options.sorted_count != NULL) {
+        job.sorted_count_alarm = ferry_detail_batch_alarm(
+            &batch, FERRY_ERR_BOUNDS,
+            "*options.sorted_count is more than sorted_count; pass the capacity of sorted there");
     }
     if (batch.on_groups) {
         FERRY_DETAIL_ADD_GROUPS(&batch, FERRY_DETAIL_MY(groups), job,

@@ -23,7 +23,8 @@
  *     ferry_status name_scan_exclusive(...the same...);
  *
  * Their `_ex` forms take a further `name_options`. Its `const TYPE *initial`, if not NULL, points
- * to a host value that is read during the call, and precedes each segment.
+ * to a host value that is read during the call, and precedes each segment. Its `const size_t
+ * *count` is as in ferry_segments_options.
  *
  * Elements below `n` that lie outside all segments are read and combined too, though no output
  * depends on them. The calls do not block, and behave and fail like those of ferry/segments.h.
@@ -35,6 +36,7 @@
 
 typedef struct {
     const FERRY_DETAIL_VALUE *initial;
+    const size_t *count;
 } FERRY_DETAIL_NAMED(_options);
 
 #if FERRY_DETAIL_FROM_ARRAY
@@ -55,7 +57,8 @@ typedef struct {
         ferry_detail_scan_call call = {.name = FERRY_DETAIL_SCAN_NAME(suffix),                     \
                                        .form = written,                                            \
                                        .offsets = FERRY_DETAIL_ARRAY(offsets),                     \
-                                       .segments = segments};                                      \
+                                       .segments = segments,                                       \
+                                       .count = options.count};                                    \
         return FERRY_DETAIL_MY(start)(queue, call, out, options.initial,                           \
                                       FERRY_DETAIL_SOURCE_ARGUMENTS);                              \
     }

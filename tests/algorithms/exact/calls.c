@@ -5,7 +5,7 @@
 enum { N = 40009 };
 
 DEVICE_TEST(a_graph_reads_the_count_at_each_replay) {
-    static const size_t counts[] = {4097, 0, 1, SIZE_MAX, 30000};
+    static const size_t counts[] = {4097, 0, 1, N, 30000};
     const double *x = random_terms(SPREAD_WIDE, true, false, N);
     const double *in = upload(queue, x, N * sizeof *in);
     size_t *count = device_zeros(queue, sizeof *count);
@@ -19,7 +19,7 @@ DEVICE_TEST(a_graph_reads_the_count_at_each_replay) {
     ferry_graph *graph = end_graph(queue);
     ferry_exact expected = {0};
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
-        size_t n = counts[i] < N ? counts[i] : N;
+        size_t n = counts[i];
         test_case("count %zu", counts[i]);
         expect_ok(ferry_fill(queue, count, &counts[i], 1, sizeof *count));
         expect_ok(ferry_graph_replay(queue, graph));

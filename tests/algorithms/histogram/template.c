@@ -65,9 +65,9 @@ DEVICE_TEST(a_replayed_histogram_reads_its_count_and_may_accumulate) {
         expect_ok(count_residues_ex(queue, counts, visits, N, 2, options));
     }
     ferry_graph *graph = expect_made(ferry_graph_end(queue));
-    static const size_t limits[] = {4097, 0, SIZE_MAX, 1};
+    static const size_t limits[] = {4097, 0, N, 1};
     for (size_t k = 0; k < COUNT_OF(limits); k++) {
-        size_t n = limits[k] < N ? limits[k] : N;
+        size_t n = limits[k];
         expect_ok(ferry_fill(queue, count, &limits[k], 1, sizeof *count));
         expect_ok(ferry_graph_replay(queue, graph));
         expect_residues(queue, counts, n, 2);

@@ -35,7 +35,6 @@ static void enqueue_chain(ferry_queue *queue, chain c) {
 
 static void expect_chain(ferry_queue *queue, chain c, size_t count) {
     test_case("count %zu", count);
-    count = ferry_detail_min_size(count, N);
     const size_t *halves = download(queue, c.halves, BYTES);
     const size_t *gathered = download(queue, c.gathered, BYTES);
     const size_t *scattered = download(queue, c.scattered, BYTES);
@@ -50,7 +49,7 @@ static void expect_chain(ferry_queue *queue, chain c, size_t count) {
     }
 }
 
-static const size_t counts[] = {8193, 0, 1, SIZE_MAX, 1024, 255, 16384, N};
+static const size_t counts[] = {8193, 0, 1, N - 1, 1024, 255, 16384, N};
 
 DEVICE_TEST(a_graph_of_indexed_calls_reads_its_count_at_each_replay) {
     chain c = make_chain(queue);

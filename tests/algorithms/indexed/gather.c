@@ -18,8 +18,9 @@ static int64_t *random_indices(shape s, bool are_wide) {
         indices[other] = (int64_t)i;
     }
     const int64_t outside[] = {-1, (int64_t)s.limit, INT32_MIN, are_wide ? 1L << 32 : INT32_MAX};
+    size_t kinds = random_bits() % 2 ? COUNT_OF(outside) : 1;
     for (size_t i = 3; i < s.n; i += 7) {
-        indices[i] = outside[i % COUNT_OF(outside)];
+        indices[i] = outside[i % kinds];
     }
     return indices;
 }
@@ -55,14 +56,17 @@ static void check_move(ferry_queue *queue, bool scatters, bool in_place, size_t 
     char *in = upload(queue, source, bytes);
     char *out = in_place ? in : upload(queue, expected, bytes);
     size_t in_offset = in_place ? s.offset : s.offset / 2;
+    bool has_strays = false;
     for (size_t i = 0; i < s.n; i++) {
         size_t index = (size_t)indices[i];
+        has_strays |= index >= s.limit && index != SIZE_MAX;
         if (index < s.limit) {
             memcpy(expected + s.offset + (scatters ? index : i) * s.elem_size,
                    source + in_offset + (scatters ? i : index) * s.elem_size, s.elem_size);
         }
     }
     expect_ok(move(queue, scatters, index_type, out + s.offset, in + in_offset, indices, s));
+    assert_int_equal(ferry_queue_wait(queue), has_strays ? FERRY_ERR_BOUNDS : FERRY_OK);
     expect_contents(queue, out, expected, bytes);
 }
 

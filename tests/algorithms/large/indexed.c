@@ -19,6 +19,7 @@ TEST_ON(ON_GPU, indexed_calls_reach_beyond_32_bits) {
     /* As an unsigned number, -1 would be in range. */
     const int *negative = upload(queue, (int[]){-1, INT32_MIN}, 2 * sizeof *negative);
     expect_ok(ferry_gather(queue, few, bytes, negative, n, 2));
+    expect_error(ferry_queue_wait(queue), FERRY_ERR_BOUNDS, "indices");
     expect_elements(queue, few, uint8_t, 15, 9);
 
     expect_ok(ferry_adjacent_difference(queue, bytes, bytes, n));

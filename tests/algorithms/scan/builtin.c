@@ -58,6 +58,7 @@ DEVICE_TEST(a_scan_takes_its_count_from_the_device) {
     ferry_scan_options beyond = {FERRY_SCALAR(-1),
                                  upload(queue, &(size_t){SIZE_MAX}, sizeof(size_t))};
     expect_ok(ferry_scan_inclusive_i32_ex(queue, values, values, 2, FERRY_SUM, beyond));
+    expect_error(ferry_queue_wait(queue), FERRY_ERR_BOUNDS, "options.count");
     expect_elements(queue, values, int32_t, 0, 2, 3);
 }
 

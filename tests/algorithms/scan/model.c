@@ -112,16 +112,20 @@ static void run_by_key(ferry_queue *queue, const scan_case *c, void *out, const 
                        ferry_by_key_options options) {
     guarded keys = make_array(c, c->keys, c->n);
     guarded keys_out = make_array(c, c->keys, c->n);
-    void *keys_to = send(queue, &keys_out);
     for (size_t run = 0; run < c->segments; run++) {
-        put(&keys_out, run, key_of(c->keys, run));
         for (size_t i = c->offsets[run]; i < c->offsets[run + 1]; i++) {
             put(&keys, i, key_of(c->keys, run));
         }
     }
+    void *keys_from = send(queue, &keys);
+    void *keys_to = c->in_place ? keys_from : send(queue, &keys_out);
+    keys_out = c->in_place ? keys : keys_out;
+    for (size_t run = 0; run < c->segments; run++) {
+        put(&keys_out, run, key_of(c->keys, run));
+    }
     size_t *runs = memset(host_zeros(sizeof *runs), UNWRITTEN, sizeof *runs);
-    expect_ok(by_key[c->out](c->form, queue, keys_to, out, c->out, runs, send(queue, &keys),
-                             c->keys, in, c->in, c->n + c->spare, c->op, options));
+    expect_ok(by_key[c->out](c->form, queue, keys_to, out, c->out, runs, keys_from, c->keys, in,
+                             c->in, c->n + c->spare, c->op, options));
     if (c->form == TOTALS) {
         expect_elements(queue, runs, size_t, c->segments);
         expect_contents(queue, keys_out.device, keys_out.host, keys_out.bytes);
@@ -132,26 +136,32 @@ void check_scan(ferry_queue *queue, scan_case c) {
     test_case("form %d, types %d to %d by %d, op %d, n %zu + %zu, %zu runs, shift %zu, initial %d",
               c.form, c.in, c.out, c.keys, c.op, c.n, c.spare, c.segments, c.shift, c.has_initial);
     uint64_t *values = host_zeros((c.n + 1) * sizeof *values);
-    guarded in = make_array(&c, c.in, c.n);
+    bool by_segments = c.offsets != NULL && c.keys == TYPE(none);
+    guarded in = make_array(&c, c.in, c.in_place && c.segments > c.n ? c.segments : c.n);
     for (size_t i = 0; i < c.n; i++) {
         values[i] = random_operand(c.in, c.op);
         put(&in, i, values[i]);
     }
     void *from = send(queue, &in);
-    bool for_each_segment = c.form == TOTALS && c.keys == TYPE(none);
+    bool for_each_segment = c.form == TOTALS && by_segments;
     guarded out = c.in_place ? in : make_array(&c, c.out, for_each_segment ? c.segments : c.n);
     void *to = c.in_place ? from : send(queue, &out);
     ferry_scalar initial = c.has_initial ? FERRY_SCALAR(INITIAL) : (ferry_scalar){0};
-    const size_t *count = c.spare > 0 ? upload(queue, &c.n, sizeof c.n) : NULL;
+    const size_t *count =
+        c.spare > 0 ? upload(queue, by_segments ? &c.segments : &c.n, sizeof c.n) : NULL;
     if (c.offsets == NULL) {
         expect_ok(scans[c.out](c.form, queue, to, c.out, from, c.in, c.n + c.spare, c.op,
                                (ferry_scan_options){initial, count}));
     } else if (c.keys != TYPE(none)) {
         run_by_key(queue, &c, to, from, (ferry_by_key_options){initial, count});
     } else {
-        const size_t *offsets = upload(queue, c.offsets, (c.segments + 1) * sizeof *offsets);
-        expect_ok(segmented[c.out](c.form, queue, to, c.out, from, c.in, offsets, c.n, c.segments,
-                                   c.op, (ferry_segments_options){initial}));
+        size_t bytes = (c.segments + c.spare + 1) * sizeof *c.offsets;
+        const size_t *offsets = upload(
+            queue, memcpy(random_bytes(bytes), c.offsets, (c.segments + 1) * sizeof *offsets),
+            bytes);
+        expect_ok(segmented[c.out](c.form, queue, to, c.out, from, c.in, offsets, c.n,
+                                   c.segments + c.spare, c.op,
+                                   (ferry_segments_options){initial, count}));
     }
     for (size_t run = 0; run < (c.offsets != NULL ? c.segments : 1); run++) {
         expect_run(&c, &out, values, run);

@@ -14,9 +14,10 @@
 #define EXCLUSIVE ferry_detail_write_exclusive
 #define TOTALS ferry_detail_write_totals
 
-/* Elements in a tile of 4-byte values, by key and plain. Tiles of segments divide the first. */
+/* Elements in tiles of 4-byte values: two by segments, one by key, and a plain one. */
 enum {
-    TILE = FERRY_DETAIL_SCAN_BY_KEY_THREADS * FERRY_DETAIL_SCAN_RUNS_SHARE_BYTES / 4,
+    TILE = 2 * FERRY_DETAIL_SCAN_BY_SEGMENT_THREADS * FERRY_DETAIL_SCAN_BY_SEGMENT_SHARE_BYTES / 4,
+    KEY_TILE = FERRY_DETAIL_SCAN_BY_KEY_THREADS * FERRY_DETAIL_SCAN_BY_KEY_SHARE_BYTES / 4,
     PLAIN_TILE = FERRY_DETAIL_SCAN_THREADS * FERRY_DETAIL_SCAN_SHARE_BYTES / 4
 };
 
@@ -29,7 +30,7 @@ typedef struct scan_case {
     size_t segments;
     bool has_initial, in_place;
     size_t shift; /* of each array from an aligned address, in elements */
-    size_t spare; /* if not 0, `n` is on the device, and the capacity is this much more */
+    size_t spare; /* if not 0, the count is on the device, and the capacity is this much more */
 } scan_case;
 
 /* Runs it on random values, and compares every byte of the outputs and the cells round them. */

@@ -11,7 +11,7 @@ DEVICE_TEST(runs_are_right_at_every_length) {
                            TYPE(u32),
                            .n = test_length(device, i),
                            .has_initial = random_bits() % 2,
-                           .in_place = form == EXCLUSIVE};
+                           .in_place = (form + i) % 2};
             check_scan(queue, in_runs(c, 0, 100));
             c.keys = TYPE(u32);
             check_scan(queue, in_runs(c, 1, 100));
@@ -21,7 +21,7 @@ DEVICE_TEST(runs_are_right_at_every_length) {
 
 DEVICE_TEST(runs_may_be_short_long_or_end_with_a_tile) {
     static const size_t lengths[][2] = {
-        {1, 1}, {1, 3}, {32, 32}, {TILE, TILE}, {1, 5 * (size_t)TILE}};
+        {1, 1}, {1, 3}, {32, 32}, {TILE, TILE}, {KEY_TILE, KEY_TILE}, {1, 5 * (size_t)TILE}};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
         for (ferry_detail_scan_form form = INCLUSIVE; form <= TOTALS; form++) {
             scan_case c = {form, TYPE(i32), TYPE(i32), .n = 3 * (size_t)TILE, .has_initial = i % 2};
@@ -31,6 +31,26 @@ DEVICE_TEST(runs_may_be_short_long_or_end_with_a_tile) {
             check_scan(queue, c);
         }
     }
+}
+
+DEVICE_TEST(a_reduction_by_key_may_overwrite_its_inputs) {
+    static const size_t longest[] = {1, 2, 300};
+    for (size_t i = 0; i < 2 * COUNT_OF(longest); i++) {
+        scan_case c = {TOTALS,
+                       TYPE(u32),
+                       TYPE(u32),
+                       i % 2 ? TYPE(u16) : TYPE(f64),
+                       .n = 9 * KEY_TILE + 3,
+                       .in_place = true,
+                       .shift = i % 3 == 2};
+        check_scan(queue, in_runs(c, 1, longest[i / 2]));
+    }
+    int *both = upload(queue, (int[]){4, 4, 4, 7, 7}, 5 * sizeof *both);
+    int *other = device_zeros(queue, 5 * sizeof *other);
+    size_t *runs = host_zeros(sizeof *runs);
+    expect_ok(ferry_reduce_by_key(queue, other, both, runs, both, both, 5, FERRY_SUM));
+    expect_elements(queue, both, int, 12, 14, 4, 7, 7);
+    expect_elements(queue, other, int, 4, 7, 0);
 }
 
 DEVICE_TEST(a_segment_may_span_blocks_of_tiles) {
@@ -55,12 +75,15 @@ DEVICE_TEST(runs_take_every_type_of_key_and_value) {
     check_scan(queue, in_runs((scan_case){TOTALS, TYPE(i8), TYPE(i64), .n = TILE}, 0, 500));
 }
 
-DEVICE_TEST(runs_of_keys_take_their_count_from_the_device) {
-    static const size_t counts[] = {0, 1, TILE, TILE + 5};
+DEVICE_TEST(runs_take_their_count_from_the_device) {
+    static const size_t counts[] = {0, 1, KEY_TILE, TILE + 5};
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         for (ferry_detail_scan_form form = EXCLUSIVE; form <= TOTALS; form++) {
             scan_case c = {form, TYPE(f32), TYPE(f32), TYPE(u32), .n = counts[i], .spare = TILE};
             check_scan(queue, in_runs(c, 1, 9));
+            c.keys = TYPE(none);
+            c.in_place = i % 2;
+            check_scan(queue, in_runs(c, 0, 9));
         }
     }
 }
@@ -92,6 +115,9 @@ DEVICE_TEST(a_huge_segment_may_lie_among_a_crowd_of_empty_ones) {
         check_scan(queue, (scan_case){form, TYPE(u32), TYPE(u32), .n = n, .offsets = offsets,
                                       .segments = segments});
     }
+    check_scan(queue, (scan_case){TOTALS, TYPE(u32), TYPE(u32), .n = n, .offsets = offsets,
+                                  .segments = segments, .in_place = true});
+    memset(offsets, 0, (segments + 1) * sizeof *offsets);
     check_scan(queue, (scan_case){TOTALS, TYPE(f32), TYPE(f32), .op = FERRY_MIN, .offsets = offsets,
                                   .segments = segments});
 }
@@ -99,8 +125,8 @@ DEVICE_TEST(a_huge_segment_may_lie_among_a_crowd_of_empty_ones) {
 DEVICE_TEST(segments_need_not_cover_the_input) {
     static const size_t offsets[][3] = {{5, 9, 11},
                                         {TILE + 1, TILE + 1, 2 * TILE + 3},
-                                        {8, 3 * TILE + 1, SIZE_MAX},
-                                        {SIZE_MAX, SIZE_MAX, SIZE_MAX}};
+                                        {8, 3 * (size_t)TILE, 3 * (size_t)TILE},
+                                        {3 * (size_t)TILE, 3 * (size_t)TILE, 3 * (size_t)TILE}};
     for (size_t i = 0; i < COUNT_OF(offsets); i++) {
         for (ferry_detail_scan_form form = INCLUSIVE; form <= TOTALS; form++) {
             check_scan(queue, (scan_case){form, TYPE(u32), TYPE(u32), .n = 3 * (size_t)TILE,
@@ -122,8 +148,11 @@ DEVICE_TEST(offsets_in_disorder_reach_nothing_outside_the_arrays) {
         }
         const size_t *bad = upload(queue, offsets, (segments + 1) * sizeof *bad);
         expect_ok(ferry_segmented_reduce(queue, out + guard, in, bad, n, segments, FERRY_PRODUCT));
+        expect_error(ferry_queue_wait(queue), FERRY_ERR_ARGUMENT, "ferry_segmented_reduce",
+                     "offsets");
         expect_ok(
             ferry_segmented_scan_inclusive(queue, out + guard, in, bad, n, segments, FERRY_SUM));
+        expect_error(ferry_queue_wait(queue), FERRY_ERR_ARGUMENT, "scan_inclusive", "offsets");
         expect_contents(queue, out, zeros, guard * sizeof *out);
         expect_contents(queue, out + guard + n, zeros, guard * sizeof *out);
     }
@@ -163,13 +192,14 @@ DEVICE_TEST(runs_refuse_bad_arguments) {
                  "count");
     expect_error(ferry_reduce_by_key(queue, a, b, &runs, a + 1, d, 7, FERRY_SUM), FERRY_ERR_OVERLAP,
                  "keys_out");
-    expect_error(ferry_reduce_by_key(queue, a, b, &runs, c, b, 8, FERRY_SUM), FERRY_ERR_OVERLAP,
+    expect_error(ferry_reduce_by_key(queue, a, b, &runs, c, b + 1, 7, FERRY_SUM), FERRY_ERR_OVERLAP,
                  "out");
     expect_error(ferry_reduce_by_key(queue, a, b, c, c, d, 8, FERRY_SUM), FERRY_ERR_OVERLAP,
                  "count");
     expect_error(ferry_segmented_reduce(queue, a, b, d, 8, 8, FERRY_SUM), FERRY_ERR_BOUNDS,
                  "offsets");
-    expect_error(ferry_segmented_reduce(queue, a, a, d, 8, 7, FERRY_SUM), FERRY_ERR_OVERLAP, "out");
+    expect_error(ferry_segmented_reduce(queue, a + 1, a, d, 8, 7, FERRY_SUM), FERRY_ERR_OVERLAP,
+                 "out");
     expect_error(ferry_segmented_scan_exclusive(queue, a, b, NULL, 8, 7, FERRY_SUM),
                  FERRY_ERR_ARGUMENT, "offsets");
     expect_error(ferry_segmented_scan_inclusive(queue, a, b, d, 8, SIZE_MAX, FERRY_SUM),

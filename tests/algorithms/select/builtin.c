@@ -100,7 +100,7 @@ static void check(ferry_queue *queue, trial t) {
     size_t kept = 0;
     compact_serially(t.kind,
                      (arrays){out + out_shift, lengths + 1, &kept, in + shift, flags + t.offset},
-                     t.size, t.limit != NULL && *t.limit < t.n ? *t.limit : t.n);
+                     t.size, t.limit != NULL ? *t.limit : t.n);
     expect_elements(queue, count, size_t, kept);
     expect_contents(queue, device_out, out, bytes);
     expect_contents(queue, device_lengths, lengths, length_bytes);
@@ -136,8 +136,16 @@ DEVICE_TEST(every_width_keeps_all_some_or_nothing) {
     }
 }
 
+DEVICE_TEST(either_side_of_a_partition_in_place_may_be_the_larger) {
+    static const uint64_t rarities[] = {1, 2, 2, 3, 9000, UINT64_MAX};
+    static const size_t limit = 50001;
+    for (size_t k = 0; k < 2 * COUNT_OF(rarities); k++) {
+        check(queue, (trial){PARTITION, 4, 70001, k, rarities[k / 2], true, k % 2 ? &limit : NULL});
+    }
+}
+
 DEVICE_TEST(a_count_on_the_device_limits_a_compaction) {
-    static const size_t limits[] = {0, 1, 20001, SIZE_MAX};
+    static const size_t limits[] = {0, 1, 20001, 40000};
     for (compaction kind = SELECT; kind < COMPACTIONS; kind++) {
         for (size_t k = 0; k < COUNT_OF(limits); k++) {
             check(queue, (trial){kind, 4, 40000, k, 2, k == 2, &limits[k]});

@@ -122,18 +122,14 @@ FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add)(ferry_detail_batch *batch,
     void *total = ferry_detail_batch_scratch(batch, 1, sizeof(size_t));
     ferry_detail_batch_zero(batch, total, sizeof(size_t));
     job.plan.total = (uintptr_t)total;
-    job.plan.only_counts = true;
+    job.plan.pass = ferry_detail_pass_counts;
     FERRY_DETAIL_MY(add_pass)(batch, &job);
-    job.plan.only_counts = false;
-#if FERRY_DETAIL_FROM_ARRAY
-    /* They move up, over elements that have not been read. */
+    job.plan.pass = ferry_detail_pass_moves;
     if (job.plan.is_in_place) {
-        void *copy = ferry_detail_batch_scratch(batch, n, sizeof *in);
-        ferry_detail_batch_copy(batch, copy, in, n * sizeof *in);
-        job.source.in = (const FERRY_DETAIL_VALUE *)copy;
-        job.plan.is_in_place = false;
+        job.plan.spare = (uintptr_t)ferry_detail_batch_scratch(batch, (n + 1) / 2, sizeof *out);
+        FERRY_DETAIL_MY(add_pass)(batch, &job);
+        job.plan.pass = ferry_detail_pass_restores;
     }
-#endif
 #endif
     FERRY_DETAIL_MY(add_pass)(batch, &job);
 }

@@ -6,6 +6,9 @@ enum {
     FERRY_DETAIL_MY(bytes) = sizeof(FERRY_DETAIL_VALUE),
     FERRY_DETAIL_MY(threads) =
         FERRY_DETAIL_COMPACT_THREADS / (FERRY_DETAIL_MY(bytes) <= 128 ? 1 : 2),
+    FERRY_DETAIL_MY(resident) = FERRY_DETAIL_RESIDENT_FOR(
+        FERRY_DETAIL_MY(bytes), FERRY_DETAIL_FROM_ARRAY && !FERRY_DETAIL_KEEPS_REST,
+        FERRY_DETAIL_MY(threads), FERRY_DETAIL_COMPACT_RESIDENT_THREADS),
     FERRY_DETAIL_MY(step) = FERRY_DETAIL_MY(bytes) <= 16 ? 4 : 1, /* rows that are read together */
     /* Bytes beside each element: its flag, or where its run starts. */
     FERRY_DETAIL_MY(aside) = FERRY_DETAIL_HAS_FLAGS + FERRY_DETAIL_HAS_LENGTHS * sizeof(uint16_t)
@@ -29,7 +32,8 @@ typedef struct {
 } FERRY_DETAIL_MY(stretch);
 
 FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(needs_elements)(ferry_detail_compact_plan plan) {
-    return !FERRY_DETAIL_KEEPS_REST || FERRY_DETAIL_TESTS_VALUES || !plan.only_counts;
+    return !FERRY_DETAIL_KEEPS_REST || FERRY_DETAIL_TESTS_VALUES ||
+           plan.pass != ferry_detail_pass_counts;
 }
 
 /* Where the room for a tile's elements starts in shared memory. */
@@ -40,10 +44,26 @@ FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(elements_offset)(size_t capacity) {
            (lines + FERRY_DETAIL_HAS_FLAGS) * ferry_detail_compact_line;
 }
 
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(fetch_ahead)(FERRY_DETAIL_JOB job, size_t first, size_t n,
+                                                      uint32_t capacity) {
+    size_t later = first + (size_t)job.plan.tiles_ahead * capacity;
+    if (later == first || later >= n) {
+        return;
+    }
+    uint32_t length = (uint32_t)ferry_detail_min_size(capacity, n - later);
+#if FERRY_DETAIL_FROM_ARRAY
+    ferry_detail_warm((uintptr_t)(job.source.in + later), length * FERRY_DETAIL_MY(bytes));
+#endif
+    if (FERRY_DETAIL_HAS_FLAGS) {
+        ferry_detail_warm((uintptr_t)(job.plan.flags + later), length);
+    }
+}
+
 /* For runs, the element before the tile comes too. */
 FERRY_DETAIL_INLINE FERRY_DETAIL_MY(stretch)
-    FERRY_DETAIL_MY(load_tile)(ferry_item it, FERRY_DETAIL_JOB job, size_t first, uint32_t length,
+    FERRY_DETAIL_MY(load_tile)(ferry_item it, FERRY_DETAIL_JOB job, size_t first, size_t n,
                                uint32_t capacity) {
+    uint32_t length = (uint32_t)ferry_detail_min_size(capacity, n - first);
     char *shared = (char *)ferry_dynamic_shared(it);
     char *aside = shared + ferry_detail_compact_header_bytes,
          *room = shared + FERRY_DETAIL_MY(elements_offset)(capacity);
@@ -61,6 +81,9 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_MY(stretch)
     }
     if (FERRY_DETAIL_HAS_FLAGS) {
         aside = ferry_detail_request_bytes(it, aside, job.plan.flags + first, length);
+    }
+    if (ferry_local_rank(it) == FERRY_DETAIL_MY(threads) - 1) {
+        FERRY_DETAIL_MY(fetch_ahead)(job, first, n, capacity);
     }
     ferry_detail_await_staged();
     ferry_barrier(it);
@@ -99,12 +122,11 @@ FERRY_DETAIL_INLINE uint64_t FERRY_DETAIL_MY(test_rows)(ferry_item it, FERRY_DET
     return verdicts;
 }
 
-/* Moves the kept elements to the start of the stretch. A partition moves them to `place` in the
- * output, and the others to `rest_place`. */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(move_rows)(ferry_item it, FERRY_DETAIL_JOB job,
-                                                    FERRY_DETAIL_MY(stretch) mine,
-                                                    uint64_t verdicts, size_t place,
-                                                    size_t rest_place) {
+/* Moves the kept elements to the start of the stretch. A partition moves them to `kept_to`, and the
+ * others to `rest_to`. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(move_rows)(ferry_item it, FERRY_DETAIL_MY(stretch) mine,
+                                                    uint64_t verdicts, uintptr_t kept_to,
+                                                    uintptr_t rest_to) {
     uint32_t width = ferry_warp_width(it), lane = ferry_lane(it), kept = 0;
     uint64_t lanes_below = ((uint64_t)1 << lane) - 1;
     FERRY_DETAIL_KEEP_ROLLED
@@ -125,8 +147,9 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(move_rows)(ferry_item it, FERRY_DETAIL_
             uint32_t rank = kept + ferry_detail_count_lanes(it, keepers & lanes_below);
             kept += ferry_detail_count_lanes(it, keepers);
             if (FERRY_DETAIL_KEEPS_REST && i < mine.length) {
-                ((FERRY_DETAIL_GLOBAL FERRY_DETAIL_VALUE *)(void *)
-                     job.out)[keep ? place + rank : rest_place + (i - rank)] = elements[k];
+                uintptr_t side = keep ? kept_to : rest_to;
+                ((FERRY_DETAIL_GLOBAL FERRY_DETAIL_VALUE *)side)[keep ? rank : i - rank] =
+                    elements[k];
             } else if (!FERRY_DETAIL_KEEPS_REST && keep) {
                 mine.elements[rank] = elements[k];
             }
@@ -165,17 +188,42 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(store_kept)(ferry_item it, FERRY_DETAIL
 /* The first warp's part. */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(find_place)(ferry_item it, FERRY_DETAIL_JOB job,
                                                      ferry_detail_lookback lookback,
-                                                     ferry_detail_kept total, size_t n) {
+                                                     ferry_detail_kept total, size_t n,
+                                                     bool is_backward) {
 #if FERRY_DETAIL_HAS_LENGTHS
     ferry_detail_kept before = FERRY_DETAIL_MY(look_back)(it, lookback, total);
 #else
     ferry_detail_kept before = {FERRY_DETAIL_MY(look_back)(it, lookback, total.count), 0};
 #endif
     if (ferry_lane(it) == 0) {
-        ((ferry_detail_compact_header *)ferry_dynamic_shared(it))->before = before;
         if (lookback.tile + 1 == lookback.tiles) {
             ferry_detail_finish_compaction(job.plan, ferry_detail_join_kept(before, total), n);
         }
+        if (is_backward) {
+            before.count = *(const size_t *)job.plan.total - before.count - total.count;
+        }
+        ((ferry_detail_compact_header *)ferry_dynamic_shared(it))->before = before;
+    }
+}
+
+/* The side that was set aside is at most half of all, so each group takes half a tile. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(restore_tile)(ferry_item it, FERRY_DETAIL_JOB job,
+                                                       size_t n, uint32_t capacity) {
+    ferry_detail_set_aside aside = ferry_detail_set_aside_of(job.plan, n);
+    size_t first = ferry_group_id(it, 0) * (capacity / 2);
+    if (first >= aside.count) {
+        return;
+    }
+    uint32_t length = (uint32_t)ferry_detail_min_size(capacity / 2, aside.count - first);
+    const FERRY_DETAIL_VALUE *elements = (const FERRY_DETAIL_VALUE *)ferry_detail_request_bytes(
+        it, (char *)ferry_dynamic_shared(it), (const FERRY_DETAIL_VALUE *)job.plan.spare + first,
+        length * FERRY_DETAIL_MY(bytes));
+    ferry_detail_await_staged();
+    ferry_barrier(it);
+    FERRY_DETAIL_KEEP_ROLLED
+    for (uint32_t i = ferry_local_rank(it); i < length; i += FERRY_DETAIL_MY(threads)) {
+        ((FERRY_DETAIL_GLOBAL FERRY_DETAIL_VALUE *)(void *)job.out)[aside.first + first + i] =
+            elements[i];
     }
 }
 
@@ -190,13 +238,19 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_DETAIL_JOB
             return;
         }
     }
-    bool only_counts = FERRY_DETAIL_KEEPS_REST && job.plan.only_counts;
+    if (FERRY_DETAIL_KEEPS_REST && job.plan.pass == ferry_detail_pass_restores) {
+        FERRY_DETAIL_MY(restore_tile)(it, job, n, capacity);
+        return;
+    }
+    bool only_counts = FERRY_DETAIL_KEEPS_REST && job.plan.pass == ferry_detail_pass_counts;
+    bool is_backward =
+        FERRY_DETAIL_KEEPS_REST && job.plan.spare != 0 &&
+        ferry_detail_sides_of(job.plan, job.out, FERRY_DETAIL_MY(bytes), n).is_backward;
     ferry_detail_lookback lookback =
         ferry_detail_lookback_begin(it, job.plan.board, tile, only_counts ? 1 : tiles);
-    size_t first = tile * capacity;
+    size_t first = (is_backward ? tiles - 1 - tile : tile) * capacity;
     FERRY_DETAIL_MY(stretch)
-    mine = FERRY_DETAIL_MY(load_tile)(
-        it, job, first, (uint32_t)ferry_detail_min_size(capacity, n - first), capacity);
+    mine = FERRY_DETAIL_MY(load_tile)(it, job, first, n, capacity);
 
     /* The first warp counts as coming last, with nothing. */
     uint32_t worker = warp > 0 ? warp - 1 : workers, offset = worker * share;
@@ -215,22 +269,26 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_DETAIL_JOB
         return;
     }
     if (warp == 0) {
-        FERRY_DETAIL_MY(find_place)(it, job, lookback, before, n);
+        FERRY_DETAIL_MY(find_place)(it, job, lookback, before, n, is_backward);
     } else if (!FERRY_DETAIL_KEEPS_REST && kept > 0) {
-        FERRY_DETAIL_MY(move_rows)(it, job, mine, verdicts, 0, 0);
+        FERRY_DETAIL_MY(move_rows)(it, mine, verdicts, 0, 0);
     }
-    size_t total = FERRY_DETAIL_KEEPS_REST ? *(const size_t *)job.plan.total : 0;
+#if FERRY_DETAIL_KEEPS_REST
+    ferry_detail_sides sides = ferry_detail_sides_of(job.plan, job.out, FERRY_DETAIL_MY(bytes), n);
+#endif
     ferry_barrier(it);
     before = ferry_detail_join_kept(
         ((ferry_detail_compact_header *)ferry_dynamic_shared(it))->before, before);
-    if (FERRY_DETAIL_KEEPS_REST) {
-        FERRY_DETAIL_MY(move_rows)(it, job, mine, verdicts, before.count,
-                                   total + mine.first - before.count);
-    } else {
-        FERRY_DETAIL_MY(store_kept)(it, job, mine, before, kept);
-    }
+#if FERRY_DETAIL_KEEPS_REST
+    FERRY_DETAIL_MY(move_rows)(it, mine, verdicts,
+                               sides.kept + before.count * FERRY_DETAIL_MY(bytes),
+                               sides.rest + (mine.first - before.count) * FERRY_DETAIL_MY(bytes));
+#else
+    FERRY_DETAIL_MY(store_kept)(it, job, mine, before, kept);
+#endif
 }
-FERRY_DETAIL_GROUP_KERNEL(FERRY_DETAIL_MY(threads), FERRY_DETAIL_MY(groups), FERRY_DETAIL_JOB);
+FERRY_DETAIL_RESIDENT_KERNEL(FERRY_DETAIL_MY(threads), FERRY_DETAIL_MY(resident),
+                             FERRY_DETAIL_MY(groups), FERRY_DETAIL_JOB);
 
 FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_groups)(ferry_detail_batch *batch,
                                                         FERRY_DETAIL_JOB *job) {
@@ -241,7 +299,10 @@ FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_groups)(ferry_detail_batch *batc
         job->plan.n, (size_t)batch->compute_units * FERRY_DETAIL_COMPACT_TILES_PER_UNIT, lanes,
         FERRY_DETAIL_MY(step), bytes > 0 ? bytes : 1, FERRY_DETAIL_COMPACT_TILE_BYTES);
     size_t capacity = lanes * job->plan.rows, tiles = ferry_detail_divide_up(job->plan.n, capacity);
-    if (!job->plan.only_counts) {
+    if (job->plan.pass == ferry_detail_pass_moves) {
+        /* A partition in place may go backward. */
+        size_t ahead_kib = job->plan.spare == 0 ? FERRY_DETAIL_COMPACT_AHEAD_KIB : 0;
+        job->plan.tiles_ahead = (uint32_t)(ahead_kib * 1024 / (capacity * bytes));
         job->plan.board = ferry_detail_batch_board(
             batch, tiles, FERRY_DETAIL_HAS_LENGTHS ? sizeof(ferry_detail_kept) : sizeof(size_t));
     }

@@ -3,7 +3,10 @@
 #define FERRY_DETAIL_ALGO_COMPACT_PLAN_H
 
 #include <ferry/atomic.h>
+#include <ferry/detail/algo/alarm.h>
 #include <ferry/detail/algo/lookback_board.h>
+#include <ferry/detail/algo/relay_line.h>
+#include <ferry/detail/algo/resident.h>
 #include <ferry/detail/tuning/compact.h>
 #include <ferry/select.h>
 
@@ -19,19 +22,61 @@ FERRY_DETAIL_INLINE ferry_detail_kept ferry_detail_join_kept(ferry_detail_kept e
     return both;
 }
 
+/* A partition counts before it moves. In place, it then restores the side that it has set aside. */
+typedef enum ferry_detail_compact_pass {
+    ferry_detail_pass_moves,
+    ferry_detail_pass_counts,
+    ferry_detail_pass_restores
+} ferry_detail_compact_pass;
+
 typedef struct ferry_detail_compact_plan {
     size_t *lengths;
     const uint8_t *flags;
     const size_t *count;
     size_t n;
     uintptr_t result;
-    uintptr_t board;   /* of a GPU; on a CPU, the ferry_detail_kept of all chunks so far */
-    uintptr_t tickets; /* of a CPU: the next chunk to take, and the next to get its place */
-    uintptr_t total;   /* where a partition counts what it will keep */
-    uint32_t rows;     /* the elements of a thread, on a GPU */
-    uint32_t threads;  /* of a CPU */
-    bool only_counts, is_in_place;
+    uintptr_t board;      /* of a GPU */
+    uintptr_t total;      /* where a partition counts what it will keep */
+    uintptr_t spare;      /* room for the smaller side of a partition in place, or 0 */
+    uint32_t rows;        /* the elements of a thread, on a GPU */
+    uint32_t tiles_ahead; /* that it fetches to the cache, or 0 */
+    ferry_detail_compact_pass pass;
+    bool is_in_place;
+    ferry_detail_relay relay; /* of a CPU */
+    ferry_detail_alarm count_alarm;
 } ferry_detail_compact_plan;
+
+/* Where the two sides of a partition go. In place, the smaller goes to the spare room. If that is
+ * the kept side, the other moves up, so the tiles are taken from the last to the first. */
+typedef struct ferry_detail_sides {
+    uintptr_t kept, rest;
+    size_t total;
+    bool is_backward;
+} ferry_detail_sides;
+
+FERRY_DETAIL_INLINE ferry_detail_sides ferry_detail_sides_of(ferry_detail_compact_plan plan,
+                                                             void *out, size_t size, size_t n) {
+    size_t total = *(const size_t *)plan.total;
+    ferry_detail_sides sides = {(uintptr_t)out, (uintptr_t)out + total * size, total, false};
+    if (plan.spare != 0) {
+        sides.is_backward = total < n - total;
+        sides.kept = sides.is_backward ? plan.spare : sides.kept;
+        sides.rest = sides.is_backward ? sides.rest : plan.spare;
+    }
+    return sides;
+}
+
+/* The elements of the output that wait in the spare room. */
+typedef struct ferry_detail_set_aside {
+    size_t first, count;
+} ferry_detail_set_aside;
+
+FERRY_DETAIL_INLINE ferry_detail_set_aside ferry_detail_set_aside_of(ferry_detail_compact_plan plan,
+                                                                     size_t n) {
+    size_t total = *(const size_t *)plan.total;
+    ferry_detail_set_aside kept = {0, total}, rest = {total, n - total};
+    return total < n - total ? kept : rest;
+}
 
 /* The arrays of a call. Those that an instance lacks have no name. */
 typedef struct ferry_detail_compact_arrays {
@@ -67,6 +112,7 @@ FERRY_DETAIL_GENERATED bool ferry_detail_begin_compaction(ferry_detail_batch *ba
     plan->lengths = (size_t *)arrays->lengths.pointer;
     plan->flags = (const uint8_t *)arrays->flags.pointer;
     plan->count = options.count;
+    plan->count_alarm = ferry_detail_batch_count_alarm(batch, options.count);
     plan->n = n;
     plan->is_in_place = arrays->out.pointer == arrays->in.pointer;
     return n > 0 && batch->status == FERRY_OK;
@@ -85,6 +131,7 @@ FERRY_DETAIL_INLINE void ferry_detail_finish_compaction(ferry_detail_compact_pla
     if (plan.lengths != NULL && all.count > 0) {
         plan.lengths[all.count - 1] = n - all.last;
     }
+    ferry_detail_check_counted(plan.n, plan.count, plan.count_alarm);
     *(size_t *)plan.result = all.count;
 }
 

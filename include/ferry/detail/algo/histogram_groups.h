@@ -98,12 +98,14 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(count_in_slots)(ferry_item it, FERRY_DE
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_DETAIL_JOB job) {
     size_t n = ferry_detail_counted(job.plan.n, job.plan.count);
+    if (ferry_global_id(it, 0) == 0) {
+        ferry_detail_check_counted(job.plan.n, job.plan.count, job.plan.count_alarm);
+    }
     if (job.plan.copies > 0) {
         FERRY_DETAIL_MY(count_in_table)(it, job, n);
     } else {
         FERRY_DETAIL_MY(count_in_slots)(it, job, n);
     }
 }
-FERRY_DETAIL_BOUNDED_KERNEL(FERRY_DETAIL_MY(threads),
-                            ferry_detail_max_group_size / FERRY_DETAIL_MY(threads),
-                            FERRY_DETAIL_MY(groups), FERRY_DETAIL_JOB);
+FERRY_DETAIL_RESIDENT_KERNEL(FERRY_DETAIL_MY(threads), ferry_detail_max_group_size,
+                             FERRY_DETAIL_MY(groups), FERRY_DETAIL_JOB);

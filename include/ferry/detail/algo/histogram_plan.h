@@ -3,7 +3,8 @@
 #define FERRY_DETAIL_ALGO_HISTOGRAM_PLAN_H
 
 #include <ferry/atomic.h>
-#include <ferry/detail/algo/support.h>
+#include <ferry/detail/algo/alarm.h>
+#include <ferry/detail/algo/resident.h>
 #include <ferry/detail/tuning/histogram.h>
 #include <ferry/histogram.h>
 
@@ -18,6 +19,7 @@ typedef struct ferry_detail_histogram_plan {
     uint32_t bins, parts;
     uint32_t copies; /* of each counter in a table: a power of two, or 0 for no table */
     bool accumulate;
+    ferry_detail_alarm count_alarm;
 } ferry_detail_histogram_plan;
 
 enum {
@@ -55,6 +57,7 @@ FERRY_DETAIL_GENERATED bool ferry_detail_begin_histogram(ferry_detail_batch *bat
                                    ferry_detail_share_nothing);
     plan->counts = counts;
     plan->count = options.count;
+    plan->count_alarm = ferry_detail_batch_count_alarm(batch, options.count);
     plan->n = n;
     plan->bins = (uint32_t)bins;
     plan->accumulate = options.accumulate;

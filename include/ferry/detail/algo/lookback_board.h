@@ -24,8 +24,9 @@ typedef struct ferry_detail_lookback {
     uint32_t operation; /* for a FERRY_DETAIL_LOOKBACK_COMBINE that is chosen at run time */
 } ferry_detail_lookback;
 
+/* One word, or pairs of words, each of which takes one load. */
 FERRY_DETAIL_INLINE size_t ferry_detail_slot_bytes(size_t value_bytes) {
-    return ferry_detail_divide_up(value_bytes, sizeof(uint32_t)) * sizeof(uint64_t);
+    return value_bytes <= 4 ? sizeof(uint64_t) : ferry_detail_divide_up(value_bytes, 8) * 16;
 }
 
 /* A board for one launch of at most `tiles` tiles. Call it before adding that launch. */
@@ -75,10 +76,11 @@ FERRY_DETAIL_INLINE uintptr_t ferry_detail_slot(ferry_detail_lookback lookback, 
     return lookback.board + ferry_detail_board_header_bytes + slot * ferry_detail_slot_bytes(bytes);
 }
 
+/* Only the first `used` of the value's bytes travel, here and in ferry_detail_peek(). */
 FERRY_DETAIL_INLINE void ferry_detail_post(ferry_detail_lookback lookback, size_t slot,
-                                           const void *value, size_t bytes) {
+                                           const void *value, size_t bytes, size_t used) {
     FERRY_DETAIL_UNROLL
-    for (size_t at = 0; at < bytes; at += sizeof(uint32_t)) {
+    for (size_t at = 0; at < used; at += sizeof(uint32_t)) {
         uint32_t piece = 0;
         __builtin_memcpy(&piece, (const char *)value + at,
                          ferry_detail_min_size(sizeof piece, bytes - at));
@@ -89,11 +91,14 @@ FERRY_DETAIL_INLINE void ferry_detail_post(ferry_detail_lookback lookback, size_
 
 /* Returns whether the value was all there. */
 FERRY_DETAIL_INLINE bool ferry_detail_peek(ferry_detail_lookback lookback, size_t slot, void *value,
-                                           size_t bytes) {
+                                           size_t bytes, size_t used) {
     bool whole = true, in_pairs = ferry_detail_slot_bytes(bytes) % 16 == 0;
     uint64_t pair[2] = {0, 0};
     FERRY_DETAIL_UNROLL
     for (size_t at = 0; at < bytes; at += sizeof(uint32_t)) {
+        if (at >= used) {
+            continue;
+        }
         uintptr_t from = ferry_detail_slot(lookback, slot, bytes) + 2 * at;
         if (in_pairs && at % 8 == 0) {
             ferry_detail_peek_pair(pair, from);

@@ -43,9 +43,12 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write)(FERRY_DETAIL_JOB job, size_t ind
     FERRY_DETAIL_AT(FERRY_DETAIL_VALUE, job.plan.out, index) = value;
 }
 
-/* These run a loop over the input, and call a function of scan_keys.h. */
+/* These run a loop over the input and a statement that combines, and call a function of
+ * scan_keys.h. */
 #define FERRY_DETAIL_FOR_INPUT_SIZE(job, loop) loop
+#define FERRY_DETAIL_FOR_OPERATION(operation, statement) statement
 #define FERRY_DETAIL_FOR_KEYS(plan, function, ...) FERRY_DETAIL_MY(function)(__VA_ARGS__)
+#define FERRY_DETAIL_FOR_KEY_SIZE FERRY_DETAIL_FOR_KEYS
 
 #ifdef FERRY_DETAIL_SCAN_BY_KEY
 typedef FERRY_KEY_TYPE FERRY_DETAIL_MY(key);
@@ -60,7 +63,7 @@ FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(same_key)(FERRY_DETAIL_MY(key) ferry_ea
 }
 
 #define FERRY_DETAIL_KEY FERRY_DETAIL_MY(key)
-#define FERRY_DETAIL_SAME_KEY(plan, a, b) FERRY_DETAIL_MY(same_key)(a, b)
+#define FERRY_DETAIL_SAME_KEY(a, b) FERRY_DETAIL_MY(same_key)(a, b)
 #define FERRY_DETAIL_KEYED FERRY_DETAIL_MY
 #include <ferry/detail/algo/scan_keys.h>
 #endif

@@ -1,29 +1,8 @@
 /* Part of scan_engine.h: the path for a CPU. Threads draw tiles in order, and a tile stays in the
  * cache between its two walks. Only the sum of the tiles' totals is serial. */
-
-/* Waits for the total of all earlier tiles, and passes it on with this tile's. */
-FERRY_DETAIL_INLINE FERRY_DETAIL_CARRY FERRY_DETAIL_MY(pass_on)(FERRY_DETAIL_JOB job,
-                                                                uint32_t index, bool is_last,
-                                                                FERRY_DETAIL_CARRY total) {
-    enum { spins_before_yielding = 4096, a_cache_line_on = 16 };
-    uint32_t *tiles_passed = (uint32_t *)job.plan.tickets + a_cache_line_on;
-    FERRY_DETAIL_CARRY *so_far = (FERRY_DETAIL_CARRY *)job.plan.board, before;
-    FERRY_DETAIL_ZERO(before);
-    for (uint32_t spins = 0; ferry_load_acquire(tiles_passed) != index; spins++) {
-        if (spins < spins_before_yielding) {
-            ferry_detail_spin();
-        } else {
-            ferry_detail_back_off(0);
-        }
-    }
-    if (index > 0) {
-        before = *so_far;
-        total = FERRY_DETAIL_MY(join)(job.plan.operation, before, total);
-    }
-    *so_far = total;
-    ferry_store_release(tiles_passed, is_last ? 0 : index + 1);
-    return before;
-}
+#define FERRY_DETAIL_RELAY_TYPE FERRY_DETAIL_CARRY
+#define FERRY_DETAIL_RELAY_COMBINE(a, b) FERRY_DETAIL_MY(join)(operation, a, b)
+#include <ferry/detail/algo/relay.h>
 
 /* A plain scan of plain arrays needs no cells. */
 FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(is_direct)(FERRY_DETAIL_JOB job,
@@ -55,7 +34,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(load_on_core)(FERRY_DETAIL_JOB job,
     FERRY_DETAIL_ZERO(space->heads);
 #endif
 #if defined(FERRY_DETAIL_SCAN_BY_KEY)
-    FERRY_DETAIL_FOR_KEYS(job.plan, mark_keys, alone, job.plan, tile, space->heads);
+    FERRY_DETAIL_FOR_KEYS(job.plan, mark_keys, alone, job.plan, tile.first, 0, tile.count,
+                          space->heads);
 #elif defined(FERRY_DETAIL_SCAN_BY_SEGMENT)
     ferry_detail_boundaries own = {0, job.plan.segments + 1};
     own.begin = ferry_detail_find_boundary(job.plan, own, ferry_detail_tile_edge(tile, 0));
@@ -66,18 +46,19 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(load_on_core)(FERRY_DETAIL_JOB job,
 #endif
 }
 
+/* What the first walk has found out about a share. */
+typedef struct {
+    FERRY_DETAIL_CARRY own, through;
+} FERRY_DETAIL_MY(walked);
+
 /* Shares are short and independent, so a core overlaps the latencies of their operators. */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(tile_on_core)(FERRY_DETAIL_JOB job, uint32_t index,
-                                                       ferry_detail_scan_tile tile) {
-    ferry_detail_scan_team alone = {0, 1};
-    FERRY_DETAIL_SPACE space;
-    FERRY_DETAIL_CARRY through[FERRY_DETAIL_MY(threads)], total;
+FERRY_DETAIL_INLINE FERRY_DETAIL_CARRY
+FERRY_DETAIL_MY(fold_on_core)(FERRY_DETAIL_JOB job, FERRY_DETAIL_SPACE *space,
+                              ferry_detail_scan_tile tile, FERRY_DETAIL_MY(walked) * walked) {
+    FERRY_DETAIL_CARRY total;
     FERRY_DETAIL_ZERO(total);
-    uint32_t shares = (tile.count + FERRY_DETAIL_MY(share) - 1) / FERRY_DETAIL_MY(share);
-    bool totals = FERRY_DETAIL_HAS_RUNS && job.plan.form == ferry_detail_write_totals;
-    FERRY_DETAIL_MY(load_on_core)(job, &space, tile);
-    for (uint32_t rank = 0; rank < shares; rank++) {
-        FERRY_DETAIL_MY(part) part = FERRY_DETAIL_MY(share_on_core)(job, &space, tile, rank);
+    for (uint32_t rank = 0; rank * FERRY_DETAIL_MY(share) < tile.count; rank++) {
+        FERRY_DETAIL_MY(part) part = FERRY_DETAIL_MY(share_on_core)(job, space, tile, rank);
         if (FERRY_DETAIL_MY(is_direct)(job, tile)) {
             ferry_detail_prefetch(part.from, FERRY_DETAIL_MY(share) * sizeof(FERRY_DETAIL_VALUE));
             /* The output then arrives while the input does, and not afterwards. */
@@ -86,48 +67,80 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(tile_on_core)(FERRY_DETAIL_JOB job, uin
         }
         FERRY_DETAIL_CARRY own = FERRY_DETAIL_MY(fold_share)(job, part);
         total = rank > 0 ? FERRY_DETAIL_MY(join)(job.plan.operation, total, own) : own;
-        through[rank] = total;
+        walked[rank].through = total;
+        if (FERRY_DETAIL_HAS_RUNS) {
+            walked[rank].own = own;
+        }
     }
-    FERRY_DETAIL_CARRY before_tile =
-        FERRY_DETAIL_MY(pass_on)(job, index, ferry_detail_is_last_tile(tile), total);
-    FERRY_DETAIL_CARRY before = before_tile;
-    for (uint32_t rank = 0; rank < shares; rank++) {
-        FERRY_DETAIL_MY(part) part = FERRY_DETAIL_MY(share_on_core)(job, &space, tile, rank);
-        FERRY_DETAIL_MY(scan_share)(job, &space, tile, rank, part, before);
+    return total;
+}
+
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(tile_on_core)(FERRY_DETAIL_JOB job, uint32_t index,
+                                                       ferry_detail_scan_tile tile) {
+    ferry_detail_scan_team alone = {0, 1};
+    FERRY_DETAIL_SPACE space;
+    FERRY_DETAIL_MY(walked) walked[FERRY_DETAIL_MY(threads)];
+    FERRY_DETAIL_MY(load_on_core)(job, &space, tile);
 #ifdef FERRY_DETAIL_SCAN_BY_KEY
-        for (; totals && part.heads != 0; part.heads &= part.heads - 1) {
-            uint32_t at = rank * FERRY_DETAIL_MY(share) + (uint32_t)__builtin_ctz(part.heads);
-            ferry_detail_found_heads found = {before.heads++, 1, 1, {at}};
-            FERRY_DETAIL_MY(write_found)(job, &space, tile.first, found);
+    char room[FERRY_DETAIL_MY(key_room)] __attribute__((aligned(16)));
+    const void *keys = ferry_detail_keys_of(job.plan, tile);
+    if (job.plan.holds_keys) {
+        keys = __builtin_memcpy(room, keys, (size_t)tile.count * job.plan.key_bytes);
+    }
+#endif
+    FERRY_DETAIL_CARRY before_tile =
+        FERRY_DETAIL_MY(relay)(job.plan.relay, job.plan.operation, index,
+                               FERRY_DETAIL_MY(fold_on_core)(job, &space, tile, walked));
+    FERRY_DETAIL_CARRY before = before_tile;
+    for (uint32_t rank = 0; rank * FERRY_DETAIL_MY(share) < tile.count; rank++) {
+        FERRY_DETAIL_MY(part) part = FERRY_DETAIL_MY(share_on_core)(job, &space, tile, rank);
+#if FERRY_DETAIL_HAS_RUNS
+        if (FERRY_DETAIL_MY(reduces)(job)) {
+            FERRY_DETAIL_MY(close_runs)(job, &space, tile, rank, part.heads, before,
+                                        walked[rank].own);
         }
 #endif
-        before = index > 0 ? FERRY_DETAIL_MY(join)(job.plan.operation, before_tile, through[rank])
-                           : through[rank];
+        if (!FERRY_DETAIL_MY(reduces)(job)) {
+            FERRY_DETAIL_MY(scan_share)(job, part, before);
+        }
+#ifdef FERRY_DETAIL_SCAN_BY_KEY
+        if (FERRY_DETAIL_MY(reduces)(job) && part.heads != 0) {
+            uint16_t starts[FERRY_DETAIL_MY(share)];
+            FERRY_DETAIL_MY(list_heads)(starts, FERRY_DETAIL_MY(share), 0, rank, part.heads);
+            ferry_detail_listed_runs runs = {before.heads, starts,
+                                             (uint32_t)__builtin_popcount(part.heads)};
+            FERRY_DETAIL_MY(write_listed)(alone, job, &space, keys, false, tile.first, runs);
+        }
+#endif
+        FERRY_DETAIL_CARRY through = walked[rank].through;
+        before =
+            index > 0 ? FERRY_DETAIL_MY(join)(job.plan.operation, before_tile, through) : through;
     }
-    if (!totals && !FERRY_DETAIL_MY(is_direct)(job, tile)) {
+    if (!FERRY_DETAIL_MY(reduces)(job) && !FERRY_DETAIL_MY(is_direct)(job, tile)) {
         FERRY_DETAIL_MY(store)(alone, job, &space, tile.first, 0, tile.count);
     }
 #ifdef FERRY_DETAIL_SCAN_BY_SEGMENT
-    if (totals) {
+    if (FERRY_DETAIL_MY(reduces)(job)) {
         FERRY_DETAIL_MY(write_segments)(alone, job, &space, tile);
     }
 #endif
 }
 
-/* A span says only how many tiles to draw. Whoever holds an earlier one is at work on it. */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_DETAIL_JOB job) {
     ferry_detail_scan_team alone = {0, 1};
-    size_t n = ferry_detail_counted(job.plan.n, job.plan.count);
-    for (size_t turn = begin; turn < end; turn++) {
-        uint32_t index = ferry_detail_add_ordered((uint32_t *)job.plan.tickets, 1);
-        if (index == job.plan.launched - 1) {
-            ferry_store_release((uint32_t *)job.plan.tickets, 0);
+    size_t n = FERRY_DETAIL_MY(take_count)(&job.plan, begin == 0);
+    for (size_t item = begin; item < end;) {
+        uint32_t index = ferry_detail_draw_tile(job.plan.relay, job.plan.launched);
+        if (index >= job.plan.launched) {
+            item++;
+            continue;
         }
-        ferry_detail_scan_tile tile = ferry_detail_scan_tile_at(index, FERRY_DETAIL_MY(tile), n);
+        ferry_detail_scan_tile tile =
+            ferry_detail_scan_tile_at(index, FERRY_DETAIL_MY(tile_size)(job.plan), n);
         if (tile.count > 0) {
             FERRY_DETAIL_MY(tile_on_core)(job, index, tile);
         }
-        FERRY_DETAIL_MY(write_empties)(alone, job, index, n);
+        FERRY_DETAIL_MY(survey)(alone, job, index);
     }
 }
 FERRY_DETAIL_CPU_KERNEL(FERRY_DETAIL_MY(cores), FERRY_DETAIL_JOB);

@@ -22,6 +22,8 @@ typedef struct {
     FERRY_DETAIL_VALUE initial; /* or the identity, which is never combined */
 } FERRY_DETAIL_JOB;
 
+#include <ferry/detail/algo/scan_shape.h>
+
 #ifdef FERRY_DETAIL_SCAN_ACCESS
 #include FERRY_DETAIL_SCAN_ACCESS
 #else
@@ -30,39 +32,67 @@ typedef struct {
 
 #include <ferry/detail/algo/scan_tile.h>
 #include <ferry/detail/algo/scan_totals.h>
+#ifdef FERRY_DETAIL_SCAN_BY_KEY
+#include <ferry/detail/algo/scan_runs.h>
+#endif
 
 #include <ferry/detail/algo/scan_cores.h>
 #include <ferry/detail/algo/scan_groups.h>
+
+/* Returns the bytes of shared memory that a group needs for keys. */
+FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(plan_keys)(ferry_detail_scan_plan *plan,
+                                                      const ferry_detail_scan_call *call) {
+    (void)plan, (void)call;
+#ifdef FERRY_DETAIL_SCAN_BY_KEY
+    size_t size = call->keys.elem_size;
+    if (call->keys.pointer == call->keys_out.pointer || call->keys.pointer == call->out.pointer) {
+        plan->holds_keys = true;
+        while (FERRY_DETAIL_MY(tile_size)(*plan) * size > FERRY_DETAIL_MY(key_room)) {
+            plan->halvings++;
+        }
+        return FERRY_DETAIL_MY(tile_size)(*plan) * size;
+    }
+    if (call->form == ferry_detail_write_totals) {
+        size *= FERRY_DETAIL_MY(threads);
+        plan->picks = (uint8_t)ferry_detail_min_size(FERRY_DETAIL_MY(key_room) / size,
+                                                     FERRY_DETAIL_SCAN_LISTED_RUNS);
+        return plan->picks * size;
+    }
+#endif
+    return 0;
+}
 
 /* Finishes a batch that has checked the input. */
 FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_detail_batch *batch,
                                                              FERRY_DETAIL_JOB *job,
                                                              const ferry_detail_scan_call *call) {
-    if (!ferry_detail_batch_plan_scan(batch, &job->plan, call, FERRY_DETAIL_MY(tile))) {
+    size_t key_room = FERRY_DETAIL_MY(plan_keys)(&job->plan, call);
+    size_t tile = FERRY_DETAIL_MY(tile_size)(job->plan);
+    if (!ferry_detail_batch_plan_scan(batch, &job->plan, call, tile)) {
         return ferry_detail_batch_submit(batch);
     }
     if (batch->on_groups) {
-        size_t read = (call->in.elem_size + call->keys.elem_size) * FERRY_DETAIL_MY(tile);
-        /* Fetching ahead does not help a reduction. */
-        bool fetches = read > 0 && call->form != ferry_detail_write_totals;
-        job->plan.tiles_ahead =
-            fetches ? (uint32_t)((size_t)FERRY_DETAIL_SCAN_AHEAD_KIB * 1024 / read) : 0;
-        job->plan.board =
-            ferry_detail_batch_board(batch, ferry_detail_divide_up(call->n, FERRY_DETAIL_MY(tile)),
-                                     sizeof(FERRY_DETAIL_CARRY));
+        size_t read = (call->in.elem_size + call->keys.elem_size) * tile;
+        size_t ahead_kib = call->offsets.name != NULL && FERRY_DETAIL_MY(reduces)(*job)
+                               ? FERRY_DETAIL_SCAN_REDUCE_AHEAD_KIB
+                               : FERRY_DETAIL_SCAN_AHEAD_KIB;
+        job->plan.tiles_ahead = read > 0 ? (uint32_t)(ahead_kib * 1024 / read) : 0;
+        job->plan.board = ferry_detail_batch_board(batch, FERRY_DETAIL_MY(count_tiles)(job->plan),
+                                                   sizeof(FERRY_DETAIL_CARRY));
         FERRY_DETAIL_ADD_GROUPS(batch, FERRY_DETAIL_MY(groups), *job, job->plan.launched,
-                                sizeof(FERRY_DETAIL_SPACE));
+                                sizeof(FERRY_DETAIL_SPACE) + key_room);
     } else {
-        ferry_detail_workspace workspace = ferry_detail_batch_workspace(batch);
-        job->plan.tickets = (uintptr_t)workspace.tickets;
-        job->plan.board = (uintptr_t)workspace.memory;
-        FERRY_DETAIL_ADD_CORES(batch, FERRY_DETAIL_MY(cores), *job, job->plan.launched, false);
+        job->plan.relay = ferry_detail_batch_relay(batch, job->plan.launched);
+        FERRY_DETAIL_ADD_CORES(batch, FERRY_DETAIL_MY(cores), *job, job->plan.relay.threads, false);
     }
-    return ferry_detail_batch_submit(batch);
+    return ferry_detail_batch_finish_scan(batch, &job->plan, call);
 }
 
 #undef FERRY_DETAIL_HAS_RUNS
 #undef FERRY_DETAIL_FOR_INPUT_SIZE
+#undef FERRY_DETAIL_FOR_OPERATION
 #undef FERRY_DETAIL_FOR_KEYS
+#undef FERRY_DETAIL_FOR_KEY_SIZE
+#undef FERRY_DETAIL_SAME_KEY
 #undef FERRY_DETAIL_SCAN_BY_KEY
 #undef FERRY_DETAIL_SCAN_BY_SEGMENT

@@ -1,89 +1,116 @@
-/* Part of a template: finds the heads among keys of one type.
+/* Part of a template: the work on a tile's keys that depends on their type.
  *
- * It needs FERRY_DETAIL_KEY, FERRY_DETAIL_SAME_KEY(plan, a, b), and FERRY_DETAIL_KEYED(part), which
- * names its functions. It undefines them.
+ * It needs FERRY_DETAIL_KEY, FERRY_DETAIL_SAME_KEY(a, b), and FERRY_DETAIL_KEYED(part), which
+ * names its functions. It undefines the first and the last.
  */
 enum {
     FERRY_DETAIL_KEYED(key_pack) =
         sizeof(FERRY_DETAIL_KEY) <= 2 ? 4 : FERRY_DETAIL_PER_PACK(sizeof(FERRY_DETAIL_KEY)),
+    FERRY_DETAIL_KEYED(key_packs) = FERRY_DETAIL_MY(share) / FERRY_DETAIL_KEYED(key_pack),
     FERRY_DETAIL_KEYED(key_loads) =
-        FERRY_DETAIL_ON_GPU && sizeof(FERRY_DETAIL_KEY) <= 16 ? FERRY_DETAIL_SCAN_KEY_LOADS : 1
+        !FERRY_DETAIL_ON_GPU || sizeof(FERRY_DETAIL_KEY) > 16 || FERRY_DETAIL_KEYED(key_packs) == 0
+            ? 1
+        : FERRY_DETAIL_KEYED(key_packs) < FERRY_DETAIL_SCAN_KEY_LOADS
+            ? FERRY_DETAIL_KEYED(key_packs)
+            : FERRY_DETAIL_SCAN_KEY_LOADS
 };
 
-/* Packs of keys from `at` on, `stride` apart. */
+/* `loads` packs of keys from `at` on, `stride` apart. Several must lie whole words of heads apart.
+ */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(mark_packs)(ferry_detail_scan_plan ferry_plan,
                                                         size_t first, uint32_t at, uint32_t stride,
-                                                        uint32_t *heads) {
-    enum { pack = FERRY_DETAIL_KEYED(key_pack), loads = FERRY_DETAIL_KEYED(key_loads) };
-    FERRY_DETAIL_KEY ferry_keys[loads][1 + pack];
+                                                        uint32_t loads, uint32_t *heads) {
+    enum { pack = FERRY_DETAIL_KEYED(key_pack) };
+    FERRY_DETAIL_KEY ferry_keys[FERRY_DETAIL_KEYED(key_loads)][1 + pack];
+    const FERRY_DETAIL_KEY *keys = (const FERRY_DETAIL_KEY *)ferry_plan.keys + first + at;
     FERRY_DETAIL_UNROLL
     for (uint32_t load = 0; load < loads; load++) {
-        size_t index = first + at + (size_t)load * stride;
-        ferry_detail_move_pack(&ferry_keys[load][1],
-                               (const FERRY_DETAIL_KEY *)ferry_plan.keys + index,
-                               pack * sizeof(FERRY_DETAIL_KEY), false);
-        ferry_keys[load][0] = FERRY_DETAIL_AT(FERRY_DETAIL_KEY, ferry_plan.keys,
-                                              load == 0 && index == 0 ? 0 : index - 1);
+        const FERRY_DETAIL_KEY *from = keys + (size_t)load * stride;
+        ferry_detail_move_pack(&ferry_keys[load][1], from, pack * sizeof *from, false);
+        ferry_keys[load][0] = FERRY_DETAIL_AT(FERRY_DETAIL_KEY, (uintptr_t)from, -1);
     }
     FERRY_DETAIL_UNROLL
     for (uint32_t load = 0; load < loads; load++) {
         uint32_t bits = 0;
         FERRY_DETAIL_UNROLL
         for (uint32_t k = 0; k < pack; k++) {
-            bool same =
-                FERRY_DETAIL_SAME_KEY(ferry_plan, ferry_keys[load][k], ferry_keys[load][k + 1]);
+            bool same = FERRY_DETAIL_SAME_KEY(ferry_keys[load][k], ferry_keys[load][k + 1]);
             bits |= (uint32_t)!same << k;
         }
-        ferry_detail_mark_heads(heads, at + load * stride, bits);
+        ferry_detail_mark_heads(heads + at / 32 + (size_t)load * (stride / 32), at % 32, bits);
     }
 }
 
-FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(mark_keys)(ferry_detail_scan_team team,
-                                                       ferry_detail_scan_plan ferry_plan,
-                                                       ferry_detail_scan_tile tile,
-                                                       uint32_t *heads) {
-    enum { pack = FERRY_DETAIL_KEYED(key_pack), loads = FERRY_DETAIL_KEYED(key_loads) };
-    uint32_t done = 0, round = team.size * pack * loads;
-    if ((ferry_plan.keys + tile.first * sizeof(FERRY_DETAIL_KEY)) %
-            ferry_detail_pack_alignment(pack * sizeof(FERRY_DETAIL_KEY)) ==
-        0) {
-        FERRY_DETAIL_KEEP_ROLLED
-        for (; done + round <= tile.count; done += round) {
-            FERRY_DETAIL_KEYED(mark_packs)(ferry_plan, tile.first, done + team.rank * pack,
-                                           team.size * pack, heads);
-        }
-    }
+FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(mark_singles)(ferry_detail_scan_team team,
+                                                          ferry_detail_scan_plan ferry_plan,
+                                                          size_t first, uint32_t begin,
+                                                          uint32_t end, uint32_t *heads) {
     FERRY_DETAIL_KEEP_ROLLED
-    for (uint32_t at = done + team.rank; at < tile.count; at += team.size) {
-        size_t index = tile.first + at;
+    for (uint32_t at = begin + team.rank; at < end; at += team.size) {
+        size_t index = first + at;
         FERRY_DETAIL_KEY ferry_earlier =
             FERRY_DETAIL_AT(FERRY_DETAIL_KEY, ferry_plan.keys, index - (index > 0));
         FERRY_DETAIL_KEY ferry_later = FERRY_DETAIL_AT(FERRY_DETAIL_KEY, ferry_plan.keys, index);
-        ferry_detail_mark_heads(heads, at,
-                                !FERRY_DETAIL_SAME_KEY(ferry_plan, ferry_earlier, ferry_later));
+        ferry_detail_mark_heads(heads, at, !FERRY_DETAIL_SAME_KEY(ferry_earlier, ferry_later));
     }
 }
 
-/* All the loads come first, so that they overlap. */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(copy_keys)(ferry_detail_scan_plan plan, size_t first,
-                                                       ferry_detail_found_heads found) {
-    FERRY_DETAIL_KEY keys[ferry_detail_heads_at_once];
-    FERRY_DETAIL_ZERO(keys);
-    FERRY_DETAIL_UNROLL
-    for (uint32_t k = 0; k < ferry_detail_heads_at_once; k++) {
-        if (k < found.count) {
-            keys[k] = FERRY_DETAIL_AT(FERRY_DETAIL_KEY, plan.keys, first + found.at[k]);
+/* Marks the heads among positions [begin, end) of the tile at `first`. `begin` starts a pack. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(mark_keys)(ferry_detail_scan_team team,
+                                                       ferry_detail_scan_plan plan, size_t first,
+                                                       uint32_t begin, uint32_t end,
+                                                       uint32_t *heads) {
+    enum { pack = FERRY_DETAIL_KEYED(key_pack), loads = FERRY_DETAIL_KEYED(key_loads) };
+    if (first + begin == 0) {
+        /* No key precedes the first pack. */
+        begin = ferry_detail_min_u32(pack, end);
+        FERRY_DETAIL_KEYED(mark_singles)(team, plan, 0, 0, begin, heads);
+    }
+    size_t alignment = ferry_detail_pack_alignment(pack * sizeof(FERRY_DETAIL_KEY));
+    bool is_aligned = (plan.keys + first * sizeof(FERRY_DETAIL_KEY)) % alignment == 0;
+    uint32_t rest = is_aligned && begin < end ? end - end % pack : begin;
+    uint32_t at = begin + team.rank * pack, stride = team.size * pack;
+    FERRY_DETAIL_KEEP_ROLLED
+    for (; at + (loads - 1) * stride < rest; at += loads * stride) {
+        FERRY_DETAIL_KEYED(mark_packs)(plan, first, at, stride, loads, heads);
+    }
+    FERRY_DETAIL_KEEP_ROLLED
+    for (; loads > 1 && at < rest; at += stride) {
+        FERRY_DETAIL_KEYED(mark_packs)(plan, first, at, stride, 1, heads);
+    }
+    FERRY_DETAIL_KEYED(mark_singles)(team, plan, first, rest, end, heads);
+}
+
+/* Copies the listed ones of a tile's `keys` to `to`. Several loads come first, so that they
+ * overlap. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(pick_keys)(ferry_detail_scan_team team, void *to,
+                                                       const void *keys,
+                                                       ferry_detail_listed_runs runs) {
+    enum { loads = FERRY_DETAIL_KEYED(key_loads) };
+    FERRY_DETAIL_KEEP_ROLLED
+    for (uint32_t j = team.rank; j < runs.count; j += loads * team.size) {
+        FERRY_DETAIL_KEY firsts[loads];
+        FERRY_DETAIL_UNROLL
+        for (uint32_t k = 0; k < loads; k++) {
+            uint32_t run = ferry_detail_min_u32(j + k * team.size, runs.count - 1);
+            firsts[k] = ((const FERRY_DETAIL_KEY *)keys)[runs.starts[run]];
+        }
+        FERRY_DETAIL_UNROLL
+        for (uint32_t k = 0; k < loads; k++) {
+            if (j + k * team.size < runs.count) {
+                ((FERRY_DETAIL_KEY *)to + j)[(size_t)k * team.size] = firsts[k];
+            }
         }
     }
-    FERRY_DETAIL_UNROLL
-    for (uint32_t k = 0; k < ferry_detail_heads_at_once; k++) {
-        if (k < found.count) {
-            FERRY_DETAIL_AT(FERRY_DETAIL_KEY, plan.keys_out, found.run + (size_t)k * found.stride) =
-                keys[k];
-        }
+}
+
+FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(write_picked)(ferry_detail_scan_team team, void *to,
+                                                          const void *picked, uint32_t count) {
+    FERRY_DETAIL_KEEP_ROLLED
+    for (uint32_t j = team.rank; j < count; j += team.size) {
+        FERRY_DETAIL_AT(FERRY_DETAIL_KEY, (uintptr_t)to, j) = ((const FERRY_DETAIL_KEY *)picked)[j];
     }
 }
 
 #undef FERRY_DETAIL_KEY
-#undef FERRY_DETAIL_SAME_KEY
 #undef FERRY_DETAIL_KEYED

@@ -7,7 +7,10 @@
 #define FERRY_DETAIL_ALGO_SCAN_PLAN_H
 
 #include <ferry/atomic.h>
+#include <ferry/detail/algo/alarm.h>
 #include <ferry/detail/algo/lookback_board.h>
+#include <ferry/detail/algo/relay_line.h>
+#include <ferry/detail/algo/resident.h>
 #include <ferry/detail/algo/scan_call.h>
 #include <ferry/detail/tuning/scan.h>
 
@@ -42,6 +45,9 @@
 #define FERRY_DETAIL_SCAN_LIST(...) __VA_ARGS__
 #define FERRY_DETAIL_SCAN_NAME(suffix) FERRY_DETAIL_STRING(FERRY_DETAIL_NAMED(suffix))
 
+/* What a group can have on every engine. */
+enum { ferry_detail_scan_shared_bytes = 48 << 10 };
+
 /* `count` of all `n` elements, from `first` on. */
 typedef struct ferry_detail_scan_tile {
     size_t first, n;
@@ -53,13 +59,12 @@ typedef struct ferry_detail_scan_team {
     uint32_t rank, size;
 } ferry_detail_scan_team;
 
-enum { ferry_detail_heads_at_once = 4 };
-
-/* The positions in a tile at which `count` runs start: `run`, and others `stride` apart. */
-typedef struct ferry_detail_found_heads {
-    size_t run;
-    uint32_t stride, count, at[ferry_detail_heads_at_once];
-} ferry_detail_found_heads;
+/* The positions in a tile at which `count` runs start, from run number `first` on. */
+typedef struct ferry_detail_listed_runs {
+    size_t first;
+    const uint16_t *starts;
+    uint32_t count;
+} ferry_detail_listed_runs;
 
 /* Beyond the input a tile is empty. */
 FERRY_DETAIL_INLINE ferry_detail_scan_tile ferry_detail_scan_tile_at(size_t index, size_t size,
@@ -71,6 +76,27 @@ FERRY_DETAIL_INLINE ferry_detail_scan_tile ferry_detail_scan_tile_at(size_t inde
 
 FERRY_DETAIL_INLINE bool ferry_detail_is_last_tile(ferry_detail_scan_tile tile) {
     return tile.first + tile.count == tile.n;
+}
+
+FERRY_DETAIL_INLINE const void *ferry_detail_keys_of(ferry_detail_scan_plan plan,
+                                                     ferry_detail_scan_tile tile) {
+    return (const void *)(plan.keys + tile.first * plan.key_bytes);
+}
+
+/* Starts to copy a tile's keys to `room`. ferry_detail_await_staged() finishes it. */
+FERRY_DETAIL_INLINE void ferry_detail_hold_keys(ferry_detail_scan_team team,
+                                                ferry_detail_scan_plan plan,
+                                                ferry_detail_scan_tile tile, char *room) {
+    uintptr_t from = (uintptr_t)ferry_detail_keys_of(plan, tile);
+    uint32_t bytes = tile.count * plan.key_bytes, rest = from % 16 == 0 ? bytes - bytes % 16 : 0;
+    FERRY_DETAIL_KEEP_ROLLED
+    for (uint32_t at = team.rank * 16; at < rest; at += team.size * 16) {
+        ferry_detail_stage_16(room + at, (const void *)(from + at));
+    }
+    FERRY_DETAIL_KEEP_ROLLED
+    for (uint32_t at = rest + team.rank; at < bytes; at += team.size) {
+        room[at] = FERRY_DETAIL_AT(char, from, at);
+    }
 }
 
 /* Sets bits from `at` on, within one word, in a tile's map of heads. */
@@ -89,17 +115,6 @@ FERRY_DETAIL_INLINE uint32_t ferry_detail_heads_from(const uint32_t *heads, uint
                                                      uint32_t count) {
     uint64_t both = (uint64_t)heads[at / 32 + 1] << 32 | heads[at / 32];
     return (uint32_t)(both >> at % 32) & UINT32_MAX >> (32 - count);
-}
-
-/* The position of the set bit that has `below` others below it. */
-FERRY_DETAIL_INLINE uint32_t ferry_detail_nth_head(uint32_t heads, uint32_t below) {
-    uint32_t at = 0;
-    FERRY_DETAIL_UNROLL
-    for (uint32_t step = 16; step > 0; step /= 2) {
-        at +=
-            (uint32_t)__builtin_popcount(heads & ~(UINT32_MAX << (at + step))) <= below ? step : 0;
-    }
-    return at;
 }
 
 #endif

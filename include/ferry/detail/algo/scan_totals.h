@@ -1,75 +1,51 @@
-/* Part of scan_engine.h: writes the totals of runs, which a scanned tile holds at their ends. */
+/* Part of scan_engine.h: writes the totals of runs. The first walk has left in each head's cell the
+ * total of the run that it ends, as far as that lies in its share. */
 
-#ifdef FERRY_DETAIL_SCAN_BY_KEY
-/* A head gives its run a key, and ends the run before. */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_found)(FERRY_DETAIL_JOB job,
-                                                      FERRY_DETAIL_SPACE *space, size_t first,
-                                                      ferry_detail_found_heads found) {
-    FERRY_DETAIL_FOR_KEYS(job.plan, copy_keys, job.plan, first, found);
-    FERRY_DETAIL_UNROLL
-    for (uint32_t k = 0; k < ferry_detail_heads_at_once; k++) {
-        if (k < found.count && (k > 0 || found.run > 0)) {
-            FERRY_DETAIL_VALUE total = *FERRY_DETAIL_MY(cell)(space, found.at[k]);
-            FERRY_DETAIL_MY(write)(job, found.run + (size_t)k * found.stride - 1, total);
-        }
-    }
-}
-
-/* The position in a warp's shares of its head number `run`. Each lane has some `below` its own. */
-FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(find_head)(ferry_item it, uint32_t heads,
-                                                        uint32_t below, uint32_t run) {
-    uint32_t owner = 0;
-    FERRY_DETAIL_UNROLL
-    for (uint32_t step = ferry_warp_width(it) / 2; step > 0; step /= 2) {
-        owner += ferry_warp_shuffle(it, below, owner + step) <= run ? step : 0;
-    }
-    uint32_t owned = ferry_warp_shuffle(it, heads, owner);
-    return owner * FERRY_DETAIL_MY(share) +
-           ferry_detail_nth_head(owned, run - ferry_warp_shuffle(it, below, owner));
-}
-
-/* Each lane has the `heads` of its share, and the number of runs `before` it. The lanes take the
- * warp's runs in turn, so that their stores are neighbours. */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_runs)(ferry_item it, FERRY_DETAIL_JOB job,
+#if FERRY_DETAIL_HAS_RUNS
+/* Adds what precedes share `rank` to the run that ends first in it. The input's last run has no
+ * head after it, so its total goes elsewhere. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(close_runs)(FERRY_DETAIL_JOB job,
                                                      FERRY_DETAIL_SPACE *space,
-                                                     ferry_detail_scan_tile tile, uint32_t heads,
-                                                     size_t before) {
-    uint32_t width = ferry_warp_width(it), lane = ferry_lane(it);
-    uint32_t begin = (ferry_local_rank(it) - lane) * FERRY_DETAIL_MY(share);
-    if (begin >= tile.count) {
-        return;
+                                                     ferry_detail_scan_tile tile, uint32_t rank,
+                                                     uint32_t heads, FERRY_DETAIL_CARRY before,
+                                                     FERRY_DETAIL_CARRY own) {
+    if (heads != 0) {
+        uint32_t at = (uint32_t)__builtin_ctz(heads);
+        FERRY_DETAIL_VALUE *cell = &space->cells[rank * FERRY_DETAIL_MY(pitch) + at];
+        FERRY_DETAIL_VALUE inside = *cell;
+        *cell = at > 0 ? FERRY_DETAIL_MY(apply)(job.plan.operation, before.value, inside)
+                       : before.value;
     }
-    uint32_t last_lane =
-        ferry_detail_min_u32((tile.count - begin - 1) / FERRY_DETAIL_MY(share), width - 1);
-    size_t base = ferry_warp_shuffle(it, before, 0);
-    uint32_t below = lane <= last_lane ? (uint32_t)(before - base) : UINT32_MAX;
-    uint32_t runs = ferry_warp_shuffle(it, below + (uint32_t)__builtin_popcount(heads), last_lane);
-    FERRY_DETAIL_KEEP_ROLLED
-    for (uint32_t done = 0; done < runs; done += ferry_detail_heads_at_once * width) {
-        ferry_detail_found_heads found = {base + done + lane, width, 0, {0}};
-        FERRY_DETAIL_UNROLL
-        for (uint32_t k = 0; k < ferry_detail_heads_at_once; k++) {
-            uint32_t run = done + k * width + lane;
-            if (run - lane < runs) {
-                found.at[k] = begin + FERRY_DETAIL_MY(find_head)(it, heads, below, run);
-                found.count += run < runs;
-            }
-        }
-        FERRY_DETAIL_MY(write_found)(job, space, tile.first, found);
+    if (ferry_detail_is_last_tile(tile) && (rank + 1) * FERRY_DETAIL_MY(share) >= tile.count) {
+        FERRY_DETAIL_CARRY all = FERRY_DETAIL_MY(join)(job.plan.operation, before, own);
+#ifdef FERRY_DETAIL_SCAN_BY_KEY
+        FERRY_DETAIL_MY(write)(job, all.heads - 1, all.value);
+        *(size_t *)job.plan.runs = all.heads;
+#else
+        space->last_total = all.value;
+#endif
     }
 }
 #endif
 
 #ifdef FERRY_DETAIL_SCAN_BY_SEGMENT
-/* Empty segments may all lie in one tile, so they are shared out by their numbers instead. */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_empty_segments)(ferry_detail_scan_team team,
-                                                               FERRY_DETAIL_JOB job, size_t turn) {
+/* Checks the offsets, and writes the totals of empty segments. Those may all lie in one tile, so
+ * this work is shared out by the segments' numbers instead. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(survey_segments)(ferry_detail_scan_team team,
+                                                          FERRY_DETAIL_JOB job, size_t turn) {
     size_t begin = turn * job.plan.segments_per_turn;
     size_t end = ferry_detail_min_size(begin + job.plan.segments_per_turn, job.plan.segments);
+    bool are_bad = false;
     for (size_t segment = begin + team.rank; segment < end; segment += team.size) {
-        if (ferry_detail_offset(job.plan, segment + 1) <= ferry_detail_offset(job.plan, segment)) {
+        size_t from = FERRY_DETAIL_AT(size_t, job.plan.offsets, segment);
+        size_t to = FERRY_DETAIL_AT(size_t, job.plan.offsets, segment + 1);
+        are_bad |= to < from || to > job.plan.n;
+        if (to <= from && FERRY_DETAIL_MY(reduces)(job)) {
             FERRY_DETAIL_MY(write)(job, segment, job.initial);
         }
+    }
+    if (are_bad) {
+        ferry_detail_raise(job.plan.offsets_alarm);
     }
 }
 
@@ -98,16 +74,30 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(note_extent)(FERRY_DETAIL_JOB job,
 }
 #endif
 
+/* Applies the count on the device, which is of segments if there are any, and returns the number of
+ * elements. One group or thread `checks` it. */
+FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(take_count)(ferry_detail_scan_plan *plan, bool checks) {
+#ifdef FERRY_DETAIL_SCAN_BY_SEGMENT
+    size_t *counted = &plan->segments;
+#else
+    size_t *counted = &plan->n;
+#endif
+    if (checks) {
+        ferry_detail_check_counted(*counted, plan->count, plan->count_alarm);
+    }
+    *counted = ferry_detail_counted(*counted, plan->count);
+    return plan->n;
+}
+
 /* What a group, or a turn on a CPU, does even if it has no elements. */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_empties)(ferry_detail_scan_team team,
-                                                        FERRY_DETAIL_JOB job, size_t turn,
-                                                        size_t n) {
-    (void)team, (void)job, (void)turn, (void)n;
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(survey)(ferry_detail_scan_team team, FERRY_DETAIL_JOB job,
+                                                 size_t turn) {
+    (void)team, (void)job, (void)turn;
 #if defined(FERRY_DETAIL_SCAN_BY_KEY)
-    if (n == 0 && turn == 0 && team.rank == 0 && job.plan.form == ferry_detail_write_totals) {
+    if (job.plan.n == 0 && turn == 0 && team.rank == 0 && FERRY_DETAIL_MY(reduces)(job)) {
         *(size_t *)job.plan.runs = 0;
     }
 #elif defined(FERRY_DETAIL_SCAN_BY_SEGMENT)
-    FERRY_DETAIL_MY(write_empty_segments)(team, job, turn);
+    FERRY_DETAIL_MY(survey_segments)(team, job, turn);
 #endif
 }

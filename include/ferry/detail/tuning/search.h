@@ -4,7 +4,7 @@
 
 #define FERRY_DETAIL_SEARCH_THREADS 256
 /* The searches that one thread, or one core, takes a step further together. */
-#define FERRY_DETAIL_SEARCH_PER_THREAD 2
+#define FERRY_DETAIL_SEARCH_PER_THREAD 1
 #define FERRY_DETAIL_SEARCH_PER_CORE 16
 
 /* A search costs more than an element of other algorithms, so threads pay off sooner. */
