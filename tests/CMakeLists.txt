@@ -40,6 +40,13 @@ if(FERRY_OFFLOAD)
         ENVIRONMENT "FERRY_CPU_ALGORITHMS=gpu;FERRY_TEST_DEVICES=cpu" LABELS gpu_path)
 endif()
 
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+set(python "${Python3_EXECUTABLE}" -B) # leaves no cache in the source tree
+add_subdirectory(docs)
+add_test(NAME tools.reports
+         COMMAND ${python} -m unittest discover "${CMAKE_CURRENT_SOURCE_DIR}/tools")
+set_tests_properties(tools.reports PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tools")
+
 add_subdirectory(toolchain)
 if(FERRY_GPU_ARCH)
     add_subdirectory(gpu)
