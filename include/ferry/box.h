@@ -33,9 +33,10 @@ typedef struct ferry_pitched {
 
 /** The arguments of one ferry_copy_box(). */
 typedef struct ferry_box_copy {
-    ferry_pitched dst, src;
-    ferry_extent extent;
-    size_t elem_size;
+    ferry_pitched dst;   /**< where the box goes */
+    ferry_pitched src;   /**< where it comes from */
+    ferry_extent extent; /**< its size */
+    size_t elem_size;    /**< in bytes */
 } ferry_box_copy;
 
 /** An extent of @p nx x 1 x 1. */

@@ -21,7 +21,7 @@ typedef enum ferry_device_kind {
 
 /** What a device has and can do. Later versions may add members. */
 typedef struct ferry_device_properties {
-    ferry_device_kind kind;
+    ferry_device_kind kind;    /**< a GPU, a CPU device or the host */
     const char *name;          /**< as ferry_device_find() takes it: "gpu:0", "cpu:2", "host" */
     const char *model;         /**< the maker's name for the hardware */
     size_t memory_total;       /**< in bytes; 0 if the device does not say */

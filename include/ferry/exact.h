@@ -52,6 +52,7 @@ enum {
  * the word-by-word sum of up to 2^29 normal accumulators, which is what MPI_SUM makes.
  */
 typedef struct ferry_exact {
+    /** The sum of the finite terms, least significant digit first. */
     int64_t digits[FERRY_EXACT_DIGITS];
     /** Not 0 for each ferry_exact_kind of which there was a term. The rest is reserved, and 0. */
     int64_t seen[FERRY_EXACT_WORDS - FERRY_EXACT_DIGITS];

@@ -81,6 +81,7 @@ typedef enum ferry_memory_kind {
 
 /** What a pointer points into. Later versions may add members. */
 typedef struct ferry_pointer_properties {
+    /** Whether the memory is pageable, pinned, a device's or freed. */
     ferry_memory_kind kind;
     ferry_device *device; /**< the host, for pageable and pinned memory */
     void *base;           /**< of its allocation, mapping or registration; NULL if it is pageable */

@@ -35,7 +35,7 @@ FERRY_DETAIL_API ferry_bit_range ferry_bits(unsigned begin, unsigned end);
 
 /** Options of the sorts. All zeros means the defaults. Later versions may add members. */
 typedef struct ferry_sort_options {
-    bool descending;
+    bool descending; /**< the greatest key comes first */
     /** Only these bits are compared, which is faster: `.bits = ferry_bits(0, 20)`. They count as an
      * unsigned number, unless they include a sign bit. With none, all keys are equal. Of a float
      * they must be all or none. */
