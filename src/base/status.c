@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 static _Thread_local ferry_failure last_failure;
 
@@ -25,6 +26,15 @@ void ferry_note_failure(ferry_status status, const char *call, const char *forma
         status != FERRY_ERR_NO_MEMORY) {
         (void)fprintf(stderr, "ferry: %s: %s\n", ferry_status_name(status), failure.message);
     }
+}
+
+void ferry_note_null(const char *call, const char *name) {
+    static const char lead[] = ". The failure before this one was ";
+    const char *quoted = strstr(last_failure.message, lead);
+    const char *cause = quoted != NULL ? quoted + strlen(lead) : last_failure.message;
+    bool has_cause = last_failure.status != FERRY_OK;
+    ferry_note_failure(FERRY_ERR_ARGUMENT, call, "%s is NULL; pass a valid pointer%s%s", name,
+                       has_cause ? lead : "", has_cause ? cause : "");
 }
 
 ferry_status ferry_checked_bytes(size_t *bytes, const char *call, size_t count, size_t elem_size) {

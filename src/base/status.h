@@ -16,10 +16,12 @@ typedef struct ferry_failure {
 __attribute__((format(printf, 3, 4), cold)) void
 ferry_note_failure(ferry_status status, const char *call, const char *format, ...);
 
+/* A NULL is most often what a failed call returned, so this keeps that failure's message. */
+__attribute__((cold)) void ferry_note_null(const char *call, const char *name);
+
 /* A macro, so that the compiler and the analyser see which status comes back. */
 #define ferry_fail(status, ...) (ferry_note_failure(status, __VA_ARGS__), (ferry_status)(status))
-#define ferry_fail_null(call, name)                                                                \
-    ferry_fail(FERRY_ERR_ARGUMENT, call, "%s is NULL; pass a valid pointer", name)
+#define ferry_fail_null(call, name) (ferry_note_null(call, name), FERRY_ERR_ARGUMENT)
 #define ferry_fail_host_memory(call)                                                               \
     ferry_fail(FERRY_ERR_NO_MEMORY, call, "host memory has run out; free some and try again")
 

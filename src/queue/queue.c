@@ -75,8 +75,7 @@ void ferry_queue_release(ferry_queue *queue) {
 
 static ferry_status check_new_queue(const char *call, const ferry_device *device, unsigned flags) {
     if (device == NULL) {
-        return ferry_fail(FERRY_ERR_ARGUMENT, call,
-                          "device is NULL; check what ferry_device_find() returned");
+        return ferry_fail_null(call, "device");
     }
     const unsigned engines = FERRY_QUEUE_TASK_ENGINE | FERRY_QUEUE_STREAM_ENGINE;
     if ((flags & ~(FERRY_QUEUE_BLOCKING | engines)) != 0 || (flags & engines) == engines) {

@@ -51,3 +51,9 @@ TEST(each_thread_has_its_own_last_error) {
     assert_int_equal(seen.after, FERRY_ERR_ARGUMENT);
     expect_error(ferry_last_status(), FERRY_ERR_NO_DEVICE, "ferry_device_get", "99");
 }
+
+TEST(a_null_from_a_failed_call_keeps_the_cause_in_the_message) {
+    ferry_queue *none = ferry_device_queue(ferry_device_find("gpu:99"));
+    expect_null(ferry_alloc(none, 1, 1), FERRY_ERR_ARGUMENT, "ferry_alloc: queue is NULL",
+                "ferry_device_find", "gpu:99");
+}
