@@ -50,7 +50,7 @@ static void print_row(const bench_session *session, const row *line) {
     if (session->options->csv) {
         printf("%s,\"%s\"", session->properties.name, session->properties.model);
         for (size_t i = 0; i < column_count; i++) {
-            printf(",%s", line->cells[i]);
+            printf(strchr(line->cells[i], ',') != NULL ? ",\"%s\"" : ",%s", line->cells[i]);
         }
     } else {
         size_t used = column_count;
