@@ -5,6 +5,7 @@
 
 #include <ferry/atomic.h>
 #include <ferry/detail/algo/alarm.h>
+#include <ferry/detail/algo/resident.h>
 #include <ferry/detail/tuning/exact.h>
 
 #define MY FERRY_DETAIL_MY

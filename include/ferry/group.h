@@ -19,7 +19,8 @@
  *
  * The kernel is compiled for groups of up to @p max_group_size items, and with few enough registers
  * that @p min_groups of them fit one compute unit, as far as 1,024 items in all. Launching a larger
- * group fails with FERRY_ERR_LIMIT on every device.
+ * group fails with FERRY_ERR_LIMIT on every device. Registers are not limited for a kernel with
+ * more than 360 bytes of arguments.
  */
 #define FERRY_GROUP_KERNEL_BOUNDED(max_group_size, min_groups, ...)                                \
     FERRY_DETAIL_ASSERT((max_group_size) >= 1 && (max_group_size) <= 1024 && (min_groups) >= 1,    \

@@ -73,7 +73,7 @@ FERRY_DETAIL_API const char *ferry_queue_fallback_reason(const ferry_queue *queu
  *
  * If some of that work failed, returns the first failure, and the queue runs new work again.
  * A kernel's fault on the stream engine is FERRY_ERR_DEVICE, from then on for all of its GPU.
- * Fails with FERRY_ERR_ARGUMENT inside one of the queue's own host functions, and while it records.
+ * Fails with FERRY_ERR_ARGUMENT while it records, and in a host function that its work waits for.
  */
 FERRY_DETAIL_API ferry_status ferry_queue_wait(ferry_queue *queue);
 

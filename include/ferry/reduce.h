@@ -23,8 +23,8 @@
 /** Options of ferry_reduce_ex(). All zeros means the defaults. Later versions may add members. */
 typedef struct ferry_reduce_options {
     ferry_scalar initial; /**< taken as a further first element: `.initial = FERRY_SCALAR(10)` */
-    /** If not NULL, only `*count` elements, and at most `n`, are combined. It is device or pinned
-     * memory, and is read in queue order. */
+    /** If not NULL, only `*count` elements are combined. It is device or pinned memory, and is
+     * read in queue order. One above `n` fails the queue with FERRY_ERR_BOUNDS. */
     const size_t *count;
 } ferry_reduce_options;
 

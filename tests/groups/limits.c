@@ -68,6 +68,21 @@ DEVICE_TEST(launch_bounds_hold_on_every_device) {
     expect_elements(queue, largest, uint32_t, BOUND);
 }
 
+typedef struct bulky {
+    uint32_t words[200];
+} bulky;
+
+static inline void pick_word(ferry_item it, uint32_t *out, bulky from) {
+    out[ferry_local_id(it, 0)] = from.words[199] + ferry_barrier_count(it, true);
+}
+FERRY_GROUP_KERNEL_BOUNDED(BOUND, 4, pick_word, uint32_t *, bulky);
+
+DEVICE_TEST(a_kernel_with_bounds_takes_large_arguments) {
+    uint32_t *out = device_zeros(queue, BOUND * sizeof *out);
+    expect_ok(pick_word_launch(queue, groups_of(BOUND, 1), out, (bulky){.words[199] = 1000}));
+    expect_cells(queue, out, BOUND, 1000 + BOUND);
+}
+
 enum { LIVE_VALUES = 48, ROUNDS = 3 };
 
 /* All the values are live in every round, which takes 96 registers of a GPU. */

@@ -38,8 +38,8 @@
  *
  * `name_ex` takes a further `name_options`, whose members may be NULL. `const TYPE *initial` points
  * to a host value that is read during the call and taken as a further first element. `const size_t
- * *count` points to device or pinned memory that is read in queue order: only that many elements,
- * and at most `n`, are combined.
+ * *count` points to device or pinned memory that is read in queue order: only that many elements
+ * are combined, and a count above `n` fails the queue with FERRY_ERR_BOUNDS.
  *
  * The function is called exactly once for each index or item, so it may update arrays as it goes.
  * Items count along dimension 0 first. The same input on the same device gives the same bits on
@@ -69,6 +69,7 @@ typedef struct {
     FERRY_DETAIL_VALUE initial;
     bool has_initial;
 #endif
+    ferry_detail_alarm count_alarm;
 } FERRY_DETAIL_JOB;
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(finish)(FERRY_DETAIL_JOB job, FERRY_DETAIL_VALUE total) {
@@ -146,6 +147,7 @@ FERRY_DETAIL_MY(enqueue)(ferry_queue *queue, const ferry_detail_reduce_outputs *
     size_t elements =
         FERRY_DETAIL_MY(take_input)(&batch, &job->source, FERRY_DETAIL_SOURCE_ARGUMENTS);
     job->count = outputs->count;
+    job->count_alarm = ferry_detail_batch_count_alarm(&batch, job->count);
     ferry_detail_batch_check_count(&batch, job->count);
     for (size_t i = 0; i < ferry_detail_max_results && out[i].name != NULL; i++) {
         if (elements == 0) {

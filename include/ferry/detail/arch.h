@@ -9,7 +9,7 @@
  * load_cached. One that can reduce a warp's 32-bit integers in a single step defines
  * FERRY_DETAIL_REDUCES_WORDS as 1, and warp_sum and warp_min.
  *
- * For the algorithms, each defines too:
+ * For the algorithms, each defines FERRY_DETAIL_MOST_RESIDENT, the greatest launch bound, and:
  *   post_word, peek_word  atomic; on a GPU they order no other access
  *   peek_pair             two words aligned to 16 bytes, which are not atomic together
  *   back_off, spin        a long and a short pause between two looks at a word

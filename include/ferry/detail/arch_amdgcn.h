@@ -11,6 +11,7 @@
 /* `used` hides it from OpenMP's optimiser, as in arch_nvptx.h. */
 #define FERRY_DETAIL_SHARED static __attribute__((address_space(3), loader_uninitialized, used))
 #define FERRY_DETAIL_REDUCES_WORDS 0
+#define FERRY_DETAIL_MOST_RESIDENT 1024
 
 FERRY_DETAIL_INLINE uint32_t ferry_detail_block(void) {
     return __builtin_amdgcn_workgroup_id_x();

@@ -8,6 +8,7 @@
 #define FERRY_DETAIL_ON_GPU 0
 #define FERRY_DETAIL_GLOBAL
 #define FERRY_DETAIL_REDUCES_WORDS 0
+#define FERRY_DETAIL_MOST_RESIDENT 1024
 
 /* A thread runs one group at a time. AddressSanitizer does not guard a thread's variables, so under
  * it they are ordinary ones, and the runtime gives all groups to one thread. */

@@ -12,6 +12,9 @@
  * stored, even where another thread did the store. */
 #define FERRY_DETAIL_SHARED static __attribute__((address_space(3), loader_uninitialized, used))
 
+/* The assembler takes a bound above the largest group, as far as a compute unit's own limit. */
+#define FERRY_DETAIL_MOST_RESIDENT (__CUDA_ARCH__ >= 800 ? 1536 : 1024)
+
 #define FERRY_DETAIL_ALL_LANES 0xffffffffU
 
 FERRY_DETAIL_INLINE uint32_t ferry_detail_block(void) {

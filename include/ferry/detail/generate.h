@@ -177,12 +177,13 @@
     __builtin_choose_expr(sizeof(FERRY_DETAIL_OF(name, wire)) <= (size) * sizeof(uint64_t),        \
                           FERRY_DETAIL_OF(name, gpu##size)(NULL, ferry_launch), otherwise)
 
+/* An SPMD region faults if it has more than 64 words, so the largest goes without bounds. */
 #define FERRY_DETAIL_DEFINE_GPU_SIDE(name, mode, shape, threads_bound)                             \
     FERRY_DETAIL_DEFINE_GPU_BODY(name, mode)                                                       \
     FERRY_DETAIL_DEFINE_GPU_REGION(name, shape, threads_bound, 24)                                 \
     FERRY_DETAIL_DEFINE_GPU_REGION(name, shape, threads_bound, 32)                                 \
     FERRY_DETAIL_DEFINE_GPU_REGION(name, shape, threads_bound, 64)                                 \
-    FERRY_DETAIL_DEFINE_GPU_REGION(name, shape, threads_bound, 192)                                \
+    FERRY_DETAIL_DEFINE_GPU_REGION(name, bare, 0, 192)                                             \
     FERRY_DETAIL_GENERATED void FERRY_DETAIL_OF(name, gpu_region)(                                 \
         const ferry_detail_gpu_launch *ferry_launch) {                                             \
         FERRY_DETAIL_IF_FITS(                                                                      \
@@ -237,13 +238,9 @@
     FERRY_DETAIL_DEFINE_DESCRIPTOR(name, mode, max_size, FERRY_DETAIL_OF(name, gpu_region),        \
                                    FERRY_DETAIL_COUNT(__VA_ARGS__))
 
-/* The GPU path of an algorithm: `name(it, argument)` in groups of `threads`. The second form has
- * few enough registers that `min_groups` fit a compute unit, as far as 1,024 items in all. */
+/* The GPU path of an algorithm: `name(it, argument)` in groups of `threads`. */
 #define FERRY_DETAIL_GROUP_KERNEL(threads, name, type)                                             \
     FERRY_DETAIL_DEFINE_KERNEL(sized, bare, threads, 0, name, name, type)
-#define FERRY_DETAIL_BOUNDED_KERNEL(threads, min_groups, name, type)                               \
-    FERRY_DETAIL_DEFINE_KERNEL(sized, bounded, threads,                                            \
-                               FERRY_DETAIL_THREADS_BOUND(threads, min_groups), name, name, type)
 
 /* LLVM 19 ignores the second launch bound, but a larger first one limits the registers as well. */
 #define FERRY_DETAIL_THREADS_BOUND(threads, min_groups)                                            \

@@ -10,6 +10,7 @@
 
 #include <ferry/detail/algo/alarm.h>
 #include <ferry/detail/algo/collectives_support.h>
+#include <ferry/detail/algo/resident.h>
 #include <ferry/detail/tuning/merge.h>
 
 /* For a loop over an item's share. A CPU's compiler would unroll it unasked, and take long. */

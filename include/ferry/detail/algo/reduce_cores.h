@@ -66,6 +66,9 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(fold_part)(FERRY_DETAIL_JOB job, size_t
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_DETAIL_JOB job) {
     if (job.count != NULL) {
         size_t n = ferry_detail_counted(job.plan.n, job.count), launched = job.plan.parts;
+        if (begin == 0) {
+            ferry_detail_check_counted(job.plan.n, job.count, job.count_alarm);
+        }
         if (n == 0) {
             if (begin == 0) {
                 FERRY_DETAIL_MY(finish_empty)(job);

@@ -167,6 +167,9 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_DETAIL_JOB
     bool leader = ferry_local_rank(it) == 0;
     if (job.count != NULL) {
         size_t n = ferry_detail_counted(job.plan.n, job.count);
+        if (part == 0 && leader) {
+            ferry_detail_check_counted(job.plan.n, job.count, job.count_alarm);
+        }
         if (n == 0 && part == 0 && leader) {
             FERRY_DETAIL_MY(finish_empty)(job);
         }

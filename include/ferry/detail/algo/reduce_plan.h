@@ -3,6 +3,7 @@
 #ifndef FERRY_DETAIL_ALGO_REDUCE_PLAN_H
 #define FERRY_DETAIL_ALGO_REDUCE_PLAN_H
 
+#include <ferry/detail/algo/alarm.h>
 #include <ferry/detail/algo/support.h>
 
 typedef struct ferry_detail_reduce_plan {
