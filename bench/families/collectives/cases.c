@@ -84,7 +84,7 @@ static void run_collective(bench_session *session, const bench_case *self, bool 
         .problem = &problem,
         .ferry = collective_ferry,
         .peers = {{"CUB", BENCH_CUDA_STREAM, BENCH_CUDA(collective_cub), self->target,
-                   cub_block_algorithms}},
+                   .variants = cub_block_algorithms}},
         .outputs = {{problem.out, expected, results, self->type, tolerance}},
         .bytes = (self->size + results) * elem_size,
     };

@@ -60,7 +60,7 @@ static void run_heat(bench_session *session, const bench_case *self) {
         .problem = &problem,
         .ferry = heat_ferry,
         .peers = {{"CUDA graph", BENCH_CUDA_STREAM, BENCH_CUDA(heat_cuda_graph), self->target,
-                   heat_block_shapes},
+                   .variants = heat_block_shapes},
                   {"OpenMP target", BENCH_OPENMP_TARGET, .run = heat_openmp_target},
                   {"OpenMP nowait", BENCH_OPENMP_TARGET, .run = nowait},
                   {"OpenMP simd", BENCH_HOST_THREADS, .run = heat_openmp_simd}},

@@ -51,8 +51,8 @@ static void compare(bench_session *session, const bench_case *self, indexed_prob
         .bytes = problem.n * bytes_per_element,
     };
     if (problem.work == INDEXED_DIFFERENCE || problem.work == INDEXED_DIFFERENCE_IN_PLACE) {
-        comparison.peers[0] =
-            (bench_peer){"CUB", BENCH_CUDA_STREAM, BENCH_CUDA(difference_cub), self->target, 2};
+        comparison.peers[0] = (bench_peer){"CUB", BENCH_CUDA_STREAM, BENCH_CUDA(difference_cub),
+                                           self->target, .variants = 2};
     }
     bench_compare(session, &comparison);
 }

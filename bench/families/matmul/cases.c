@@ -42,7 +42,7 @@ static void run_matmul(bench_session *session, const bench_case *self) {
         .problem = &problem,
         .ferry = matmul_ferry,
         .peers = {{"CUDA", BENCH_CUDA_STREAM, BENCH_CUDA(matmul_cuda), self->target,
-                   matmul_launch_bounds}},
+                   .variants = matmul_launch_bounds}},
         .outputs = {{problem.c, expected, n * n, BENCH_F32, tolerance}},
     };
     bench_compare(session, &comparison);

@@ -30,7 +30,7 @@ static void run_nbody(bench_session *session, const bench_case *self) {
         .problem = &problem,
         .ferry = nbody_ferry,
         .peers = {{"CUDA", BENCH_CUDA_STREAM, BENCH_CUDA(nbody_cuda), self->target,
-                   nbody_unrollings}},
+                   .variants = nbody_unrollings}},
         .outputs = {{problem.next, expected, 8 * n, BENCH_F32, nbody_tolerance(n, problem.dt)}},
     };
     bench_compare(session, &comparison);

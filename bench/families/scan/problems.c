@@ -101,14 +101,15 @@ void scan_compare(bench_session *session, const bench_case *self, scan_algorithm
     bench_input in = bench_random(session, self->type, n, 0);
     scan_problem p = {algorithm, self->type, bench_device_array(session, n, size), in.device,
                       .n = n};
-    bench_comparison comparison = {.problem = &p,
-                                   .ferry = ferry,
-                                   .peers = {{"CUB", BENCH_CUDA_STREAM, BENCH_CUDA(scan_cub),
-                                              self->target, algorithm == SCAN_INCLUSIVE ? 2 : 1},
-                                             {"Thrust OpenMP", BENCH_HOST_THREADS,
-                                              BENCH_CUDA(scan_thrust), .target = self->target},
-                                             further},
-                                   .bytes = n * size};
+    bench_comparison comparison = {
+        .problem = &p,
+        .ferry = ferry,
+        .peers = {{"CUB", BENCH_CUDA_STREAM, BENCH_CUDA(scan_cub), self->target,
+                   .variants = algorithm == SCAN_INCLUSIVE ? 2 : 1},
+                  {"Thrust OpenMP", BENCH_HOST_THREADS, BENCH_CUDA(scan_thrust),
+                   .target = self->target},
+                  further},
+        .bytes = n * size};
     if (algorithm == SCAN_INCLUSIVE || algorithm == SCAN_EXCLUSIVE) {
         comparison.outputs[0] = expect_scan(session, &p, in.host);
     } else {

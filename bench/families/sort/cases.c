@@ -37,7 +37,7 @@ static void run_low(bench_session *session, const bench_case *self) {
 static void run_on_cpu(bench_session *session, const bench_case *self) {
     sort_compare(session, self, SORT_RANDOM, false, sort_ferry,
                  (bench_peer){"libstdc++ parallel", BENCH_HOST_THREADS, BENCH_CUDA(sort_libstdcxx),
-                              BENCH_SPEED(3.0), 1});
+                              BENCH_SPEED(3.0), .variants = 1});
 }
 
 enum { quick = 100003 };
