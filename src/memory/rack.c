@@ -10,7 +10,9 @@ void ferry_rack_add(ferry_rack *rack, ferry_block *block, bool on_offer) {
     TAILQ_INSERT_TAIL(&rack->by_age, block, by_age);
     block->is_on_offer = on_offer;
     if (on_offer) {
-        LIST_INSERT_HEAD(&rack->by_size[class_of(block->capacity)], block, by_size);
+        /* One that was not rounded goes where a request of its size will look. */
+        size_t class = class_of(ferry_rounded_capacity(block->capacity));
+        LIST_INSERT_HEAD(&rack->by_size[class], block, by_size);
     }
 }
 
@@ -21,7 +23,7 @@ void ferry_rack_remove(ferry_rack *rack, ferry_block *block) {
     }
 }
 
-/* Only the lists of large blocks, which are short, hold any that do not fit. */
+/* Only blocks that are large or were not rounded, which are few, may be listed and not fit. */
 ferry_block *ferry_rack_take(ferry_rack *rack, size_t bytes) {
     size_t rounded = ferry_rounded_capacity(bytes);
     size_t most = bytes + (bytes / 8) > rounded ? bytes + (bytes / 8) : rounded;

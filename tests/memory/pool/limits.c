@@ -65,6 +65,19 @@ DEVICE_TEST(a_budget_can_be_used_to_its_last_byte_and_no_further) {
     }
 }
 
+DEVICE_TEST(a_block_that_only_fits_without_rounding_is_reused) {
+    ferry_pool *pool = ferry_device_pool(device);
+    static const size_t sizes[] = {9 * MIB + 256, 4 * MIB - 256, 20 * MIB - 256};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        leave_room_for(emptied(pool), sizes[i]);
+        expect_ok(ferry_free(queue, allocate(queue, sizes[i])));
+        uint64_t hits = statistics_of(pool).hits;
+        expect_ok(ferry_free(queue, allocate(queue, sizes[i])));
+        assert_int_equal(statistics_of(pool).hits, hits + 1);
+        expect_ok(ferry_queue_wait(queue));
+    }
+}
+
 DEVICE_TEST(an_algorithm_that_gets_no_scratch_fails_and_writes_nothing) {
     enum { KEYS = 100000, BYTES = KEYS * sizeof(uint32_t) };
     const void *unsorted = random_bytes(BYTES);
