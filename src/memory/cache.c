@@ -231,8 +231,9 @@ static bool holds_pending(const shelf *own, const ferry_pool *pool, uint64_t las
 bool ferry_cache_has_pending(const ferry_pool *pool, uint64_t last_free) {
     pthread_mutex_lock(&lock);
     bool pending = pool->leaving_bytes > 0;
-    for (const shelf *each = LIST_FIRST(&shelves); !pending && each != NULL;
+    for (shelf *each = LIST_FIRST(&shelves); !pending && each != NULL;
          each = LIST_NEXT(each, others)) {
+        sweep(each, false);
         pending = holds_pending(each, pool, last_free);
     }
     pthread_mutex_unlock(&lock);

@@ -1,4 +1,5 @@
 /* Writes just outside an allocation, and poison. */
+#include "memory/pool/pools.h"
 #include "planted.h"
 
 #include <stdio.h>
@@ -85,4 +86,13 @@ DEVICE_TEST(new_and_freed_memory_is_poisoned) {
         expect_ok(peek_launch(queue, ferry_range_1d(CELLS), seen, (uintptr_t)cells));
         expect_cells(queue, seen, CELLS, UINT32_MAX);
     }
+}
+
+DEVICE_TEST(guards_that_pass_the_budget_fail_the_allocation_while_scratch_is_cached) {
+    enum { KEYS = 100000 };
+    uint32_t *keys = device_zeros(queue, KEYS * sizeof *keys);
+    expect_ok(ferry_pool_set_budget(emptied(ferry_device_pool(device)), 64 * MIB));
+    expect_ok(ferry_sort(queue, keys, keys, KEYS));
+    expect_null(ferry_alloc(queue, 64 * MIB, 1), FERRY_ERR_NO_MEMORY, "budget");
+    expect_ok(ferry_queue_wait(queue));
 }
