@@ -1,5 +1,6 @@
 #include "algo/scalar.h"
 #include "gather_kernels.h"
+#include "memory/audit.h"
 
 #include <ferry/gather.h>
 
@@ -60,6 +61,7 @@ ferry_status ferry_detail_move_by_index(bool scatters, ferry_detail_type index_t
                     .scatters = scatters};
     job.in = take_input(&batch, output, out_count, input, scatters ? n : limit);
     job.indices = take_input(&batch, output, out_count, index_array, n);
+    ferry_note_indexed(batch.accesses, scatters ? out : in, scatters);
     if (batch.status == FERRY_OK && n > 0) {
         job.count_alarm = ferry_detail_batch_count_alarm(&batch, options.count);
         job.index_alarm = ferry_detail_batch_alarm(

@@ -23,8 +23,9 @@ FERRY_DETAIL_API ferry_status ferry_pointer_set_label(const void *pointer, const
 
 /** Says that kernels share the allocation that holds @p pointer safely with other queues.
  *
- * They keep to separate parts of it, or use atomics. Races between copies and algorithms, whose
- * ranges are known, and with its free, are still found. Fails like ferry_pointer_set_label().
+ * They keep to separate parts of it, or use atomics. It also covers the indexed side of gathers and
+ * scatters. Races between copies and other algorithms, whose ranges are known, and with its free,
+ * are still found. Fails like ferry_pointer_set_label().
  */
 FERRY_DETAIL_API ferry_status ferry_pointer_allow_sharing(const void *pointer);
 

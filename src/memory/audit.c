@@ -57,6 +57,15 @@ void ferry_note_range(ferry_accesses **list, ferry_byte_box box, bool writes) {
     }
 }
 
+void ferry_note_indexed(ferry_accesses *list, const void *pointer, bool writes) {
+    for (size_t i = 0; list != NULL && i < list->count; i++) {
+        if (list->each[i].box.begin == pointer && list->each[i].writes == writes) {
+            list->each[i].kind = ferry_access_indexed;
+            return;
+        }
+    }
+}
+
 static bool whole_of(ferry_access *access, const void *pointer, ferry_access_kind kind) {
     ferry_region region;
     if (!ferry_settings_get()->checks || pointer == NULL ||

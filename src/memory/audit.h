@@ -15,6 +15,9 @@ typedef struct ferry_accesses ferry_accesses;
 /* An empty box says only that a pointer into its allocation needs no noting. */
 void ferry_note_range(ferry_accesses **list, ferry_byte_box box, bool writes);
 
+/* Says that indices choose which bytes are used, of the range that was noted from `pointer` on. */
+void ferry_note_indexed(ferry_accesses *list, const void *pointer, bool writes);
+
 /* All of the pointer's allocation, unless a range in it has been noted. */
 void ferry_note_pointer(ferry_accesses **list, const void *pointer, bool writes);
 

@@ -27,17 +27,21 @@ static bucket *bucket_of(const ferry_access *access) {
     return &buckets[access->serial == 0 ? 0 : 1 + (access->serial % (bucket_count - 1))];
 }
 
-/* Whether a kernel's pointer is all that suggests that the two meet. */
+static bool is_vague(const ferry_access *access) {
+    return access->kind == ferry_access_pointer || access->kind == ferry_access_indexed;
+}
+
+/* Whether the two may well keep to separate bytes. */
 static bool is_presumed(const ferry_access *a, const ferry_access *b) {
-    return (a->kind == ferry_access_pointer || b->kind == ferry_access_pointer) &&
-           a->kind != ferry_access_life && b->kind != ferry_access_life;
+    return (is_vague(a) || is_vague(b)) && a->kind != ferry_access_life &&
+           b->kind != ferry_access_life;
 }
 
 static const char *verb_of(const ferry_access *access, bool is_earlier) {
     if (access->kind == ferry_access_life) {
         return is_earlier ? "allocates" : "frees";
     }
-    if (access->kind == ferry_access_pointer) {
+    if (is_vague(access)) {
         return access->writes ? "may write" : "may read";
     }
     return access->writes ? "writes" : "reads";
@@ -50,13 +54,16 @@ static ferry_status refuse(const ferry_access *access, const ferry_track *track,
     if (presumed && ferry_registry_find(&region, access->box.begin, 1) && region.is_shared) {
         return FERRY_OK;
     }
-    return ferry_fail(
-        FERRY_ERR_RACE, access->call,
-        "%s %s %s, which %s %s on %s, with no event or wait between them; order them "
-        "with ferry_queue_wait_event()%s",
-        track->name, verb_of(access, false), ferry_describe_pointer(access->box.begin).text,
-        earlier->access.call, verb_of(&earlier->access, true), earlier->moment.track->name,
-        presumed ? ", or make a pointer const, or call ferry_pointer_allow_sharing()" : "");
+    bool has_pointer =
+        access->kind == ferry_access_pointer || earlier->access.kind == ferry_access_pointer;
+    return ferry_fail(FERRY_ERR_RACE, access->call,
+                      "%s %s %s, which %s %s on %s, with no event or wait between them; order them "
+                      "with ferry_queue_wait_event()%s%s",
+                      track->name, verb_of(access, false),
+                      ferry_describe_pointer(access->box.begin).text, earlier->access.call,
+                      verb_of(&earlier->access, true), earlier->moment.track->name,
+                      presumed && has_pointer ? ", or make a pointer const" : "",
+                      presumed ? ", or call ferry_pointer_allow_sharing()" : "");
 }
 
 ferry_status ferry_history_vet(const ferry_access *access, const ferry_track *track) {

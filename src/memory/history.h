@@ -7,6 +7,7 @@
 
 typedef enum ferry_access_kind {
     ferry_access_range,   /* of a copy or an algorithm */
+    ferry_access_indexed, /* of an algorithm that uses only some of its range */
     ferry_access_pointer, /* of a kernel, which may use all of the allocation */
     ferry_access_life     /* of the allocation itself, or its free */
 } ferry_access_kind;

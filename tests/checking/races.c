@@ -124,6 +124,26 @@ DEVICE_TEST(kernels_may_be_allowed_to_share_an_allocation) {
     expect_ok(ferry_free(queue, cells));
 }
 
+DEVICE_TEST(gathers_and_scatters_may_be_allowed_to_share_an_allocation) {
+    ferry_queue *other = test_queue(device, 0);
+    uint32_t *field = labelled_cells(queue, "field");
+    uint32_t *sent = labelled_cells(queue, "sent");
+    const uint32_t *received = upload(queue, (uint32_t[]){7, 7}, 8);
+    const int *indices = upload(queue, (int[]){0, 1, CELLS - 1}, 12);
+    expect_ok(ferry_queue_wait(queue));
+    expect_ok(ferry_scatter(queue, field, received, indices, CELLS, 1));
+    expect_error(ferry_gather(other, sent, field, indices + 2, CELLS, 1), FERRY_ERR_RACE,
+                 "may read", "ferry_scatter may write", "ferry_pointer_allow_sharing");
+    expect_ok(ferry_pointer_allow_sharing(field));
+    expect_ok(ferry_pointer_allow_sharing(sent));
+    expect_ok(ferry_gather(other, sent, field, indices + 2, CELLS, 1));
+    expect_ok(ferry_scatter(other, field, received, indices + 1, CELLS, 1));
+    expect_error(ferry_gather(queue, sent, field, indices + 2, CELLS, 1), FERRY_ERR_RACE,
+                 "\"sent\"");
+    order(other, queue);
+    expect_cells(queue, field, 2, 7);
+}
+
 DEVICE_TEST(a_buffer_that_another_queue_uses_is_not_destroyed) {
     ferry_queue *other = test_queue(device, 0);
     ferry_buffer *buffer = expect_made(ferry_buffer_create(queue, NULL, CELLS, sizeof(uint32_t)));
