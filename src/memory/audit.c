@@ -102,9 +102,13 @@ void ferry_note_end(ferry_accesses **list, const void *pointer) {
 
 /* Work that a host function gives to another queue may be ordered by the function's own waits,
  * which are still to come. */
-static size_t count_to_compare(const audit_command *audit, const ferry_queue *queue) {
+static bool order_is_known(const ferry_queue *queue) {
     const ferry_queue *caller = ferry_queue_of_host_function();
-    return caller == NULL || caller == queue ? audit->count : 0;
+    return caller == NULL || caller == queue;
+}
+
+static size_t count_to_compare(const audit_command *audit, const ferry_queue *queue) {
+    return order_is_known(queue) ? audit->count : 0;
 }
 
 static ferry_status vet(const ferry_command *command, const ferry_queue *queue) {
@@ -210,6 +214,19 @@ ferry_status ferry_submit_audited(ferry_queue *queue, ferry_command *first, ferr
         return ferry_fail_host_memory(call);
     }
     return ferry_queue_submit_holding(queue, all.head, holders);
+}
+
+ferry_status ferry_audit_end(const char *call, const ferry_queue *queue, const void *pointer) {
+    ferry_access access;
+    ferry_status status = FERRY_OK;
+    if (whole_of(&access, pointer, ferry_access_life) && access.box.run > 0 &&
+        order_is_known(queue)) {
+        access.call = call;
+        ferry_order_lock();
+        status = ferry_history_vet(&access, queue->track);
+        ferry_order_unlock();
+    }
+    return status;
 }
 
 void ferry_audit_free(ferry_queue *queue) {

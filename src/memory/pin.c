@@ -1,6 +1,7 @@
 /* Pins arrays that the program owns. */
 #include "base/settings.h"
 #include "device/device.h"
+#include "memory/audit.h"
 #include "memory/foreign.h"
 #include "memory/leaks.h"
 #include "memory/registry.h"
@@ -69,6 +70,10 @@ ferry_status ferry_unpin(ferry_queue *queue, void *host) {
         return ferry_last_status();
     }
     ferry_region region;
+    if (ferry_registry_find(&region, host, 1) && region.origin == ferry_origin_pinned &&
+        region.begin == host && ferry_audit_end(__func__, queue, host) != FERRY_OK) {
+        return FERRY_ERR_RACE;
+    }
     if (!ferry_registry_remove(&region, host, ferry_origin_pinned)) {
         return ferry_fail(FERRY_ERR_ARGUMENT, __func__,
                           "host %p is not pinned; pass what ferry_pin() was given", host);

@@ -144,6 +144,17 @@ DEVICE_TEST(gathers_and_scatters_may_be_allowed_to_share_an_allocation) {
     expect_cells(queue, field, 2, 7);
 }
 
+DEVICE_TEST(an_array_that_another_queue_uses_is_not_unpinned) {
+    ferry_queue *other = test_queue(device, 0);
+    uint32_t *cells = host_zeros(BYTES);
+    expect_ok(ferry_pin(cells, CELLS, sizeof *cells));
+    expect_ok(enqueue_step(other, cells, CELLS, 3));
+    expect_error(ferry_unpin(queue, cells), FERRY_ERR_RACE, "ferry_unpin", "pinned array");
+    order(other, queue);
+    expect_ok(ferry_unpin(queue, cells));
+    assert_int_equal(cells[CELLS - 1], 3);
+}
+
 DEVICE_TEST(a_buffer_that_another_queue_uses_is_not_destroyed) {
     ferry_queue *other = test_queue(device, 0);
     ferry_buffer *buffer = expect_made(ferry_buffer_create(queue, NULL, CELLS, sizeof(uint32_t)));
