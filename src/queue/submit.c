@@ -153,5 +153,9 @@ ferry_status ferry_queue_submit_holding(ferry_queue *queue, ferry_command *first
     }
     ferry_queue_start_and_unlock(queue);
     ferry_command_discard(holders);
+    /* A wait that only FERRY_SYNC adds must not hide the races that the program has without it. */
+    if (waits && !queue->blocking) {
+        ferry_clock_clear(&waiter.covered);
+    }
     return waits ? ferry_wait_end(&waiter, queue, call) : FERRY_OK;
 }

@@ -155,6 +155,24 @@ DEVICE_TEST(an_array_that_another_queue_uses_is_not_unpinned) {
     assert_int_equal(cells[CELLS - 1], 3);
 }
 
+CHILD_PROGRAM(races_whatever_the_waits) {
+    ferry_device *device = ferry_device_find(NULL);
+    ferry_queue *blocking = expect_made(ferry_queue_create(device, FERRY_QUEUE_BLOCKING));
+    ferry_queue *queue = ferry_device_queue(device);
+    uint32_t *cells = expect_made(ferry_alloc(queue, CELLS, sizeof *cells));
+    expect_ok(set_cells(blocking, cells, CELLS, 1));
+    expect_ok(set_cells(queue, cells, CELLS, 2));
+    expect_error(set_cells(blocking, cells, CELLS, 3), FERRY_ERR_RACE, "ferry_fill");
+    expect_ok(ferry_free(queue, cells));
+    expect_ok(ferry_queue_destroy(blocking));
+}
+
+TEST(the_waits_that_ferry_sync_adds_hide_no_race) {
+    expect_words(output_of_child(ferry_device_find("host"), races_whatever_the_waits, HIDE_GPUS,
+                                 "FERRY_CHECK=1", "FERRY_SYNC=1"),
+                 "FERRY_ERR_RACE");
+}
+
 DEVICE_TEST(a_buffer_that_another_queue_uses_is_not_destroyed) {
     ferry_queue *other = test_queue(device, 0);
     ferry_buffer *buffer = expect_made(ferry_buffer_create(queue, NULL, CELLS, sizeof(uint32_t)));
