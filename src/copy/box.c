@@ -1,4 +1,5 @@
 /* Copies and fills of boxes. */
+#include "base/settings.h"
 #include "base/status.h"
 #include "copy/enqueue.h"
 #include "copy/pitched.h"
@@ -41,10 +42,11 @@ ferry_status ferry_copy_box(ferry_queue *queue, ferry_pitched dst, ferry_pitched
 }
 
 /* Writing its names takes longer than checking a copy, so only a bad one is read again with them.
- */
+ * The checking mode would print both failures. */
 static ferry_status read_listed_copy(ferry_transfer *transfer, const char *call,
                                      const ferry_box_copy *copies, size_t index) {
-    if (read_copy(transfer, call, "dst", "src", &copies[index]) == FERRY_OK) {
+    if (!ferry_settings_get()->checks &&
+        read_copy(transfer, call, "dst", "src", &copies[index]) == FERRY_OK) {
         return FERRY_OK;
     }
     char names[2][40];

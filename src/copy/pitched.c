@@ -2,8 +2,7 @@
 #include "copy/pitched.h"
 
 #include "base/status.h"
-
-#include <ferry/memory.h>
+#include "memory/alloc.h"
 
 /* These stop at SIZE_MAX, which no box can reach. */
 static size_t plus(size_t a, size_t b) {
@@ -70,12 +69,8 @@ ferry_pitched ferry_alloc_pitched(ferry_queue *queue, ferry_extent shape, size_t
                            shape.size[0], shape.size[1], shape.size[2], elem_size);
         return (ferry_pitched){0};
     }
-    void *data = ferry_alloc(queue, bytes, 1);
-    if (data == NULL) {
-        ferry_note_failure(ferry_last_status(), __func__, "%s", ferry_last_error());
-        return (ferry_pitched){0};
-    }
-    return ferry_pitched_3d(data, row_pitch, plane_pitch);
+    void *data = ferry_allocate_array(__func__, queue, bytes, 1, false);
+    return data != NULL ? ferry_pitched_3d(data, row_pitch, plane_pitch) : (ferry_pitched){0};
 }
 
 bool ferry_extent_is_empty(const ferry_extent *extent, size_t elem_size) {

@@ -94,3 +94,18 @@ DEVICE_TEST(labels_are_cut_to_whole_characters_and_refuse_null) {
     expect_error(ferry_queue_set_label(queue, NULL), FERRY_ERR_ARGUMENT, "label");
     expect_error(ferry_queue_set_label(NULL, ""), FERRY_ERR_ARGUMENT, "queue");
 }
+
+CHILD_PROGRAM(makes_two_bad_calls) {
+    ferry_queue *queue = ferry_device_queue(ferry_device_find(NULL));
+    const ferry_box_copy copy = {.extent = ferry_extent_1d(1), .elem_size = 1};
+    expect_error(ferry_copy_boxes(queue, &copy, 1), FERRY_ERR_ARGUMENT, "copies[0].dst");
+    assert_null(ferry_alloc_pitched(NULL, copy.extent, 1).data);
+}
+
+TEST(a_refusal_is_printed_once_and_in_the_name_of_the_call) {
+    const char *output =
+        output_of_child(ferry_device_find("host"), makes_two_bad_calls, HIDE_GPUS, "FERRY_CHECK=1");
+    expect_words(output, "ferry_copy_boxes: copies[0].dst", "ferry_alloc_pitched: queue");
+    assert_null(strstr(output, "ferry_copy_boxes: dst"));
+    assert_null(strstr(output, "ferry_alloc:"));
+}
