@@ -113,8 +113,8 @@ const char *ferry_pointer_objection(const ferry_device *device, const void *poin
     }
     /* The end of one array may be the start of anything else. */
     ferry_region ending;
-    if (find_ending_at(&ending, pointer) && !ending.freed && !ending.pinned &&
-        ending.device == device) {
+    bool is_an_end = find_ending_at(&ending, pointer) && !ending.freed;
+    if (is_an_end && !ending.pinned && ending.device == device) {
         return NULL;
     }
     if (ferry_omp_mapped(device, pointer) != NULL) {
@@ -122,6 +122,9 @@ const char *ferry_pointer_objection(const ferry_device *device, const void *poin
     }
     bool checks = ferry_settings_get()->checks;
     if (is_member && !checks) {
+        return NULL;
+    }
+    if (is_an_end && ending.pinned) {
         return NULL;
     }
     if (known) {

@@ -68,6 +68,24 @@ OFFLOAD_TEST(a_host_pointer_is_refused_as_an_argument_and_in_a_struct) {
     expect_cells(queue, cells, 1, 1);
 }
 
+static inline void poke_last(ferry_item it, uint32_t *end) {
+    (void)it;
+    end[-1] = 9;
+}
+FERRY_KERNEL(poke_last, uint32_t *);
+
+DEVICE_TEST(the_end_of_any_array_that_a_kernel_reaches_is_accepted) {
+    uint32_t *own = host_zeros((size_t)2 * BYTES);
+    expect_ok(ferry_pin(own, CELLS, sizeof *own));
+    uint32_t *arrays[] = {labelled_cells(queue, "cells"), place(queue, MEMORY_PINNED, own, BYTES),
+                          own};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
+        expect_ok(poke_last_launch(queue, ferry_range_1d(1), arrays[i] + CELLS));
+        expect_cells(queue, arrays[i] + CELLS - 1, 1, 9);
+    }
+    expect_ok(ferry_unpin(queue, own));
+}
+
 DEVICE_TEST(a_pointer_of_another_device_is_refused_in_a_struct) {
     uint32_t *cells = labelled_cells(queue, "cells");
     for (size_t i = 0; i < ferry_device_count(); i++) {
