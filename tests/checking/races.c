@@ -48,6 +48,28 @@ DEVICE_TEST(reads_and_separate_ranges_do_not_race) {
     expect_ok(ferry_device_wait(device));
 }
 
+FERRY_SOA(table, (uint32_t, key), (float, weight));
+
+static inline void copy_key(ferry_item it, table to, table_const from) {
+    (void)it;
+    to.key[0] = from.key[0];
+}
+FERRY_KERNEL(copy_key, table, table_const);
+
+DEVICE_TEST(a_const_view_of_columns_only_reads) {
+    ferry_queue *other = test_queue(device, 0);
+    table tables[3];
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        tables[i] = table_at(device_zeros(queue, table_bytes(1)), 1);
+    }
+    const ferry_range one = ferry_range_1d(1);
+    expect_ok(copy_key_launch(queue, one, tables[1], table_as_const(tables[0])));
+    expect_ok(copy_key_launch(other, one, tables[2], table_as_const(tables[0])));
+    expect_error(copy_key_launch(other, one, tables[0], table_as_const(tables[2])), FERRY_ERR_RACE,
+                 "may write", "may read");
+    expect_ok(ferry_queue_wait(other));
+}
+
 DEVICE_TEST(pageable_memory_and_other_devices_are_covered) {
     uint32_t *pageable = host_zeros(BYTES);
     ferry_queue *other = test_queue(ferry_device_get(ferry_device_count() / 2), 0);

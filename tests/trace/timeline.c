@@ -185,6 +185,25 @@ TEST(no_process_overwrites_another_ones_trace) {
     assert_null(find(events, "C", "pool of host", 2));
 }
 
+CHILD_PROGRAM(works_and_never_exits_properly) {
+    ferry_queue *queue = expect_made(ferry_device_queue(ferry_device_find("host")));
+    for (int step = 0; step < STEPS; step++) {
+        expect_ok(ferry_free(queue, ferry_alloc(queue, 1, 1)));
+    }
+    _exit(EXIT_SUCCESS);
+}
+
+TEST(a_trace_is_written_as_it_goes_and_in_whole_events) {
+    const folder *own = new_folder();
+    expect_child_passes(works_and_never_exits_properly, HIDE_GPUS, own->setting);
+    char path[2 * PATH_BYTES];
+    (void)snprintf(path, sizeof path, "%s/Run.JSON", own->path);
+    FILE *file = expect_made(fopen(path, "a"));
+    assert_int_equal(fputc(']', file), ']'); /* which the format lets a trace lack */
+    assert_int_equal(fclose(file), 0);
+    get(read_traces(own, 1), "C", "pool of host", STEPS / 2);
+}
+
 DEVICE_TEST(a_summary_gives_the_time_of_each_operation) {
     const char *printed = output_of_child(device, works_on_two_queues, "FERRY_TRACE=Summary");
     expect_words(printed, "time by operation", "total ms", "\nadd_one ", "\nferry_copy ");
