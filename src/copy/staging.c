@@ -2,7 +2,7 @@
 
 #include "copy/tuning.h"
 #include "device/device.h"
-#include "device/openmp.h"
+#include "memory/block.h"
 
 #include <pthread.h>
 
@@ -13,11 +13,7 @@ static size_t spare_count, allocated;
 
 /* Not from the pool, which may wait for a free that is behind the very copy that is asking. */
 static char *allocate(void) {
-    const ferry_device *gpu = ferry_first_gpu();
-    if (gpu != NULL && gpu->cuda != NULL) {
-        return ferry_cuda_alloc(gpu->cuda, ferry_staging_bytes, true);
-    }
-    return ferry_omp_alloc(gpu != NULL ? gpu : ferry_host_device(), ferry_staging_bytes, true);
+    return ferry_system_alloc(ferry_pinning_device(), ferry_staging_bytes, true);
 }
 
 char *ferry_staging_borrow(void) {

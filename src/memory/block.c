@@ -31,7 +31,7 @@ size_t ferry_rounded_capacity(size_t bytes) {
     return round_up(exact, power / 8 < fine ? power / 8 : fine);
 }
 
-static void *take(const ferry_device *device, size_t bytes, bool pinned) {
+void *ferry_system_alloc(const ferry_device *device, size_t bytes, bool pinned) {
     return device->cuda != NULL ? ferry_cuda_alloc(device->cuda, bytes, pinned)
                                 : ferry_omp_alloc(device, bytes, pinned);
 }
@@ -52,7 +52,7 @@ ferry_block *ferry_block_create(ferry_device *device, size_t capacity, bool pinn
     size_t slack = device->kind == FERRY_DEVICE_GPU ? 0 : ferry_alignment - 1;
     size_t whole = capacity + slack + (device->kind != FERRY_DEVICE_GPU || pinned);
     ferry_block *block = malloc(sizeof *block);
-    char *memory = block != NULL ? take(device, whole, pinned) : NULL;
+    char *memory = block != NULL ? ferry_system_alloc(device, whole, pinned) : NULL;
     if (memory == NULL) {
         free(block);
         return NULL;

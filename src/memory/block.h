@@ -26,6 +26,9 @@ typedef struct ferry_block {
 size_t ferry_exact_capacity(size_t bytes);
 size_t ferry_rounded_capacity(size_t bytes);
 
+/* Memory that no pool counts and the registry does not know, or NULL. */
+void *ferry_system_alloc(const ferry_device *device, size_t bytes, bool pinned);
+
 /* Returns NULL if memory has run out. Pinned memory comes from `device`, if that is a GPU. The
  * capacity of a guarded block includes both guards. */
 ferry_block *ferry_block_create(ferry_device *device, size_t capacity, bool pinned,
