@@ -5,8 +5,8 @@ static ferry_status set_cells(ferry_queue *queue, uint32_t *cells, size_t count,
     return ferry_fill(queue, cells, &value, count, sizeof value);
 }
 
-static void order(ferry_queue *first, ferry_queue *then) {
-    expect_ok(ferry_queue_wait_event(then, test_event(first)));
+static void order(ferry_queue *from, ferry_queue *to) {
+    expect_ok(ferry_queue_wait_event(to, test_event(from)));
 }
 
 DEVICE_TEST(a_race_names_both_calls_both_queues_and_the_allocation) {
