@@ -1,7 +1,7 @@
 /** @file
  * The pools that memory comes from: their limits and their statistics.
  *
- * Each device has a pool, and one more holds all pinned memory. Allocations, buffers and the
+ * Each device has a pool, and one more holds pinned allocations. Allocations, buffers and the
  * algorithms' scratch are blocks of a pool, which keeps freed blocks in a cache.
  */
 #ifndef FERRY_POOL_H
@@ -37,8 +37,8 @@ FERRY_DETAIL_API ferry_pool *ferry_pinned_pool(void);
 /** Limits the live and cached bytes of @p pool together.
  *
  * An allocation that would pass the budget behaves as if memory had run out. Live blocks are not
- * affected. The default is $FERRY_POOL_BUDGET, or $FERRY_PINNED_BUDGET, else FERRY_UNLIMITED.
- * Blocks and fails like ferry_pool_trim().
+ * affected. The default is $FERRY_POOL_BUDGET, else FERRY_UNLIMITED; for pinned memory it is
+ * $FERRY_PINNED_BUDGET, else half of the host's. Blocks and fails like ferry_pool_trim().
  */
 FERRY_DETAIL_API ferry_status ferry_pool_set_budget(ferry_pool *pool, size_t bytes);
 

@@ -20,7 +20,9 @@ static void set_up(ferry_pool *pool, ferry_device *source, bool pinned) {
     /* Several processes share the host's memory, and none learns when it runs short. */
     size_t total = pool->holder->memory_total;
     size_t share = total / (pool->holder->kind == FERRY_DEVICE_GPU ? 4 : 16);
-    pool->figures.budget = ferry_amount_bytes(own->budget, total, FERRY_UNLIMITED);
+    /* A loop that runs ahead of its queue must not lock all of the host's pages. */
+    pool->figures.budget =
+        ferry_amount_bytes(own->budget, total, pinned && total != 0 ? total / 2 : FERRY_UNLIMITED);
     pool->figures.cache_limit =
         ferry_amount_bytes(own->cache_limit, total, total != 0 ? share : FERRY_UNLIMITED);
     TAILQ_INIT(&pool->idle.by_age);

@@ -147,6 +147,11 @@ DEVICE_TEST(statistics_follow_allocations_and_frees) {
     assert_int_equal(statistics_of(pool).peak_bytes, before.live_bytes);
 }
 
+TEST(pinned_memory_has_a_budget_by_default) {
+    assert_int_equal(statistics_of(ferry_pinned_pool()).budget,
+                     properties_of(ferry_device_find("host")).memory_total / 2);
+}
+
 TEST(calls_on_pools_refuse_null) {
     expect_null(ferry_device_pool(NULL), FERRY_ERR_ARGUMENT, "device");
     expect_error(ferry_pool_set_budget(NULL, 0), FERRY_ERR_ARGUMENT, "set_budget", "pool");
