@@ -92,9 +92,9 @@ static void compare(bench_session *session, const bench_case *self, sort_input k
                     bool has_values) {
     unsigned of_keys = self->type == BENCH_U64 ? BENCH_COUNT(u64_shapes) : BENCH_COUNT(u32_shapes);
     unsigned count = has_values ? BENCH_COUNT(pairs_shapes) : of_keys;
-    sort_compare(
-        session, self, kind, has_values, sort_in_first_shape,
-        (bench_peer){"shapes", BENCH_FERRY, sort_in_other_shape, BENCH_UNJUDGED, count - 1});
+    sort_compare(session, self, kind, has_values, sort_in_first_shape,
+                 (bench_peer){"shapes", BENCH_FERRY, sort_in_other_shape, BENCH_UNJUDGED,
+                              .variants = count - 1});
 }
 
 static void run_keys(bench_session *session, const bench_case *self) {

@@ -28,6 +28,7 @@ static void expect_frames_intact(void) {
     uint32_t *intact = device_zeros(queue, sizeof *intact);
     expect_ok(use_stack_launch(queue, groups_of(ITEMS / 2, 2), intact));
     expect_elements(queue, intact, uint32_t, ITEMS *FRAME_WORDS);
+    clean_up();
 }
 
 CHILD_PROGRAM(uses_large_frames) {

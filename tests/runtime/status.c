@@ -29,7 +29,7 @@ TEST(only_the_next_failure_replaces_the_last_error) {
     expect_made(ferry_device_find("host"));
     expect_error(ferry_last_status(), FERRY_ERR_NO_DEVICE, "ferry_device_get", "99");
 
-    expect_error(ferry_queue_wait(NULL), FERRY_ERR_ARGUMENT, "ferry_queue_wait");
+    expect_null(ferry_device_find("abacus"), FERRY_ERR_ARGUMENT, "ferry_device_find");
     assert_null(strstr(ferry_last_error(), "ferry_device_get"));
 }
 

@@ -94,6 +94,15 @@ static void start_run(void **state) {
     run->completed = true;
 }
 
+void clean_up(void) {
+    while (cleanups) {
+        cleanup entry = *cleanups;
+        free(cleanups);
+        cleanups = entry.next;
+        entry.action(entry.argument);
+    }
+}
+
 static int finish_run(void **state) {
     const test_run *run = *state;
     if (!run->completed && current_case[0] != '\0') {
@@ -107,12 +116,7 @@ static int finish_run(void **state) {
             result = -1;
         }
     }
-    while (cleanups) {
-        cleanup entry = *cleanups;
-        free(cleanups);
-        cleanups = entry.next;
-        entry.action(entry.argument);
-    }
+    clean_up();
     return result;
 }
 

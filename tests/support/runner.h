@@ -54,6 +54,9 @@ void register_test(test_definition definition);
 /* Calls `action` once the test and all its work have ended, even if it failed. Last runs first. */
 void after_test(void (*action)(void *), void *argument);
 
+/* Makes those calls now. A child program that has test arrays does, once its work has ended. */
+void clean_up(void);
+
 /* Says which case a loop is at. It is printed if the test fails. */
 __attribute__((format(printf, 1, 2))) void test_case(const char *format, ...);
 

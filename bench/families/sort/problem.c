@@ -108,12 +108,13 @@ void sort_compare(bench_session *session, const bench_case *self, sort_input kin
     bench_comparison comparison = {
         .problem = &problem,
         .ferry = ferry,
-        .peers = {{"CUB", BENCH_CUDA_STREAM, BENCH_CUDA(sort_cub), self->target, 2}, more},
+        .peers = {{"CUB", BENCH_CUDA_STREAM, BENCH_CUDA(sort_cub), self->target, .variants = 2},
+                  more},
         .bytes = 2 * n * (key_size + (has_values ? sizeof(uint32_t) : 0)),
     };
     if (self->devices == BENCH_ON_CPU) {
         comparison.peers[0] = (bench_peer){"Thrust OpenMP", BENCH_HOST_THREADS,
-                                           BENCH_CUDA(sort_thrust), self->target, 1};
+                                           BENCH_CUDA(sort_thrust), self->target, .variants = 1};
         comparison.prepare = restore_keys;
     }
     expect_sorted(session, &comparison, keys.host);

@@ -28,7 +28,9 @@ DEVICE_TEST(a_result_reaches_any_memory_in_queue_order) {
         expect_ok(ferry_reduce(queue, &out[2], in, 0, FERRY_PRODUCT));
         expect_ok(ferry_argmax(queue, &out[3], NULL, in, CELLS));
         let_others_run();
-        expect_contents(observer, out, guards, sizeof guards);
+        if (!ferry_check_is_on()) { /* which would refuse this race */
+            expect_contents(observer, out, guards, sizeof guards);
+        }
         open_gate(held);
         expect_elements(queue, out, uint64_t, 9, SUM, 1, CELLS - 1, 9);
     }

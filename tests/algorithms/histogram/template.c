@@ -84,6 +84,7 @@ DEVICE_TEST(eight_queues_count_at_once) {
     ferry_queue *queues[QUEUES];
     uint8_t *visits = device_zeros(queue, (size_t)QUEUES * N);
     uint64_t *counts = device_zeros(queue, sizeof *counts * 2 * QUEUES);
+    expect_ok(ferry_pointer_allow_sharing(visits));
     for (size_t i = 0; i < QUEUES; i++) {
         queues[i] = test_queue(device, 0);
     }

@@ -140,6 +140,7 @@ CHILD_PROGRAM(cover_ranges_with_few_blocks) {
     expect_each_item_once(queue,
                           (ferry_range){.dims = 3, .global = {90, 9, 33}, .local = {1, 1, 8}});
     expect_each_item_once(queue, (ferry_range){.dims = 1, .global = {100001}, .local = {256}});
+    clean_up();
 }
 
 TEST_ON(ON_GPU, a_limit_on_openmp_teams_drops_no_work) {
