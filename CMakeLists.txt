@@ -1,8 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
-project(ferry VERSION 0.1.0 DESCRIPTION "Queues, memory, kernels and algorithms on OpenMP offload"
-        LANGUAGES C)
+include(cmake/FerryVersion.cmake)
+project(ferry VERSION ${ferry_header_version} LANGUAGES C
+        DESCRIPTION "Queues, memory, kernels and algorithms on OpenMP offload")
 
 option(FERRY_OFFLOAD "Build for offload devices, and not for the host alone" ON)
+option(FERRY_ALGORITHMS "Build the algorithms for built-in types" ON)
 set(FERRY_GPU_ARCH "" CACHE STRING "NVIDIA architecture, such as sm_90, or auto; empty for no GPU")
 set(FERRY_CUDA_ROOT "" CACHE PATH "The CUDA toolkit that Clang uses; empty to search for one")
 set(FERRY_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
@@ -12,6 +14,12 @@ option(FERRY_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(FERRY_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(FERRY_BUILD_BENCH "Build ferry-bench" ${PROJECT_IS_TOP_LEVEL})
 option(FERRY_BUILD_TOOLS "Build ferry-info" ${PROJECT_IS_TOP_LEVEL})
+
+if(NOT FERRY_ALGORITHMS AND (FERRY_BUILD_TESTS OR FERRY_BUILD_EXAMPLES OR FERRY_BUILD_BENCH))
+    message(FATAL_ERROR
+        "The tests, the examples and the benchmark need FERRY_ALGORITHMS. Turn it on, or set "
+        "FERRY_BUILD_TESTS, FERRY_BUILD_EXAMPLES and FERRY_BUILD_BENCH to OFF.")
+endif()
 
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)

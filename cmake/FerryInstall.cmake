@@ -1,15 +1,42 @@
-# Installs the library, its headers and the package that find_package(ferry) reads.
+# Installs the library, its headers, and what find_package(ferry) and pkg-config read.
 
 include(CMakePackageConfigHelpers)
+include("${CMAKE_CURRENT_LIST_DIR}/FerryPkgConfig.cmake")
 
-set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/ferry")
+set(FERRY_PACKAGE_DIR "${CMAKE_INSTALL_LIBDIR}/cmake/ferry")
 configure_file("${CMAKE_CURRENT_LIST_DIR}/ferry-config.cmake.in" ferry-config.cmake @ONLY)
 write_basic_package_version_file(ferry-config-version.cmake COMPATIBILITY SameMinorVersion)
 
 install(TARGETS ferry EXPORT ferry-targets COMPONENT library)
 install(DIRECTORY include/ferry TYPE INCLUDE COMPONENT library)
-install(EXPORT ferry-targets NAMESPACE ferry:: DESTINATION "${package_dir}" COMPONENT library)
+install(EXPORT ferry-targets NAMESPACE ferry:: DESTINATION "${FERRY_PACKAGE_DIR}" COMPONENT library)
 install(FILES "${PROJECT_BINARY_DIR}/ferry-config.cmake"
               "${PROJECT_BINARY_DIR}/ferry-config-version.cmake"
               "${CMAKE_CURRENT_LIST_DIR}/FerryUsage.cmake"
-        DESTINATION "${package_dir}" COMPONENT library)
+        DESTINATION "${FERRY_PACKAGE_DIR}" COMPONENT library)
+install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/ferry" COMPONENT library)
+
+set(anchor "")
+if(FERRY_OFFLOAD)
+    install(FILES $<TARGET_OBJECTS:ferry-anchor> RENAME anchor.o
+            DESTINATION "${CMAKE_INSTALL_LIBDIR}/ferry" COMPONENT library)
+    set(anchor "\${libdir}/ferry/anchor.o")
+endif()
+
+ferry_add_pkg_config(ferry "${PROJECT_DESCRIPTION}, for Clang ${FERRY_LLVM_MAJOR}"
+    COMPILE ${FERRY_OFFLOAD_FLAGS} ${FERRY_POINTER_FLAGS} ${FERRY_SANITIZE_FLAGS}
+    LINK ${FERRY_OFFLOAD_FLAGS} ${FERRY_SANITIZE_FLAGS} ${anchor})
+ferry_add_pkg_config(ferry-gcc "Ferry's functions, for programs that define no kernel")
+
+if(PROJECT_IS_TOP_LEVEL)
+    set(CPACK_GENERATOR TGZ)
+    set(CPACK_PACKAGE_FILE_NAME "ferry-${PROJECT_VERSION}-llvm${FERRY_LLVM_MAJOR}")
+    if(FERRY_GPU_ARCH)
+        string(APPEND CPACK_PACKAGE_FILE_NAME "-${FERRY_GPU_ARCH}")
+    endif()
+    set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
+    set(CPACK_SOURCE_GENERATOR TGZ)
+    set(CPACK_SOURCE_IGNORE_FILES "^${PROJECT_SOURCE_DIR}/(\\.git|build)/")
+    set(CPACK_VERBATIM_VARIABLES ON)
+    include(CPack)
+endif()

@@ -30,6 +30,12 @@ ferry_export_kernel_flags(ferry)
 target_link_options(ferry INTERFACE ${FERRY_LINK_OPTIONS})
 target_link_libraries(ferry INTERFACE ${FERRY_LINK_LIBRARIES})
 
+# Clang makes the names of target regions global. Nothing outside an object uses those of Ferry's.
+add_custom_command(TARGET ferry POST_BUILD
+    COMMAND "${CMAKE_OBJCOPY}" --wildcard --localize-symbol=.offloading.entry.*
+            --localize-symbol=.__omp_offloading_* --localize-symbol=_Z*ferry_* $<TARGET_FILE:ferry>
+    VERBATIM)
+
 # The library's own kernels are compiled as a user's are, but cannot link ferry::ferry.
 add_library(ferry-kernel-flags INTERFACE)
 ferry_export_kernel_flags(ferry-kernel-flags)
@@ -61,6 +67,19 @@ function(ferry_add_objects name)
         FERRY_DETAIL_GPU_ARCH="${FERRY_GPU_ARCH}")
     ferry_enable_warnings(${name})
 endfunction()
+
+# Clang gets this object on every link line. Its source says why.
+if(FERRY_OFFLOAD)
+    ferry_add_objects(ferry-anchor "${CMAKE_CURRENT_LIST_DIR}/anchor.c")
+    target_link_libraries(ferry-anchor PRIVATE ferry-kernel-flags)
+    add_dependencies(ferry ferry-anchor)
+    cmake_path(APPEND installed_anchor "$<INSTALL_PREFIX>" "${CMAKE_INSTALL_LIBDIR}" ferry/anchor.o)
+    foreach(object IN ITEMS "$<BUILD_INTERFACE:$<TARGET_OBJECTS:ferry-anchor>>"
+                            "$<INSTALL_INTERFACE:${installed_anchor}>")
+        target_link_options(ferry INTERFACE
+            "$<$<OR:$<LINK_LANG_AND_ID:C,Clang>,$<LINK_LANG_AND_ID:CXX,Clang>>:${object}>")
+    endforeach()
+endif()
 
 # Puts `object` into libferry.a. The rest are add_custom_command()'s arguments that make it out of
 # the object library `from`.

@@ -15,6 +15,10 @@ if(FERRY_GPU_ARCH)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
+if(NOT FERRY_ALGORITHMS)
+    # What devices, copies and fills need.
+    list(FILTER sources INCLUDE REGEX "/(probe|fill|boxes)\\.c$")
+endif()
 foreach(source IN LISTS sources)
     cmake_path(GET source STEM name)
     if(FERRY_OMIT_KERNELS AND name MATCHES "${FERRY_OMIT_KERNELS}")

@@ -35,6 +35,7 @@
 #include <ferry/soa.h>
 #include <ferry/sort.h>
 #include <ferry/status.h>
+#include <ferry/version.h>
 
 #if defined(__clang__) && defined(_OPENMP)
 #include <ferry/atomic.h>

@@ -94,6 +94,10 @@ ferry_device *ferry_device_find(const char *name) {
     if (chosen != NULL && chosen[strspn(chosen, " \t\r\n")] != '\0') {
         return find_named(chosen, "FERRY_DEVICE");
     }
+    /* There may well be a GPU, so the host would be a silent fallback. */
+    if (FERRY_DETAIL_GPU_ARCH[0] != '\0' && ferry_libgomp_hides_devices()) {
+        return find_named("gpu", "the default");
+    }
     return ferry_first_gpu() != NULL ? ferry_first_gpu() : ferry_host_device();
 }
 

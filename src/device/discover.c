@@ -5,6 +5,7 @@
 #include "device/probe.h"
 #include "device/system.h"
 
+#include <dlfcn.h>
 #include <ferry/detail/item.h>
 #include <omp.h>
 #include <stdio.h>
@@ -140,20 +141,30 @@ static void explain_missing_gpu(char *text, size_t capacity) {
         return;
     }
     (void)snprintf(text, capacity,
-                   "%s is present, but OpenMP did not load its code; build with a CUDA 12 root, "
-                   "and link LLVM's OpenMP runtime ahead of libgomp",
+                   "%s is present, but OpenMP did not load its code; build with a CUDA 12 root",
                    gpu.model);
+}
+
+bool ferry_libgomp_hides_devices(void) {
+    Dl_info origin;
+    return FERRY_DETAIL_HAVE_OFFLOAD && ferry_device_count() == 1 &&
+           dladdr((void *)omp_get_num_devices, &origin) != 0 &&
+           strstr(origin.dli_fname, "/libgomp") != NULL;
 }
 
 void ferry_explain_absence(char *text, size_t capacity, ferry_device_kind kind) {
     char word[32];
     if (environment_word(word, "OMP_TARGET_OFFLOAD") && strcmp(word, "disabled") == 0) {
         (void)snprintf(text, capacity, "OMP_TARGET_OFFLOAD is DISABLED; unset it, or use \"host\"");
+    } else if (ferry_libgomp_hides_devices()) {
+        (void)snprintf(text, capacity,
+                       "GCC's libgomp is linked ahead of LLVM's OpenMP runtime, and hides its "
+                       "devices; put Ferry's link flags before -lgomp, or use \"host\"");
     } else if (kind == FERRY_DEVICE_GPU) {
         explain_missing_gpu(text, capacity);
     } else if (FERRY_DETAIL_HAVE_OFFLOAD) {
         (void)snprintf(text, capacity,
-                       "OpenMP offers none; link LLVM's OpenMP runtime ahead of libgomp");
+                       "OpenMP offers none; link LLVM's OpenMP runtime ahead of any other");
     } else {
         (void)snprintf(text, capacity, "this build has no offload targets; use \"host\"");
     }

@@ -5,13 +5,15 @@ function(ferry_add_toolchain_test name)
     set_tests_properties(package.${name} PROPERTIES LABELS toolchain)
 endfunction()
 
-# Installs Ferry, then builds and runs consumer/ against the installed copy.
-function(ferry_add_consumer_test name compiler build_type)
+# Builds and runs consumer/ outside the checkout. scenario.cmake lists the further arguments.
+function(ferry_add_consumer_test name)
+    list(TRANSFORM ARGN PREPEND -D)
     ferry_add_toolchain_test(${name} "${CMAKE_COMMAND}"
         "-DFERRY_BUILD_DIR=${PROJECT_BINARY_DIR}" -DFERRY_CONFIG=$<CONFIG>
-        -DFERRY_OFFLOAD=${FERRY_OFFLOAD} "-DWORK_DIR=${CMAKE_CURRENT_BINARY_DIR}/${name}"
-        "-DGENERATOR=${CMAKE_GENERATOR}" "-DCOMPILER=${compiler}" -DBUILD_TYPE=${build_type}
-        -P "${CMAKE_CURRENT_SOURCE_DIR}/use-installed.cmake")
+        -DFERRY_OFFLOAD=${FERRY_OFFLOAD} -DFERRY_GPU_ARCH=${FERRY_GPU_ARCH}
+        -DFERRY_VERSION=${PROJECT_VERSION} "-DFERRY_LIBDIR=${CMAKE_INSTALL_LIBDIR}"
+        "-DGENERATOR=${CMAKE_GENERATOR}" "-DCOMPILER=${CMAKE_C_COMPILER}" ${ARGN}
+        -P "${CMAKE_CURRENT_SOURCE_DIR}/scenario.cmake")
 endfunction()
 
 # Configures Ferry with the further arguments, which must stop with a message that matches `remedy`.
@@ -25,9 +27,9 @@ function(ferry_add_refusal_test name remedy)
         PASS_REGULAR_EXPRESSION "CMake Error.*${remedy}.*Configuring incomplete")
 endfunction()
 
-ferry_add_consumer_test(installed "${CMAKE_C_COMPILER}" "")
+ferry_add_consumer_test(installed)
 if(FERRY_GPU_ARCH)
-    ferry_add_consumer_test(installed_debug "${CMAKE_C_COMPILER}" Debug)
+    ferry_add_consumer_test(installed_debug BUILD_TYPE=Debug)
 endif()
 
 # What follows is the same under sanitizers, but for GCC, which cannot link Clang's.
@@ -35,15 +37,32 @@ if(FERRY_SANITIZE)
     return()
 endif()
 
+ferry_add_consumer_test(archive ORIGIN=archive)
+ferry_add_consumer_test(makefile BUILD=make)
+ferry_add_consumer_test(shared_library SHAPE=shared_library)
+ferry_add_consumer_test(two_static_libraries SHAPE=two_static_libraries)
+ferry_add_consumer_test(fetch_content ORIGIN=git)
+ferry_add_consumer_test(add_subdirectory ORIGIN=subdirectory)
+
+ferry_add_toolchain_test(symbols "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}"
+    -DARCHIVE=$<TARGET_FILE:ferry> -P "${CMAKE_CURRENT_SOURCE_DIR}/symbols.cmake")
+
 find_program(FERRY_GCC gcc)
 if(FERRY_GCC)
-    ferry_add_consumer_test(installed_gcc "${FERRY_GCC}" Release)
+    ferry_add_consumer_test(installed_gcc "COMPILER=${FERRY_GCC}" BUILD_TYPE=Release)
+    ferry_add_consumer_test(gcc_openmp "COMPILER=${FERRY_GCC}" SHAPE=openmp)
+    ferry_add_consumer_test(makefile_gcc_openmp "COMPILER=${FERRY_GCC}" BUILD=make SHAPE=openmp)
+    if(FERRY_OFFLOAD)
+        ferry_add_consumer_test(libgomp_first "COMPILER=${FERRY_GCC}" BUILD=make SHAPE=libgomp_first)
+    endif()
     ferry_add_refusal_test(refuses_gcc "needs Clang 19 or later.*-DCMAKE_C_COMPILER=clang-19"
         "-DCMAKE_C_COMPILER=${FERRY_GCC}")
 endif()
 
 ferry_add_refusal_test(refuses_bad_arch "FERRY_GPU_ARCH is 'h100'.*such as sm_90"
     -DFERRY_GPU_ARCH=h100)
+ferry_add_refusal_test(refuses_tests_without_algorithms "need FERRY_ALGORITHMS"
+    -DFERRY_ALGORITHMS=OFF)
 ferry_add_refusal_test(refuses_sanitized_offload "-DFERRY_OFFLOAD=OFF" -DFERRY_SANITIZE=address)
 
 # These depend on how LLVM 19 is made: a runtime for each architecture, and no CUDA 13.
