@@ -53,6 +53,9 @@ endif()
 set(FERRY_WARNING_FLAGS
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings
     -Wimplicit-fallthrough -Wmissing-prototypes -Wstrict-prototypes)
+set(FERRY_FORTRAN_WARNING_FLAGS
+    -std=f2018 -pedantic -Wall -Wextra -Wimplicit-interface -Wimplicit-procedure -fimplicit-none)
 if(FERRY_WERROR)
+    list(APPEND FERRY_FORTRAN_WARNING_FLAGS -Werror)
     list(APPEND FERRY_WARNING_FLAGS -Werror)
 endif()

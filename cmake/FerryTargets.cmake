@@ -41,7 +41,8 @@ add_library(ferry-kernel-flags INTERFACE)
 ferry_export_kernel_flags(ferry-kernel-flags)
 
 function(ferry_enable_warnings target)
-    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C>:${FERRY_WARNING_FLAGS}>")
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C>:${FERRY_WARNING_FLAGS}>"
+        "$<$<COMPILE_LANGUAGE:Fortran>:${FERRY_FORTRAN_WARNING_FLAGS}>")
 endfunction()
 
 # ferry_add_executable(name sources...): a test, an example or a tool.

@@ -46,6 +46,14 @@ ferry_add_example(transpose 333 197)
 ferry_add_example(matmul 131 70 91)
 ferry_add_example(nbody 1031)
 
+if(FERRY_FORTRAN)
+    ferry_add_example(fortran_particles 10007)
+    target_sources(ferry-example-fortran-particles PRIVATE fortran_particles.f90)
+    target_link_libraries(ferry-example-fortran-particles PRIVATE ferry::fortran)
+    # Only Clang can link the kernel's device code.
+    set_target_properties(ferry-example-fortran-particles PROPERTIES LINKER_LANGUAGE C)
+endif()
+
 # Clang only compiles calls to cuBLAS, so it may be of a later CUDA than FERRY_CUDA_ROOT's.
 if(FERRY_GPU_ARCH)
     find_path(FERRY_CUBLAS_HEADERS cublas_v2.h HINTS "${FERRY_CUDA_ROOT}" /usr/local/cuda

@@ -48,6 +48,9 @@ add_test(NAME tools.reports
 set_tests_properties(tools.reports PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tools")
 
 add_subdirectory(toolchain)
+if(FERRY_FORTRAN AND NOT FERRY_OMIT_KERNELS)
+    add_subdirectory(fortran)
+endif()
 if(FERRY_GPU_ARCH)
     add_subdirectory(gpu)
 endif()

@@ -44,8 +44,18 @@ ferry_add_consumer_test(two_static_libraries SHAPE=two_static_libraries)
 ferry_add_consumer_test(fetch_content ORIGIN=git)
 ferry_add_consumer_test(add_subdirectory ORIGIN=subdirectory)
 
-ferry_add_toolchain_test(symbols "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}"
-    -DARCHIVE=$<TARGET_FILE:ferry> -P "${CMAKE_CURRENT_SOURCE_DIR}/symbols.cmake")
+function(ferry_add_symbols_test name target)
+    ferry_add_toolchain_test(${name} "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}"
+        -DARCHIVE=$<TARGET_FILE:${target}> -P "${CMAKE_CURRENT_SOURCE_DIR}/symbols.cmake")
+endfunction()
+ferry_add_symbols_test(symbols ferry)
+
+if(FERRY_FORTRAN)
+    set(fortran SHAPE=fortran "FORTRAN_COMPILER=${CMAKE_Fortran_COMPILER}")
+    ferry_add_consumer_test(fortran_openmp ${fortran})
+    ferry_add_consumer_test(makefile_fortran_openmp ${fortran} BUILD=make)
+    ferry_add_symbols_test(fortran_symbols ferry-fortran)
+endif()
 
 find_program(FERRY_GCC gcc)
 if(FERRY_GCC)
@@ -53,7 +63,8 @@ if(FERRY_GCC)
     ferry_add_consumer_test(gcc_openmp "COMPILER=${FERRY_GCC}" SHAPE=openmp)
     ferry_add_consumer_test(makefile_gcc_openmp "COMPILER=${FERRY_GCC}" BUILD=make SHAPE=openmp)
     if(FERRY_OFFLOAD)
-        ferry_add_consumer_test(libgomp_first "COMPILER=${FERRY_GCC}" BUILD=make SHAPE=libgomp_first)
+        ferry_add_consumer_test(libgomp_first "COMPILER=${FERRY_GCC}" BUILD=make
+                                SHAPE=libgomp_first)
     endif()
     ferry_add_refusal_test(refuses_gcc "needs Clang 19 or later.*-DCMAKE_C_COMPILER=clang-19"
         "-DCMAKE_C_COMPILER=${FERRY_GCC}")

@@ -20,7 +20,8 @@ function(install_and_move)
 endfunction()
 
 function(unpack_archive)
-    run("${CMAKE_CPACK_COMMAND}" --config "${FERRY_BUILD_DIR}/CPackConfig.cmake" -C "${FERRY_CONFIG}")
+    run("${CMAKE_CPACK_COMMAND}" --config "${FERRY_BUILD_DIR}/CPackConfig.cmake"
+        -C "${FERRY_CONFIG}")
     file(GLOB archive "${work}/ferry-${FERRY_VERSION}-*.tar.gz")
     file(ARCHIVE_EXTRACT INPUT "${archive}" DESTINATION "${work}/unpacked")
     file(GLOB unpacked "${work}/unpacked/*")
@@ -38,7 +39,8 @@ function(copy_sources)
 endfunction()
 
 function(commit_sources)
-    set(git git -C ferry -c user.name=Test -c user.email=test@example.invalid -c commit.gpgSign=false)
+    set(git git -C ferry -c user.name=Test -c user.email=test@example.invalid
+        -c commit.gpgSign=false)
     run(${git} init --quiet --initial-branch=main)
     run(${git} add .)
     run(${git} commit --quiet --message "Ferry")

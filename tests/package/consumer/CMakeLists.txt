@@ -2,6 +2,15 @@
 cmake_minimum_required(VERSION 3.25)
 project(consumer LANGUAGES C)
 
+if(SHAPE STREQUAL "fortran")
+    enable_language(Fortran)
+    find_package(ferry 0.1 REQUIRED COMPONENTS fortran)
+    find_package(OpenMP REQUIRED COMPONENTS Fortran)
+    add_executable(consumer squares.f90)
+    target_link_libraries(consumer PRIVATE OpenMP::OpenMP_Fortran ferry::fortran)
+    return()
+endif()
+
 if(FERRY_URL)
     include(FetchContent)
     FetchContent_Declare(ferry GIT_REPOSITORY "${FERRY_URL}" GIT_TAG main)

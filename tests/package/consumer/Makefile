@@ -9,6 +9,9 @@ program: $(sources)
 openmp: $(sources)
 	$(CC) $(CFLAGS) -fopenmp -o $@ $^ `pkg-config --cflags --libs ferry-gcc`
 
+fortran: squares.f90
+	$(FC) -fopenmp -o $@ $^ `pkg-config --cflags --libs ferry-fortran`
+
 # A mistake, which Ferry has to explain.
 libgomp_first: $(sources)
 	$(CC) $(CFLAGS) -fopenmp -o $@ $^ -lgomp `pkg-config --cflags --libs ferry-gcc`
