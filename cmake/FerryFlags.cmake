@@ -49,10 +49,16 @@ if(FERRY_SANITIZE)
         -fsanitize=${FERRY_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
 endif()
 
+# Clang 22 calls __COUNTER__, which the kernels' macros need, an extension.
+set(FERRY_COUNTER_FLAG "")
+if(FERRY_LLVM_MAJOR GREATER_EQUAL 22)
+    set(FERRY_COUNTER_FLAG -Wno-c2y-extensions)
+endif()
+
 # For Ferry's own code only.
 set(FERRY_WARNING_FLAGS
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings
-    -Wimplicit-fallthrough -Wmissing-prototypes -Wstrict-prototypes)
+    -Wimplicit-fallthrough -Wmissing-prototypes -Wstrict-prototypes ${FERRY_COUNTER_FLAG})
 set(FERRY_FORTRAN_WARNING_FLAGS
     -std=f2018 -pedantic -Wall -Wextra -Wimplicit-interface -Wimplicit-procedure -fimplicit-none)
 if(FERRY_WERROR)

@@ -65,6 +65,10 @@ FERRY_DETAIL_API ferry_status ferry_copy_transposed(ferry_queue *queue, void *ds
                                                     size_t cols, size_t elem_size);
 
 /* Subtraction needs compatible pointers, and an array needs a complete element type. */
+#ifdef __cplusplus
+#define FERRY_DETAIL_COMMON_SIZE(a, b) (sizeof *(a) + 0 * sizeof((a) - (b)))
+#else
 #define FERRY_DETAIL_COMMON_SIZE(a, b) (sizeof(__typeof__(*(a))[1]) + 0 * sizeof((a) - (b)))
+#endif
 
 #endif

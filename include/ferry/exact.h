@@ -114,8 +114,15 @@ FERRY_DETAIL_API ferry_status ferry_exact_round_f64(double *out, const ferry_exa
 /** Rounds @p sum straight to a float. Going through a double would round twice. */
 FERRY_DETAIL_API ferry_status ferry_exact_round_f32(float *out, const ferry_exact *sum);
 
+#ifdef __cplusplus
+#define FERRY_DETAIL_BY_REAL(prefix, x, ending)                                                    \
+    (ferry_detail_choice < FERRY_DETAIL_TAKEN_IF(x, FERRY_DETAIL_IS_REAL_TYPE(x)) ==               \
+         ferry_detail_type_f64,                                                                    \
+     prefix##f32##ending, prefix##f64##ending > ::value)
+#else
 #define FERRY_DETAIL_BY_REAL(prefix, value, ending)                                                \
     (__extension__ _Generic((value), float: prefix##f32##ending, double: prefix##f64##ending))
+#endif
 
 /* A function and its `_ex` form. */
 #define FERRY_DETAIL_DECLARE_EXACT_PAIR(name, ...)                                                 \

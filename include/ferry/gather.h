@@ -56,6 +56,11 @@ typedef ferry_gather_options ferry_scatter_options;
                                FERRY_DETAIL_SAME_ELEMENTS(out, in), in, indices, limit, n,         \
                                sizeof *(in), __VA_ARGS__)
 
+#ifdef __cplusplus
+#define FERRY_DETAIL_INDEX_TYPE(indices)                                                           \
+    FERRY_DETAIL_TAKEN_IF(*(indices),                                                              \
+                          sizeof *(indices) >= 4 && !FERRY_DETAIL_IS_REAL_TYPE(*(indices)))
+#else
 #define FERRY_DETAIL_INDEX_TYPE(indices)                                                           \
     (__extension__ _Generic(*(indices),                                                            \
          int: ferry_detail_type_i32,                                                               \
@@ -64,6 +69,7 @@ typedef ferry_gather_options ferry_scatter_options;
          long long: ferry_detail_type_i64,                                                         \
          unsigned long: ferry_detail_type_u64,                                                     \
          unsigned long long: ferry_detail_type_u64))
+#endif
 
 #define FERRY_DETAIL_EACH_INDEX_TYPE(apply)                                                        \
     apply(i32, int32_t) apply(u32, uint32_t) apply(i64, int64_t) apply(u64, uint64_t)

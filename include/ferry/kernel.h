@@ -68,10 +68,11 @@ FERRY_DETAIL_INLINE size_t ferry_group_count(ferry_item it, unsigned dim) {
 /* Macros that declare a variable can be nested in their own arguments. */
 #define FERRY_DETAIL_FRESH_NAME FERRY_DETAIL_JOIN(ferry_detail_value_, __COUNTER__)
 
+/* Without an attribute before it, Clang's C++ takes __typeof_unqual__ for an expression. */
 #if FERRY_DETAIL_ON_GPU
 #define FERRY_DETAIL_LOAD_CACHED(pointer, value)                                                   \
     __extension__({                                                                                \
-        __typeof_unqual__(*(pointer)) value;                                                       \
+        __attribute__((uninitialized)) __typeof_unqual__(*(pointer)) value;                        \
         ferry_detail_load_cached(&value, pointer, sizeof value, __alignof__(value));               \
         value;                                                                                     \
     })

@@ -25,12 +25,20 @@ typedef struct ferry_scalar {
  * The call that takes it converts it to the type that it needs. It fails with FERRY_ERR_ARGUMENT
  * if that is an integer type which cannot hold the value exactly.
  */
+#ifdef __cplusplus
+#define FERRY_SCALAR(x)                                                                            \
+    (ferry_detail_choice < FERRY_DETAIL_IS_REAL_TYPE(x)                                            \
+         ? 2                                                                                       \
+         : FERRY_DETAIL_TYPE_OF((x) + 0LL) == ferry_detail_type_u64,                               \
+     ferry_scalar_i64, ferry_scalar_u64, ferry_scalar_f64 > ::value)(x)
+#else
 #define FERRY_SCALAR(x)                                                                            \
     __extension__ _Generic((x) + 0LL,                                                              \
         long long: ferry_scalar_i64,                                                               \
         unsigned long long: ferry_scalar_u64,                                                      \
         float: ferry_scalar_f64,                                                                   \
         double: ferry_scalar_f64)(x)
+#endif
 
 /** FERRY_SCALAR() for a signed integer. */
 FERRY_DETAIL_API ferry_scalar ferry_scalar_i64(int64_t value);

@@ -1,5 +1,6 @@
-# Mistakes that must not compile. The flags are those that ferry::ferry exports, with no -Werror.
+# Mistakes that must not compile, and the headers in other languages and compilers.
 
+# The flags are those that ferry::ferry exports, with no -Werror.
 function(ferry_add_compile_test name)
     list(TRANSFORM ARGN PREPEND -D)
     add_test(NAME toolchain.${name}
@@ -23,3 +24,71 @@ ferry_refuse(kernel_over_1_kib "1 KiB" PAYLOAD_BYTES=1009)
 ferry_refuse(matrix_other_type "not pointers to compatible types" SOURCE_TYPE=int)
 ferry_refuse(matrix_void "incomplete element type" SOURCE_TYPE=void DESTINATION_TYPE=void)
 ferry_refuse(argmin_other_type "pointer" EXTREME_TYPE=float)
+
+# What follows is the same in every build, or needs all of the library.
+if(FERRY_SANITIZE)
+    return()
+endif()
+
+function(ferry_add_headers_test name compiler language standard)
+    add_test(NAME toolchain.headers.${name}
+             COMMAND "${CMAKE_COMMAND}" "-DCOMPILER=${compiler}" -DLANGUAGE=${language}
+                     -DSTANDARD=${standard} "-DWORK_DIR=${CMAKE_CURRENT_BINARY_DIR}/${name}" ${ARGN}
+                     -P "${CMAKE_CURRENT_SOURCE_DIR}/headers.cmake")
+    set_tests_properties(toolchain.headers.${name} PROPERTIES LABELS toolchain TIMEOUT 300)
+endfunction()
+
+set(by_clang -DKERNELS=ON -DLENIENCY=${FERRY_COUNTER_FLAG})
+# The rest of the build has the GPU's pass in C17.
+ferry_add_headers_test(c17 "${CMAKE_C_COMPILER}" c c17 ${by_clang})
+ferry_add_headers_test(c23 "${CMAKE_C_COMPILER}" c c23 ${by_clang} -DGPU_ARCH=${FERRY_GPU_ARCH})
+ferry_add_headers_test(cxx17 "${CMAKE_C_COMPILER}" c++ c++17 ${by_clang}
+                       -DGPU_ARCH=${FERRY_GPU_ARCH})
+
+# ferry_refuse_in_cxx(name error definition), for misuse.cpp.
+function(ferry_refuse_in_cxx name error definition)
+    add_test(NAME toolchain.${name}
+             COMMAND "${CMAKE_C_COMPILER}" -std=c++17 -fsyntax-only -fopenmp -D${definition}
+                     "-I${PROJECT_SOURCE_DIR}/include" "${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp")
+    set_tests_properties(toolchain.${name} PROPERTIES
+        LABELS toolchain PASS_REGULAR_EXPRESSION "error: [^\n]*${error}")
+endfunction()
+
+ferry_refuse_in_cxx(cxx_owning_argument "must be trivially copyable" OWNING_ARGUMENT)
+ferry_refuse_in_cxx(cxx_other_element "takes integers, floats and doubles" OTHER_ELEMENT)
+ferry_refuse_in_cxx(cxx_exact_integers "does not take elements of that type" EXACT_INTEGERS)
+
+function(ferry_add_language_test name)
+    add_test(NAME toolchain.${name} COMMAND ${ARGN})
+    set(kinds "host: right")
+    if(FERRY_OFFLOAD)
+        set(kinds "cpu:0: right\nhost: right")
+    endif()
+    set_tests_properties(toolchain.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${kinds}\n$")
+endfunction()
+
+enable_language(CXX)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    ferry_add_executable(test-cxx-kernels kernels.cpp)
+    target_compile_features(test-cxx-kernels PRIVATE cxx_std_17)
+    ferry_add_language_test(cxx_kernels test-cxx-kernels)
+endif()
+
+find_program(FERRY_GCC gcc)
+find_program(FERRY_GXX g++)
+if(FERRY_GCC AND FERRY_GXX)
+    ferry_add_headers_test(gcc_c17 "${FERRY_GCC}" c c17)
+    ferry_add_headers_test(gcc_c23 "${FERRY_GCC}" c c2x)
+    ferry_add_headers_test(gcc_cxx17 "${FERRY_GXX}" c++ c++17)
+
+    # A project has one C++ compiler, so this is a command of its own.
+    set(ferry_link_flags ${FERRY_LINK_OPTIONS} $<TARGET_FILE:ferry> ${FERRY_LINK_LIBRARIES})
+    list(TRANSFORM ferry_link_flags REPLACE "^LINKER:" "-Wl,")
+    list(TRANSFORM ferry_link_flags PREPEND -l REGEX "^[a-z]+$")
+    add_custom_command(OUTPUT test-gxx-fronts DEPENDS ferry fronts.c languages.h VERBATIM
+        COMMAND "${FERRY_GXX}" -std=c++17 -fopenmp "-I${PROJECT_SOURCE_DIR}/include"
+                -o test-gxx-fronts -x c++ "${CMAKE_CURRENT_SOURCE_DIR}/fronts.c" -x none
+                ${ferry_link_flags})
+    add_custom_target(gxx-fronts ALL DEPENDS test-gxx-fronts)
+    ferry_add_language_test(gxx_fronts "${CMAKE_CURRENT_BINARY_DIR}/test-gxx-fronts")
+endif()

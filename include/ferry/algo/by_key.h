@@ -20,6 +20,8 @@
  * Their `_ex` forms take a `name_options` like that of ferry/algo/scan.h, whose initial value
  * precedes each run. The calls do not block, and behave and fail like those of ferry/by_key.h.
  */
+#include <ferry/detail/algo/as_c_begin.h>
+
 #include <ferry/detail/algo/scan_plan.h>
 
 #ifndef FERRY_KEY_TYPE
@@ -69,3 +71,5 @@ FERRY_DETAIL_SCAN_FUNCTION(_reduce,
 #undef FERRY_DETAIL_DEFINE_SCAN
 #undef FERRY_EQUAL
 #include <ferry/detail/algo/end.h>
+
+#include <ferry/detail/algo/as_c_end.h>

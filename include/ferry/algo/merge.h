@@ -18,6 +18,8 @@
  *
  * It does not block. It treats equal keys and unsorted inputs, and fails, like ferry_merge().
  */
+#include <ferry/detail/algo/as_c_begin.h>
+
 #define FERRY_DETAIL_MERGE_KIND ferry_detail_kind_merge
 #include <ferry/detail/algo/merge_instance.h>
 
@@ -47,3 +49,5 @@ FERRY_NAME(ferry_queue *queue, FERRY_DETAIL_PAIRS_PARAMETERS(, keys_out, values_
 }
 
 #include <ferry/detail/algo/merge_end.h>
+
+#include <ferry/detail/algo/as_c_end.h>

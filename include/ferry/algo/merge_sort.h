@@ -39,6 +39,8 @@
  *
  * An output may be its own input. The call does not block, and fails like ferry_segmented_sort().
  */
+#include <ferry/detail/algo/as_c_begin.h>
+
 #define FERRY_DETAIL_MERGE_KIND ferry_detail_kind_merge_sort
 #include <ferry/detail/algo/merge_sort_instance.h>
 
@@ -69,3 +71,5 @@ FERRY_NAME(ferry_queue *queue, FERRY_DETAIL_PAIRS_PARAMETERS(, keys_out, values_
 }
 
 #include <ferry/detail/algo/merge_end.h>
+
+#include <ferry/detail/algo/as_c_end.h>

@@ -6,7 +6,11 @@
  * and must give the same result both times. It must not read the output, unless that is the input
  * array.
  */
+#include <ferry/detail/algo/as_c_begin.h>
+
 #define FERRY_DETAIL_BY_RUNS 0
 #define FERRY_DETAIL_KEEPS_REST 1
 #define FERRY_DETAIL_HAS_LENGTHS 0
 #include <ferry/detail/algo/compact.h>
+
+#include <ferry/detail/algo/as_c_end.h>

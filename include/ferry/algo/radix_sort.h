@@ -29,6 +29,8 @@
  * It calls the key function once for each element, and moves each element whole. It orders keys,
  * and fails, like ferry_sort(), and does not block. The output may be the input.
  */
+#include <ferry/detail/algo/as_c_begin.h>
+
 #include <ferry/detail/algo/radix_order.h>
 
 #if !defined(FERRY_NAME) || !defined(FERRY_TYPE) || !defined(FERRY_KEY_FUNCTION)
@@ -57,8 +59,7 @@ typedef struct {
 #define FERRY_DETAIL_APPLY(job, index) FERRY_KEY_FUNCTION(((job).in[index]))
 #endif
 
-/* The comma drops a member's qualifiers. */
-typedef __typeof__((void)0, FERRY_DETAIL_APPLY(*(FERRY_DETAIL_JOB *)NULL, 0)) FERRY_DETAIL_MY(key);
+typedef __typeof_unqual__(FERRY_DETAIL_APPLY(*(FERRY_DETAIL_JOB *)NULL, 0)) FERRY_DETAIL_MY(key);
 
 FERRY_DETAIL_INLINE FERRY_DETAIL_INLINING void FERRY_DETAIL_MY(find_key)(FERRY_DETAIL_JOB ferry_job,
                                                                          size_t ferry_index) {
@@ -117,3 +118,5 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_NAME(ferry_queue *queue, FERRY_DETAIL_
 
 #undef FERRY_KEY_FUNCTION
 #include <ferry/detail/algo/end.h>
+
+#include <ferry/detail/algo/as_c_end.h>

@@ -8,7 +8,11 @@
  *     ferry_status name(ferry_queue *, TYPE *values, size_t *lengths, size_t *count,
  *                       const TYPE *in, CONTEXT context, size_t n);
  */
+#include <ferry/detail/algo/as_c_begin.h>
+
 #define FERRY_DETAIL_BY_RUNS 1
 #define FERRY_DETAIL_KEEPS_REST 0
 #define FERRY_DETAIL_HAS_LENGTHS 1
 #include <ferry/detail/algo/compact.h>
+
+#include <ferry/detail/algo/as_c_end.h>

@@ -33,6 +33,8 @@
  * together. The calls do not block, and in all else they behave and fail like those of
  * ferry/scan.h.
  */
+#include <ferry/detail/algo/as_c_begin.h>
+
 #include <ferry/detail/algo/scan_plan.h>
 
 #include <ferry/detail/algo/scan_engine.h>
@@ -56,3 +58,5 @@ FERRY_DETAIL_DEFINE_SCAN(_exclusive, ferry_detail_write_exclusive)
 
 #undef FERRY_DETAIL_DEFINE_SCAN
 #include <ferry/detail/algo/end.h>
+
+#include <ferry/detail/algo/as_c_end.h>

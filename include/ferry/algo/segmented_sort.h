@@ -18,6 +18,8 @@
  * It reads its offsets, and fails, like ferry_segmented_sort(). It does not block, and never
  * compares an element that is outside all segments.
  */
+#include <ferry/detail/algo/as_c_begin.h>
+
 #define FERRY_DETAIL_MERGE_KIND ferry_detail_kind_segmented_sort
 #include <ferry/detail/algo/merge_sort_instance.h>
 
@@ -35,3 +37,5 @@ FERRY_NAME(ferry_queue *queue, FERRY_DETAIL_PAIRS_PARAMETERS(, keys_out, values_
 }
 
 #include <ferry/detail/algo/merge_end.h>
+
+#include <ferry/detail/algo/as_c_end.h>

@@ -29,6 +29,8 @@
  * Elements below `n` that lie outside all segments are read and combined too, though no output
  * depends on them. The calls do not block, and behave and fail like those of ferry/segments.h.
  */
+#include <ferry/detail/algo/as_c_begin.h>
+
 #include <ferry/detail/algo/scan_plan.h>
 
 #define FERRY_DETAIL_SCAN_BY_SEGMENT
@@ -71,3 +73,5 @@ FERRY_DETAIL_DEFINE_SCAN(_scan_exclusive, ferry_detail_write_exclusive)
 #undef FERRY_DETAIL_IN_PARAMETER
 #undef FERRY_DETAIL_IN_ARGUMENT
 #include <ferry/detail/algo/end.h>
+
+#include <ferry/detail/algo/as_c_end.h>

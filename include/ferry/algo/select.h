@@ -32,7 +32,11 @@
  * element, in any order. In place, a function of an index may read the array only at that index.
  * The call does not block, and otherwise behaves and fails like ferry_select().
  */
+#include <ferry/detail/algo/as_c_begin.h>
+
 #define FERRY_DETAIL_BY_RUNS 0
 #define FERRY_DETAIL_KEEPS_REST 0
 #define FERRY_DETAIL_HAS_LENGTHS 0
 #include <ferry/detail/algo/compact.h>
+
+#include <ferry/detail/algo/as_c_end.h>

@@ -26,7 +26,11 @@
  * `name_ex` takes a further ferry_select_options. The index function may be called twice for an
  * index. The call does not block, and otherwise behaves and fails like ferry_unique().
  */
+#include <ferry/detail/algo/as_c_begin.h>
+
 #define FERRY_DETAIL_BY_RUNS 1
 #define FERRY_DETAIL_KEEPS_REST 0
 #define FERRY_DETAIL_HAS_LENGTHS 0
 #include <ferry/detail/algo/compact.h>
+
+#include <ferry/detail/algo/as_c_end.h>

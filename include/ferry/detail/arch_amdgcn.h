@@ -7,7 +7,11 @@
 #define FERRY_DETAIL_ARCH_AMDGCN_H
 
 #define FERRY_DETAIL_ON_GPU 1
+#ifdef __cplusplus
+#define FERRY_DETAIL_GLOBAL /* C++ cannot copy a struct in an address space */
+#else
 #define FERRY_DETAIL_GLOBAL __attribute__((address_space(1)))
+#endif
 /* `used` hides it from OpenMP's optimiser, as in arch_nvptx.h. */
 #define FERRY_DETAIL_SHARED static __attribute__((address_space(3), loader_uninitialized, used))
 #define FERRY_DETAIL_REDUCES_WORDS 0

@@ -7,10 +7,16 @@
 #define FERRY_DETAIL_ARCH_NVPTX_H
 
 #define FERRY_DETAIL_ON_GPU 1
+#ifdef __cplusplus
+#define FERRY_DETAIL_GLOBAL /* C++ cannot copy a struct in an address space */
+#else
 #define FERRY_DETAIL_GLOBAL __attribute__((address_space(1)))
+#endif
 /* Without `used`, OpenMP's optimiser replaces a load with the value that this thread would have
  * stored, even where another thread did the store. */
 #define FERRY_DETAIL_SHARED static __attribute__((address_space(3), loader_uninitialized, used))
+
+typedef __attribute__((address_space(1))) char ferry_detail_global_byte;
 
 /* The assembler takes a bound above the largest group, as far as a compute unit's own limit. */
 #define FERRY_DETAIL_MOST_RESIDENT (__CUDA_ARCH__ >= 800 ? 1536 : 1024)
@@ -183,7 +189,7 @@ FERRY_DETAIL_INLINE void ferry_detail_load_16(void *to, const void *from) {
     uint32_t words[4];
     __asm__ volatile("ld.global.v4.b32 {%0, %1, %2, %3}, [%4];"
                      : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
-                     : "l"((const FERRY_DETAIL_GLOBAL void *)from)
+                     : "l"((const ferry_detail_global_byte *)from)
                      : "memory");
     __builtin_memcpy(to, words, sizeof words);
 }
@@ -192,7 +198,7 @@ FERRY_DETAIL_INLINE void ferry_detail_store_16(void *to, const void *from) {
     uint32_t words[4];
     __builtin_memcpy(words, from, sizeof words);
     __asm__ volatile(
-        "st.global.v4.b32 [%0], {%1, %2, %3, %4};" ::"l"((FERRY_DETAIL_GLOBAL void *)to),
+        "st.global.v4.b32 [%0], {%1, %2, %3, %4};" ::"l"((ferry_detail_global_byte *)to),
         "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3])
         : "memory");
 }
@@ -255,7 +261,7 @@ FERRY_DETAIL_INLINE void ferry_detail_stage_16(void *shared, const void *from) {
 #if __CUDA_ARCH__ >= 800
     uint32_t to = (uint32_t)(uintptr_t)(__attribute__((address_space(3))) void *)shared;
     __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to),
-                     "l"((const FERRY_DETAIL_GLOBAL void *)from)
+                     "l"((const ferry_detail_global_byte *)from)
                      : "memory");
 #else
     ferry_detail_load_16(__builtin_assume_aligned(shared, 16), from);

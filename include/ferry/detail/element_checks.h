@@ -7,12 +7,11 @@
 /* `pointer`. It does not compile unless that points to the type that `model` points to. */
 #define FERRY_DETAIL_SAME_ELEMENTS(pointer, model)                                                 \
     ((void)sizeof(                                                                                 \
-         char[2 * __builtin_types_compatible_p(__typeof__(*(pointer)), __typeof__(*(model))) -     \
-              1]),                                                                                 \
+         char[2 * FERRY_DETAIL_SAME_TYPE(__typeof__(*(pointer)), __typeof__(*(model))) - 1]),      \
      (pointer))
 
 /* An expression that does nothing, and does not compile if `pointer` points to a bool. */
 #define FERRY_DETAIL_REFUSE_BOOL(pointer)                                                          \
-    ((void)sizeof(char[__extension__ _Generic(*(pointer), bool: -1, default: 1)]))
+    ((void)sizeof(char[FERRY_DETAIL_POINTS_TO_BOOL(pointer) ? -1 : 1]))
 
 #endif

@@ -29,11 +29,21 @@
 #define FERRY_DETAIL_READ_WORD(k) ferry_word_##k = ferry_launch->words[k]
 #define FERRY_DETAIL_WORD(k) ferry_word_##k
 
+/* A packet is copied as bytes, and outlives the arguments that it was made from. */
+#ifdef __cplusplus
+#define FERRY_DETAIL_NEED_PLAIN(type)                                                              \
+    static_assert(__is_trivially_copyable(type), "a kernel's arguments must be trivially "         \
+                                                 "copyable");
+#else
+#define FERRY_DETAIL_NEED_PLAIN(type)
+#endif
+
 #define FERRY_DETAIL_DEFINE_PACKET(name, ...)                                                      \
     typedef struct {                                                                               \
         ferry_detail_grid grid;                                                                    \
         FERRY_DETAIL_EACH(FERRY_DETAIL_MEMBER, __VA_ARGS__)                                        \
     } FERRY_DETAIL_OF(name, packet);                                                               \
+    FERRY_DETAIL_NEED_PLAIN(FERRY_DETAIL_OF(name, packet))                                         \
     FERRY_DETAIL_GENERATED __attribute__((no_sanitize("undefined"), cold)) void FERRY_DETAIL_OF(   \
         name, describe)(const void *ferry_from, ferry_detail_layout *ferry_layout) {               \
         __builtin_dump_struct((const FERRY_DETAIL_OF(name, packet) *)ferry_from,                   \

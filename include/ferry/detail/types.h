@@ -26,6 +26,15 @@ typedef enum ferry_detail_type {
 
 FERRY_DETAIL_ASSERT(sizeof(int) == 4 && sizeof(long) == 8, "Ferry needs an LP64 platform");
 
+#ifdef __cplusplus
+extern "C++" {
+#include <ferry/detail/types_cxx.h>
+}
+#else
+#define FERRY_DETAIL_POINTER(pointer) (pointer)
+/* Qualifiers do not count. */
+#define FERRY_DETAIL_SAME_TYPE(a, b) __builtin_types_compatible_p(a, b)
+
 #if CHAR_MIN < 0
 #define FERRY_DETAIL_FOR_CHAR(prefix) prefix##i8
 #else
@@ -49,15 +58,17 @@ FERRY_DETAIL_ASSERT(sizeof(int) == 4 && sizeof(long) == 8, "Ferry needs an LP64 
          unsigned long long: prefix##u64,                                                          \
          float: prefix##f32,                                                                       \
          double: prefix##f64))
+#endif
+
+#define FERRY_DETAIL_POINTS_TO_BOOL(pointer) FERRY_DETAIL_SAME_TYPE(__typeof__(*(pointer)), bool)
 
 /* The type of what `pointer` points to. A bool would be left with any value by a sum. */
 #define FERRY_DETAIL_OUTPUT_TYPE(pointer)                                                          \
-    (__extension__ _Generic(*(pointer),                                                            \
-         bool: ferry_detail_type_none,                                                             \
-         default: FERRY_DETAIL_BY_TYPE(ferry_detail_type_, *(pointer))))
+    (FERRY_DETAIL_POINTS_TO_BOOL(pointer) ? ferry_detail_type_none                                 \
+                                          : FERRY_DETAIL_BY_TYPE(ferry_detail_type_, *(pointer)))
 
 /* `pointer`, which compiles only if it is NULL or points to the type that `model` points to. */
 #define FERRY_DETAIL_LIKE(pointer, model)                                                          \
-    ((void)sizeof(&(1 ? (pointer) : (model))[0] - (model)), (pointer))
+    ((void)sizeof(&(1 ? (pointer) : (model))[0] - (model)), FERRY_DETAIL_POINTER(pointer))
 
 #endif

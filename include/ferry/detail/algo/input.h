@@ -68,7 +68,7 @@ FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(take_input)(ferry_detail_batch *batch
                                                        FERRY_DETAIL_SOURCE_PARAMETERS) {
     (void)source;
 #ifdef FERRY_CONTEXT
-    FERRY_DETAIL_ASSERT(__builtin_types_compatible_p(__typeof__(context), FERRY_CONTEXT),
+    FERRY_DETAIL_ASSERT(FERRY_DETAIL_SAME_TYPE(__typeof__(context), FERRY_CONTEXT),
                         "FERRY_CONTEXT is an array; wrap it in a struct");
     __builtin_memcpy((void *)&source->context, (const void *)&context, sizeof(FERRY_CONTEXT));
 #endif

@@ -3,13 +3,15 @@
  *
  * Values never enter shared memory. Each key carries its origin, by which its value is fetched.
  */
+typedef union {
+    FERRY_DETAIL_KEY key;
+    FERRY_DETAIL_VALUE value;
+} FERRY_DETAIL_MY(key_or_value);
+
 enum {
     FERRY_DETAIL_MY(searchers) = 128,
     FERRY_DETAIL_MY(threads) = FERRY_DETAIL_MERGE_THREADS(sizeof(FERRY_DETAIL_KEY)),
-    FERRY_DETAIL_MY(widest) = sizeof(union {
-        FERRY_DETAIL_KEY key;
-        FERRY_DETAIL_VALUE value;
-    }),
+    FERRY_DETAIL_MY(widest) = sizeof(FERRY_DETAIL_MY(key_or_value)),
     FERRY_DETAIL_MY(share) =
         FERRY_DETAIL_MERGE_SHARE(FERRY_DETAIL_MY(widest), FERRY_DETAIL_IF_PAIRS(true, false)),
     FERRY_DETAIL_MY(capacity) = FERRY_DETAIL_MY(threads) * FERRY_DETAIL_MY(share)

@@ -181,7 +181,7 @@ FERRY_DETAIL_GENERATED bool FERRY_DETAIL_MY(begin)(ferry_detail_batch *batch, FE
                                                    ferry_queue *queue,
                                                    const ferry_detail_merge_call *call,
                                                    FERRY_DETAIL_MY(context) context) {
-    FERRY_DETAIL_ASSERT(__builtin_types_compatible_p(__typeof__(context), FERRY_DETAIL_MY(context)),
+    FERRY_DETAIL_ASSERT(FERRY_DETAIL_SAME_TYPE(__typeof__(context), FERRY_DETAIL_MY(context)),
                         "FERRY_CONTEXT is an array; wrap it in a struct");
     FERRY_DETAIL_ZERO(*job);
     __builtin_memcpy((void *)&job->context, (const void *)&context, sizeof job->context);

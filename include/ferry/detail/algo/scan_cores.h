@@ -42,7 +42,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(load_on_core)(FERRY_DETAIL_JOB job,
     own.end = ferry_detail_find_boundary(job.plan, own, ferry_detail_tile_edge(tile, 1));
     space->boundaries = own;
     FERRY_DETAIL_MY(note_extent)(job, space);
-    ferry_detail_mark_segments(alone, job.plan, own, tile, space->heads);
+    ferry_detail_mark_offsets(alone, job.plan, own, tile, space->heads);
 #endif
 }
 

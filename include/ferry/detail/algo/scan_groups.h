@@ -46,7 +46,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(mark_heads)(ferry_item it, FERRY_DETAIL
     }
     ferry_barrier(it);
     ferry_detail_boundaries own = space->boundaries;
-    ferry_detail_mark_segments(group, job.plan, own, tile, space->heads);
+    ferry_detail_mark_offsets(group, job.plan, own, tile, space->heads);
 }
 #endif
 

@@ -73,10 +73,10 @@ FERRY_DETAIL_INLINE size_t ferry_detail_visited(ferry_detail_scan_plan plan,
                : own.begin + visit;
 }
 
-FERRY_DETAIL_INLINE void ferry_detail_mark_segments(ferry_detail_scan_team team,
-                                                    ferry_detail_scan_plan plan,
-                                                    ferry_detail_boundaries own,
-                                                    ferry_detail_scan_tile tile, uint32_t *heads) {
+FERRY_DETAIL_INLINE void ferry_detail_mark_offsets(ferry_detail_scan_team team,
+                                                   ferry_detail_scan_plan plan,
+                                                   ferry_detail_boundaries own,
+                                                   ferry_detail_scan_tile tile, uint32_t *heads) {
     for (uint32_t visit = team.rank; visit < ferry_detail_visits(own, tile); visit += team.size) {
         size_t at =
             ferry_detail_offset(plan, ferry_detail_visited(plan, own, tile, visit)) - tile.first;

@@ -111,8 +111,8 @@ FERRY_DETAIL_INLINE void ferry_detail_mark_heads(uint32_t *heads, uint32_t at, u
 }
 
 /* `count` bits of that map, which are 1 to 32. It has a spare word at its end. */
-FERRY_DETAIL_INLINE uint32_t ferry_detail_heads_from(const uint32_t *heads, uint32_t at,
-                                                     uint32_t count) {
+FERRY_DETAIL_INLINE uint32_t ferry_detail_share_heads(const uint32_t *heads, uint32_t at,
+                                                      uint32_t count) {
     uint64_t both = (uint64_t)heads[at / 32 + 1] << 32 | heads[at / 32];
     return (uint32_t)(both >> at % 32) & UINT32_MAX >> (32 - count);
 }

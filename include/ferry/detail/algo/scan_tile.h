@@ -130,7 +130,7 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_MY(part)
     part = {cells, cells, ferry_detail_min_u32(tile.count - at, FERRY_DETAIL_MY(share)),
             tile.first == 0 && rank == 0};
 #if FERRY_DETAIL_HAS_RUNS
-    part.heads |= ferry_detail_heads_from(space->heads, at, FERRY_DETAIL_MY(share));
+    part.heads |= ferry_detail_share_heads(space->heads, at, FERRY_DETAIL_MY(share));
 #endif
     return part;
 }
