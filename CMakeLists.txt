@@ -39,6 +39,7 @@ include(cmake/FerryTargets.cmake)
 
 add_subdirectory(src)
 add_subdirectory(offload)
+add_subdirectory(mpi)
 include(cmake/FerryInstall.cmake)
 if(FERRY_FORTRAN)
     add_subdirectory(fortran)
