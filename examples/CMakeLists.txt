@@ -69,3 +69,10 @@ if(FERRY_GPU_ARCH)
         message(STATUS "Ferry: the cuBLAS example is left out, because there is no cuBLAS")
     endif()
 endif()
+
+# tests/mpi/ runs it, on several numbers of ranks.
+if(TARGET ferry-mpi)
+    ferry_add_executable(ferry-example-poisson poisson.c)
+    set_target_properties(ferry-example-poisson PROPERTIES OUTPUT_NAME poisson)
+    target_link_libraries(ferry-example-poisson PRIVATE ferry::mpi)
+endif()
