@@ -1,0 +1,40 @@
+# One program, which every rank runs whole. A failed expectation aborts it, and so ends the job.
+
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.c)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM topic)
+    set_property(SOURCE "${source}" APPEND PROPERTY COMPILE_DEFINITIONS TEST_TOPIC="${topic}")
+endforeach()
+ferry_add_executable(test-mpi ${sources})
+target_link_libraries(test-mpi PRIVATE test-support ferry::mpi)
+
+foreach(ranks RANGE 1 4)
+    ferry_mpi_command(mpirun ${ranks})
+    add_test(NAME mpi.ranks_${ranks} COMMAND ${mpirun} $<TARGET_FILE:test-mpi>)
+    set_tests_properties(mpi.ranks_${ranks} PROPERTIES TIMEOUT 300)
+endforeach()
+
+ferry_mpi_command(mpirun 2)
+add_test(NAME mpi.ranks_2.checked COMMAND ${mpirun} $<TARGET_FILE:test-mpi>)
+set_tests_properties(mpi.ranks_2.checked PROPERTIES
+    ENVIRONMENT FERRY_CHECK=1 LABELS checked TIMEOUT 300
+    FAIL_REGULAR_EXPRESSION "FERRY_ERR_(LEAK|RACE)")
+
+# The CPU devices then pack with a GPU's kernels, and take a GPU's way with long messages.
+if(FERRY_OFFLOAD)
+    ferry_mpi_command(mpirun 4)
+    add_test(NAME mpi.ranks_4.gpu_path COMMAND ${mpirun} $<TARGET_FILE:test-mpi> halos)
+    set_tests_properties(mpi.ranks_4.gpu_path PROPERTIES
+        ENVIRONMENT "FERRY_CPU_ALGORITHMS=gpu;FERRY_TEST_DEVICES=cpu" LABELS gpu_path TIMEOUT 300)
+endif()
+
+if(TARGET ferry-example-poisson)
+    ferry_mpi_command(mpirun %RANKS%)
+    list(JOIN mpirun "|" mpirun)
+    add_test(NAME example.poisson
+             COMMAND "${CMAKE_COMMAND}" "-DMPIRUN=${mpirun}"
+                     -DPOISSON=$<TARGET_FILE:ferry-example-poisson>
+                     "-DKINDS=$<$<BOOL:${FERRY_OFFLOAD}>:cpu>|$<$<BOOL:${FERRY_GPU_ARCH}>:gpu>"
+                     -P "${CMAKE_CURRENT_SOURCE_DIR}/compare-residuals.cmake")
+    set_tests_properties(example.poisson PROPERTIES TIMEOUT 300)
+endif()
