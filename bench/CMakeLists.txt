@@ -40,3 +40,8 @@ if(FERRY_BUILD_TESTS)
              COMMAND "${CMAKE_COMMAND}" -DFERRY_BENCH=$<TARGET_FILE:ferry-bench>
                      -P "${CMAKE_CURRENT_SOURCE_DIR}/test-options.cmake")
 endif()
+
+# Its peers need an offload device.
+if(TARGET ferry-mpi AND FERRY_OFFLOAD)
+    add_subdirectory(mpi)
+endif()
