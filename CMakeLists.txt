@@ -39,11 +39,11 @@ include(cmake/FerryTargets.cmake)
 
 add_subdirectory(src)
 add_subdirectory(offload)
-add_subdirectory(mpi)
 include(cmake/FerryInstall.cmake)
 if(FERRY_FORTRAN)
     add_subdirectory(fortran)
 endif()
+add_subdirectory(mpi)
 
 if(FERRY_BUILD_TOOLS)
     add_subdirectory(tools)

@@ -20,7 +20,7 @@ if(NOT MPI_C_FOUND)
     return()
 endif()
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c halo/*.c)
 ferry_add_runtime_objects(ferry-mpi-objects ${sources})
 target_include_directories(ferry-mpi-objects PRIVATE .)
 target_link_libraries(ferry-mpi-objects PRIVATE MPI::MPI_C)
@@ -28,8 +28,14 @@ target_link_libraries(ferry-mpi-objects PRIVATE MPI::MPI_C)
 add_library(ferry-mpi STATIC $<TARGET_OBJECTS:ferry-mpi-objects>)
 add_library(ferry::mpi ALIAS ferry-mpi)
 set_target_properties(ferry-mpi PROPERTIES EXPORT_NAME mpi LINKER_LANGUAGE C)
-target_link_libraries(ferry-mpi INTERFACE ferry::ferry MPI::MPI_C)
+# ferry-mpi.cmake links the installed one to MPI, in a language that its user has enabled.
+target_link_libraries(ferry-mpi INTERFACE ferry::ferry "$<BUILD_INTERFACE:MPI::MPI_C>")
+
 install(TARGETS ferry-mpi EXPORT ferry-mpi-targets COMPONENT library)
+install(EXPORT ferry-mpi-targets NAMESPACE ferry:: DESTINATION "${FERRY_PACKAGE_DIR}"
+        COMPONENT library)
+install(FILES ferry-mpi.cmake DESTINATION "${FERRY_PACKAGE_DIR}" COMPONENT library)
+ferry_add_pkg_config(ferry-mpi "Ferry on many ranks, for MPI's compiler wrappers" LINK -lferry-mpi)
 
 # ferry_mpi_command(result ranks): what a test puts before a program to run it on so many ranks.
 #

@@ -38,3 +38,19 @@ if(TARGET ferry-example-poisson)
                      -P "${CMAKE_CURRENT_SOURCE_DIR}/compare-residuals.cmake")
     set_tests_properties(example.poisson PROPERTIES TIMEOUT 300)
 endif()
+
+# MPI's wrapper may call GCC, which cannot link Clang's sanitizers.
+if(NOT FERRY_SANITIZE)
+    ferry_mpi_command(mpirun 2)
+    list(JOIN mpirun "|" mpirun)
+    add_test(NAME package.mpi
+             COMMAND "${CMAKE_COMMAND}" "-DMPIRUN=${mpirun}" "-DMPICC=${MPI_C_COMPILER}"
+                     "-DFERRY_BUILD_DIR=${PROJECT_BINARY_DIR}" -DFERRY_CONFIG=$<CONFIG>
+                     "-DFERRY_LIBDIR=${CMAKE_INSTALL_LIBDIR}" "-DGENERATOR=${CMAKE_GENERATOR}"
+                     "-DCOMPILER=${CMAKE_C_COMPILER}"
+                     -P "${CMAKE_CURRENT_SOURCE_DIR}/use-installed.cmake")
+    add_test(NAME package.mpi_symbols
+             COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" -DARCHIVE=$<TARGET_FILE:ferry-mpi>
+                     -P "${PROJECT_SOURCE_DIR}/tests/package/symbols.cmake")
+    set_tests_properties(package.mpi package.mpi_symbols PROPERTIES LABELS toolchain)
+endif()
