@@ -9,7 +9,7 @@ ferry_status ferry_mpi_status(const char *call, const char *name, int code) {
     char text[MPI_MAX_ERROR_STRING] = "";
     int length = 0;
     (void)MPI_Error_string(code, text, &length);
-    return ferry_fail(FERRY_ERR_DEVICE, call,
+    return ferry_fail(FERRY_ERR_MPI, call,
                       "%s returned error %d (%s); other ranks may be waiting, so call MPI_Abort()",
                       name, code, text);
 }

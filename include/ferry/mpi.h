@@ -9,7 +9,7 @@
  *
  * A call cannot tell the others, and fails alone with FERRY_ERR_ARGUMENT, outside MPI_Init() and
  * MPI_Finalize(), in a host function, and for MPI_COMM_NULL or an intercommunicator. An error that
- * MPI returns is FERRY_ERR_DEVICE. After either, call MPI_Abort(). No call here can be recorded in
+ * MPI returns is FERRY_ERR_MPI. After either, call MPI_Abort(). No call here can be recorded in
  * a graph.
  */
 #ifndef FERRY_MPI_H

@@ -21,7 +21,8 @@ typedef enum ferry_status {
     FERRY_ERR_NO_MEMORY, /**< host or device memory has run out */
     FERRY_ERR_DEVICE,    /**< work failed after it was enqueued */
     FERRY_ERR_RACE,      /**< two queues use the same bytes in no order; from FERRY_CHECK */
-    FERRY_ERR_LEAK       /**< memory is still live; from ferry_check_leaks() */
+    FERRY_ERR_LEAK,      /**< memory is still live; from ferry_check_leaks() */
+    FERRY_ERR_MPI        /**< MPI returned an error; from ferry/mpi.h */
 } ferry_status;
 
 /** The status of this thread's last failed call, or FERRY_OK if none has failed. */

@@ -76,6 +76,8 @@ const char *ferry_status_name(ferry_status status) {
         return "FERRY_ERR_RACE";
     case FERRY_ERR_LEAK:
         return "FERRY_ERR_LEAK";
+    case FERRY_ERR_MPI:
+        return "FERRY_ERR_MPI";
     }
     return "an unknown status";
 }

@@ -152,7 +152,7 @@ DEVICE_TEST(an_error_of_mpi_is_returned) {
     ferry_halo *halo = plan_doubles(queue, &on, FERRY_HALO_PINNED);
     if (is_last_rank()) {
         fail_next_send();
-        expect_error(ferry_halo_exchange(queue, halo, &u.array, 1), FERRY_ERR_DEVICE, "MPI_Isend");
+        expect_error(ferry_halo_exchange(queue, halo, &u.array, 1), FERRY_ERR_MPI, "MPI_Isend");
         expect_untouched(queue, u);
     } else if (world_rank() == 0) {
         expect_to_be_told(queue, halo, &u, FERRY_ERR_ARGUMENT, "MPI error");

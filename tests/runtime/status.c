@@ -15,6 +15,7 @@ TEST(statuses_have_their_own_names) {
     assert_string_equal(ferry_status_name(FERRY_ERR_NO_DEVICE), "FERRY_ERR_NO_DEVICE");
     assert_string_equal(ferry_status_name(FERRY_ERR_NO_MEMORY), "FERRY_ERR_NO_MEMORY");
     assert_string_equal(ferry_status_name(FERRY_ERR_DEVICE), "FERRY_ERR_DEVICE");
+    assert_string_equal(ferry_status_name(FERRY_ERR_MPI), "FERRY_ERR_MPI");
 }
 
 TEST(an_unknown_status_has_a_name_too) {
