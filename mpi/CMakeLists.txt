@@ -37,6 +37,10 @@ install(EXPORT ferry-mpi-targets NAMESPACE ferry:: DESTINATION "${FERRY_PACKAGE_
 install(FILES ferry-mpi.cmake DESTINATION "${FERRY_PACKAGE_DIR}" COMPONENT library)
 ferry_add_pkg_config(ferry-mpi "Ferry on many ranks, for MPI's compiler wrappers" LINK -lferry-mpi)
 
+if(FERRY_FORTRAN)
+    add_subdirectory(fortran)
+endif()
+
 # ferry_mpi_command(result ranks): what a test puts before a program to run it on so many ranks.
 #
 # The variables let Open MPI run as root, on more ranks than there are cores, and with no network.

@@ -97,8 +97,8 @@ static ferry_status enqueue_pack(ferry_halo *halo, const char *call, ferry_queue
     return mark_after(halo, call, queue, ferry_halo_pack(halo, queue));
 }
 
-static ferry_status begin(const char *call, ferry_queue *queue, ferry_halo *halo,
-                          const ferry_pitched *fields, size_t field_count) {
+ferry_status ferry_halo_start(const char *call, ferry_status status, ferry_queue *queue,
+                              ferry_halo *halo, const ferry_pitched *fields, size_t field_count) {
     if (check_plan(halo, call, false) != FERRY_OK) {
         return ferry_last_status();
     }
@@ -106,7 +106,7 @@ static ferry_status begin(const char *call, ferry_queue *queue, ferry_halo *halo
         ferry_halo_settle(halo, call);
     }
     halo->round++;
-    if (ferry_halo_check_queue(halo, call, queue) != FERRY_OK ||
+    if (status != FERRY_OK || ferry_halo_check_queue(halo, call, queue) != FERRY_OK ||
         ferry_halo_check_fields(halo, call, fields, field_count) != FERRY_OK) {
         return give_up(halo, call);
     }
@@ -124,7 +124,7 @@ static ferry_status transfer(ferry_halo *halo, const char *call) {
     return ferry_mpi_raise(&first);
 }
 
-static ferry_status end(const char *call, ferry_queue *queue, ferry_halo *halo) {
+ferry_status ferry_halo_finish(const char *call, ferry_queue *queue, ferry_halo *halo) {
     if (check_plan(halo, call, true) != FERRY_OK) {
         return ferry_last_status();
     }
@@ -149,15 +149,15 @@ static ferry_status end(const char *call, ferry_queue *queue, ferry_halo *halo) 
 
 ferry_status ferry_halo_begin(ferry_queue *queue, ferry_halo *halo, const ferry_pitched *fields,
                               size_t field_count) {
-    return begin(__func__, queue, halo, fields, field_count);
+    return ferry_halo_start(__func__, FERRY_OK, queue, halo, fields, field_count);
 }
 
 ferry_status ferry_halo_end(ferry_queue *queue, ferry_halo *halo) {
-    return end(__func__, queue, halo);
+    return ferry_halo_finish(__func__, queue, halo);
 }
 
 ferry_status ferry_halo_exchange(ferry_queue *queue, ferry_halo *halo, const ferry_pitched *fields,
                                  size_t field_count) {
-    ferry_status status = begin(__func__, queue, halo, fields, field_count);
-    return status != FERRY_OK ? status : end(__func__, queue, halo);
+    ferry_status status = ferry_halo_start(__func__, FERRY_OK, queue, halo, fields, field_count);
+    return status != FERRY_OK ? status : ferry_halo_finish(__func__, queue, halo);
 }

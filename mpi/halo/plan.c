@@ -136,9 +136,9 @@ static ferry_status release(ferry_halo *halo, ferry_queue *queue, ferry_failure 
     return ferry_mpi_raise(&first);
 }
 
-static ferry_halo *create(const char *call, ferry_queue *queue, MPI_Comm comm,
-                          ferry_halo_block block, const size_t *elem_sizes, size_t field_count,
-                          ferry_halo_options options) {
+ferry_halo *ferry_halo_make(const char *call, ferry_status status, ferry_queue *queue,
+                            MPI_Comm comm, ferry_halo_block block, const size_t *elem_sizes,
+                            size_t field_count, ferry_halo_options options) {
     MPI_Comm own = MPI_COMM_NULL;
     if (ferry_mpi_check_comm(call, comm) != FERRY_OK ||
         ferry_mpi_call(call, MPI_Comm_dup, comm, &own) != FERRY_OK) {
@@ -153,7 +153,9 @@ static ferry_halo *create(const char *call, ferry_queue *queue, MPI_Comm comm,
     }
     *halo = (ferry_halo){.comm = own, .block = block, .field_count = field_count};
     (void)MPI_Comm_rank(own, &halo->rank);
-    ferry_status status = take_arguments(halo, call, queue, elem_sizes, options.route);
+    if (status == FERRY_OK) {
+        status = take_arguments(halo, call, queue, elem_sizes, options.route);
+    }
     if (ferry_mpi_agree(call, own, status) != FERRY_OK ||
         link_up(halo, call, queue, &options) != FERRY_OK) {
         (void)release(halo, queue, *ferry_thread_failure());
@@ -164,13 +166,15 @@ static ferry_halo *create(const char *call, ferry_queue *queue, MPI_Comm comm,
 
 ferry_halo *ferry_halo_create(ferry_queue *queue, MPI_Comm comm, ferry_halo_block block,
                               const size_t *elem_sizes, size_t field_count) {
-    return create(__func__, queue, comm, block, elem_sizes, field_count, (ferry_halo_options){0});
+    return ferry_halo_make(__func__, FERRY_OK, queue, comm, block, elem_sizes, field_count,
+                           (ferry_halo_options){0});
 }
 
 ferry_halo *ferry_halo_create_ex(ferry_queue *queue, MPI_Comm comm, ferry_halo_block block,
                                  const size_t *elem_sizes, size_t field_count,
                                  ferry_halo_options options) {
-    return create(__func__, queue, comm, block, elem_sizes, field_count, options);
+    return ferry_halo_make(__func__, FERRY_OK, queue, comm, block, elem_sizes, field_count,
+                           options);
 }
 
 ferry_halo_route ferry_halo_get_route(const ferry_halo *halo) {

@@ -64,6 +64,16 @@ struct ferry_halo {
     uint64_t latest_queue;
 };
 
+/* ---- The public calls, in the name of `call`. If `status` is the thread's last failure, the rank
+ * takes part only to tell the others. ---- */
+
+ferry_halo *ferry_halo_make(const char *call, ferry_status status, ferry_queue *queue,
+                            MPI_Comm comm, ferry_halo_block block, const size_t *elem_sizes,
+                            size_t field_count, ferry_halo_options options);
+ferry_status ferry_halo_start(const char *call, ferry_status status, ferry_queue *queue,
+                              ferry_halo *halo, const ferry_pitched *fields, size_t field_count);
+ferry_status ferry_halo_finish(const char *call, ferry_queue *queue, ferry_halo *halo);
+
 /* ---- neighbours.c ---- */
 
 /* Collective. Fills in the neighbours and the links, but for their memory. */

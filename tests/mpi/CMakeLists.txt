@@ -39,6 +39,28 @@ if(TARGET ferry-example-poisson)
     set_tests_properties(example.poisson PROPERTIES TIMEOUT 300)
 endif()
 
+if(TARGET ferry-mpi-fortran)
+    find_package(MPI QUIET COMPONENTS Fortran)
+endif()
+if(MPI_Fortran_FOUND AND MPI_Fortran_HAVE_F08_MODULE)
+    add_executable(test-mpi-fortran module.f90)
+    target_link_libraries(test-mpi-fortran PRIVATE ferry::mpi_fortran MPI::MPI_Fortran)
+    target_compile_options(test-mpi-fortran PRIVATE -O0 -fcheck=bounds)
+    ferry_enable_warnings(test-mpi-fortran)
+    if(FERRY_SANITIZE)
+        set_target_properties(test-mpi-fortran PROPERTIES LINKER_LANGUAGE C)
+    endif()
+    ferry_mpi_command(mpirun 3)
+    add_test(NAME mpi.fortran COMMAND ${mpirun} $<TARGET_FILE:test-mpi-fortran>)
+    if(FERRY_OFFLOAD)
+        add_test(NAME mpi.fortran.cpu.checked COMMAND ${mpirun} $<TARGET_FILE:test-mpi-fortran>)
+        set_tests_properties(mpi.fortran.cpu.checked PROPERTIES
+            ENVIRONMENT "FERRY_DEVICE=cpu;FERRY_CHECK=1" LABELS checked
+            FAIL_REGULAR_EXPRESSION "FERRY_ERR_(LEAK|RACE)")
+    endif()
+    set(fortran_wrapper "${MPI_Fortran_COMPILER}")
+endif()
+
 # MPI's wrapper may call GCC, which cannot link Clang's sanitizers.
 if(NOT FERRY_SANITIZE)
     ferry_mpi_command(mpirun 2)
@@ -47,7 +69,8 @@ if(NOT FERRY_SANITIZE)
              COMMAND "${CMAKE_COMMAND}" "-DMPIRUN=${mpirun}" "-DMPICC=${MPI_C_COMPILER}"
                      "-DFERRY_BUILD_DIR=${PROJECT_BINARY_DIR}" -DFERRY_CONFIG=$<CONFIG>
                      "-DFERRY_LIBDIR=${CMAKE_INSTALL_LIBDIR}" "-DGENERATOR=${CMAKE_GENERATOR}"
-                     "-DCOMPILER=${CMAKE_C_COMPILER}"
+                     "-DCOMPILER=${CMAKE_C_COMPILER}" "-DMPIFORT=${fortran_wrapper}"
+                     "-DFORTRAN_COMPILER=${CMAKE_Fortran_COMPILER}"
                      -P "${CMAKE_CURRENT_SOURCE_DIR}/use-installed.cmake")
     add_test(NAME package.mpi_symbols
              COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" -DARCHIVE=$<TARGET_FILE:ferry-mpi>

@@ -1,6 +1,6 @@
 # Installs Ferry, moves it, and builds consumer/ with CMake and with pkg-config.
 #
-# MPIRUN is the command for two ranks, joined by '|'.
+# MPIRUN is the command for two ranks, joined by '|'. MPIFORT may be empty.
 
 function(run)
     execute_process(COMMAND ${ARGN} WORKING_DIRECTORY "${work}" OUTPUT_VARIABLE output
@@ -23,14 +23,23 @@ run("${CMAKE_COMMAND}" --install "${FERRY_BUILD_DIR}" --config "${FERRY_CONFIG}"
     --component library --prefix "${work}/staged")
 file(RENAME "${work}/staged" "${work}/prefix")
 
-run("${CMAKE_COMMAND}" -G "${GENERATOR}" -S consumer -B build "-DCMAKE_PREFIX_PATH=${work}/prefix"
-    "-DCMAKE_C_COMPILER=${COMPILER}" "-DMPI_C_COMPILER=${MPICC}")
-run("${CMAKE_COMMAND}" --build build)
-expect_two_ranks(build/consumer)
-
 set(ENV{PKG_CONFIG_PATH} "${work}/prefix/${FERRY_LIBDIR}/pkgconfig")
-run(pkg-config --cflags --libs ferry-mpi)
-separate_arguments(flags UNIX_COMMAND "${output}")
-run("${MPICC}" -o wrapped consumer/main.c ${flags})
-expect_two_ranks(wrapped)
+
+function(build_both_ways language source package compiler wrapper)
+    run("${CMAKE_COMMAND}" -G "${GENERATOR}" -S consumer -B ${language} -DLANGUAGE=${language}
+        "-DCMAKE_PREFIX_PATH=${work}/prefix" "-DCMAKE_${language}_COMPILER=${compiler}"
+        "-DMPI_${language}_COMPILER=${wrapper}")
+    run("${CMAKE_COMMAND}" --build ${language})
+    expect_two_ranks(${language}/consumer)
+
+    run(pkg-config --cflags --libs ${package})
+    separate_arguments(flags UNIX_COMMAND "${output}")
+    run("${wrapper}" -o wrapped consumer/${source} ${flags})
+    expect_two_ranks(wrapped)
+endfunction()
+
+build_both_ways(C main.c ferry-mpi "${COMPILER}" "${MPICC}")
+if(MPIFORT)
+    build_both_ways(Fortran main.f90 ferry-mpi-fortran "${FORTRAN_COMPILER}" "${MPIFORT}")
+endif()
 file(REMOVE_RECURSE "${work}")

@@ -1,7 +1,13 @@
-# A project outside Ferry's tree, which does not look for MPI itself.
+# A project outside Ferry's tree, in one LANGUAGE. It does not look for MPI itself.
 cmake_minimum_required(VERSION 3.25)
-project(consumer LANGUAGES C)
+project(consumer LANGUAGES ${LANGUAGE})
 
-find_package(ferry REQUIRED COMPONENTS mpi)
-add_executable(consumer main.c)
-target_link_libraries(consumer PRIVATE ferry::mpi)
+set(source main.c)
+set(component mpi)
+if(LANGUAGE STREQUAL Fortran)
+    set(source main.f90)
+    set(component mpi_fortran)
+endif()
+find_package(ferry REQUIRED COMPONENTS ${component})
+add_executable(consumer ${source})
+target_link_libraries(consumer PRIVATE ferry::${component})
