@@ -84,7 +84,7 @@ interface
         type(ferry_pool), value :: pool
     end function
 
-    logical(c_bool) function ferry_check_is_on() bind(C)
+    logical(c_bool) function ferry_checking_is_on() bind(C)
         import
     end function
 

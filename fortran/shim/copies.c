@@ -49,7 +49,8 @@ static void need_one_shape(ferry_fortran_call *call, const walk *dst, const walk
 }
 
 /* Joins each dimension to the one before it, if it carries that on in both sections. */
-static ferry_box_copy fold_into_box(ferry_fortran_call *call, const walk *dst, const walk *src) {
+static ferry_box_transfer fold_into_box(ferry_fortran_call *call, const walk *dst,
+                                        const walk *src) {
     size_t size[box_rank] = {1, 1, 1}, to[box_rank] = {1}, from[box_rank] = {1}, last = 0;
     for (size_t d = 0; d < dst->rank; d++) {
         if (dst->stride[d] != to[last] * size[last] || src->stride[d] != from[last] * size[last]) {
@@ -65,9 +66,9 @@ static ferry_box_copy fold_into_box(ferry_fortran_call *call, const walk *dst, c
         }
         size[last] *= dst->extent[d];
     }
-    return (ferry_box_copy){.dst = ferry_pitched_3d(NULL, to[1], to[2]),
-                            .src = ferry_pitched_3d(NULL, from[1], from[2]),
-                            .extent = ferry_extent_3d(size[0], size[1], size[2])};
+    return (ferry_box_transfer){.dst = ferry_pitched_3d(NULL, to[1], to[2]),
+                                .src = ferry_pitched_3d(NULL, from[1], from[2]),
+                                .extent = ferry_extent_3d(size[0], size[1], size[2])};
 }
 
 FERRY_FORTRAN_ENTRY(copy, ferry_queue *queue, ferry_descriptor dst, ferry_descriptor src) {
@@ -97,7 +98,7 @@ FERRY_FORTRAN_ENTRY(copy_box, ferry_queue *queue, ferry_descriptor dst, ferry_de
         src_walk = packed_like(dst_walk);
     }
     need_one_shape(&call, &dst_walk, &src_walk);
-    ferry_box_copy box = fold_into_box(&call, &dst_walk, &src_walk);
+    ferry_box_transfer box = fold_into_box(&call, &dst_walk, &src_walk);
     box.dst.data = to.data;
     box.src.data = from.data;
     return ferry_fortran_run(&call,
@@ -162,7 +163,7 @@ FERRY_FORTRAN_ENTRY(fill_box, ferry_queue *queue, ferry_descriptor dst, ferry_de
         return call.status;
     }
     walk dst_walk = walk_of(&call, "dst", dst);
-    ferry_box_copy box = fold_into_box(&call, &dst_walk, &dst_walk);
+    ferry_box_transfer box = fold_into_box(&call, &dst_walk, &dst_walk);
     box.dst.data = to.data;
     return ferry_fortran_run(
         &call, ferry_fill_box(queue, box.dst, element.data, box.extent, to.elem_size));

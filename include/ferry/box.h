@@ -3,8 +3,8 @@
  *
  *     ferry_pitched field = ferry_alloc_pitched(queue, ferry_extent_3d(nx, ny, nz), sizeof *face);
  *     ferry_extent side = ferry_extent_3d(1, ny, nz);
- *     ferry_copy_box(queue, ferry_packed(face, side), ferry_pitched_at(field, nx - 1, 0, 0), side,
- *                    sizeof *face);
+ *     ferry_copy_box(queue, ferry_pitched_packed(face, side), ferry_pitched_at(field, nx - 1, 0,
+ * 0), side, sizeof *face);
  *
  * Dimension 0 varies fastest: a row runs along it, and a plane along it and dimension 1. Pitches,
  * origins and extents count elements. No call writes a byte outside its boxes, so two queues may
@@ -32,12 +32,12 @@ typedef struct ferry_pitched {
 } ferry_pitched;
 
 /** The arguments of one ferry_copy_box(). */
-typedef struct ferry_box_copy {
+typedef struct ferry_box_transfer {
     ferry_pitched dst;   /**< where the box goes */
     ferry_pitched src;   /**< where it comes from */
     ferry_extent extent; /**< its size */
     size_t elem_size;    /**< in bytes */
-} ferry_box_copy;
+} ferry_box_transfer;
 
 /** An extent of @p nx x 1 x 1. */
 FERRY_DETAIL_API ferry_extent ferry_extent_1d(size_t nx);
@@ -52,7 +52,7 @@ FERRY_DETAIL_API ferry_pitched ferry_pitched_2d(const void *data, size_t row_pit
 FERRY_DETAIL_API ferry_pitched ferry_pitched_3d(const void *data, size_t row_pitch,
                                                 size_t plane_pitch);
 /** The start of an array of the size @p shape that has no padding. */
-FERRY_DETAIL_API ferry_pitched ferry_packed(const void *data, ferry_extent shape);
+FERRY_DETAIL_API ferry_pitched ferry_pitched_packed(const void *data, ferry_extent shape);
 /** @p array, with (@p x, @p y, @p z) added to its origin. */
 FERRY_DETAIL_API ferry_pitched ferry_pitched_at(ferry_pitched array, size_t x, size_t y, size_t z);
 
@@ -78,7 +78,7 @@ FERRY_DETAIL_API ferry_status ferry_copy_box(ferry_queue *queue, ferry_pitched d
  * pinned memory share a launch. Sources may overlap each other, but a destination that shares a
  * byte with any other box fails with FERRY_ERR_OVERLAP. If one copy is bad, none is enqueued.
  */
-FERRY_DETAIL_API ferry_status ferry_copy_boxes(ferry_queue *queue, const ferry_box_copy *copies,
+FERRY_DETAIL_API ferry_status ferry_copy_boxes(ferry_queue *queue, const ferry_box_transfer *copies,
                                                size_t count);
 
 /** Enqueues a fill of the box of the size @p extent at the origin of @p dst, like ferry_fill(). */

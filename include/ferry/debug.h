@@ -30,7 +30,7 @@ FERRY_DETAIL_API ferry_status ferry_pointer_set_label(const void *pointer, const
 FERRY_DETAIL_API ferry_status ferry_pointer_allow_sharing(const void *pointer);
 
 /** Whether the checking mode is on. */
-FERRY_DETAIL_API bool ferry_check_is_on(void);
+FERRY_DETAIL_API bool ferry_checking_is_on(void);
 
 /** Fails with FERRY_ERR_LEAK if an allocation, a buffer's memory or a pinned array is still live.
  *

@@ -137,11 +137,12 @@ ferry_status ferry_halo_check_fields(const ferry_halo *halo, const char *call,
 
 /* Takes the next box of a link's message, which is in one of `messages` unless it has a depot. */
 static ferry_pitched take_room(const ferry_halo *halo, const ferry_halo_link *link,
-                               char *const messages[2], size_t used[], const ferry_box_copy *copy) {
+                               char *const messages[2], size_t used[],
+                               const ferry_box_transfer *copy) {
     size_t *taken = &used[link - halo->links];
     char *room = (link->depot != NULL ? link->depot : messages[halo->round % 2]) + *taken;
     *taken += room_for(copy->extent, copy->elem_size);
-    return ferry_packed(room, copy->extent);
+    return ferry_pitched_packed(room, copy->extent);
 }
 
 static ferry_status copy_depots(const ferry_halo *halo, ferry_queue *queue, bool outwards) {
@@ -159,7 +160,7 @@ static ferry_status copy_depots(const ferry_halo *halo, ferry_queue *queue, bool
 
 ferry_status ferry_halo_pack(ferry_halo *halo, ferry_queue *queue) {
     size_t used[ferry_halo_directions] = {0};
-    ferry_box_copy *copy = halo->copies;
+    ferry_box_transfer *copy = halo->copies;
     for (int direction = 0; direction < ferry_halo_directions; direction++) {
         const ferry_halo_link *link = halo->towards[direction];
         bool is_sent = link != NULL ? !link->closed : halo->neighbours[direction] == halo->rank;
@@ -178,7 +179,7 @@ ferry_status ferry_halo_pack(ferry_halo *halo, ferry_queue *queue) {
 
 ferry_status ferry_halo_unpack(ferry_halo *halo, ferry_queue *queue) {
     size_t used[ferry_halo_directions] = {0};
-    ferry_box_copy *copy = halo->copies;
+    ferry_box_transfer *copy = halo->copies;
     for (int senders = 0; senders < ferry_halo_directions; senders++) {
         int direction = ferry_halo_opposite(senders);
         const ferry_halo_link *link = halo->towards[direction];

@@ -58,7 +58,7 @@ struct ferry_halo {
     bool in_flight; /* the links' requests are */
     ferry_pitched *fields;
     ferry_byte_box *field_boxes;
-    ferry_box_copy *copies;
+    ferry_box_transfer *copies;
     ferry_event *before_pack;
     ferry_event *latest; /* comes after all of the plan's work; NULL if that is done */
     uint64_t latest_queue;

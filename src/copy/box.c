@@ -18,7 +18,7 @@ static ferry_status locate_box(ferry_byte_box *box, ferry_place *place, const ch
 }
 
 static ferry_status read_copy(ferry_transfer *transfer, const char *call, const char *dst_name,
-                              const char *src_name, const ferry_box_copy *copy) {
+                              const char *src_name, const ferry_box_transfer *copy) {
     *transfer = (ferry_transfer){0};
     if (ferry_extent_is_empty(&copy->extent, copy->elem_size)) {
         return FERRY_OK;
@@ -37,14 +37,14 @@ ferry_status ferry_copy_box(ferry_queue *queue, ferry_pitched dst, ferry_pitched
     }
     ferry_transfer transfer;
     ferry_status status = read_copy(&transfer, __func__, "dst", "src",
-                                    &(ferry_box_copy){dst, src, extent, elem_size});
+                                    &(ferry_box_transfer){dst, src, extent, elem_size});
     return status != FERRY_OK ? status : ferry_enqueue_transfers(__func__, queue, &transfer, 1);
 }
 
 /* Writing its names takes longer than checking a copy, so only a bad one is read again with them.
  * The checking mode would print both failures. */
 static ferry_status read_listed_copy(ferry_transfer *transfer, const char *call,
-                                     const ferry_box_copy *copies, size_t index) {
+                                     const ferry_box_transfer *copies, size_t index) {
     if (!ferry_settings_get()->checks &&
         read_copy(transfer, call, "dst", "src", &copies[index]) == FERRY_OK) {
         return FERRY_OK;
@@ -55,7 +55,7 @@ static ferry_status read_listed_copy(ferry_transfer *transfer, const char *call,
     return read_copy(transfer, call, names[0], names[1], &copies[index]);
 }
 
-static ferry_status check_list(const char *call, const ferry_box_copy *copies, size_t count) {
+static ferry_status check_list(const char *call, const ferry_box_transfer *copies, size_t count) {
     size_t bytes = 0;
     ferry_place place;
     if (ferry_checked_bytes(&bytes, call, count, sizeof *copies) != FERRY_OK ||
@@ -69,7 +69,7 @@ static ferry_status check_list(const char *call, const ferry_box_copy *copies, s
     return FERRY_OK;
 }
 
-ferry_status ferry_copy_boxes(ferry_queue *queue, const ferry_box_copy *copies, size_t count) {
+ferry_status ferry_copy_boxes(ferry_queue *queue, const ferry_box_transfer *copies, size_t count) {
     if (queue == NULL) {
         return ferry_fail_null(__func__, "queue");
     }

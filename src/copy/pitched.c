@@ -35,7 +35,7 @@ ferry_pitched ferry_pitched_3d(const void *data, size_t row_pitch, size_t plane_
         .data = (void *)data, .row_pitch = row_pitch, .plane_pitch = plane_pitch};
 }
 
-ferry_pitched ferry_packed(const void *data, ferry_extent shape) {
+ferry_pitched ferry_pitched_packed(const void *data, ferry_extent shape) {
     return ferry_pitched_3d(data, shape.size[0], times(shape.size[0], shape.size[1]));
 }
 

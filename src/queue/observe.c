@@ -67,6 +67,6 @@ ferry_status ferry_queue_set_label(ferry_queue *queue, const char *label) {
     return FERRY_OK;
 }
 
-bool ferry_check_is_on(void) {
+bool ferry_checking_is_on(void) {
     return ferry_settings_get()->checks;
 }

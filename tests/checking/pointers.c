@@ -38,7 +38,7 @@ ferry_queue *labelled_queue(ferry_device *device, const char *label) {
 }
 
 DEVICE_TEST(a_use_after_free_names_the_call_and_the_allocation) {
-    assert_true(ferry_check_is_on());
+    assert_true(ferry_checking_is_on());
     uint32_t *live = labelled_cells(queue, "live");
     uint32_t *stale = expect_made(ferry_alloc(queue, CELLS, sizeof *stale));
     expect_ok(ferry_pointer_set_label(stale, "stale"));
@@ -115,7 +115,7 @@ DEVICE_TEST(labels_are_cut_to_whole_characters_and_refuse_null) {
 
 CHILD_PROGRAM(makes_two_bad_calls) {
     ferry_queue *queue = ferry_device_queue(ferry_device_find(NULL));
-    const ferry_box_copy copy = {.extent = ferry_extent_1d(1), .elem_size = 1};
+    const ferry_box_transfer copy = {.extent = ferry_extent_1d(1), .elem_size = 1};
     expect_error(ferry_copy_boxes(queue, &copy, 1), FERRY_ERR_ARGUMENT, "copies[0].dst");
     assert_null(ferry_alloc_pitched(NULL, copy.extent, 1).data);
 }

@@ -94,7 +94,7 @@ field make_field(ferry_queue *queue, const grid *on, size_t elem_size, unsigned 
             after[(i * elem_size) + byte] = kind != NEVER_WRITTEN ? value : blank;
         }
     }
-    ferry_pitched array = ferry_packed(upload(queue, before, count * elem_size), whole);
+    ferry_pitched array = ferry_pitched_packed(upload(queue, before, count * elem_size), whole);
     return (field){ferry_pitched_at(array, margin[0], margin[1], margin[2]), count * elem_size,
                    before, after};
 }

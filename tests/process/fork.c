@@ -76,8 +76,8 @@ static void try_work(const heirloom *old) {
     expect_refused(ferry_copy(queue, old->other, old->cells, CELLS));
     expect_refused(ferry_copy_matrix_typed(queue, old->other, 4, old->cells, 3, 2, 2, 0));
     expect_refused(ferry_fill(queue, old->cells, &sum, CELLS, sizeof sum));
-    ferry_box_copy box = {ferry_pitched_2d(old->other, 4), ferry_pitched_2d(old->cells, 3),
-                          ferry_extent_2d(2, 2), sizeof sum};
+    ferry_box_transfer box = {ferry_pitched_2d(old->other, 4), ferry_pitched_2d(old->cells, 3),
+                              ferry_extent_2d(2, 2), sizeof sum};
     expect_refused(ferry_copy_box(queue, box.dst, box.src, box.extent, sizeof sum));
     expect_refused(ferry_copy_boxes(queue, &box, 1));
     expect_refused(ferry_fill_box(queue, box.dst, &sum, box.extent, sizeof sum));

@@ -19,7 +19,7 @@ void expect_cells(ferry_queue *queue, const uint32_t *cells, size_t count, uint3
 
 void expect_still_zero(ferry_device *device, const uint32_t *cells, size_t count) {
     let_others_run();
-    if (!ferry_check_is_on()) {
+    if (!ferry_checking_is_on()) {
         expect_cells(test_queue(device, 0), cells, count, 0);
     }
 }

@@ -8,12 +8,12 @@
 enum { leading_dimension = 8192, judged_blocks = 15 };
 
 static void flat_ferry(bench_call *call) {
-    const ferry_box_copy *copy = ((const copy_problem *)call->problem)->copies;
+    const ferry_box_transfer *copy = ((const copy_problem *)call->problem)->copies;
     bench_require(ferry_copy(call->queue, copy->dst.data, copy->src.data, copy->extent.size[0]));
 }
 
 static void block_ferry(bench_call *call) {
-    const ferry_box_copy *copy = ((const copy_problem *)call->problem)->copies;
+    const ferry_box_transfer *copy = ((const copy_problem *)call->problem)->copies;
     bench_require(ferry_copy_box(call->queue, copy->dst, copy->src, copy->extent, copy->elem_size));
 }
 
@@ -28,7 +28,7 @@ static void run_flat(bench_session *session, const bench_case *self, copy_memory
     const void *expected = NULL;
     const void *src = copy_input(session, &expected, from, BENCH_F32, count);
     void *dst = copy_array(session, to, count, sizeof(float));
-    const ferry_box_copy copy = {{.data = dst}, {.data = (void *)src}, {{self->size, 1, 1}}, 1};
+    const ferry_box_transfer copy = {{.data = dst}, {.data = (void *)src}, {{self->size, 1, 1}}, 1};
     const bench_comparison comparison = {
         .problem = &(copy_problem){&copy, 1, to, from},
         .ferry = flat_ferry,
@@ -58,8 +58,9 @@ static void run_block(bench_session *session, const bench_case *self, copy_memor
     const void *values = NULL;
     const void *src = copy_input(session, &values, from, BENCH_F32, count);
     void *dst = copy_array(session, to, count, sizeof(float));
-    const ferry_box_copy copy = {ferry_packed(dst, matrix), ferry_packed(src, matrix),
-                                 ferry_extent_2d(rows, cols), sizeof(float)};
+    const ferry_box_transfer copy = {ferry_pitched_packed(dst, matrix),
+                                     ferry_pitched_packed(src, matrix), ferry_extent_2d(rows, cols),
+                                     sizeof(float)};
     void *expected = bench_host_array(session, count, sizeof(float));
     copy_by_rows(expected, values, &copy);
 

@@ -9,7 +9,7 @@
 typedef enum copy_memory { copy_on_device, copy_pinned, copy_pageable } copy_memory;
 
 typedef struct copy_problem {
-    const ferry_box_copy *copies;
+    const ferry_box_transfer *copies;
     size_t count;
     copy_memory to, from;
 } copy_problem;
@@ -21,7 +21,7 @@ BENCH_API void *copy_array(bench_session *session, copy_memory memory, size_t co
 BENCH_API const void *copy_input(bench_session *session, const void **host, copy_memory memory,
                                  bench_type type, size_t count);
 /* The reference. It puts `dst` and `src`, which are on the host, in place of the copy's arrays. */
-BENCH_API void copy_by_rows(void *dst, const void *src, const ferry_box_copy *copy);
+BENCH_API void copy_by_rows(void *dst, const void *src, const ferry_box_transfer *copy);
 
 /* The flat and 2-D peers take one box, whose origins are 0. */
 BENCH_API void copy_flat_cuda(bench_call *call);

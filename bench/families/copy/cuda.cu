@@ -21,7 +21,7 @@ cudaPos origin_of(const ferry_pitched &array, size_t elem_size) {
 
 void copy_flat_cuda(bench_call *call) {
     const auto &p = bench_problem<copy_problem>(call);
-    const ferry_box_copy &copy = *p.copies;
+    const ferry_box_transfer &copy = *p.copies;
     bench_cuda_require(cudaMemcpyAsync(copy.dst.data, copy.src.data,
                                        copy.extent.size[0] * copy.elem_size, kind_of(p),
                                        bench_stream(call)));
@@ -29,7 +29,7 @@ void copy_flat_cuda(bench_call *call) {
 
 void copy_2d_cuda(bench_call *call) {
     const auto &p = bench_problem<copy_problem>(call);
-    const ferry_box_copy &copy = *p.copies;
+    const ferry_box_transfer &copy = *p.copies;
     size_t size = copy.elem_size;
     bench_cuda_require(cudaMemcpy2DAsync(copy.dst.data, copy.dst.row_pitch * size, copy.src.data,
                                          copy.src.row_pitch * size, copy.extent.size[0] * size,
@@ -38,7 +38,7 @@ void copy_2d_cuda(bench_call *call) {
 
 void copy_3d_cuda(bench_call *call) {
     const auto &p = bench_problem<copy_problem>(call);
-    for (const ferry_box_copy *copy = p.copies; copy < p.copies + p.count; copy++) {
+    for (const ferry_box_transfer *copy = p.copies; copy < p.copies + p.count; copy++) {
         const size_t *size = copy->extent.size;
         cudaMemcpy3DParms box = {};
         box.dstPtr = pointer_to(copy->dst, copy->elem_size);

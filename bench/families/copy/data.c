@@ -27,7 +27,7 @@ static size_t start_of_row(const ferry_pitched *array, size_t y, size_t z) {
            (array->origin[2] + z) * array->plane_pitch;
 }
 
-void copy_by_rows(void *dst, const void *src, const ferry_box_copy *copy) {
+void copy_by_rows(void *dst, const void *src, const ferry_box_transfer *copy) {
     const size_t *size = copy->extent.size;
 #pragma omp parallel for collapse(2) if (size[1] * size[2] >= 1024)
     for (size_t z = 0; z < size[2]; z++) {

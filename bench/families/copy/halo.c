@@ -10,10 +10,10 @@ static void halo_ferry(bench_call *call) {
 }
 
 /* The region towards one of the 27 neighbours of a cell, on the side of `field` alone. */
-static ferry_box_copy region_towards(ferry_pitched field, size_t side, size_t neighbour,
-                                     bool ghosts) {
+static ferry_box_transfer region_towards(ferry_pitched field, size_t side, size_t neighbour,
+                                         bool ghosts) {
     const size_t starts[] = {ghosts ? 0 : 1, 1, ghosts ? side + 1 : side};
-    ferry_box_copy copy = {.elem_size = sizeof(double)};
+    ferry_box_transfer copy = {.elem_size = sizeof(double)};
     for (size_t dim = 0; dim < 3; dim++, neighbour /= 3) {
         field.origin[dim] = starts[neighbour % 3];
         copy.extent.size[dim] = neighbour % 3 == 1 ? side : 1;
@@ -28,7 +28,7 @@ static void run_halo(bench_session *session, const bench_case *self, copy_memory
     ferry_extent shape = ferry_extent_3d(side + 2, side + 2, side + 2);
     size_t cells = (side + 2) * (side + 2) * (side + 2);
     size_t halo = cells - side * side * side;
-    ferry_box_copy copies[regions];
+    ferry_box_transfer copies[regions];
     const copy_problem problem = {copies, regions, unpacks ? copy_on_device : packed_memory,
                                   unpacks ? packed_memory : copy_on_device};
     size_t written = unpacks ? cells : halo;
@@ -40,11 +40,11 @@ static void run_halo(bench_session *session, const bench_case *self, copy_memory
 
     size_t offset = 0;
     for (size_t i = 0; i < regions; i++) {
-        ferry_box_copy *copy = &copies[i];
-        *copy = region_towards(ferry_packed(unpacks ? dst : src, shape), side,
+        ferry_box_transfer *copy = &copies[i];
+        *copy = region_towards(ferry_pitched_packed(unpacks ? dst : src, shape), side,
                                i < regions / 2 ? i : i + 1, unpacks);
         *(unpacks ? &copy->src : &copy->dst) =
-            ferry_packed((unpacks ? src : dst) + offset, copy->extent);
+            ferry_pitched_packed((unpacks ? src : dst) + offset, copy->extent);
         copy_by_rows(expected + (unpacks ? 0 : offset),
                      (const double *)values + (unpacks ? offset : 0), copy);
         offset += copy->extent.size[0] * copy->extent.size[1] * copy->extent.size[2];

@@ -12,7 +12,7 @@ static int number_of(const bench_call *call, copy_memory memory) {
 
 void copy_flat_openmp(bench_call *call) {
     const copy_problem *p = call->problem;
-    const ferry_box_copy *copy = p->copies;
+    const ferry_box_transfer *copy = p->copies;
     if (omp_target_memcpy(copy->dst.data, copy->src.data, copy->extent.size[0] * copy->elem_size, 0,
                           0, number_of(call, p->to), number_of(call, p->from)) != 0) {
         bench_fail("omp_target_memcpy failed");
@@ -33,7 +33,7 @@ static rect rect_of(const ferry_pitched *array, const ferry_extent *extent) {
 
 void copy_rect_openmp(bench_call *call) {
     const copy_problem *p = call->problem;
-    for (const ferry_box_copy *copy = p->copies; copy < p->copies + p->count; copy++) {
+    for (const ferry_box_transfer *copy = p->copies; copy < p->copies + p->count; copy++) {
         const size_t volume[] = {copy->extent.size[2], copy->extent.size[1], copy->extent.size[0]};
         rect dst = rect_of(&copy->dst, &copy->extent);
         rect src = rect_of(&copy->src, &copy->extent);
@@ -47,7 +47,7 @@ void copy_rect_openmp(bench_call *call) {
 
 void copy_rows_on_host(bench_call *call) {
     const copy_problem *p = call->problem;
-    for (const ferry_box_copy *copy = p->copies; copy < p->copies + p->count; copy++) {
+    for (const ferry_box_transfer *copy = p->copies; copy < p->copies + p->count; copy++) {
         copy_by_rows(copy->dst.data, copy->src.data, copy);
     }
 }

@@ -43,7 +43,7 @@ static void run_transposed(bench_session *session, const bench_case *self) {
     bench_copy(session, ready, expected, bytes);
     void *dst = bench_device_array(session, bytes, 1);
 
-    const ferry_box_copy flat = {{.data = dst}, {.data = ready}, {{bytes, 1, 1}}, 1};
+    const ferry_box_transfer flat = {{.data = dst}, {.data = ready}, {{bytes, 1, 1}}, 1};
     const transposed_problem problem = {
         {&flat, 1, copy_on_device, copy_on_device}, dst, in.device, side, elem_size};
     const bench_comparison comparison = {

@@ -28,7 +28,7 @@ DEVICE_TEST(a_result_reaches_any_memory_in_queue_order) {
         expect_ok(ferry_reduce(queue, &out[2], in, 0, FERRY_PRODUCT));
         expect_ok(ferry_argmax(queue, &out[3], NULL, in, CELLS));
         let_others_run();
-        if (!ferry_check_is_on()) { /* which would refuse this race */
+        if (!ferry_checking_is_on()) { /* which would refuse this race */
             expect_contents(observer, out, guards, sizeof guards);
         }
         open_gate(held);

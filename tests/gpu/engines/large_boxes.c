@@ -12,12 +12,12 @@ STREAM_TEST(pitches_and_origins_reach_beyond_4_gib) {
         test_case("%s memory", memory_kind_name(kind));
         const char *values = random_bytes(12);
         char *small = place(queue, kind, values, 12);
-        expect_ok(ferry_copy_box(queue, spread, ferry_packed(small, extent), extent, 1));
+        expect_ok(ferry_copy_box(queue, spread, ferry_pitched_packed(small, extent), extent, 1));
         expect_contents(queue, array + far + 10, values + 9, 3);
 
         expect_ok(ferry_fill_box(queue, ferry_pitched_at(spread, 1, 0, 0), "x",
                                  ferry_extent_3d(1, 2, 2), 1));
-        const ferry_box_copy back[] = {
+        const ferry_box_transfer back[] = {
             {ferry_pitched_2d(small, 2), ferry_pitched_2d(array, far), ferry_extent_2d(2, 2), 1},
             {ferry_pitched_2d(small + 4, 2), ferry_pitched_at(spread, 0, 0, 1),
              ferry_extent_2d(2, 2), 1}};

@@ -9,7 +9,7 @@ DEVICE_TEST(a_box_picks_a_face_out_of_a_cube) {
         values[i] = i;
     }
     ferry_pitched cube =
-        ferry_packed(upload(queue, values, sizeof values), ferry_extent_3d(4, 4, 4));
+        ferry_pitched_packed(upload(queue, values, sizeof values), ferry_extent_3d(4, 4, 4));
     int *face = device_zeros(queue, 12 * sizeof *face);
     expect_ok(ferry_copy_box(queue, ferry_pitched_3d(face, 1, 4), ferry_pitched_at(cube, 3, 0, 0),
                              ferry_extent_3d(1, 3, 3), sizeof *face));
@@ -18,7 +18,7 @@ DEVICE_TEST(a_box_picks_a_face_out_of_a_cube) {
 
 static void expect_random_copies_work(ferry_queue *queue, mirrored dst, mirrored src, int rounds) {
     for (int round = 0; round < rounds; round++) {
-        ferry_box_copy copy = random_copy(dst.actual, src.actual);
+        ferry_box_transfer copy = random_copy(dst.actual, src.actual);
         expect_ok(copy_one(queue, copy));
         copy_in_mirrors(copy, dst, src);
         expect_mirrored(queue, dst);
@@ -66,7 +66,7 @@ OFFLOAD_TEST(omp_target_memcpy_rect_agrees) {
     mirrored dst = mirrored_array(queue, MEMORY_PAGEABLE, ROOM_FOR_A_BOX);
     char *src = upload(queue, random_bytes(ROOM_FOR_A_BOX), ROOM_FOR_A_BOX);
     for (int round = 0; round < 100; round++) {
-        ferry_box_copy copy = random_copy(dst.actual, src);
+        ferry_box_transfer copy = random_copy(dst.actual, src);
         const size_t volume[] = {copy.extent.size[2], copy.extent.size[1], copy.extent.size[0]};
         size_t origins[2][3];
         size_t shapes[2][3];
@@ -99,8 +99,8 @@ DEVICE_TEST(large_boxes_go_between_all_kinds_of_memory) {
         test_case("case %zu", i);
         mirrored dst = arrays[0][i % MEMORY_KINDS];
         mirrored src = arrays[1][i / MEMORY_KINDS % MEMORY_KINDS];
-        ferry_box_copy copy = {.extent = shapes[i / MEMORY_KINDS / MEMORY_KINDS].extent,
-                               .elem_size = shapes[i / MEMORY_KINDS / MEMORY_KINDS].elem_size};
+        ferry_box_transfer copy = {.extent = shapes[i / MEMORY_KINDS / MEMORY_KINDS].extent,
+                                   .elem_size = shapes[i / MEMORY_KINDS / MEMORY_KINDS].elem_size};
         copy.dst = random_place(dst.actual, copy.extent);
         copy.src = random_place(src.actual, copy.extent);
         copy.dst.origin[2] = copy.src.origin[2] = 0;
@@ -119,9 +119,10 @@ DEVICE_TEST(a_huge_box_with_ragged_edges_keeps_to_them) {
     mirrored host = mirrored_array(queue, MEMORY_PAGEABLE, (size_t)4096 * 4200);
     mirrored one = mirrored_array(queue, MEMORY_DEVICE, host.bytes);
     mirrored other = mirrored_array(queue, MEMORY_DEVICE, host.bytes);
-    ferry_box_copy copy = {ferry_pitched_at(ferry_packed(other.actual, shape), 19, 1, 0),
-                           ferry_pitched_at(ferry_packed(one.actual, shape), 3, 0, 0),
-                           ferry_extent_2d(4067, 4198), 1};
+    ferry_box_transfer copy = {
+        ferry_pitched_at(ferry_pitched_packed(other.actual, shape), 19, 1, 0),
+        ferry_pitched_at(ferry_pitched_packed(one.actual, shape), 3, 0, 0),
+        ferry_extent_2d(4067, 4198), 1};
     expect_ok(copy_one(queue, copy));
     copy_in_mirrors(copy, other, one);
     expect_mirrored(queue, other);
@@ -134,8 +135,8 @@ DEVICE_TEST(a_huge_box_with_ragged_edges_keeps_to_them) {
 DEVICE_TEST(a_box_works_under_a_low_group_limit) {
     mirrored dst = mirrored_array(queue, MEMORY_DEVICE, 50000);
     mirrored src = mirrored_array(queue, MEMORY_DEVICE, 50000);
-    const ferry_box_copy copy = {ferry_pitched_2d(dst.actual, 101),
-                                 ferry_pitched_2d(src.actual, 99), ferry_extent_2d(97, 400), 1};
+    const ferry_box_transfer copy = {ferry_pitched_2d(dst.actual, 101),
+                                     ferry_pitched_2d(src.actual, 99), ferry_extent_2d(97, 400), 1};
     lower_group_limit(device, 2);
     expect_ok(copy_one(queue, copy));
     copy_in_mirrors(copy, dst, src);
@@ -150,9 +151,9 @@ DEVICE_TEST(a_box_takes_its_description_at_the_call_and_its_data_in_queue_order)
     const char *late = random_bytes(BYTES);
     gate *held = close_gate(queue);
     for (size_t half = 0; half < 2; half++) {
-        ferry_box_copy copy = {ferry_pitched_2d(middle + 512 * half, 1024),
-                               ferry_pitched_2d(src + 512 * half, 1024), ferry_extent_2d(512, 1024),
-                               1};
+        ferry_box_transfer copy = {ferry_pitched_2d(middle + 512 * half, 1024),
+                                   ferry_pitched_2d(src + 512 * half, 1024),
+                                   ferry_extent_2d(512, 1024), 1};
         expect_ok(ferry_copy_boxes(queue, &copy, 1));
         copy.src = copy.dst;
         copy.dst.data = dst + 512 * half;
@@ -180,8 +181,10 @@ DEVICE_TEST(pitched_arrays_have_aligned_rows_and_take_boxes) {
         size_t bytes = cases[i].nx * 15 * elem_size;
         char *values = random_bytes(bytes);
         char *back = host_zeros(bytes);
-        expect_ok(ferry_copy_box(queue, array, ferry_packed(values, shape), shape, elem_size));
-        expect_ok(ferry_copy_box(queue, ferry_packed(back, shape), array, shape, elem_size));
+        expect_ok(
+            ferry_copy_box(queue, array, ferry_pitched_packed(values, shape), shape, elem_size));
+        expect_ok(
+            ferry_copy_box(queue, ferry_pitched_packed(back, shape), array, shape, elem_size));
         expect_error(
             ferry_fill_box(queue, ferry_pitched_at(array, 0, 0, 1), values, shape, elem_size),
             FERRY_ERR_BOUNDS, "dst");

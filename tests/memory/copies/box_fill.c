@@ -19,7 +19,7 @@ DEVICE_TEST(random_boxes_are_filled_in_any_memory) {
         mirrored array = mirrored_array(queue, kind, ROOM_FOR_A_BOX);
         for (int round = 0; round < 300; round++) {
             test_case("round %d in %s memory", round, memory_kind_name(kind));
-            ferry_box_copy box = random_copy(array.actual, array.actual);
+            ferry_box_transfer box = random_copy(array.actual, array.actual);
             char *value = random_bytes(box.elem_size);
             if (round % 4 == 0) {
                 memset(value, value[0], box.elem_size);
@@ -51,9 +51,9 @@ DEVICE_TEST(two_queues_write_interleaved_boxes_at_once) {
             test_case("round %zu in %s memory", round, memory_kind_name(kind));
             gate *held[] = {close_gate(queues[0]), close_gate(queues[1])};
             for (size_t x = 0; x < PITCH; x++) {
-                const ferry_box_copy column = {ferry_pitched_2d(array.actual + x, PITCH),
-                                               ferry_pitched_2d(src.actual + round, PITCH),
-                                               ferry_extent_2d(1, ROWS), 1};
+                const ferry_box_transfer column = {ferry_pitched_2d(array.actual + x, PITCH),
+                                                   ferry_pitched_2d(src.actual + round, PITCH),
+                                                   ferry_extent_2d(1, ROWS), 1};
                 if (round % 2) {
                     expect_ok(copy_one(queues[x % 2], column));
                     copy_in_mirrors(column, array, src);

@@ -4,10 +4,10 @@
 DEVICE_TEST(empty_boxes_succeed_whatever_else_they_say) {
     const ferry_pitched nowhere = {0};
     for (size_t dim = 0; dim < 4; dim++) {
-        ferry_box_copy copy = {nowhere, nowhere, ferry_extent_3d(5, 5, 5), 4};
+        ferry_box_transfer copy = {nowhere, nowhere, ferry_extent_3d(5, 5, 5), 4};
         *(dim < 3 ? &copy.extent.size[dim] : &copy.elem_size) = 0;
         expect_ok(copy_one(queue, copy));
-        expect_ok(ferry_copy_boxes(queue, (ferry_box_copy[]){copy, copy}, 2));
+        expect_ok(ferry_copy_boxes(queue, (ferry_box_transfer[]){copy, copy}, 2));
         expect_ok(ferry_fill_box(queue, nowhere, NULL, copy.extent, copy.elem_size));
     }
     expect_ok(ferry_copy_boxes(queue, NULL, 0));
@@ -36,9 +36,9 @@ DEVICE_TEST(a_bad_box_is_refused_on_either_side_and_nothing_is_written) {
     const ferry_extent extent = ferry_extent_3d(3, 3, 3);
     mirrored cube = mirrored_array(queue, MEMORY_DEVICE, 64 * sizeof(int));
     mirrored host = mirrored_array(queue, MEMORY_PAGEABLE, 64 * sizeof(int));
-    const ferry_pitched good = ferry_packed(host.actual, extent);
-    const ferry_box_copy first = {ferry_pitched_2d(host.actual + 200, 0),
-                                  ferry_pitched_2d(cube.actual, 0), ferry_extent_1d(8), 1};
+    const ferry_pitched good = ferry_pitched_packed(host.actual, extent);
+    const ferry_box_transfer first = {ferry_pitched_2d(host.actual + 200, 0),
+                                      ferry_pitched_2d(cube.actual, 0), ferry_extent_1d(8), 1};
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
         test_case("case %zu", i);
         ferry_pitched array = ferry_pitched_3d(cube.actual, bad[i].row_pitch, bad[i].plane_pitch);
@@ -47,7 +47,7 @@ DEVICE_TEST(a_bad_box_is_refused_on_either_side_and_nothing_is_written) {
                      "dst", bad[i].word);
         expect_error(ferry_fill_box(queue, array, "abc", extent, 4), bad[i].status,
                      "ferry_fill_box", "dst", bad[i].word);
-        const ferry_box_copy both[] = {first, {good, array, extent, 4}};
+        const ferry_box_transfer both[] = {first, {good, array, extent, 4}};
         expect_error(ferry_copy_boxes(queue, both, 2), bad[i].status, "ferry_copy_boxes",
                      "copies[1].src", bad[i].word);
     }
@@ -57,21 +57,21 @@ DEVICE_TEST(a_bad_box_is_refused_on_either_side_and_nothing_is_written) {
 
 DEVICE_TEST(box_calls_refuse_null) {
     const ferry_extent one = ferry_extent_1d(1);
-    const ferry_pitched array = ferry_packed(device_zeros(queue, 8), one);
+    const ferry_pitched array = ferry_pitched_packed(device_zeros(queue, 8), one);
     const ferry_pitched null = ferry_pitched_at(ferry_pitched_2d(NULL, 9), 1, 1, 0);
     expect_error(ferry_copy_box(NULL, array, array, one, 1), FERRY_ERR_ARGUMENT, "queue");
     expect_error(ferry_copy_box(queue, null, array, one, 1), FERRY_ERR_ARGUMENT, "dst", "NULL");
     expect_error(ferry_copy_box(queue, array, null, one, 1), FERRY_ERR_ARGUMENT, "src", "NULL");
     expect_error(ferry_copy_boxes(NULL, NULL, 0), FERRY_ERR_ARGUMENT, "queue");
     expect_error(ferry_copy_boxes(queue, NULL, 1), FERRY_ERR_ARGUMENT, "copies");
-    expect_error(ferry_copy_boxes(queue, &(ferry_box_copy){0}, SIZE_MAX), FERRY_ERR_ARGUMENT,
+    expect_error(ferry_copy_boxes(queue, &(ferry_box_transfer){0}, SIZE_MAX), FERRY_ERR_ARGUMENT,
                  "count");
     expect_error(ferry_fill_box(NULL, array, "", one, 1), FERRY_ERR_ARGUMENT, "queue");
     expect_error(ferry_fill_box(queue, array, NULL, one, 1), FERRY_ERR_ARGUMENT, "value");
 }
 
 OFFLOAD_TEST(a_list_of_copies_in_device_memory_is_refused) {
-    expect_error(ferry_copy_boxes(queue, device_zeros(queue, sizeof(ferry_box_copy)), 1),
+    expect_error(ferry_copy_boxes(queue, device_zeros(queue, sizeof(ferry_box_transfer)), 1),
                  FERRY_ERR_ARGUMENT, "copies", "host");
 }
 
@@ -79,7 +79,7 @@ enum { WRITTEN = 16 };
 
 /* Adds `mark` to each byte of a box, in `marks`, which stands for the array at `base`. */
 static void mark_box(unsigned char *marks, const char *base, ferry_pitched array,
-                     const ferry_box_copy *copy, unsigned char mark) {
+                     const ferry_box_transfer *copy, unsigned char mark) {
     for (size_t row = 0; row < copy->extent.size[1] * copy->extent.size[2]; row++) {
         const char *begin =
             row_of(array, row % copy->extent.size[1], row / copy->extent.size[1], copy->elem_size);
@@ -89,7 +89,7 @@ static void mark_box(unsigned char *marks, const char *base, ferry_pitched array
     }
 }
 
-static bool is_onto_itself(const ferry_box_copy *copy) {
+static bool is_onto_itself(const ferry_box_transfer *copy) {
     size_t y = copy->extent.size[1] - 1;
     size_t z = copy->extent.size[2] - 1;
     size_t size = copy->elem_size;
@@ -111,10 +111,10 @@ DEVICE_TEST(boxes_of_one_array_are_refused_only_if_a_written_byte_is_shared) {
     for (int round = 0; round < ROUNDS; round++) {
         test_case("round %d", round);
         unsigned char marks[BYTES] = {0};
-        ferry_box_copy copies[3];
+        ferry_box_transfer copies[3];
         size_t count = 1 + random_below(3);
         const ferry_pitched common = sparse_place(array.actual, NULL);
-        for (ferry_box_copy *copy = copies; copy < copies + count; copy++) {
+        for (ferry_box_transfer *copy = copies; copy < copies + count; copy++) {
             for (size_t dim = 0; dim < 3; dim++) {
                 copy->extent.size[dim] = 1 + random_below(3);
             }

@@ -31,7 +31,7 @@ static inline char *row_of(ferry_pitched array, size_t y, size_t z, size_t elem_
                                     elem_size;
 }
 
-static inline void copy_in_mirrors(ferry_box_copy copy, mirrored dst, mirrored src) {
+static inline void copy_in_mirrors(ferry_box_transfer copy, mirrored dst, mirrored src) {
     for (size_t z = 0; z < copy.extent.size[2]; z++) {
         for (size_t y = 0; y < copy.extent.size[1]; y++) {
             memmove(row_of(in_mirror(copy.dst, dst), y, z, copy.elem_size),
@@ -41,7 +41,7 @@ static inline void copy_in_mirrors(ferry_box_copy copy, mirrored dst, mirrored s
     }
 }
 
-static inline ferry_status copy_one(ferry_queue *queue, ferry_box_copy copy) {
+static inline ferry_status copy_one(ferry_queue *queue, ferry_box_transfer copy) {
     return ferry_copy_box(queue, copy.dst, copy.src, copy.extent, copy.elem_size);
 }
 
@@ -78,8 +78,8 @@ static inline ferry_pitched random_place(char *room, ferry_extent extent) {
     return array;
 }
 
-static inline ferry_box_copy random_copy(char *dst_room, char *src_room) {
-    ferry_box_copy copy = {.extent = random_extent()};
+static inline ferry_box_transfer random_copy(char *dst_room, char *src_room) {
+    ferry_box_transfer copy = {.extent = random_extent()};
     copy.elem_size = random_elem_size();
     copy.dst = random_place(dst_room, copy.extent);
     copy.src = random_place(src_room, copy.extent);

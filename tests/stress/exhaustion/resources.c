@@ -32,7 +32,7 @@ long resources_held(void) {
 
 bool resources_fall_to(long limit) {
     /* The checking mode's history has 1,024 lists, which fill slowly and keep queues' records. */
-    limit += ferry_check_is_on() ? 3 * 1024 : 0;
+    limit += ferry_checking_is_on() ? 3 * 1024 : 0;
     for (int look = 0; look < 5000 && held > limit; look++) {
         sleep_milliseconds(1);
     }

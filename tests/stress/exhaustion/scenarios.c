@@ -57,11 +57,11 @@ static ferry_status move_boxes(holdings *held) {
     const ferry_extent half = ferry_extent_2d(SIDE / 2, SIDE);
     const uint32_t mark = 7;
     reset_host_arrays();
-    ferry_pitched host = ferry_packed(first, whole);
+    ferry_pitched host = ferry_pitched_packed(first, whole);
     ferry_pitched there = ferry_alloc_pitched(queue, whole, sizeof mark);
     TRY_MAKING(held->arrays[0], there.data);
     TRY_MAKING(held->arrays[1], ferry_alloc(queue, CELLS, sizeof mark));
-    const ferry_box_copy swapped[] = {
+    const ferry_box_transfer swapped[] = {
         {there, ferry_pitched_at(host, SIDE / 2, 0, 0), half, sizeof mark},
         {ferry_pitched_at(there, SIDE / 2, 0, 0), host, half, sizeof mark}};
     TRY(ferry_copy_boxes(queue, swapped, COUNT_OF(swapped)));

@@ -34,8 +34,8 @@ void model_matrix(operands on) {
 }
 
 /* Two boxes that interleave, one and two cells wide. */
-static ferry_box_copy box_of(operands on, size_t which) {
-    return (ferry_box_copy){
+static ferry_box_transfer box_of(operands on, size_t which) {
+    return (ferry_box_transfer){
         ferry_pitched_at(ferry_pitched_3d(on.to, TO_LD, TO_PLANE), 2 * which, 0, 0),
         ferry_pitched_at(ferry_pitched_3d(on.from, FROM_LD, FROM_PLANE), which, 0, 0),
         ferry_extent_3d(1 + which, ROWS, on.count / TO_PLANE), sizeof *on.to};
@@ -52,7 +52,7 @@ static size_t volume_of(ferry_extent box) {
 }
 
 ferry_status enqueue_boxes(ferry_queue *queue, operands on) {
-    const ferry_box_copy boxes[] = {box_of(on, 0), box_of(on, 1)};
+    const ferry_box_transfer boxes[] = {box_of(on, 0), box_of(on, 1)};
     return on.value % 2 == 0
                ? ferry_copy_box(queue, boxes->dst, boxes->src, boxes->extent, boxes->elem_size)
                : ferry_copy_boxes(queue, boxes, COUNT_OF(boxes));
@@ -60,7 +60,7 @@ ferry_status enqueue_boxes(ferry_queue *queue, operands on) {
 
 void model_boxes(operands on) {
     for (size_t which = 0; which <= on.value % 2; which++) {
-        ferry_box_copy box = box_of(on, which);
+        ferry_box_transfer box = box_of(on, which);
         for (size_t i = 0; i < volume_of(box.extent); i++) {
             *cell_in(box.dst, box.extent, i) = *cell_in(box.src, box.extent, i);
         }
@@ -68,12 +68,12 @@ void model_boxes(operands on) {
 }
 
 ferry_status enqueue_box_fill(ferry_queue *queue, operands on) {
-    ferry_box_copy box = box_of(on, 0);
+    ferry_box_transfer box = box_of(on, 0);
     return ferry_fill_box(queue, box.dst, &on.value, box.extent, sizeof on.value);
 }
 
 void model_box_fill(operands on) {
-    ferry_box_copy box = box_of(on, 0);
+    ferry_box_transfer box = box_of(on, 0);
     for (size_t i = 0; i < volume_of(box.extent); i++) {
         *cell_in(box.dst, box.extent, i) = on.value;
     }

@@ -7,13 +7,13 @@
 /* Of 4 MiB, which is several chunks. */
 enum { PITCH = 80, RUN = 64, ROWS = 65536, ARRAY_BYTES = PITCH * ROWS };
 
-static ferry_box_copy narrow_block(mirrored dst, mirrored src, size_t rows) {
-    return (ferry_box_copy){ferry_pitched_2d(dst.actual, PITCH),
-                            ferry_pitched_2d(src.actual, PITCH), ferry_extent_2d(RUN, rows), 1};
+static ferry_box_transfer narrow_block(mirrored dst, mirrored src, size_t rows) {
+    return (ferry_box_transfer){ferry_pitched_2d(dst.actual, PITCH),
+                                ferry_pitched_2d(src.actual, PITCH), ferry_extent_2d(RUN, rows), 1};
 }
 
 static void expect_block_arrives(ferry_queue *queue, mirrored dst, mirrored src, size_t rows) {
-    ferry_box_copy copy = narrow_block(dst, src, rows);
+    ferry_box_transfer copy = narrow_block(dst, src, rows);
     expect_ok(copy_one(queue, copy));
     copy_in_mirrors(copy, dst, src);
     expect_mirrored(queue, dst);
@@ -25,16 +25,16 @@ STREAM_TEST(the_shape_chooses_between_the_copy_engine_and_a_kernel) {
     const ferry_extent cube = ferry_extent_3d(8, 8, 8);
     expect_ok(ferry_fill_box(queue, ferry_pitched_3d(on_gpu, 9, 99), "", cube, 1)); /* loads them */
     watch_driver();
-    expect_ok(
-        ferry_copy_box(queue, ferry_packed(on_gpu, cube), ferry_packed(pinned, cube), cube, 4));
+    expect_ok(ferry_copy_box(queue, ferry_pitched_packed(on_gpu, cube),
+                             ferry_pitched_packed(pinned, cube), cube, 4));
     expect_own_calls("cuMemcpy", 1);
     expect_ok(ferry_copy_matrix(queue, on_gpu, 9000, pinned, 9001, 8192, 4, 1, 0));
     expect_own_calls("cuLaunchKernel", 0);
 
     watch_driver();
     expect_ok(ferry_copy_matrix(queue, on_gpu, 20, on_gpu + 40, 20, 10, 99, 4, 0));
-    expect_ok(ferry_copy_box(queue, ferry_pitched_3d(on_gpu, 9, 99), ferry_packed(pinned, cube),
-                             cube, 4));
+    expect_ok(ferry_copy_box(queue, ferry_pitched_3d(on_gpu, 9, 99),
+                             ferry_pitched_packed(pinned, cube), cube, 4));
     expect_ok(ferry_fill_box(queue, ferry_pitched_3d(on_gpu, 9, 99), "abc", cube, 4));
     expect_own_calls("cuLaunchKernel", 3);
     expect_calls("cuMemcpy", 0);
@@ -44,7 +44,7 @@ STREAM_TEST(the_shape_chooses_between_the_copy_engine_and_a_kernel) {
 STREAM_TEST(thirty_two_boxes_are_one_launch) {
     mirrored dst = mirrored_array(queue, MEMORY_PINNED, (size_t)33 * ROOM_FOR_A_BOX);
     mirrored src = mirrored_array(queue, MEMORY_DEVICE, ROOM_FOR_A_BOX);
-    ferry_box_copy copies[33];
+    ferry_box_transfer copies[33];
     for (size_t i = 0; i < COUNT_OF(copies); i++) {
         copies[i] = random_copy(dst.actual + i * ROOM_FOR_A_BOX, src.actual);
         copy_in_mirrors(copies[i], dst, src);
