@@ -5,7 +5,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/FerryPkgConfig.cmake")
 
 set(FERRY_PACKAGE_DIR "${CMAKE_INSTALL_LIBDIR}/cmake/ferry")
 configure_file("${CMAKE_CURRENT_LIST_DIR}/ferry-config.cmake.in" ferry-config.cmake @ONLY)
-write_basic_package_version_file(ferry-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(ferry-config-version.cmake COMPATIBILITY AnyNewerVersion)
 
 install(TARGETS ferry EXPORT ferry-targets COMPONENT library)
 install(DIRECTORY include/ferry TYPE INCLUDE COMPONENT library)

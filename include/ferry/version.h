@@ -6,8 +6,11 @@
 
 #include <ferry/detail/base.h>
 
+/** The first number of the headers' version. */
 #define FERRY_VERSION_MAJOR 0
+/** The second. */
 #define FERRY_VERSION_MINOR 1
+/** The third. */
 #define FERRY_VERSION_PATCH 0
 
 /** Whether the headers are of that version or a later one. It works in `#if`. */
