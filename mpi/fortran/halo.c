@@ -113,6 +113,13 @@ static ferry_pitched centred(ferry_fortran_call *call, const ferry_halo *halo, c
         size_t extent = extent_of(array, dim);
         size_t inner = halo->block.interior.size[dim];
         size_t least = inner + (2 * halo->block.depth[dim]);
+        /* Taking the rest for a margin would exchange only the middle one of an array's levels. */
+        if (least == 1 && extent > 1) {
+            ferry_fortran_refuse(call,
+                                 "%s has %zu elements in dimension %d, but the plan has one; add "
+                                 "them to its interior, with a depth of 0, or pass one of them",
+                                 name, extent, dim + 1);
+        }
         if (extent < least || (extent - inner) % 2 != 0) {
             ferry_fortran_refuse(call,
                                  "%s has %zu elements in dimension %d; give it the interior's %zu, "

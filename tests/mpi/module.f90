@@ -99,7 +99,7 @@ contains
     end subroutine
 
     subroutine exchanges_ordinary_memory()
-        integer :: line(-1:5), below, above
+        integer :: line(-1:5), levels(-1:5, 3), below, above
         type(ferry_halo) :: halo
 
         below = modulo(rank - 1, ranks)
@@ -110,6 +110,8 @@ contains
         call ok(ferry_halo_exchange(queue, halo, line))
         call expect(all(line == [10*below + [2, 3], 10*rank + [1, 2, 3], 10*above + [1, 2]]), &
                     "a line")
+        levels = 0
+        call refused(ferry_halo_exchange(queue, halo, levels), "dimension 2, but the plan has one")
         call ok(ferry_halo_destroy(queue, halo))
     end subroutine
 
