@@ -4,7 +4,7 @@
 void c_layouts(int64_t values[13]);
 
 void c_layouts(int64_t values[13]) {
-    const int64_t known[] = {FERRY_ERR_LEAK,
+    const int64_t known[] = {FERRY_ERR_MPI,
                              FERRY_ERR_NO_DEVICE,
                              FERRY_DEVICE_GPU,
                              FERRY_QUEUE_BLOCKING,

@@ -30,7 +30,7 @@ contains
         type(ferry_detail_device_properties) :: described
 
         call c_layouts(values)
-        call expect(all(values(:9) == [FERRY_ERR_LEAK, FERRY_ERR_NO_DEVICE, FERRY_DEVICE_GPU, &
+        call expect(all(values(:9) == [FERRY_ERR_MPI, FERRY_ERR_NO_DEVICE, FERRY_DEVICE_GPU, &
                                        FERRY_QUEUE_BLOCKING, FERRY_QUEUE_STREAM_ENGINE, &
                                        FERRY_ENGINE_STREAM, FERRY_WAIT_SLEEP, FERRY_MEMORY_FREED, &
                                        FERRY_MAX]), "the constants")
