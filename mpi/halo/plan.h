@@ -12,7 +12,7 @@
 #include <ferry/event.h>
 
 /* The directions number the 3 x 3 x 3 blocks around a rank's own, with dimension 0 fastest. */
-enum { ferry_halo_directions = 27, ferry_halo_centre = 13, ferry_halo_faces = 6 };
+enum { ferry_halo_directions = 27, ferry_halo_faces = 6 };
 
 /* -1, 0 or 1. */
 static inline int ferry_halo_step(int direction, int dim) {
