@@ -116,15 +116,35 @@ FERRY_DETAIL_INLINE void move_on_groups(ferry_item it, move_job job) {
 }
 FERRY_DETAIL_GROUP_KERNEL(move_threads, move_on_groups, move_job);
 
-FERRY_DETAIL_INLINE void move_span(move_job job, size_t begin, size_t end, size_t elem_size) {
+/* The last two arguments are constants, so that the loop tests nothing but the index. */
+FERRY_DETAIL_INLINE bool move_each(move_job job, size_t begin, size_t end, size_t elem_size,
+                                   uint32_t index_bytes, bool scatters) {
+    bool has_strays = false;
+    job.index_bytes = index_bytes;
+#pragma unroll 4
     for (size_t i = begin; i < end; i++) {
         size_t index = index_at(job, i);
-        if (index < job.limit) {
-            __builtin_memcpy(job.out + (job.scatters ? index : i) * elem_size,
-                             job.in + (job.scatters ? i : index) * elem_size, elem_size);
-        } else if (is_stray(job, index)) {
-            ferry_detail_raise(job.index_alarm);
+        if (__builtin_expect(index < job.limit, true)) {
+            __builtin_memcpy(job.out + (scatters ? index : i) * elem_size,
+                             job.in + (scatters ? i : index) * elem_size, elem_size);
+        } else {
+            has_strays |= is_stray(job, index);
         }
+    }
+    return has_strays;
+}
+
+FERRY_DETAIL_INLINE bool move_by_index(move_job job, size_t begin, size_t end, size_t elem_size,
+                                       uint32_t index_bytes) {
+    return job.scatters ? move_each(job, begin, end, elem_size, index_bytes, true)
+                        : move_each(job, begin, end, elem_size, index_bytes, false);
+}
+
+FERRY_DETAIL_INLINE void move_span(move_job job, size_t begin, size_t end, size_t elem_size) {
+    if (job.index_bytes == sizeof(uint32_t)
+            ? move_by_index(job, begin, end, elem_size, sizeof(uint32_t))
+            : move_by_index(job, begin, end, elem_size, sizeof(uint64_t))) {
+        ferry_detail_raise(job.index_alarm);
     }
 }
 
