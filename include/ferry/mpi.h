@@ -24,8 +24,8 @@
 /** Like ferry_device_find(), but the ranks of a node take its devices of that kind in turn.
  *
  * The ranks of @p comm on a node with two GPUs get gpu:0, gpu:1, gpu:0 and so on. A name with a
- * number, here or in $FERRY_DEVICE, is taken as it is. Collective, and blocks. Returns NULL if
- * ferry_device_find() fails on any rank.
+ * number, here or in $FERRY_DEVICE, is taken as it is; of a ferry_device_make_default() only the
+ * kind counts. Collective, and blocks. Returns NULL if ferry_device_find() fails on any rank.
  */
 FERRY_DETAIL_API ferry_device *ferry_mpi_device_find(MPI_Comm comm, const char *name);
 
@@ -99,7 +99,8 @@ FERRY_DETAIL_API ferry_status ferry_halo_begin(ferry_queue *queue, ferry_halo *h
  *
  * Fails with FERRY_ERR_ARGUMENT without a begin, for a NULL or another device's queue, or if a
  * neighbour has destroyed its plan. It also returns any failure of the work before the begin, here
- * or on a neighbour. Then it unpacks nothing, and the exchange is over.
+ * or on a neighbour; a rank that does not block leaves that to its next wait. Then it unpacks
+ * nothing, and the exchange is over.
  */
 FERRY_DETAIL_API ferry_status ferry_halo_end(ferry_queue *queue, ferry_halo *halo);
 
@@ -125,8 +126,9 @@ FERRY_DETAIL_API ferry_status ferry_halo_destroy(ferry_queue *queue, ferry_halo 
  *
  * These are collective. They wait like ferry_queue_wait(), and return its failure on all ranks.
  * Every rank gets the same bits: at once in host memory, and in queue order in device memory.
- * They fail with FERRY_ERR_ARGUMENT for a NULL or for ranks that differ in n, op or type, and
- * with FERRY_ERR_BOUNDS for a range that leaves its allocation. Then they write nothing.
+ * They fail with FERRY_ERR_ARGUMENT for a NULL or for ranks of an all-reduce that differ in n, op
+ * or type, and with FERRY_ERR_BOUNDS for a range that leaves its allocation. Then they write
+ * nothing.
  */
 
 /** Combines the @p n elements of @p in with those of the other ranks, each by itself, into @p out.

@@ -72,6 +72,14 @@ if(NOT FERRY_SANITIZE)
                      "-DCOMPILER=${CMAKE_C_COMPILER}" "-DMPIFORT=${fortran_wrapper}"
                      "-DFORTRAN_COMPILER=${CMAKE_Fortran_COMPILER}"
                      -P "${CMAKE_CURRENT_SOURCE_DIR}/use-installed.cmake")
+    foreach(standard IN ITEMS c23 c++17)
+        string(REGEX REPLACE "[0-9]" "" language ${standard})
+        add_test(NAME toolchain.headers.mpi_${standard}
+                 COMMAND "${CMAKE_C_COMPILER}" -std=${standard} -fsyntax-only -DOMPI_SKIP_MPICXX
+                         -Wall -Wextra -Wpedantic -Werror "-I${PROJECT_SOURCE_DIR}/include"
+                         -isystem "${MPI_C_HEADER_DIR}" -include ferry/mpi.h -x ${language} /dev/null)
+        set_tests_properties(toolchain.headers.mpi_${standard} PROPERTIES LABELS toolchain)
+    endforeach()
     add_test(NAME package.mpi_symbols
              COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" -DARCHIVE=$<TARGET_FILE:ferry-mpi>
                      -P "${PROJECT_SOURCE_DIR}/tests/package/symbols.cmake")
