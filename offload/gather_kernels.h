@@ -22,6 +22,7 @@ enum {
     move_threads = FERRY_DETAIL_GATHER_THREADS,
     move_loads = FERRY_DETAIL_GATHER_LOADS,
     move_tile = move_threads * move_loads,
+    move_ahead = FERRY_DETAIL_SCATTER_AHEAD,
     widest_word = 16
 };
 
@@ -124,6 +125,11 @@ FERRY_DETAIL_INLINE bool move_each(move_job job, size_t begin, size_t end, size_
 #pragma unroll 4
     for (size_t i = begin; i < end; i++) {
         size_t index = index_at(job, i);
+        /* A core runs ahead of loads that miss, but only a little ahead of stores. */
+        if (scatters && i + move_ahead < end) {
+            __builtin_prefetch(
+                (char *)((uintptr_t)job.out + index_at(job, i + move_ahead) * elem_size), 1);
+        }
         if (__builtin_expect(index < job.limit, true)) {
             __builtin_memcpy(job.out + (scatters ? index : i) * elem_size,
                              job.in + (scatters ? i : index) * elem_size, elem_size);

@@ -5,4 +5,7 @@
 #define FERRY_DETAIL_GATHER_THREADS 256
 #define FERRY_DETAIL_GATHER_LOADS 4
 
+/* On a CPU: how many elements ahead a scatter asks for the place of its store. */
+#define FERRY_DETAIL_SCATTER_AHEAD 32
+
 #endif
