@@ -34,7 +34,7 @@ endfunction()
 # The files as they stand, since the checkout's own history may lack the latest edits.
 function(copy_sources)
     file(GLOB parts "${CMAKE_CURRENT_LIST_DIR}/../../*")
-    list(FILTER parts EXCLUDE REGEX "/(\\.[^/]*|build[^/]*|shared)$")
+    list(FILTER parts EXCLUDE REGEX "/(\\.[^/]*|build[^/]*)$")
     file(COPY ${parts} DESTINATION "${work}/ferry")
 endfunction()
 
