@@ -80,7 +80,9 @@ static obstacle take_patiently(ferry_block **block, const ferry_block_request *r
         if (now == no_obstacle || (!pending && now <= met)) {
             return now;
         }
-        met = now > met ? now : met;
+        if (now == out_of_memory) {
+            met = out_of_memory;
+        }
         nanosleep(&nap, NULL);
         nap.tv_nsec += nap.tv_nsec < longest_nap_ns ? nap.tv_nsec : 0;
     }

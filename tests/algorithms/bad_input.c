@@ -26,7 +26,8 @@ DEVICE_TEST(a_count_above_the_capacity_fails_the_queue) {
     expect_excess(ferry_scan_exclusive_by_key, ferry_by_key_options, out, in, in, N, FERRY_SUM);
     expect_excess(ferry_segmented_reduce, ferry_segments_options, out, in, words, N, N, FERRY_SUM);
     expect_excess(ferry_select, ferry_select_options, out, result, in, flags, N);
-    expect_excess(ferry_partition, ferry_select_options, in, result, in, flags, N);
+    float *in_place = in;
+    expect_excess(ferry_partition, ferry_select_options, in_place, result, in, flags, N);
     expect_excess(ferry_unique, ferry_select_options, out, result, in, N);
     expect_excess(ferry_sum_exact, ferry_exact_options, out, in, N);
     expect_excess(ferry_gather, ferry_gather_options, out, in, words, N, N);

@@ -10,6 +10,9 @@ FERRY_SOA(points, (float, x), (int32_t, id));
 
 enum { COUNT = 1001 };
 
+/* Unlike expect_made(), it shows the analyser that the test ends there. */
+#define require_made(memory) ((memory) != NULL ? (void)0 : fail_at(TEST_SITE(#memory), "is NULL"))
+
 static inline void move_body(ferry_item it, bodies all) {
     size_t i = ferry_global_id(it, 0);
     all.x[i] += all.kind[i] * (double)all.v[i][1];
@@ -26,12 +29,14 @@ FERRY_KERNEL(reverse_points, points, points_const);
 DEVICE_TEST(columns_go_to_a_kernel_and_back_in_one_copy_each_way) {
     bodies here = bodies_alloc_pinned(queue, COUNT);
     bodies there = bodies_alloc(queue, COUNT);
+    require_made(here.memory);
     for (size_t i = 0; i < COUNT; i++) {
         bodies_set(here, i, (bodies_row){(uint8_t)i, 0.5, {{1, 2, 3}}, {-1, (float)i}});
     }
     expect_ok(bodies_copy(queue, there, here));
     expect_ok(move_body_launch(queue, ferry_range_1d(there.count), there));
     bodies back = bodies_at(host_zeros(bodies_bytes(COUNT)), COUNT);
+    require_made(back.memory);
     expect_ok(bodies_copy(queue, back, there));
     expect_ok(bodies_free(queue, here));
     expect_ok(bodies_free(queue, there));
@@ -46,6 +51,7 @@ DEVICE_TEST(columns_go_to_a_kernel_and_back_in_one_copy_each_way) {
 DEVICE_TEST(kernels_move_whole_rows_and_algorithms_take_a_column) {
     points from = points_alloc_pinned(queue, COUNT);
     points to = points_alloc(queue, COUNT);
+    require_made(from.memory);
     for (int32_t i = 0; i < COUNT; i++) {
         points_set(from, (size_t)i, (points_row){(float)i, -i});
     }

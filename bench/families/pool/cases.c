@@ -38,6 +38,9 @@ static heap *fill_heap(bench_call *call, pool_allocator allocator) {
 }
 
 static size_t slot_of_turn(const pool_problem *p, size_t turn, size_t which) {
+    if (p->live < 2) {
+        bench_fail("a turn needs two live blocks");
+    }
     size_t first = p->random[2 * turn] % p->live;
     return which == 0 ? first : (first + 1 + p->random[2 * turn + 1] % (p->live - 1)) % p->live;
 }

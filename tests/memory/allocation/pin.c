@@ -10,7 +10,7 @@ static ferry_pointer_properties query(const void *pointer) {
 }
 
 DEVICE_TEST(kernels_reach_pinned_arrays_that_share_a_page) {
-    uint32_t *both = host_zeros(2 * BYTES + sizeof *both);
+    uint32_t *both = host_zeros((2 * CELLS + 1) * sizeof *both);
     uint32_t *halves[] = {both + 1, both + 1 + CELLS};
     for (uint32_t i = 0; i < 2; i++) {
         expect_ok(ferry_pin(halves[i], CELLS, sizeof *both));

@@ -53,6 +53,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(fetch_ahead)(FERRY_DETAIL_JOB job, size
     uint32_t length = (uint32_t)ferry_detail_min_size(capacity, n - later);
 #if FERRY_DETAIL_FROM_ARRAY
     ferry_detail_warm((uintptr_t)(job.source.in + later), length * FERRY_DETAIL_MY(bytes));
+#else
+    (void)length;
 #endif
     if (FERRY_DETAIL_HAS_FLAGS) {
         ferry_detail_warm((uintptr_t)(job.plan.flags + later), length);
