@@ -1,4 +1,4 @@
-"""Extracts and runs the manual's complete programs: the C blocks that have a main().
+"""Extracts and runs the manual's complete programs: C blocks with a main(), and Fortran programs.
 
 A `console` block that comes next is the program's transcript. Each of its `$ [NAME=value...]
 ./program [argument...]` lines is run, and must succeed and print what follows it. There, line
@@ -17,7 +17,7 @@ from pathlib import Path
 
 from pages import Block, blocks, find_pages
 
-MAIN = re.compile(r"^int main\(", re.MULTILINE)
+MAINS = {"c": re.compile(r"^int main\(", re.M), "fortran": re.compile(r"^program ", re.M)}
 RUN = re.compile(r"^\$ ((?:\w+=\S* )*)\./\S+(.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 
 
@@ -29,20 +29,26 @@ class Program:
     transcript: str
 
 
+def is_complete(block: Block) -> bool:
+    return block.language in MAINS and MAINS[block.language].search(block.text) is not None
+
+
 def find_programs(root: Path) -> Iterator[Program]:
     for page in find_pages(root):
         stem = "-".join(page.relative_to(root).with_suffix("").parts).removeprefix("docs-").lower()
         found = blocks(page.read_text(encoding="utf-8"))
-        places = [i for i, b in enumerate(found) if b.language == "c" and MAIN.search(b.text)]
+        places = [i for i, b in enumerate(found) if is_complete(b)]
         for number, i in enumerate(places, 1):
             transcript = "".join(b.text for b in found[i + 1 : i + 2] if b.language == "console")
             yield Program(f"{stem}-{number}", page, found[i], transcript)
 
 
 def extract(program: Program, folder: Path) -> None:
-    """The compiler's messages then point into the page. An unchanged file is not built again."""
+    """A C compiler's messages then point into the page. An unchanged file is not built again."""
     text = f'#line {program.source.line} "{program.page}"\n{program.source.text}'
     path = folder / f"{program.name}.c"
+    if program.source.language == "fortran":
+        text, path = program.source.text, path.with_suffix(".f90")
     if not path.exists() or path.read_text(encoding="utf-8") != text:
         path.write_text(text, encoding="utf-8")
 
