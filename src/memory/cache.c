@@ -29,7 +29,7 @@ void ferry_cache_unlock(void) {
 
 static void make_idle(ferry_block *block) {
     ferry_block_seal(block);
-    ferry_rack_add(&block->pool->idle, block, !block->region.is_guarded);
+    ferry_rack_add(&block->pool->idle, block, true);
     block->pool->guarded_idle += block->region.is_guarded;
 }
 

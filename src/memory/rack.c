@@ -8,8 +8,8 @@ static size_t class_of(size_t capacity) {
 
 void ferry_rack_add(ferry_rack *rack, ferry_block *block, bool on_offer) {
     TAILQ_INSERT_TAIL(&rack->by_age, block, by_age);
-    block->is_on_offer = on_offer;
-    if (on_offer) {
+    block->is_on_offer = on_offer && !block->region.is_guarded;
+    if (block->is_on_offer) {
         /* One that was not rounded goes where a request of its size will look. */
         size_t class = class_of(ferry_rounded_capacity(block->capacity));
         LIST_INSERT_HEAD(&rack->by_size[class], block, by_size);

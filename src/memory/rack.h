@@ -11,7 +11,7 @@ typedef struct ferry_rack {
     LIST_HEAD(, ferry_block) by_size[ferry_size_classes]; /* the latest first */
 } ferry_rack;
 
-/* ferry_rack_take() does not find a block that is not `on_offer`. */
+/* ferry_rack_take() does not find a block that is guarded, or not `on_offer`. */
 void ferry_rack_add(ferry_rack *rack, ferry_block *block, bool on_offer);
 void ferry_rack_remove(ferry_rack *rack, ferry_block *block);
 

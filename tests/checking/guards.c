@@ -2,6 +2,7 @@
 #include "memory/pool/pools.h"
 #include "planted.h"
 
+#include <ferry/detail/algo/batch.h>
 #include <stdio.h>
 
 DEVICE_TEST(a_stray_write_is_blamed_on_the_kernel_that_made_it) {
@@ -95,4 +96,25 @@ DEVICE_TEST(guards_that_pass_the_budget_fail_the_allocation_while_scratch_is_cac
     expect_ok(ferry_sort(queue, keys, keys, KEYS));
     expect_null(ferry_alloc(queue, 64 * MIB, 1), FERRY_ERR_NO_MEMORY, "budget");
     expect_ok(ferry_queue_wait(queue));
+}
+
+/* Its guards count in its capacity, so scratch of that size would run over its end. */
+DEVICE_TEST(the_block_of_a_refused_clone_is_not_reused_as_scratch) {
+    enum { SOURCE_BYTES = 30 << 10, WITH_GUARDS = 32 << 10 };
+    ferry_queue *other = test_queue(device, 0);
+    ferry_pool *pool = ferry_device_pool(device);
+    void *source = device_zeros(queue, SOURCE_BYTES);
+    expect_ok(ferry_pool_trim(pool, 0));
+    expect_ok(ferry_fill(other, source, "", SOURCE_BYTES, 1));
+    expect_null(ferry_clone(queue, source, SOURCE_BYTES, 1), FERRY_ERR_RACE, "ferry_clone");
+
+    ferry_pool_statistics before;
+    ferry_pool_statistics after;
+    ferry_detail_batch batch;
+    expect_ok(ferry_pool_get_statistics(pool, &before));
+    ferry_detail_batch_begin(&batch, "scratch", queue);
+    expect_made(ferry_detail_batch_scratch(&batch, WITH_GUARDS, 1));
+    expect_ok(ferry_detail_batch_submit(&batch));
+    expect_ok(ferry_pool_get_statistics(pool, &after));
+    assert_int_equal(after.hits, before.hits);
 }
