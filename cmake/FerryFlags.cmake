@@ -1,22 +1,38 @@
 # Every flag that the library and its users are built with.
 
-# For Clang's compile and link lines alike.
-set(FERRY_OFFLOAD_FLAGS -fopenmp)
+# Each target adds devices to the program's own OpenMP, so a GPU build has only the GPU's by default.
+set(FERRY_HAVE_CPU_DEVICES OFF)
+if(FERRY_OFFLOAD AND (FERRY_CPU_DEVICES OR NOT FERRY_GPU_ARCH))
+    set(FERRY_HAVE_CPU_DEVICES ON)
+endif()
 set(cpu_triple x86_64-pc-linux-gnu)
 set(gpu_triple nvptx64-nvidia-cuda)
+set(triples "")
 if(FERRY_GPU_ARCH)
-    list(APPEND FERRY_OFFLOAD_FLAGS -fopenmp-targets=${gpu_triple},${cpu_triple}
-         -Xopenmp-target=${gpu_triple} -march=${FERRY_GPU_ARCH} -foffload-lto
-         "--cuda-path=${FERRY_CUDA_ROOT}")
-elseif(FERRY_OFFLOAD)
-    list(APPEND FERRY_OFFLOAD_FLAGS -fopenmp-targets=${cpu_triple})
+    list(APPEND triples ${gpu_triple})
+endif()
+if(FERRY_HAVE_CPU_DEVICES)
+    list(APPEND triples ${cpu_triple})
+endif()
+list(JOIN triples , triples)
+
+# For Clang's compile and link lines alike.
+set(FERRY_OFFLOAD_FLAGS -fopenmp)
+if(triples)
+    list(APPEND FERRY_OFFLOAD_FLAGS -fopenmp-targets=${triples})
+endif()
+if(FERRY_GPU_ARCH)
+    list(APPEND FERRY_OFFLOAD_FLAGS -Xopenmp-target=${gpu_triple} -march=${FERRY_GPU_ARCH}
+         -foffload-lto "--cuda-path=${FERRY_CUDA_ROOT}")
 endif()
 
 # `clang -r` leaves out the libraries that the device images need.
 set(FERRY_PRELINK_FLAGS ${FERRY_OFFLOAD_FLAGS})
-foreach(flag IN ITEMS "-L${FERRY_LLVM_LIBRARY_DIR}" -lomp -lm)
-    list(APPEND FERRY_PRELINK_FLAGS -Xoffload-linker-${cpu_triple} "${flag}")
-endforeach()
+if(FERRY_HAVE_CPU_DEVICES)
+    foreach(flag IN ITEMS "-L${FERRY_LLVM_LIBRARY_DIR}" -lomp -lm)
+        list(APPEND FERRY_PRELINK_FLAGS -Xoffload-linker-${cpu_triple} "${flag}")
+    endforeach()
+endif()
 set(gpu_runtime "${FERRY_LLVM_LIBRARY_DIR}/libomptarget.devicertl.a")
 if(FERRY_GPU_ARCH AND EXISTS "${gpu_runtime}")
     list(APPEND FERRY_PRELINK_FLAGS "${gpu_runtime}")
@@ -30,12 +46,8 @@ list(JOIN FERRY_OPENMP_LIBRARIES , openmp_libraries)
 list(APPEND FERRY_LINK_OPTIONS "LINKER:--push-state,--no-as-needed,${openmp_libraries},--pop-state")
 # Ferry's threads outlive a dlclose(), and LLVM 19 aborts if a library with kernels is loaded again.
 list(APPEND FERRY_LINK_OPTIONS "LINKER:-z,nodelete")
-if(FERRY_GPU_ARCH)
-    # They let src/launch/abi.c find the GPU code of a kernel.
-    foreach(function IN ITEMS __tgt_register_lib __tgt_unregister_lib __tgt_target_kernel)
-        list(APPEND FERRY_LINK_OPTIONS "LINKER:--wrap=${function}")
-    endforeach()
-endif()
+include("${CMAKE_CURRENT_LIST_DIR}/FerryWrappers.cmake")
+list(APPEND FERRY_LINK_OPTIONS ${FERRY_WRAP_OPTIONS})
 set(FERRY_LINK_LIBRARIES ${FERRY_OPENMP_LIBRARIES} pthread ${CMAKE_DL_LIBS} m)
 
 # A kernel argument of the wrong pointer type must not compile. C++ refuses it anyway.

@@ -7,7 +7,7 @@ set(FERRY_PACKAGE_DIR "${CMAKE_INSTALL_LIBDIR}/cmake/ferry")
 configure_file("${CMAKE_CURRENT_LIST_DIR}/ferry-config.cmake.in" ferry-config.cmake @ONLY)
 write_basic_package_version_file(ferry-config-version.cmake COMPATIBILITY AnyNewerVersion)
 
-install(TARGETS ferry EXPORT ferry-targets COMPONENT library)
+install(TARGETS ferry ferry-runtime EXPORT ferry-targets COMPONENT library)
 install(DIRECTORY include/ferry TYPE INCLUDE COMPONENT library)
 install(EXPORT ferry-targets NAMESPACE ferry:: DESTINATION "${FERRY_PACKAGE_DIR}" COMPONENT library)
 install(FILES "${PROJECT_BINARY_DIR}/ferry-config.cmake"

@@ -23,12 +23,36 @@ function(ferry_export_kernel_flags target)
     endif()
 endfunction()
 
+# The runtime is a shared library, so that a process has one, however many of its libraries use
+# Ferry. It is made from an archive, since Clang would link a prelinked object's device code again.
+add_library(ferry-runtime-archive STATIC)
+add_library(ferry-runtime SHARED)
+set_target_properties(ferry-runtime-archive ferry-runtime PROPERTIES LINKER_LANGUAGE C)
+# Its interface to the headers and to libferry.a is private, and changes with each release.
+set_target_properties(ferry-runtime PROPERTIES
+    EXPORT_NAME runtime SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_link_libraries(ferry-runtime PRIVATE
+    "$<LINK_LIBRARY:WHOLE_ARCHIVE,ferry-runtime-archive>" ${FERRY_LINK_LIBRARIES})
+target_link_options(ferry-runtime PRIVATE ${FERRY_LINK_OPTIONS} LINKER:-Bsymbolic
+    "LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/runtime.map")
+
+# The algorithms stay in an archive, so that a program loads only the kernels that it uses.
 add_library(ferry STATIC)
 add_library(ferry::ferry ALIAS ferry)
 set_target_properties(ferry PROPERTIES LINKER_LANGUAGE C)
 ferry_export_kernel_flags(ferry)
 target_link_options(ferry INTERFACE ${FERRY_LINK_OPTIONS})
-target_link_libraries(ferry INTERFACE ${FERRY_LINK_LIBRARIES})
+# A test that wraps the runtime's own calls sets FERRY_STATIC_RUNTIME.
+set(runtime "$<IF:$<BOOL:$<TARGET_PROPERTY:FERRY_STATIC_RUNTIME>>,ferry-runtime-archive,ferry-runtime>")
+target_link_libraries(ferry INTERFACE
+    "$<BUILD_INTERFACE:${runtime}>" $<INSTALL_INTERFACE:ferry-runtime> ${FERRY_LINK_LIBRARIES})
+# CMake drops its own run paths when it installs a user's program.
+cmake_path(APPEND installed_libraries "$<INSTALL_PREFIX>" "${CMAKE_INSTALL_LIBDIR}")
+target_link_options(ferry INTERFACE "$<INSTALL_INTERFACE:LINKER:-rpath,${installed_libraries}>")
+if(NOT PROJECT_IS_TOP_LEVEL)
+    target_link_options(ferry INTERFACE
+        "$<BUILD_INTERFACE:LINKER:-rpath,${CMAKE_INSTALL_FULL_LIBDIR}>")
+endif()
 
 # Clang makes the names of target regions global. Nothing outside an object uses those of Ferry's.
 add_custom_command(TARGET ferry POST_BUILD
@@ -65,6 +89,7 @@ function(ferry_add_objects name)
     target_compile_definitions(${name} PRIVATE
         _GNU_SOURCE
         FERRY_DETAIL_HAVE_OFFLOAD=$<BOOL:${FERRY_OFFLOAD}>
+        FERRY_DETAIL_HAVE_CPU_DEVICES=$<BOOL:${FERRY_HAVE_CPU_DEVICES}>
         FERRY_DETAIL_GPU_ARCH="${FERRY_GPU_ARCH}")
     ferry_enable_warnings(${name})
 endfunction()
@@ -82,13 +107,13 @@ if(FERRY_OFFLOAD)
     endforeach()
 endif()
 
-# Puts `object` into libferry.a. The rest are add_custom_command()'s arguments that make it out of
+# Puts `object` into `archive`. The rest are add_custom_command()'s arguments that make it out of
 # the object library `from`.
-function(ferry_add_relinked_object object from)
+function(ferry_add_relinked_object archive object from)
     add_custom_command(OUTPUT "${object}" ${ARGN} DEPENDS ${from} "$<TARGET_OBJECTS:${from}>"
                        COMMAND_EXPAND_LISTS VERBATIM)
     # A custom command is visible only to targets of its own directory.
     add_custom_target(${from}-relinked DEPENDS "${object}")
-    add_dependencies(ferry ${from}-relinked)
-    target_sources(ferry PRIVATE "${object}")
+    add_dependencies(${archive} ${from}-relinked)
+    target_sources(${archive} PRIVATE "${object}")
 endfunction()

@@ -14,15 +14,20 @@ if(FERRY_GPU_ARCH)
     target_sources(ferry PRIVATE ${device_support})
 endif()
 
+# What devices, copies and fills need. These are part of the runtime.
+set(core "/(probe|fill|boxes)\\.c$")
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 if(NOT FERRY_ALGORITHMS)
-    # What devices, copies and fills need.
-    list(FILTER sources INCLUDE REGEX "/(probe|fill|boxes)\\.c$")
+    list(FILTER sources INCLUDE REGEX "${core}")
 endif()
 foreach(source IN LISTS sources)
     cmake_path(GET source STEM name)
     if(FERRY_OMIT_KERNELS AND name MATCHES "${FERRY_OMIT_KERNELS}")
         continue()
+    endif()
+    set(archive ferry)
+    if(source MATCHES "${core}")
+        set(archive ferry-runtime-archive)
     endif()
     set(objects ferry-offload-${name})
     ferry_add_objects(${objects} "${source}")
@@ -32,12 +37,12 @@ foreach(source IN LISTS sources)
     if(FERRY_OFFLOAD)
         set(prelinked "${CMAKE_CURRENT_BINARY_DIR}/${name}.o")
         # GPU code is generated in this step, so it needs an -O flag of its own.
-        ferry_add_relinked_object("${prelinked}" ${objects}
+        ferry_add_relinked_object(${archive} "${prelinked}" ${objects}
             COMMAND "${CMAKE_C_COMPILER}" -r $<IF:$<CONFIG:Debug>,-Og,-O3> -o "${prelinked}"
                     $<TARGET_OBJECTS:${objects}> ${device_support} ${FERRY_PRELINK_FLAGS}
             DEPENDS ${device_support_target} ${device_support}
             COMMENT "Prelinking the device code of ${name}.c")
     else()
-        target_sources(ferry PRIVATE $<TARGET_OBJECTS:${objects}>)
+        target_sources(${archive} PRIVATE $<TARGET_OBJECTS:${objects}>)
     endif()
 endforeach()

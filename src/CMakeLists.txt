@@ -6,10 +6,18 @@ function(ferry_add_runtime_objects name)
 endfunction()
 
 set(fiber_source "${CMAKE_CURRENT_SOURCE_DIR}/launch/fiber.c")
+set(version_source "${CMAKE_CURRENT_SOURCE_DIR}/base/version.c")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(REMOVE_ITEM sources "${fiber_source}")
-ferry_add_runtime_objects(ferry-runtime ${sources})
-target_sources(ferry PRIVATE $<TARGET_OBJECTS:ferry-runtime>)
+list(REMOVE_ITEM sources "${fiber_source}" "${version_source}")
+ferry_add_runtime_objects(ferry-runtime-objects ${sources})
+set_target_properties(ferry-runtime-objects PROPERTIES C_VISIBILITY_PRESET default)
+target_compile_options(ferry-runtime-objects PRIVATE -fno-semantic-interposition)
+target_sources(ferry-runtime-archive PRIVATE $<TARGET_OBJECTS:ferry-runtime-objects>)
+
+# CMake wants a source in each library, even in a build without the algorithms.
+ferry_add_runtime_objects(ferry-version "${version_source}")
+target_sources(ferry-runtime PRIVATE $<TARGET_OBJECTS:ferry-version>)
+target_sources(ferry PRIVATE $<TARGET_OBJECTS:ferry-version>)
 
 # Boost.Context's switch is merged into the one object that calls it, under local names. So users
 # need no Boost, and those who have their own meet no clash.
@@ -21,7 +29,7 @@ if(NOT FERRY_BOOST_CONTEXT_ARCHIVE)
 endif()
 ferry_add_runtime_objects(ferry-fiber "${fiber_source}")
 set(fiber_object "${CMAKE_CURRENT_BINARY_DIR}/fiber.o")
-ferry_add_relinked_object("${fiber_object}" ferry-fiber
+ferry_add_relinked_object(ferry-runtime-archive "${fiber_object}" ferry-fiber
     COMMAND "${CMAKE_C_COMPILER}" -r -o "${fiber_object}" $<TARGET_OBJECTS:ferry-fiber>
             "${FERRY_BOOST_CONTEXT_ARCHIVE}"
     COMMAND "${CMAKE_OBJCOPY}" --wildcard --localize-symbol=*_fcontext "${fiber_object}"

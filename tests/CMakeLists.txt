@@ -34,7 +34,7 @@ foreach(suite IN ITEMS runtime kernels groups algorithms graphs)
 endforeach()
 # That mode reuses no block, which is what the pool's tests look for.
 ferry_repeat_suite_checked(memory pool)
-if(FERRY_OFFLOAD)
+if(FERRY_HAVE_CPU_DEVICES)
     ferry_register_topic(memory copies memory.copies.gpu_path)
     set_tests_properties(memory.copies.gpu_path PROPERTIES
         ENVIRONMENT "FERRY_CPU_ALGORITHMS=gpu;FERRY_TEST_DEVICES=cpu" LABELS gpu_path)

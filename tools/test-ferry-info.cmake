@@ -20,7 +20,7 @@ string(CONCAT host "host\n  kind +host\n.*compute units +${number}\n  warp width
 set(no_gpu CUDA_VISIBLE_DEVICES=-1)
 
 expect(0 "${host}.*The default device is ")
-if(FERRY_OFFLOAD)
+if(FERRY_HAVE_CPU_DEVICES)
     expect(0 "cpu:0\n  kind +CPU offload device\n.*cpu:1\n")
 endif()
 expect(0 "^${host}" ARGS host)

@@ -9,7 +9,7 @@
 /** The first number of the headers' version. */
 #define FERRY_VERSION_MAJOR 0
 /** The second. */
-#define FERRY_VERSION_MINOR 1
+#define FERRY_VERSION_MINOR 2
 /** The third. */
 #define FERRY_VERSION_PATCH 0
 

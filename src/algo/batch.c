@@ -174,7 +174,8 @@ ferry_detail_alarm ferry_detail_batch_alarm(ferry_detail_batch *batch, ferry_sta
     }
     atomic_store_explicit(&batch->queue->alarm, workspace->alarm, memory_order_release);
     return (ferry_detail_alarm){(uintptr_t)workspace->alarm,
-                                ferry_alarm_word(batch->queue, batch->call, status, message)};
+                                ferry_alarm_word(batch->queue, batch->call, status, message),
+                                batch->number};
 }
 
 uintptr_t ferry_detail_batch_result(ferry_detail_batch *batch, ferry_detail_array out) {

@@ -23,13 +23,14 @@ static ferry_status equip(ferry_workspace *workspace, const char *call, ferry_de
     workspace->on_device.board = (char *)workspace->on_device.tickets + ferry_alignment;
     workspace->on_device.memory = (char *)workspace->on_device.tickets + sizeof zeros;
     size_t slot_bytes = (size_t)ferry_detail_max_results * ferry_result_slot_bytes;
-    workspace->results = ferry_allocate(call, device, slot_bytes + sizeof *workspace->alarm, true,
-                                        ferry_origin_internal);
+    workspace->results = ferry_allocate(call, device, slot_bytes + sizeof(ferry_alarm_cell[2]),
+                                        true, ferry_origin_internal);
     if (workspace->results == NULL) {
         return ferry_last_status();
     }
     workspace->alarm = (void *)(workspace->results + slot_bytes);
-    atomic_init(workspace->alarm, 0);
+    atomic_init(&workspace->alarm[0], 0);
+    atomic_init(&workspace->alarm[1], 0);
     if (!ferry_omp_copy(
             (ferry_copy_side){.device = device, .pointer = workspace->on_device.tickets},
             (ferry_copy_side){.device = ferry_host_device(), .pointer = zeros}, sizeof zeros, 1)) {

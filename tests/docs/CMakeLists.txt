@@ -34,7 +34,7 @@ foreach(name IN LISTS programs)
     set(run ${programs_script} --run ${name} $<TARGET_FILE:docs-${name}>)
     add_test(NAME docs.${name} COMMAND ${run})
     # The host would hide a pointer that a device cannot use.
-    if(FERRY_OFFLOAD)
+    if(FERRY_HAVE_CPU_DEVICES)
         add_test(NAME docs.${name}.cpu.checked COMMAND ${run})
         set_tests_properties(docs.${name}.cpu.checked PROPERTIES
             ENVIRONMENT "FERRY_DEVICE=cpu;FERRY_CHECK=1" LABELS checked)

@@ -3,7 +3,8 @@
 add_executable(test-fortran main.F90 support.f90 runtime.f90 arrays.f90 refusals.f90
                reductions.f90 orderings.f90 layouts.c)
 target_link_libraries(test-fortran PRIVATE ferry::fortran)
-target_compile_definitions(test-fortran PRIVATE HAVE_OFFLOAD=$<BOOL:${FERRY_OFFLOAD}>)
+target_compile_definitions(test-fortran PRIVATE
+    HAVE_CPU_DEVICES=$<BOOL:${FERRY_HAVE_CPU_DEVICES}>)
 # Optimising them further would take longer than they run.
 target_compile_options(test-fortran PRIVATE
     "$<$<COMPILE_LANGUAGE:Fortran>:-fopenmp;-O1;-fcheck=bounds>")

@@ -11,7 +11,7 @@ program main
 
     call get_command_argument(1, topic)
     call run_on("host", FERRY_DEVICE_HOST)
-    if (HAVE_OFFLOAD == 1) call run_on("cpu", FERRY_DEVICE_CPU)
+    if (HAVE_CPU_DEVICES == 1) call run_on("cpu", FERRY_DEVICE_CPU)
     if (ferry_device_name(ferry_device_get(0)) == "gpu:0") call run_on("gpu", FERRY_DEVICE_GPU)
 
 contains

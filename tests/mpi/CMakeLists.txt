@@ -21,7 +21,7 @@ set_tests_properties(mpi.ranks_2.checked PROPERTIES
     FAIL_REGULAR_EXPRESSION "FERRY_ERR_(LEAK|RACE)")
 
 # The CPU devices then pack with a GPU's kernels, and take a GPU's way with long messages.
-if(FERRY_OFFLOAD)
+if(FERRY_HAVE_CPU_DEVICES)
     ferry_mpi_command(mpirun 4)
     add_test(NAME mpi.ranks_4.gpu_path COMMAND ${mpirun} $<TARGET_FILE:test-mpi> halos)
     set_tests_properties(mpi.ranks_4.gpu_path PROPERTIES
@@ -31,10 +31,11 @@ endif()
 if(TARGET ferry-example-poisson)
     ferry_mpi_command(mpirun %RANKS%)
     list(JOIN mpirun "|" mpirun)
+    set(cpu "$<$<BOOL:${FERRY_HAVE_CPU_DEVICES}>:cpu>")
     add_test(NAME example.poisson
              COMMAND "${CMAKE_COMMAND}" "-DMPIRUN=${mpirun}"
                      -DPOISSON=$<TARGET_FILE:ferry-example-poisson>
-                     "-DKINDS=$<$<BOOL:${FERRY_OFFLOAD}>:cpu>|$<$<BOOL:${FERRY_GPU_ARCH}>:gpu>"
+                     "-DKINDS=${cpu}|$<$<BOOL:${FERRY_GPU_ARCH}>:gpu>"
                      -P "${CMAKE_CURRENT_SOURCE_DIR}/compare-residuals.cmake")
     set_tests_properties(example.poisson PROPERTIES TIMEOUT 300)
 endif()
@@ -52,7 +53,7 @@ if(MPI_Fortran_FOUND AND MPI_Fortran_HAVE_F08_MODULE)
     endif()
     ferry_mpi_command(mpirun 3)
     add_test(NAME mpi.fortran COMMAND ${mpirun} $<TARGET_FILE:test-mpi-fortran>)
-    if(FERRY_OFFLOAD)
+    if(FERRY_HAVE_CPU_DEVICES)
         add_test(NAME mpi.fortran.cpu.checked COMMAND ${mpirun} $<TARGET_FILE:test-mpi-fortran>)
         set_tests_properties(mpi.fortran.cpu.checked PROPERTIES
             ENVIRONMENT "FERRY_DEVICE=cpu;FERRY_CHECK=1" LABELS checked

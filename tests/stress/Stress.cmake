@@ -3,6 +3,7 @@ ferry_add_suite(stress)
 ferry_repeat_suite_checked(stress budget scale)
 
 # exhaustion/resources.c stands between the library and these.
+set_target_properties(test-stress PROPERTIES FERRY_STATIC_RUNTIME ON)
 set(wrapped malloc calloc realloc reallocarray aligned_alloc posix_memalign strdup free
             tsearch tdelete pthread_create pthread_join mmap mprotect munmap)
 if(FERRY_OFFLOAD)
@@ -16,7 +17,7 @@ list(TRANSFORM wrapped PREPEND "LINKER:--wrap=")
 target_link_options(test-stress PRIVATE ${wrapped})
 
 # So a CPU device stages its copies as a GPU does.
-if(FERRY_OFFLOAD)
+if(FERRY_HAVE_CPU_DEVICES)
     add_test(NAME stress.exhaustion.gpu_path COMMAND test-stress exhaustion boxes_*)
     set_tests_properties(stress.exhaustion.gpu_path PROPERTIES
         ENVIRONMENT FERRY_CPU_ALGORITHMS=gpu LABELS gpu_path)

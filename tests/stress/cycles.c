@@ -44,7 +44,7 @@ static ferry_status tie_and_wait(void *argument) {
 }
 
 static ferry_device *another_device(void) {
-    return expect_made(ferry_device_find(TEST_HAVE_OFFLOAD ? "cpu:1" : "host"));
+    return expect_made(ferry_device_find(TEST_HAVE_CPU_DEVICES ? "cpu:1" : "host"));
 }
 
 DEVICE_TEST(a_wait_for_a_queue_that_is_held_behind_the_function_fails_and_changes_nothing) {

@@ -153,7 +153,7 @@ static bool choose_devices(ferry_device *devices[]) {
     const char *list = getenv("FERRY_TEST_DEVICES");
     bool listed = list && *list != '\0';
     unsigned kinds = listed ? parse_kinds(list) : ON_GPU | ON_CPU | ON_HOST;
-    unsigned required = listed ? kinds : ON_HOST | (TEST_HAVE_OFFLOAD ? ON_CPU : 0);
+    unsigned required = listed ? kinds : ON_HOST | (TEST_HAVE_CPU_DEVICES ? ON_CPU : 0);
     if (kinds == 0) {
         print_error("FERRY_TEST_DEVICES is \"%s\". Give a list of gpu, cpu and host.\n", list);
         return false;

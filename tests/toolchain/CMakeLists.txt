@@ -61,7 +61,7 @@ ferry_refuse_in_cxx(cxx_exact_integers "does not take elements of that type" EXA
 function(ferry_add_language_test name)
     add_test(NAME toolchain.${name} COMMAND ${ARGN})
     set(kinds "host: right")
-    if(FERRY_OFFLOAD)
+    if(FERRY_HAVE_CPU_DEVICES)
         set(kinds "cpu:0: right\nhost: right")
     endif()
     set_tests_properties(toolchain.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${kinds}\n$")
@@ -82,10 +82,12 @@ if(FERRY_GCC AND FERRY_GXX)
     ferry_add_headers_test(gcc_cxx17 "${FERRY_GXX}" c++ c++17)
 
     # A project has one C++ compiler, so this is a command of its own.
-    set(ferry_link_flags ${FERRY_LINK_OPTIONS} $<TARGET_FILE:ferry> ${FERRY_LINK_LIBRARIES})
+    set(ferry_link_flags ${FERRY_LINK_OPTIONS} "LINKER:-rpath,$<TARGET_FILE_DIR:ferry-runtime>"
+        $<TARGET_FILE:ferry> $<TARGET_FILE:ferry-runtime> ${FERRY_LINK_LIBRARIES})
     list(TRANSFORM ferry_link_flags REPLACE "^LINKER:" "-Wl,")
     list(TRANSFORM ferry_link_flags PREPEND -l REGEX "^[a-z]+$")
-    add_custom_command(OUTPUT test-gxx-fronts DEPENDS ferry fronts.c languages.h VERBATIM
+    add_custom_command(OUTPUT test-gxx-fronts VERBATIM
+        DEPENDS ferry ferry-runtime fronts.c languages.h
         COMMAND "${FERRY_GXX}" -std=c++17 -fopenmp "-I${PROJECT_SOURCE_DIR}/include"
                 -o test-gxx-fronts -x c++ "${CMAKE_CURRENT_SOURCE_DIR}/fronts.c" -x none
                 ${ferry_link_flags})

@@ -73,6 +73,9 @@
 /* The bodies that regions call. */
 #if FERRY_DETAIL_ON_GPU
 #define FERRY_DETAIL_GPU_BODY(name, mode)                                                          \
+    if (ferry_detail_is_stopped(ferry_wire.near_grid, ferry_wire.far_grid)) {                      \
+        return;                                                                                    \
+    }                                                                                              \
     union {                                                                                        \
         struct {                                                                                   \
             ferry_detail_grid grid;                                                                \

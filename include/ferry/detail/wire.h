@@ -14,10 +14,18 @@ typedef struct ferry_detail_near_grid {
     uint32_t extent_x, extent_y, extent_z;
     /* In a launch that has the piece's three dimensions, the threads that come before the first
      * item along x. Else ferry_detail_folded. */
-    int32_t lead;
+    int16_t lead;
+    uint16_t may_stop; /* whether the far grid has a stop flag to look at */
 } ferry_detail_near_grid;
 
 enum { ferry_detail_folded = -1 };
+
+/* In device memory, for each queue. It stops the kernels on a stream that follow a failed one. */
+typedef struct __attribute__((aligned(8))) ferry_detail_stop_flag {
+    uint32_t call; /* the number of the call that has found bad input, or 0 */
+    uint32_t
+        earlier; /* what that was before this replay, since a graph's calls keep their numbers */
+} ferry_detail_stop_flag;
 
 typedef struct ferry_detail_folding {
     uint32_t tile, tiles, magic, shift, reciprocal;
@@ -28,6 +36,8 @@ typedef struct ferry_detail_far_grid {
     uint32_t tile_z, ragged;
     uint64_t first_group_x, first_group_y, first_group_z, global_x, global_y, global_z;
     uint32_t local_x, local_y, local_z;
+    uint32_t call;      /* the number of the call that the kernel is part of, or 0 */
+    uint64_t stop_flag; /* the address of a ferry_detail_stop_flag */
 } ferry_detail_far_grid;
 
 /* At least one, as C has no empty array. */
@@ -42,10 +52,10 @@ typedef struct ferry_detail_far_grid {
 FERRY_DETAIL_INLINE ferry_detail_near_grid ferry_detail_pack_near(const ferry_detail_grid *grid,
                                                                   bool sized, int32_t lead) {
     const ferry_detail_axis *x = &grid->x, *y = &grid->y, *z = &grid->z;
-    ferry_detail_near_grid packed = {x->first_id, sized ? x->first_group : y->first_id,
-                                     z->first_id, x->extent,
-                                     y->extent,   z->extent,
-                                     lead};
+    ferry_detail_near_grid packed = {x->first_id,   sized ? x->first_group : y->first_id,
+                                     z->first_id,   x->extent,
+                                     y->extent,     z->extent,
+                                     (int16_t)lead, 0};
     return packed;
 }
 
@@ -69,8 +79,20 @@ FERRY_DETAIL_INLINE ferry_detail_far_grid ferry_detail_pack_far(const ferry_deta
                                     z->global_size,
                                     x->local,
                                     y->local,
-                                    z->local};
+                                    z->local,
+                                    0,
+                                    0};
     return packed;
+}
+
+/* Every thread of a launch gets the same answer: only its own call can raise the flag meanwhile. */
+FERRY_DETAIL_INLINE bool ferry_detail_is_stopped(ferry_detail_near_grid a,
+                                                 ferry_detail_far_grid b) {
+    if (__builtin_expect(!a.may_stop, 1)) {
+        return false;
+    }
+    ferry_detail_stop_flag flag = *(const ferry_detail_stop_flag *)(uintptr_t)b.stop_flag;
+    return flag.earlier != 0 || (flag.call != 0 && flag.call != b.call);
 }
 
 FERRY_DETAIL_INLINE ferry_detail_axis ferry_detail_unpack_axis(uint64_t global, uint64_t first_id,

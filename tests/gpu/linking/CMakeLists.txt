@@ -33,7 +33,7 @@ list(FILTER options_without_wrap EXCLUDE REGEX "--wrap")
 add_executable(linking-unwrapped main.c)
 ferry_give_exercise(linking-unwrapped 0)
 target_link_libraries(linking-unwrapped PRIVATE
-    ferry-kernel-flags $<TARGET_FILE:ferry> ${FERRY_LINK_LIBRARIES})
+    ferry-kernel-flags $<TARGET_FILE:ferry> ferry-runtime ${FERRY_LINK_LIBRARIES})
 target_link_options(linking-unwrapped PRIVATE ${options_without_wrap})
 add_dependencies(linking-unwrapped ferry)
 

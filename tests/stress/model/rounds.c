@@ -68,7 +68,7 @@ static world *make_world(ferry_device *device) {
     world *made = host_zeros(sizeof *made);
     for (size_t i = 0; i < DEVICE_CHOICES; i++) {
         made->devices[i] =
-            i % 2 == 0 ? device : ferry_device_find(others[TEST_HAVE_OFFLOAD ? i / 2 : 0]);
+            i % 2 == 0 ? device : ferry_device_find(others[TEST_HAVE_CPU_DEVICES ? i / 2 : 0]);
     }
     for (size_t i = 0; i < SHARED_QUEUES; i++) {
         made->queues[i] = test_queue(made->devices[i], 0);
@@ -179,7 +179,7 @@ CHILD_PROGRAM(run_a_short_model) {
     run_model(expect_made(ferry_device_find(NULL)), QUICK_OPERATIONS / 8, false);
 }
 
-TEST_ON(TEST_HAVE_OFFLOAD ? ON_CPU : ON_HOST, they_match_under_openmps_own_settings) {
+TEST_ON(TEST_HAVE_CPU_DEVICES ? ON_CPU : ON_HOST, they_match_under_openmps_own_settings) {
     static const char *const settings[][2] = {
         {"OMP_NUM_THREADS=1", "LIBOMP_USE_HIDDEN_HELPER_TASK=0"},
         {"OMP_PROC_BIND=close", "OMP_PLACES=threads"},
@@ -194,7 +194,7 @@ static void restore_affinity(void *cores) {
     assert_int_equal(sched_setaffinity(0, sizeof(cpu_set_t), cores), 0);
 }
 
-TEST_ON(TEST_HAVE_OFFLOAD ? ON_CPU : ON_HOST, they_match_on_one_core) {
+TEST_ON(TEST_HAVE_CPU_DEVICES ? ON_CPU : ON_HOST, they_match_on_one_core) {
     cpu_set_t *all = host_zeros(sizeof *all);
     assert_int_equal(sched_getaffinity(0, sizeof *all, all), 0);
     after_test(restore_affinity, all);

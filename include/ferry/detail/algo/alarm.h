@@ -10,13 +10,17 @@
 FERRY_DETAIL_INLINE void ferry_detail_raise(ferry_detail_alarm alarm) {
     if (ferry_detail_peek_word(alarm.address) == 0) {
         ferry_detail_post_word(alarm.address, alarm.word);
+        uintptr_t stop_flag = ferry_detail_peek_word(alarm.address + sizeof alarm.word);
+        if (stop_flag != 0) {
+            ferry_detail_post_word(stop_flag, alarm.call);
+        }
     }
 }
 
 /* The alarm for a count on the device, which costs nothing if there is none. */
 FERRY_DETAIL_GENERATED ferry_detail_alarm ferry_detail_batch_count_alarm(ferry_detail_batch *batch,
                                                                          const size_t *count) {
-    ferry_detail_alarm none = {0, 0};
+    ferry_detail_alarm none = {0, 0, 0};
     return count == NULL ? none
                          : ferry_detail_batch_alarm(batch, FERRY_ERR_BOUNDS,
                                                     "*options.count is more than n; pass the "

@@ -36,6 +36,7 @@ typedef struct ferry_detail_batch {
     struct ferry_command *steps, *last_step, *deliveries, *scratch;
     const void *results[ferry_detail_max_results];
     unsigned result_count;
+    uint32_t number; /* 0 unless its kernels can raise an alarm */
     struct ferry_accesses *accesses;
 } ferry_detail_batch;
 
@@ -54,11 +55,14 @@ FERRY_DETAIL_API void ferry_detail_batch_check(ferry_detail_batch *batch, ferry_
 FERRY_DETAIL_API void ferry_detail_batch_check_output(ferry_detail_batch *batch,
                                                       ferry_detail_array array, size_t n);
 
-/* For input that only a kernel can find to be bad. A kernel raises the alarm by storing `word` at
- * `address`, and the queue then fails with `status` and `message`, which must be a literal. */
+/* For input that only a kernel can find to be bad. A kernel raises the alarm with
+ * ferry_detail_raise(), and the queue then fails with `status` and `message`, which must be a
+ * literal. */
 typedef struct ferry_detail_alarm {
-    uintptr_t address;
+    uintptr_t
+        address; /* of two pinned words: the queue's alarm, and where its stop flag is, or 0 */
     uint64_t word;
+    uint32_t call; /* for the stop flag */
 } ferry_detail_alarm;
 
 FERRY_DETAIL_API ferry_detail_alarm ferry_detail_batch_alarm(ferry_detail_batch *batch,
