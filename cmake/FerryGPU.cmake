@@ -42,5 +42,10 @@ endif()
 ferry_check_device_runtime()
 
 include("${CMAKE_CURRENT_LIST_DIR}/FerryCudaRoot.cmake")
+# A later build may configure again, in a shell that lacks the variable.
+if(NOT FERRY_CUDA_ROOT AND NOT "$ENV{FERRY_CUDA_ROOT}" STREQUAL "")
+    ferry_resolve_cuda_root(root)
+    set_property(CACHE FERRY_CUDA_ROOT PROPERTY VALUE "${root}")
+endif()
 ferry_resolve_cuda_root(FERRY_CUDA_ROOT)
 message(STATUS "Ferry: building for ${FERRY_GPU_ARCH} with the CUDA toolkit in ${FERRY_CUDA_ROOT}")

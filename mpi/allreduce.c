@@ -1,6 +1,7 @@
 /* All-reduce of arrays in any memory: of built-in types, and of exact accumulators. */
 #include "algo/scalar.h"
 #include "combine.h"
+#include "queue/queue.h"
 #include "staging.h"
 
 static void fetch(ferry_mpi_stage *stage, void *out, const void *in, size_t n, size_t elem_size) {
@@ -15,8 +16,9 @@ static void fetch(ferry_mpi_stage *stage, void *out, const void *in, size_t n, s
 
 static ferry_status allreduce(const char *call, ferry_queue *queue, MPI_Comm comm, void *out,
                               const void *in, ferry_mpi_reduction reduction) {
+    FERRY_CALL_ON(queue);
     if (ferry_mpi_check_comm(call, comm) != FERRY_OK) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     ferry_mpi_stage stage = {.call = call, .queue = queue};
     stage.status =
@@ -54,8 +56,9 @@ static void normalise(const ferry_mpi_stage *stage, size_t n) {
 
 ferry_status ferry_mpi_allreduce_exact(ferry_queue *queue, MPI_Comm comm, ferry_exact *out,
                                        const ferry_exact *in, size_t n) {
+    FERRY_CALL_ON(queue);
     if (ferry_mpi_check_comm(__func__, comm) != FERRY_OK) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     ferry_mpi_stage stage = {.call = __func__, .queue = queue};
     fetch(&stage, out, in, n, sizeof *out);

@@ -56,7 +56,8 @@ ferry_status ferry_mpi_find_seat(ferry_mpi_seat *seat, const char *call, MPI_Com
 }
 
 ferry_status ferry_mpi_adopt(const char *call, ferry_status status) {
-    return status == FERRY_OK ? status : ferry_fail(status, call, "%s", ferry_last_error());
+    return status == FERRY_OK ? status
+                              : ferry_fail(status, call, "%s", ferry_thread_failure()->message);
 }
 
 void ferry_mpi_keep_first(ferry_failure *first, ferry_status status) {
@@ -66,8 +67,5 @@ void ferry_mpi_keep_first(ferry_failure *first, ferry_status status) {
 }
 
 ferry_status ferry_mpi_raise(const ferry_failure *first) {
-    if (first->status != FERRY_OK) {
-        *ferry_thread_failure() = *first;
-    }
-    return first->status;
+    return first->status != FERRY_OK ? ferry_raise(first) : FERRY_OK;
 }

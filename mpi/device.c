@@ -1,5 +1,6 @@
 /* Deals a node's devices out to its ranks. */
 #include "device/device.h"
+#include "base/call.h"
 #include "combine.h"
 
 #include <stdlib.h>
@@ -24,13 +25,14 @@ static ferry_device *take_in_turn(const ferry_device *model, size_t place) {
 }
 
 ferry_device *ferry_mpi_device_find(MPI_Comm comm, const char *name) {
+    FERRY_CALL();
     ferry_mpi_seat seat;
     if (ferry_mpi_check_comm(__func__, comm) != FERRY_OK ||
         ferry_mpi_find_seat(&seat, __func__, comm) != FERRY_OK) {
         return NULL;
     }
     ferry_device *device = ferry_device_find(name);
-    if (ferry_mpi_agree(__func__, comm, device != NULL ? FERRY_OK : ferry_last_status()) !=
+    if (ferry_mpi_agree(__func__, comm, device != NULL ? FERRY_OK : ferry_failed_status()) !=
         FERRY_OK) {
         return NULL;
     }

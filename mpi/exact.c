@@ -36,9 +36,10 @@ static void round_in_place(void *values, ferry_detail_type type) {
 }
 
 static ferry_status reduce(ferry_queue *queue, MPI_Comm comm, void *out, request terms) {
+    FERRY_CALL_ON(queue);
     const char *call = terms.call;
     if (ferry_mpi_check_comm(call, comm) != FERRY_OK) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     ferry_mpi_stage stage = {.call = call, .queue = queue};
     stage.status = ferry_check_accumulator(call, FERRY_SUM, terms.out_type, terms.in_type);

@@ -26,7 +26,7 @@ void ferry_mpi_stage_begin(ferry_mpi_stage *stage, void *out, size_t out_bytes, 
     stage->out_is_on_host = is_on_host(stage, "out", out);
     if (stage->status == FERRY_OK) {
         stage->values = ferry_allocate_array(stage->call, stage->queue, bytes, 1, true);
-        stage->status = stage->values != NULL ? FERRY_OK : ferry_last_status();
+        stage->status = stage->values != NULL ? FERRY_OK : ferry_failed_status();
     }
 }
 

@@ -5,6 +5,7 @@
 
 FERRY_FORTRAN_ENTRY(bin, ferry_queue *queue, ferry_descriptor offsets, ferry_descriptor members,
                     ferry_descriptor bin_of, ferry_descriptor used) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_bin", queue);
     ferry_fortran_array input = ferry_fortran_numbers(&call, "bin_of", bin_of);
     ferry_fortran_array starts = ferry_fortran_offsets(&call, offsets);

@@ -1,7 +1,5 @@
 #include "call.h"
 
-#include "queue/queue.h"
-
 #include <ferry/memory.h>
 #include <stdio.h>
 

@@ -7,7 +7,7 @@
 #ifndef FERRY_FORTRAN_CALL_H
 #define FERRY_FORTRAN_CALL_H
 
-#include "base/status.h"
+#include "queue/queue.h"
 
 #include <ISO_Fortran_binding.h>
 #include <ferry/queue.h>

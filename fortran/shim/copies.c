@@ -72,6 +72,7 @@ static ferry_box_transfer fold_into_box(ferry_fortran_call *call, const walk *ds
 }
 
 FERRY_FORTRAN_ENTRY(copy, ferry_queue *queue, ferry_descriptor dst, ferry_descriptor src) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_copy", queue);
     ferry_fortran_array from = ferry_fortran_elements(&call, "src", src);
     ferry_fortran_array to = ferry_fortran_like(&call, "dst", dst, from);
@@ -83,6 +84,7 @@ FERRY_FORTRAN_ENTRY(copy, ferry_queue *queue, ferry_descriptor dst, ferry_descri
 }
 
 FERRY_FORTRAN_ENTRY(copy_box, ferry_queue *queue, ferry_descriptor dst, ferry_descriptor src) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_copy_box", queue);
     ferry_fortran_array from = ferry_fortran_section(&call, "src", src);
     ferry_fortran_array to = ferry_fortran_section(&call, "dst", dst);
@@ -122,6 +124,7 @@ static size_t leading_dimension(ferry_fortran_call *call, const char *name,
 
 FERRY_FORTRAN_ENTRY(copy_transposed, ferry_queue *queue, ferry_descriptor dst,
                     ferry_descriptor src) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_copy_transposed", queue);
     ferry_fortran_array from = ferry_fortran_section(&call, "src", src);
     ferry_fortran_array to = ferry_fortran_section(&call, "dst", dst);
@@ -146,6 +149,7 @@ FERRY_FORTRAN_ENTRY(copy_transposed, ferry_queue *queue, ferry_descriptor dst,
 }
 
 FERRY_FORTRAN_ENTRY(fill, ferry_queue *queue, ferry_descriptor dst, ferry_descriptor value) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_fill", queue);
     ferry_fortran_array to = ferry_fortran_elements(&call, "dst", dst);
     ferry_fortran_array element = ferry_fortran_values(&call, "value", value, 1);
@@ -155,6 +159,7 @@ FERRY_FORTRAN_ENTRY(fill, ferry_queue *queue, ferry_descriptor dst, ferry_descri
 }
 
 FERRY_FORTRAN_ENTRY(fill_box, ferry_queue *queue, ferry_descriptor dst, ferry_descriptor value) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_fill_box", queue);
     ferry_fortran_array to = ferry_fortran_section(&call, "dst", dst);
     ferry_fortran_array element = ferry_fortran_values(&call, "value", value, 1);

@@ -28,6 +28,7 @@ static ferry_exact *accumulator(ferry_fortran_call *call, ferry_descriptor sum) 
 
 FERRY_FORTRAN_ENTRY(sum_exact, ferry_queue *queue, ferry_descriptor out, ferry_descriptor in,
                     ferry_descriptor used) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_sum_exact", queue);
     ferry_fortran_array input = reals(&call, "in", in), result = reals(&call, "out", out);
     ferry_fortran_need_count(&call, result, 1, "for one result");
@@ -39,6 +40,7 @@ FERRY_FORTRAN_ENTRY(sum_exact, ferry_queue *queue, ferry_descriptor out, ferry_d
 
 FERRY_FORTRAN_ENTRY(dot_exact, ferry_queue *queue, ferry_descriptor out, ferry_descriptor x,
                     ferry_descriptor y, ferry_descriptor used) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_dot_exact", queue);
     ferry_fortran_array left = reals(&call, "x", x), result = reals(&call, "out", out);
     ferry_fortran_array right = ferry_fortran_like(&call, "y", y, left);
@@ -51,6 +53,7 @@ FERRY_FORTRAN_ENTRY(dot_exact, ferry_queue *queue, ferry_descriptor out, ferry_d
 
 FERRY_FORTRAN_ENTRY(exact_accumulate, ferry_queue *queue, ferry_descriptor sum, ferry_descriptor in,
                     ferry_descriptor used) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_exact_accumulate", queue);
     ferry_fortran_array input = reals(&call, "in", in);
     ferry_exact *total = accumulator(&call, sum);
@@ -61,6 +64,7 @@ FERRY_FORTRAN_ENTRY(exact_accumulate, ferry_queue *queue, ferry_descriptor sum, 
 
 FERRY_FORTRAN_ENTRY(exact_accumulate_dot, ferry_queue *queue, ferry_descriptor sum,
                     ferry_descriptor x, ferry_descriptor y, ferry_descriptor used) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_exact_accumulate_dot", queue);
     ferry_fortran_array left = reals(&call, "x", x);
     ferry_fortran_array right = ferry_fortran_like(&call, "y", y, left);

@@ -13,6 +13,7 @@ static ferry_histogram_options read_options(ferry_fortran_call *call, ferry_desc
 FERRY_FORTRAN_ENTRY(histogram, ferry_queue *queue, ferry_descriptor counts, ferry_descriptor in,
                     ferry_descriptor lo, ferry_descriptor hi, ferry_descriptor accumulate,
                     ferry_descriptor used) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_histogram", queue);
     ferry_fortran_array input = ferry_fortran_numbers(&call, "in", in);
     ferry_fortran_array bins = ferry_fortran_sizes(&call, "counts", counts);
@@ -27,6 +28,7 @@ FERRY_FORTRAN_ENTRY(histogram, ferry_queue *queue, ferry_descriptor counts, ferr
 FERRY_FORTRAN_ENTRY(histogram_edges, ferry_queue *queue, ferry_descriptor counts,
                     ferry_descriptor in, ferry_descriptor edges, ferry_descriptor accumulate,
                     ferry_descriptor used) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_histogram_edges", queue);
     ferry_fortran_array input = ferry_fortran_numbers(&call, "in", in);
     ferry_fortran_array bins = ferry_fortran_sizes(&call, "counts", counts);

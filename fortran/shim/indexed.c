@@ -8,6 +8,7 @@
 
 FERRY_FORTRAN_ENTRY(iota, ferry_queue *queue, ferry_descriptor out, ferry_descriptor first,
                     ferry_descriptor step) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_iota", queue);
     ferry_fortran_array output = ferry_fortran_numbers(&call, "out", out);
     ferry_scalar start = ferry_fortran_scalar(&call, "first", first),
@@ -18,6 +19,7 @@ FERRY_FORTRAN_ENTRY(iota, ferry_queue *queue, ferry_descriptor out, ferry_descri
 
 FERRY_FORTRAN_ENTRY(adjacent_difference, ferry_queue *queue, ferry_descriptor out,
                     ferry_descriptor in, ferry_descriptor used) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_adjacent_difference", queue);
     ferry_fortran_array input = ferry_fortran_numbers(&call, "in", in);
     ferry_fortran_array output = ferry_fortran_like(&call, "out", out, input);
@@ -28,6 +30,7 @@ FERRY_FORTRAN_ENTRY(adjacent_difference, ferry_queue *queue, ferry_descriptor ou
 
 static ferry_status move(const char *name, bool scatters, ferry_queue *queue, ferry_descriptor out,
                          ferry_descriptor in, ferry_descriptor indices, ferry_descriptor used) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin(name, queue);
     ferry_fortran_array input = ferry_fortran_elements(&call, "in", in);
     ferry_fortran_array output = ferry_fortran_elements(&call, "out", out);
@@ -58,6 +61,7 @@ static ferry_status search(const char *name, bool upper, ferry_queue *queue,
                            ferry_descriptor positions, ferry_descriptor sorted,
                            ferry_descriptor values, ferry_descriptor used,
                            ferry_descriptor sorted_used) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin(name, queue);
     ferry_fortran_array table = ferry_fortran_numbers(&call, "sorted", sorted);
     ferry_fortran_array wanted = ferry_fortran_numbers(&call, "values", values);

@@ -49,6 +49,7 @@ static void read_lower(ferry_fortran_call *call, int64_t *bounds, ferry_descript
 
 static ferry_status allocate(ferry_queue *queue, CFI_cdesc_t *array, ferry_descriptor shape,
                              ferry_descriptor lower, bool pinned) {
+    FERRY_CALL();
     ferry_fortran_call call =
         ferry_fortran_begin(pinned ? "ferry_alloc_pinned" : "ferry_alloc", queue);
     int64_t extents[CFI_MAX_RANK] = {0}, bounds[CFI_MAX_RANK] = {0};
@@ -59,7 +60,7 @@ static ferry_status allocate(ferry_queue *queue, CFI_cdesc_t *array, ferry_descr
     }
     void *data = (pinned ? ferry_alloc_pinned : ferry_alloc)(queue, count, array->elem_len);
     if (data == NULL) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     point_at(array, data, extents, bounds);
     return FERRY_OK;
@@ -67,6 +68,7 @@ static ferry_status allocate(ferry_queue *queue, CFI_cdesc_t *array, ferry_descr
 
 static ferry_status clone_into(ferry_queue *queue, CFI_cdesc_t *array, ferry_descriptor source,
                                ferry_descriptor lower) {
+    FERRY_CALL();
     ferry_fortran_call call = ferry_fortran_begin("ferry_clone", queue);
     ferry_fortran_array src = ferry_fortran_elements(&call, "src", source);
     int64_t extents[CFI_MAX_RANK] = {0}, bounds[CFI_MAX_RANK] = {0};
@@ -79,7 +81,7 @@ static ferry_status clone_into(ferry_queue *queue, CFI_cdesc_t *array, ferry_des
     }
     void *data = ferry_clone(queue, src.data, src.count, src.elem_size);
     ferry_status status =
-        ferry_fortran_finish(&call, data != NULL ? FERRY_OK : ferry_last_status());
+        ferry_fortran_finish(&call, data != NULL ? FERRY_OK : ferry_failed_status());
     if (status == FERRY_OK) {
         point_at(array, data, extents, bounds);
     } else {
@@ -120,6 +122,7 @@ DEFINE_POINTER_ENTRY(c64)
 DEFINE_POINTER_ENTRY(bool)
 
 FERRY_FORTRAN_ENTRY(pin, ferry_descriptor array) {
+    FERRY_CALL();
     ferry_fortran_call call = {.name = "ferry_pin"};
     ferry_fortran_array host = ferry_fortran_elements(&call, "array", array);
     return call.status != FERRY_OK ? call.status : ferry_pin(host.data, host.count, host.elem_size);

@@ -15,6 +15,7 @@ static void check_merged(ferry_fortran_call *call, merged arrays) {
 
 FERRY_FORTRAN_ENTRY(merge, ferry_queue *queue, ferry_descriptor out, ferry_descriptor a,
                     ferry_descriptor b) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_merge", queue);
     merged keys = {ferry_fortran_numbers(&call, "out", out), ferry_fortran_numbers(&call, "a", a),
                    ferry_fortran_numbers(&call, "b", b)};
@@ -27,6 +28,7 @@ FERRY_FORTRAN_ENTRY(merge, ferry_queue *queue, ferry_descriptor out, ferry_descr
 FERRY_FORTRAN_ENTRY(merge_pairs, ferry_queue *queue, ferry_descriptor keys_out,
                     ferry_descriptor values_out, ferry_descriptor a_keys, ferry_descriptor a_values,
                     ferry_descriptor b_keys, ferry_descriptor b_values) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_merge_pairs", queue);
     merged keys = {ferry_fortran_numbers(&call, "keys_out", keys_out),
                    ferry_fortran_numbers(&call, "a_keys", a_keys),

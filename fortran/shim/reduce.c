@@ -5,6 +5,7 @@
 
 FERRY_FORTRAN_ENTRY(reduce, ferry_queue *queue, ferry_descriptor out, ferry_descriptor in,
                     ferry_op op, ferry_descriptor initial, ferry_descriptor used) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_reduce", queue);
     ferry_fortran_array input = ferry_fortran_numbers(&call, "in", in);
     ferry_fortran_array result = ferry_fortran_numbers(&call, "out", out);
@@ -19,6 +20,7 @@ FERRY_FORTRAN_ENTRY(reduce, ferry_queue *queue, ferry_descriptor out, ferry_desc
 static ferry_status find_extreme(const char *name, ferry_op op, ferry_queue *queue,
                                  ferry_descriptor index, ferry_descriptor value,
                                  ferry_descriptor in) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin(name, queue);
     ferry_fortran_array input = ferry_fortran_numbers(&call, "in", in);
     size_t *position = ferry_fortran_count(&call, "index", index);

@@ -6,6 +6,7 @@
 static ferry_status scan(const char *name, ferry_detail_scan_form form, ferry_queue *queue,
                          ferry_descriptor out, ferry_descriptor in, ferry_op op,
                          ferry_descriptor initial, ferry_descriptor used) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin(name, queue);
     ferry_fortran_array input = ferry_fortran_numbers(&call, "in", in);
     ferry_fortran_array output = ferry_fortran_numbers(&call, "out", out);

@@ -5,6 +5,7 @@
 
 FERRY_FORTRAN_ENTRY(segmented_sort, ferry_queue *queue, ferry_descriptor out, ferry_descriptor in,
                     ferry_descriptor offsets, ferry_descriptor descending) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_segmented_sort", queue);
     ferry_fortran_array input = ferry_fortran_numbers(&call, "in", in);
     ferry_fortran_array output = ferry_fortran_like(&call, "out", out, input);
@@ -20,6 +21,7 @@ FERRY_FORTRAN_ENTRY(segmented_sort_pairs, ferry_queue *queue, ferry_descriptor k
                     ferry_descriptor values_out, ferry_descriptor keys_in,
                     ferry_descriptor values_in, ferry_descriptor offsets,
                     ferry_descriptor descending) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_segmented_sort_pairs", queue);
     ferry_fortran_array keys = ferry_fortran_numbers(&call, "keys_in", keys_in);
     ferry_fortran_array values = ferry_fortran_elements(&call, "values_in", values_in);

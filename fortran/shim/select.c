@@ -6,6 +6,7 @@
 static ferry_status by_flags(const char *name, bool keeps_rest, ferry_queue *queue,
                              ferry_descriptor out, ferry_descriptor count, ferry_descriptor in,
                              ferry_descriptor flags, ferry_descriptor used) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin(name, queue);
     ferry_fortran_array input = ferry_fortran_numbers(&call, "in", in);
     ferry_fortran_array output = ferry_fortran_like(&call, "out", out, input);
@@ -34,6 +35,7 @@ FERRY_FORTRAN_ENTRY(partition, ferry_queue *queue, ferry_descriptor out, ferry_d
 
 FERRY_FORTRAN_ENTRY(unique, ferry_queue *queue, ferry_descriptor out, ferry_descriptor count,
                     ferry_descriptor in, ferry_descriptor used) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_unique", queue);
     ferry_fortran_array input = ferry_fortran_numbers(&call, "in", in);
     ferry_fortran_array output = ferry_fortran_like(&call, "out", out, input);
@@ -47,6 +49,7 @@ FERRY_FORTRAN_ENTRY(unique, ferry_queue *queue, ferry_descriptor out, ferry_desc
 FERRY_FORTRAN_ENTRY(run_length_encode, ferry_queue *queue, ferry_descriptor values,
                     ferry_descriptor lengths, ferry_descriptor count, ferry_descriptor in,
                     ferry_descriptor used) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_run_length_encode", queue);
     ferry_fortran_array input = ferry_fortran_numbers(&call, "in", in);
     ferry_fortran_array output = ferry_fortran_like(&call, "values", values, input);

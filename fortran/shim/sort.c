@@ -24,6 +24,7 @@ static ferry_sort_options read_options(ferry_fortran_call *call, ferry_descripto
 
 FERRY_FORTRAN_ENTRY(sort, ferry_queue *queue, ferry_descriptor out, ferry_descriptor in,
                     ferry_descriptor descending, ferry_descriptor bits, ferry_descriptor used) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_sort", queue);
     ferry_fortran_array input = ferry_fortran_numbers(&call, "in", in);
     ferry_fortran_array output = ferry_fortran_like(&call, "out", out, input);
@@ -36,6 +37,7 @@ FERRY_FORTRAN_ENTRY(sort_pairs, ferry_queue *queue, ferry_descriptor keys_out,
                     ferry_descriptor values_out, ferry_descriptor keys_in,
                     ferry_descriptor values_in, ferry_descriptor descending, ferry_descriptor bits,
                     ferry_descriptor used) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_sort_pairs", queue);
     ferry_fortran_array keys = ferry_fortran_numbers(&call, "keys_in", keys_in);
     ferry_fortran_array values = ferry_fortran_elements(&call, "values_in", values_in);
@@ -50,6 +52,7 @@ FERRY_FORTRAN_ENTRY(sort_pairs, ferry_queue *queue, ferry_descriptor keys_out,
 
 FERRY_FORTRAN_ENTRY(argsort, ferry_queue *queue, ferry_descriptor indices, ferry_descriptor keys,
                     ferry_descriptor descending, ferry_descriptor bits, ferry_descriptor used) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_argsort", queue);
     ferry_fortran_array input = ferry_fortran_numbers(&call, "keys", keys);
     ferry_fortran_array order = ferry_fortran_sizes(&call, "indices", indices);

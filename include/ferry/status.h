@@ -3,7 +3,8 @@
  *
  * A call that makes something returns it, or NULL. Every other call that can fail returns a
  * ferry_status. A call that refuses its arguments writes nothing, enqueues nothing and leaves the
- * queue usable.
+ * queue usable. Its thread's next wait for that queue returns the refusal again, unless the thread
+ * has called ferry_last_status() or ferry_last_error() since.
  */
 #ifndef FERRY_STATUS_H
 #define FERRY_STATUS_H
@@ -34,6 +35,17 @@ FERRY_DETAIL_API ferry_status ferry_last_status(void);
  * overwrites it.
  */
 FERRY_DETAIL_API const char *ferry_last_error(void);
+
+/** Takes the status and the message of a failed call, and the context that was set with it. */
+typedef void (*ferry_error_handler)(ferry_status status, const char *message, void *context);
+
+/** Has @p handler called whenever a call fails, in any thread. NULL removes it.
+ *
+ * It runs on that thread, just before the call returns, and may call Ferry, `exit()` or
+ * `MPI_Abort()`. It must not leave by `longjmp()` or an exception. Work that fails in a queue
+ * reaches it from the wait.
+ */
+FERRY_DETAIL_API void ferry_set_error_handler(ferry_error_handler handler, void *context);
 
 /** The name of a status, such as "FERRY_ERR_BOUNDS". Never NULL. */
 FERRY_DETAIL_API const char *ferry_status_name(ferry_status status);

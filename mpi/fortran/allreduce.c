@@ -8,10 +8,11 @@ static const void *input(ferry_fortran_call *call, ferry_descriptor in, ferry_fo
 
 FERRY_FORTRAN_ENTRY(mpi_allreduce, ferry_queue *queue, ferry_descriptor handle,
                     ferry_descriptor out, ferry_descriptor in, ferry_op op) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_mpi_allreduce", queue);
     MPI_Comm comm = MPI_COMM_NULL;
     if (ferry_fortran_comm(&comm, call.name, handle) != FERRY_OK) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     ferry_fortran_array result = ferry_fortran_numbers(&call, "out", out);
     const void *values = input(&call, in, result);
@@ -23,10 +24,11 @@ FERRY_FORTRAN_ENTRY(mpi_allreduce, ferry_queue *queue, ferry_descriptor handle,
 
 FERRY_FORTRAN_ENTRY(mpi_allreduce_exact, ferry_queue *queue, ferry_descriptor handle,
                     ferry_descriptor out, ferry_descriptor in) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_mpi_allreduce_exact", queue);
     MPI_Comm comm = MPI_COMM_NULL;
     if (ferry_fortran_comm(&comm, call.name, handle) != FERRY_OK) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     ferry_fortran_array result = ferry_fortran_elements(&call, "out", out);
     if (result.elem_size != sizeof(ferry_exact)) {

@@ -5,10 +5,11 @@
 /* `y` is NULL for a sum. */
 static ferry_status reduce(const char *name, ferry_queue *queue, ferry_descriptor handle,
                            ferry_descriptor out, ferry_descriptor x, ferry_descriptor y) {
+    FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin(name, queue);
     MPI_Comm comm = MPI_COMM_NULL;
     if (ferry_fortran_comm(&comm, name, handle) != FERRY_OK) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     ferry_fortran_array left = ferry_fortran_numbers(&call, y != NULL ? "x" : "in", x);
     const void *right = y != NULL ? ferry_fortran_like(&call, "y", y, left).data : NULL;

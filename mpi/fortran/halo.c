@@ -53,6 +53,7 @@ ferry_halo *ferry_fortran_halo_create(ferry_queue *queue, ferry_descriptor handl
                                       ferry_descriptor interior, ferry_descriptor depth,
                                       ferry_descriptor elem_sizes, ferry_descriptor neighbours,
                                       ferry_descriptor corners, ferry_descriptor route) {
+    FERRY_CALL();
     ferry_fortran_call call = ferry_fortran_begin("ferry_halo_create", queue);
     MPI_Comm comm = MPI_COMM_NULL;
     if (ferry_fortran_comm(&comm, call.name, handle) != FERRY_OK) {
@@ -160,6 +161,7 @@ static void add_fields(ferry_fortran_call *call, const ferry_halo *halo, ferry_p
 
 static ferry_status begin(const char *name, ferry_queue *queue, ferry_halo *halo,
                           const ferry_descriptor arrays[most_arrays]) {
+    FERRY_CALL_ON(queue);
     static const char *const names[most_arrays] = {"a", "b", "c", "d", "e", "f", "g", "h"};
     if (halo == NULL) {
         return ferry_fail_null(name, "halo");
@@ -183,6 +185,7 @@ static ferry_status begin(const char *name, ferry_queue *queue, ferry_halo *halo
 }
 
 static ferry_status end(const char *name, ferry_queue *queue, ferry_halo *halo) {
+    FERRY_CALL_ON(queue);
     ferry_status status = ferry_halo_finish(name, queue, halo);
     for (size_t i = 0; status == FERRY_OK && i < halo->field_count; i++) {
         ferry_pointer_properties memory;

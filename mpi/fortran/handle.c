@@ -5,7 +5,7 @@
 ferry_status ferry_fortran_comm(MPI_Comm *comm, const char *call, ferry_descriptor handle) {
     /* A handle cannot be converted while MPI is not running. */
     if (ferry_mpi_check_comm(call, MPI_COMM_SELF) != FERRY_OK) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     /* The standard makes type(MPI_Comm) a struct of that one integer. */
     bool is_handle =

@@ -121,7 +121,7 @@ ferry_status ferry_halo_check_fields(const ferry_halo *halo, const char *call,
     ferry_byte_box *boxes = halo->field_boxes;
     for (size_t i = 0; i < count; i++) {
         if (check_field(&boxes[i], halo, call, fields[i], i) != FERRY_OK) {
-            return ferry_last_status();
+            return ferry_failed_status();
         }
         for (size_t j = 0; j < i && boxes[i].run > 0; j++) {
             if (boxes[j].run > 0 && ferry_boxes_share_a_byte(&boxes[j], &boxes[i])) {

@@ -27,7 +27,7 @@ ferry_status ferry_halo_mark(ferry_halo *halo, const char *call, ferry_queue *qu
     if (halo->latest != NULL) {
         return FERRY_OK;
     }
-    ferry_status status = ferry_mpi_adopt(call, ferry_last_status());
+    ferry_status status = ferry_mpi_adopt(call, ferry_failed_status());
     (void)ferry_queue_wait_until(queue, ferry_queue_position(queue));
     return status;
 }
@@ -50,7 +50,7 @@ static ferry_status check_plan(const ferry_halo *halo, const char *call, bool ex
         return ferry_fail_null(call, "halo");
     }
     if (ferry_mpi_check_comm(call, halo->comm) != FERRY_OK) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     if (halo->begun != expects_begun) {
         return ferry_fail(FERRY_ERR_ARGUMENT, call,
@@ -83,7 +83,7 @@ static ferry_status mark_after(ferry_halo *halo, const char *call, ferry_queue *
 static ferry_status enqueue_pack(ferry_halo *halo, const char *call, ferry_queue *queue) {
     if (halo->latest_queue != queue->id && !ferry_event_done(halo->latest) &&
         ferry_queue_wait_event(queue, halo->latest) != FERRY_OK) {
-        return ferry_mpi_adopt(call, ferry_last_status());
+        return ferry_mpi_adopt(call, ferry_failed_status());
     }
     /* A failed queue skips the pack, and another thread's wait could take that failure away before
      * the event that follows it. */
@@ -91,7 +91,7 @@ static ferry_status enqueue_pack(ferry_halo *halo, const char *call, ferry_queue
         ferry_event_destroy(halo->before_pack);
         halo->before_pack = ferry_event_record(queue);
         if (halo->before_pack == NULL) {
-            return ferry_mpi_adopt(call, ferry_last_status());
+            return ferry_mpi_adopt(call, ferry_failed_status());
         }
     }
     return mark_after(halo, call, queue, ferry_halo_pack(halo, queue));
@@ -100,7 +100,7 @@ static ferry_status enqueue_pack(ferry_halo *halo, const char *call, ferry_queue
 ferry_status ferry_halo_start(const char *call, ferry_status status, ferry_queue *queue,
                               ferry_halo *halo, const ferry_pitched *fields, size_t field_count) {
     if (check_plan(halo, call, false) != FERRY_OK) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     if (halo->in_flight) {
         ferry_halo_settle(halo, call);
@@ -126,7 +126,7 @@ static ferry_status transfer(ferry_halo *halo, const char *call) {
 
 ferry_status ferry_halo_finish(const char *call, ferry_queue *queue, ferry_halo *halo) {
     if (check_plan(halo, call, true) != FERRY_OK) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     halo->begun = false;
     if (ferry_halo_check_queue(halo, call, queue) != FERRY_OK) {
@@ -139,7 +139,7 @@ ferry_status ferry_halo_finish(const char *call, ferry_queue *queue, ferry_halo 
     }
     if (ferry_event_wait(halo->latest) != FERRY_OK ||
         ferry_event_wait(halo->before_pack) != FERRY_OK) {
-        (void)ferry_mpi_adopt(call, ferry_last_status());
+        (void)ferry_mpi_adopt(call, ferry_failed_status());
         return give_up(halo, call);
     }
     ferry_status status = transfer(halo, call);
@@ -149,15 +149,18 @@ ferry_status ferry_halo_finish(const char *call, ferry_queue *queue, ferry_halo 
 
 ferry_status ferry_halo_begin(ferry_queue *queue, ferry_halo *halo, const ferry_pitched *fields,
                               size_t field_count) {
+    FERRY_CALL_ON(queue);
     return ferry_halo_start(__func__, FERRY_OK, queue, halo, fields, field_count);
 }
 
 ferry_status ferry_halo_end(ferry_queue *queue, ferry_halo *halo) {
+    FERRY_CALL_ON(queue);
     return ferry_halo_finish(__func__, queue, halo);
 }
 
 ferry_status ferry_halo_exchange(ferry_queue *queue, ferry_halo *halo, const ferry_pitched *fields,
                                  size_t field_count) {
+    FERRY_CALL_ON(queue);
     ferry_status status = ferry_halo_start(__func__, FERRY_OK, queue, halo, fields, field_count);
     return status != FERRY_OK ? status : ferry_halo_finish(__func__, queue, halo);
 }

@@ -9,14 +9,8 @@ static bool needs_context(const ferry_halo *halo) {
     return halo->route == FERRY_HALO_DEVICE && halo->device->cuda != NULL;
 }
 
-static void *enter_context(const ferry_halo *halo) {
-    return needs_context(halo) ? ferry_cuda_enter(halo->device->cuda) : NULL;
-}
-
-static void leave_context(const ferry_halo *halo, void *previous) {
-    if (needs_context(halo)) {
-        ferry_cuda_leave(previous);
-    }
+static ferry_cuda_caller enter_context(const ferry_halo *halo) {
+    return needs_context(halo) ? ferry_cuda_enter(halo->device->cuda) : (ferry_cuda_caller){0};
 }
 
 static ferry_status post_receive(ferry_halo *halo, const char *call, ferry_halo_link *link) {
@@ -49,7 +43,7 @@ static void post_on_link(ferry_halo *halo, const char *call, ferry_halo_link *li
 
 ferry_status ferry_halo_post(ferry_halo *halo, const char *call, int tag) {
     ferry_failure first = {0};
-    void *previous = enter_context(halo);
+    ferry_cuda_caller previous = enter_context(halo);
     /* With shared memory, a message stands for data that MPI does not see. */
     atomic_thread_fence(memory_order_release);
     for (ferry_halo_link *link = halo->links; link < halo->links + halo->link_count; link++) {
@@ -58,7 +52,7 @@ ferry_status ferry_halo_post(ferry_halo *halo, const char *call, int tag) {
             post_on_link(halo, call, link, tag, &first);
         }
     }
-    leave_context(halo, previous);
+    ferry_cuda_leave(previous);
     halo->in_flight = true;
     return ferry_mpi_raise(&first);
 }
@@ -81,7 +75,7 @@ static ferry_status check_tag(const char *call, const ferry_halo_link *link, int
 
 ferry_status ferry_halo_await(ferry_halo *halo, const char *call, bool given_up) {
     ferry_failure first = {0};
-    void *previous = enter_context(halo);
+    ferry_cuda_caller previous = enter_context(halo);
     for (ferry_halo_link *link = halo->links; link < halo->links + halo->link_count; link++) {
         MPI_Status received;
         ferry_status status = ferry_mpi_call(call, MPI_Wait, &link->receive, &received);
@@ -94,7 +88,7 @@ ferry_status ferry_halo_await(ferry_halo *halo, const char *call, bool given_up)
                              ferry_mpi_call(call, MPI_Wait, &link->send, MPI_STATUS_IGNORE));
     }
     atomic_thread_fence(memory_order_acquire);
-    leave_context(halo, previous);
+    ferry_cuda_leave(previous);
     halo->in_flight = false;
     return ferry_mpi_raise(&first);
 }

@@ -60,7 +60,7 @@ static ferry_status write_card(card *own, const char *call, const ferry_halo *ha
     if (options->neighbours != NULL) {
         memcpy(own->faces, options->neighbours, sizeof own->faces);
     } else if (read_topology(own->faces, call, halo->comm) != FERRY_OK) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     for (int face = 0; face < ferry_halo_faces; face++) {
         int dim = face / 2;
@@ -213,7 +213,7 @@ ferry_status ferry_halo_meet(ferry_halo *halo, const char *call,
                              const ferry_halo_options *options) {
     ferry_mpi_seat seat;
     if (ferry_mpi_find_seat(&seat, call, halo->comm) != FERRY_OK) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     int ranks = 0;
     (void)MPI_Comm_size(halo->comm, &ranks);

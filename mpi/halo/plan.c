@@ -15,7 +15,7 @@ static ferry_status take_arguments(ferry_halo *halo, const char *call, const fer
     enum { most_fields = 1 << 16 };
     size_t count = halo->field_count;
     if (ferry_queue_check_live(queue, call) != FERRY_OK) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     if (elem_sizes == NULL && count > 0) {
         return ferry_fail_null(call, "elem_sizes");
@@ -63,7 +63,7 @@ static ferry_status allocate_buffers(ferry_halo *halo, const char *call, ferry_q
     }
     halo->buffers = ferry_allocate_array(call, queue, bytes, 1, halo->route != FERRY_HALO_DEVICE);
     if (halo->buffers == NULL) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     char *next = halo->buffers;
     for (ferry_halo_link *link = halo->links; link < halo->links + halo->link_count; link++) {
@@ -91,7 +91,7 @@ static ferry_status allocate_depots(ferry_halo *halo, const char *call, ferry_qu
     }
     halo->depots = ferry_allocate_array(call, queue, bytes, 1, false);
     if (halo->depots == NULL) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     char *next = halo->depots;
     for (ferry_halo_link *link = halo->links; link < halo->links + halo->link_count; link++) {
@@ -114,7 +114,7 @@ static ferry_status link_up(ferry_halo *halo, const char *call, ferry_queue *que
                  allocate_buffers(halo, call, queue) == FERRY_OK &&
                  allocate_depots(halo, call, queue) == FERRY_OK &&
                  ferry_halo_mark(halo, call, queue) == FERRY_OK;
-    return ferry_mpi_agree(call, halo->comm, ready ? FERRY_OK : ferry_last_status());
+    return ferry_mpi_agree(call, halo->comm, ready ? FERRY_OK : ferry_failed_status());
 }
 
 static ferry_status release(ferry_halo *halo, ferry_queue *queue, ferry_failure first) {
@@ -166,6 +166,7 @@ ferry_halo *ferry_halo_make(const char *call, ferry_status status, ferry_queue *
 
 ferry_halo *ferry_halo_create(ferry_queue *queue, MPI_Comm comm, ferry_halo_block block,
                               const size_t *elem_sizes, size_t field_count) {
+    FERRY_CALL();
     return ferry_halo_make(__func__, FERRY_OK, queue, comm, block, elem_sizes, field_count,
                            (ferry_halo_options){0});
 }
@@ -173,6 +174,7 @@ ferry_halo *ferry_halo_create(ferry_queue *queue, MPI_Comm comm, ferry_halo_bloc
 ferry_halo *ferry_halo_create_ex(ferry_queue *queue, MPI_Comm comm, ferry_halo_block block,
                                  const size_t *elem_sizes, size_t field_count,
                                  ferry_halo_options options) {
+    FERRY_CALL();
     return ferry_halo_make(__func__, FERRY_OK, queue, comm, block, elem_sizes, field_count,
                            options);
 }
@@ -182,12 +184,13 @@ ferry_halo_route ferry_halo_get_route(const ferry_halo *halo) {
 }
 
 ferry_status ferry_halo_destroy(ferry_queue *queue, ferry_halo *halo) {
+    FERRY_CALL_ON(queue);
     if (halo == NULL) {
         return FERRY_OK;
     }
     if (ferry_mpi_check_comm(__func__, halo->comm) != FERRY_OK ||
         ferry_halo_check_queue(halo, __func__, queue) != FERRY_OK) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     ferry_failure first = {0};
     ferry_mpi_keep_first(&first, ferry_queue_finish(queue, __func__));

@@ -49,7 +49,7 @@ ferry_status ferry_halo_choose_route(ferry_halo_route *route, const char *call,
                           (int)asked);
     }
     if (read_variable(route, call) != FERRY_OK) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     *route = asked != FERRY_HALO_AUTO ? asked : *route;
     if (*route == FERRY_HALO_AUTO) {

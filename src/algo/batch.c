@@ -156,7 +156,7 @@ static const ferry_workspace *workspace_of(ferry_detail_batch *batch) {
     const ferry_workspace *workspace =
         batch->status == FERRY_OK ? ferry_queue_workspace(batch->call, batch->queue) : NULL;
     if (workspace == NULL && batch->status == FERRY_OK) {
-        batch->status = ferry_last_status();
+        batch->status = ferry_failed_status();
     }
     return workspace;
 }
@@ -171,6 +171,10 @@ ferry_detail_alarm ferry_detail_batch_alarm(ferry_detail_batch *batch, ferry_sta
     const ferry_workspace *workspace = workspace_of(batch);
     if (workspace == NULL) {
         return (ferry_detail_alarm){0};
+    }
+    static _Atomic uint32_t calls;
+    while (batch->number == 0) {
+        batch->number = ++calls;
     }
     atomic_store_explicit(&batch->queue->alarm, workspace->alarm, memory_order_release);
     return (ferry_detail_alarm){(uintptr_t)workspace->alarm,
@@ -237,7 +241,7 @@ void *ferry_detail_batch_scratch(ferry_detail_batch *batch, size_t count, size_t
         batch->scratch = &holder->base;
     }
     if (holder == NULL || holder->memory == NULL) {
-        batch->status = ferry_last_status();
+        batch->status = ferry_failed_status();
         return NULL;
     }
     return holder->memory;
@@ -299,6 +303,10 @@ void ferry_detail_batch_copy(ferry_detail_batch *batch, void *dst, const void *s
 }
 
 ferry_status ferry_detail_batch_submit(ferry_detail_batch *batch) {
+    FERRY_CALL_ON(batch->queue);
+    for (ferry_command *step = batch->steps; step != NULL; step = step->next) {
+        step->alarm_call = batch->number;
+    }
     *(batch->steps == NULL ? &batch->steps : &batch->last_step->next) = batch->deliveries;
     if (batch->status == FERRY_OK && batch->steps != NULL) {
         return ferry_submit_audited(batch->queue, batch->steps, batch->scratch, batch->accesses);
@@ -306,5 +314,5 @@ ferry_status ferry_detail_batch_submit(ferry_detail_batch *batch) {
     ferry_forget_accesses(batch->accesses);
     ferry_command_discard(batch->steps);
     ferry_command_discard(batch->scratch);
-    return batch->status;
+    return batch->status != FERRY_OK ? ferry_raise(ferry_thread_failure()) : FERRY_OK;
 }

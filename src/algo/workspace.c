@@ -13,24 +13,27 @@ static void destroy(ferry_attachment *attachment) {
     free(workspace);
 }
 
-static ferry_status equip(ferry_workspace *workspace, const char *call, ferry_device *device) {
-    static char zeros[ferry_alignment + ferry_detail_board_bytes]; /* a const one fills the file */
+static ferry_status equip(ferry_workspace *workspace, const char *call, const ferry_queue *queue) {
+    /* The tickets, the stop flag and the board. A const one would fill the file. */
+    static char zeros[(2 * ferry_alignment) + ferry_detail_board_bytes];
+    ferry_device *device = queue->device;
     workspace->on_device.tickets = ferry_allocate(
         call, device, sizeof zeros + ferry_detail_workspace_bytes, false, ferry_origin_internal);
     if (workspace->on_device.tickets == NULL) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
-    workspace->on_device.board = (char *)workspace->on_device.tickets + ferry_alignment;
+    char *stop_flag = (char *)workspace->on_device.tickets + ferry_alignment;
+    workspace->on_device.board = stop_flag + ferry_alignment;
     workspace->on_device.memory = (char *)workspace->on_device.tickets + sizeof zeros;
     size_t slot_bytes = (size_t)ferry_detail_max_results * ferry_result_slot_bytes;
     workspace->results = ferry_allocate(call, device, slot_bytes + sizeof(ferry_alarm_cell[2]),
                                         true, ferry_origin_internal);
     if (workspace->results == NULL) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     workspace->alarm = (void *)(workspace->results + slot_bytes);
     atomic_init(&workspace->alarm[0], 0);
-    atomic_init(&workspace->alarm[1], 0);
+    atomic_init(&workspace->alarm[1], queue->stream != NULL ? (uintptr_t)stop_flag : 0);
     if (!ferry_omp_copy(
             (ferry_copy_side){.device = device, .pointer = workspace->on_device.tickets},
             (ferry_copy_side){.device = ferry_host_device(), .pointer = zeros}, sizeof zeros, 1)) {
@@ -51,7 +54,7 @@ const ferry_workspace *ferry_queue_workspace(const char *call, ferry_queue *queu
         return NULL;
     }
     made->base.destroy = destroy;
-    if (equip(made, call, queue->device) == FERRY_OK &&
+    if (equip(made, call, queue) == FERRY_OK &&
         atomic_compare_exchange_strong(&queue->workspace, &kept, &made->base)) {
         return made;
     }

@@ -12,8 +12,14 @@ ferry_failure *ferry_thread_failure(void) {
     return &last_failure;
 }
 
+/* A program may well ask for a device or for memory that it cannot have. */
+bool ferry_checking_prints(ferry_status status) {
+    return ferry_settings_get()->checks && status != FERRY_ERR_NO_DEVICE &&
+           status != FERRY_ERR_NO_MEMORY;
+}
+
 void ferry_note_failure(ferry_status status, const char *call, const char *format, ...) {
-    ferry_failure failure = {.status = status};
+    ferry_failure failure = {.status = status, .is_new = true};
     int used = snprintf(failure.message, sizeof failure.message, "%.120s: ", call);
     va_list arguments;
     va_start(arguments, format);
@@ -21,11 +27,26 @@ void ferry_note_failure(ferry_status status, const char *call, const char *forma
                     arguments);
     va_end(arguments);
     last_failure = failure;
-    /* A program may well ask for a device or for memory that it cannot have. */
-    if (ferry_settings_get()->checks && status != FERRY_ERR_NO_DEVICE &&
-        status != FERRY_ERR_NO_MEMORY) {
-        (void)fprintf(stderr, "ferry: %s: %s\n", ferry_status_name(status), failure.message);
+    if (ferry_checking_prints(status)) {
+        ferry_print_failure("", &failure);
     }
+}
+
+ferry_status ferry_raise(const ferry_failure *failure) {
+    last_failure = *failure;
+    last_failure.is_new = true;
+    return last_failure.status;
+}
+
+ferry_status ferry_fail_wait(const char *call, const ferry_failure *failure) {
+    ferry_note_failure(failure->status, call, "%s", failure->message);
+    last_failure.from_wait = true;
+    return last_failure.status;
+}
+
+void ferry_print_failure(const char *remark, const ferry_failure *failure) {
+    (void)fprintf(stderr, "ferry: %s%s: %s\n", remark, ferry_status_name(failure->status),
+                  failure->message);
 }
 
 void ferry_note_null(const char *call, const char *name) {
@@ -44,14 +65,6 @@ ferry_status ferry_checked_bytes(size_t *bytes, const char *call, size_t count, 
                           elem_size);
     }
     return FERRY_OK;
-}
-
-ferry_status ferry_last_status(void) {
-    return last_failure.status;
-}
-
-const char *ferry_last_error(void) {
-    return last_failure.message;
 }
 
 const char *ferry_status_name(ferry_status status) {

@@ -1,9 +1,9 @@
 /* Copies and fills of boxes. */
 #include "base/settings.h"
-#include "base/status.h"
 #include "copy/enqueue.h"
 #include "copy/pitched.h"
 #include "device/device.h"
+#include "queue/queue.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,6 +32,7 @@ static ferry_status read_copy(ferry_transfer *transfer, const char *call, const 
 
 ferry_status ferry_copy_box(ferry_queue *queue, ferry_pitched dst, ferry_pitched src,
                             ferry_extent extent, size_t elem_size) {
+    FERRY_CALL_ON(queue);
     if (queue == NULL) {
         return ferry_fail_null(__func__, "queue");
     }
@@ -60,7 +61,7 @@ static ferry_status check_list(const char *call, const ferry_box_transfer *copie
     ferry_place place;
     if (ferry_checked_bytes(&bytes, call, count, sizeof *copies) != FERRY_OK ||
         ferry_locate(&place, call, "copies", copies, bytes) != FERRY_OK) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     if (place.device->kind != FERRY_DEVICE_HOST) {
         return ferry_fail(FERRY_ERR_ARGUMENT, call, "copies %p is memory of %s; pass a host array",
@@ -70,6 +71,7 @@ static ferry_status check_list(const char *call, const ferry_box_transfer *copie
 }
 
 ferry_status ferry_copy_boxes(ferry_queue *queue, const ferry_box_transfer *copies, size_t count) {
+    FERRY_CALL_ON(queue);
     if (queue == NULL) {
         return ferry_fail_null(__func__, "queue");
     }
@@ -93,6 +95,7 @@ ferry_status ferry_copy_boxes(ferry_queue *queue, const ferry_box_transfer *copi
 
 ferry_status ferry_fill_box(ferry_queue *queue, ferry_pitched dst, const void *value,
                             ferry_extent extent, size_t elem_size) {
+    FERRY_CALL_ON(queue);
     if (queue == NULL) {
         return ferry_fail_null(__func__, "queue");
     }

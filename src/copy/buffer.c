@@ -1,12 +1,12 @@
 /* Copies between a buffer's host array and its twin. */
 #include "memory/buffer.h"
 
-#include "base/status.h"
 #include "copy/enqueue.h"
 #include "copy/pitched.h"
 #include "device/openmp.h"
 #include "memory/foreign.h"
 #include "queue/lane.h"
+#include "queue/queue.h"
 
 static ferry_status check_buffer(const char *call, const ferry_queue *queue,
                                  const ferry_buffer *buffer) {
@@ -26,7 +26,7 @@ static ferry_status check_buffer(const char *call, const ferry_queue *queue,
             buffer->host);
     }
     if (adopted && ferry_view_mapping(call, buffer->device, buffer->host, buffer->bytes) == NULL) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     return FERRY_OK;
 }
@@ -99,29 +99,35 @@ static ferry_status move_box(const char *call, ferry_queue *queue, const ferry_b
 }
 
 ferry_status ferry_buffer_to_device(ferry_queue *queue, ferry_buffer *buffer) {
+    FERRY_CALL_ON(queue);
     return move_part(__func__, queue, buffer, 0, ferry_buffer_count(buffer), true);
 }
 
 ferry_status ferry_buffer_to_host(ferry_queue *queue, ferry_buffer *buffer) {
+    FERRY_CALL_ON(queue);
     return move_part(__func__, queue, buffer, 0, ferry_buffer_count(buffer), false);
 }
 
 ferry_status ferry_buffer_part_to_device(ferry_queue *queue, ferry_buffer *buffer, size_t first,
                                          size_t count) {
+    FERRY_CALL_ON(queue);
     return move_part(__func__, queue, buffer, first, count, true);
 }
 
 ferry_status ferry_buffer_part_to_host(ferry_queue *queue, ferry_buffer *buffer, size_t first,
                                        size_t count) {
+    FERRY_CALL_ON(queue);
     return move_part(__func__, queue, buffer, first, count, false);
 }
 
 ferry_status ferry_buffer_box_to_device(ferry_queue *queue, ferry_buffer *buffer,
                                         ferry_pitched array, ferry_extent extent) {
+    FERRY_CALL_ON(queue);
     return move_box(__func__, queue, buffer, &array, &extent, true);
 }
 
 ferry_status ferry_buffer_box_to_host(ferry_queue *queue, ferry_buffer *buffer, ferry_pitched array,
                                       ferry_extent extent) {
+    FERRY_CALL_ON(queue);
     return move_box(__func__, queue, buffer, &array, &extent, false);
 }

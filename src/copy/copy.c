@@ -21,10 +21,12 @@ ferry_status ferry_copy_bytes(const char *call, ferry_queue *queue, void *dst, c
 }
 
 ferry_status ferry_copy(ferry_queue *queue, void *dst, const void *src, size_t bytes) {
+    FERRY_CALL_ON(queue);
     return ferry_copy_bytes(__func__, queue, dst, src, bytes);
 }
 
 void *ferry_clone(ferry_queue *queue, const void *src, size_t count, size_t elem_size) {
+    FERRY_CALL();
     size_t bytes = 0;
     ferry_place from;
     if (ferry_queue_check_live(queue, __func__) != FERRY_OK ||

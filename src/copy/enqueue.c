@@ -61,7 +61,7 @@ ferry_status ferry_enqueue_copy(const char *call, ferry_queue *queue, ferry_byte
     ferry_transfer copy = {.dst = dst, .src = src};
     if (ferry_locate(&copy.to, call, "dst", dst.begin, ferry_box_span(&dst)) != FERRY_OK ||
         ferry_locate(&copy.from, call, "src", src.begin, ferry_box_span(&src)) != FERRY_OK) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     return ferry_enqueue_transfers(call, queue, &copy, 1);
 }

@@ -1,12 +1,12 @@
 #include "copy/fill.h"
 
-#include "base/status.h"
 #include "copy/direct.h"
 #include "copy/enqueue.h"
 #include "copy/fill_kernels.h"
 #include "copy/host.h"
 #include "copy/launches.h"
 #include "copy/plan.h"
+#include "queue/queue.h"
 
 #include <ferry/copy.h>
 #include <string.h>
@@ -74,6 +74,7 @@ void ferry_add_fill(ferry_steps *steps, const ferry_transfer *fill) {
 
 ferry_status ferry_fill(ferry_queue *queue, void *dst, const void *value, size_t count,
                         size_t elem_size) {
+    FERRY_CALL_ON(queue);
     size_t bytes = 0;
     ferry_status status = queue == NULL ? ferry_fail_null(__func__, "queue")
                                         : ferry_checked_bytes(&bytes, __func__, count, elem_size);

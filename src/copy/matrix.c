@@ -1,6 +1,6 @@
 /* Copies of column-major matrices. */
-#include "base/status.h"
 #include "copy/enqueue.h"
+#include "queue/queue.h"
 
 #include <ferry/copy.h>
 
@@ -34,6 +34,7 @@ static ferry_byte_box elements_of(const void *matrix, size_t step, size_t ld, si
 ferry_status ferry_copy_matrix(ferry_queue *queue, void *dst, size_t dst_ld, const void *src,
                                size_t src_ld, size_t rows, size_t cols, size_t elem_size,
                                unsigned flags) {
+    FERRY_CALL_ON(queue);
     const char *call = __func__;
     if (queue == NULL) {
         return ferry_fail_null(call, "queue");
@@ -48,7 +49,7 @@ ferry_status ferry_copy_matrix(ferry_queue *queue, void *dst, size_t dst_ld, con
     size_t span = 0;
     if (measure(&span, call, "dst_ld", dst_ld, rows, cols, elem_size) != FERRY_OK ||
         measure(&span, call, "src_ld", src_ld, rows, cols, elem_size) != FERRY_OK) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     if (dst_ld == src_ld && (flags & FERRY_COPY_PADDING) != 0) {
         return ferry_enqueue_copy(call, queue, ferry_flat_box(dst, span),
@@ -60,6 +61,7 @@ ferry_status ferry_copy_matrix(ferry_queue *queue, void *dst, size_t dst_ld, con
 
 ferry_status ferry_copy_transposed(ferry_queue *queue, void *dst, size_t dst_ld, const void *src,
                                    size_t src_ld, size_t rows, size_t cols, size_t elem_size) {
+    FERRY_CALL_ON(queue);
     const char *call = __func__;
     if (queue == NULL) {
         return ferry_fail_null(call, "queue");
@@ -71,7 +73,7 @@ ferry_status ferry_copy_transposed(ferry_queue *queue, void *dst, size_t dst_ld,
     /* NOLINTNEXTLINE(readability-suspicious-call-argument): the transpose has them swapped */
     if (measure(&span, call, "dst_ld", dst_ld, cols, rows, elem_size) != FERRY_OK ||
         measure(&span, call, "src_ld", src_ld, rows, cols, elem_size) != FERRY_OK) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     return ferry_enqueue_copy(call, queue, elements_of(dst, dst_ld, 1, rows, cols, elem_size),
                               elements_of(src, 1, src_ld, rows, cols, elem_size));

@@ -1,7 +1,7 @@
 /* Makes, allocates and checks the descriptions of arrays. */
 #include "copy/pitched.h"
 
-#include "base/status.h"
+#include "base/call.h"
 #include "memory/alloc.h"
 
 /* These stop at SIZE_MAX, which no box can reach. */
@@ -59,6 +59,7 @@ static size_t padded_row(size_t elements, size_t elem_size) {
 }
 
 ferry_pitched ferry_alloc_pitched(ferry_queue *queue, ferry_extent shape, size_t elem_size) {
+    FERRY_CALL();
     size_t row_pitch = padded_row(shape.size[0], elem_size);
     size_t plane_pitch = times(row_pitch, shape.size[1]);
     size_t bytes = times(times(plane_pitch, shape.size[2]), elem_size);

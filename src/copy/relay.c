@@ -233,7 +233,7 @@ ferry_status ferry_relay(const char *call, ferry_queue *queue, const ferry_relay
     ferry_counter_destroy(&work.opened);
     ferry_staging_give_back(staging);
     if (work.failed) {
-        *ferry_thread_failure() = work.failure;
+        (void)ferry_raise(&work.failure);
     }
     return work.failure.status;
 }

@@ -1,4 +1,4 @@
-/* The CUDA driver, which is loaded at run time. cuda.c holds all that Ferry knows of it.
+/* The CUDA driver, which is loaded at run time. The cuda*.c files hold all that Ferry knows of it.
  *
  * Any thread may make any call; its own current context is left as it was. A call that returns text
  * gives NULL if it worked, and else the driver's words for why not.
@@ -22,25 +22,40 @@ typedef struct ferry_cuda_gpu {
     size_t max_shared_bytes, max_shared_bytes_on_request;
 } ferry_cuda_gpu;
 
-/* Describes the driver's first GPU. Returns NULL, or else why there is none. */
-const char *ferry_cuda_first_gpu(ferry_cuda_gpu *gpu);
+/* Whether there is an NVIDIA GPU for this process, even if the driver does not work. */
+bool ferry_cuda_has_gpus(void);
 
-/* The primary context of the GPU that holds `memory`, which is libomptarget's too; or NULL. */
-ferry_cuda_context *ferry_cuda_open(ferry_cuda_gpu *gpu, const void *memory);
+/* Those that the driver lists. */
+int ferry_cuda_gpu_count(void);
+const char *ferry_cuda_describe(ferry_cuda_gpu *gpu, int ordinal);
 
-/* Makes the context current for the user's code, and returns what ferry_cuda_leave() takes. */
-void *ferry_cuda_enter(const ferry_cuda_context *context);
-void ferry_cuda_leave(void *previous);
+/* Takes a GPU's primary context, which is libomptarget's too. */
+const char *ferry_cuda_open(ferry_cuda_context **opened, int ordinal);
+
+/* Lets copies of `context` go straight to `peer`. The first only says whether that would work now,
+ * which it does not a second time. */
+bool ferry_cuda_can_join(ferry_cuda_context *context, const ferry_cuda_context *peer);
+bool ferry_cuda_join(ferry_cuda_context *context, const ferry_cuda_context *peer);
+
+/* What a thread had before it entered a context. All zeros restores nothing. */
+typedef struct ferry_cuda_caller {
+    void *context;
+    int capture_mode;
+    bool restores_context, restores_mode;
+} ferry_cuda_caller;
+
+/* These go around code that calls the driver. With NULL, that code chooses its own context. */
+ferry_cuda_caller ferry_cuda_enter(const ferry_cuda_context *context);
+void ferry_cuda_leave(ferry_cuda_caller caller);
 
 /* The fault that has ruined the context for good, if a call here has met one. */
 const char *ferry_cuda_fault(const ferry_cuda_context *context);
-bool ferry_cuda_any_fault(void);
 
 /* How many of this thread's calls have failed for lack of memory. */
 size_t ferry_cuda_shortages(void);
 
-/* Waits for all work in the context. */
-void ferry_cuda_wait(ferry_cuda_context *context);
+/* Why this thread's last failed call was refused, or NULL if that was for lack of memory. */
+const char *ferry_cuda_take_refusal(void);
 
 /* Unlike libomptarget's, these neither print nor abort when they fail. */
 void *ferry_cuda_alloc(ferry_cuda_context *context, size_t bytes, bool pinned);
@@ -50,7 +65,20 @@ size_t ferry_cuda_free_memory(ferry_cuda_context *context);
 /* Pinned memory is the host's, and kernels reach it at the same address. */
 const char *ferry_cuda_pin(ferry_cuda_context *context, void *pointer, size_t bytes);
 void ferry_cuda_unpin(ferry_cuda_context *context, void *pointer);
-bool ferry_cuda_is_pinned(ferry_cuda_context *context, const void *pointer);
+/* Whether it was all pinned at once. The driver copies no range that spans two registrations. */
+bool ferry_cuda_is_pinned(ferry_cuda_context *context, const void *pointer, size_t bytes);
+
+typedef struct ferry_cuda_memory {
+    /* Managed memory counts as pinned, since the host and every GPU reach it. */
+    enum { ferry_cuda_pageable, ferry_cuda_pinned, ferry_cuda_device } kind;
+    bool is_reachable;
+    int ordinal;
+    char *begin; /* of the allocation */
+    size_t bytes;
+} ferry_cuda_memory;
+
+/* `context` may be that of any GPU. */
+ferry_cuda_memory ferry_cuda_memory_at(ferry_cuda_context *context, const void *pointer);
 
 /* Whether the driver's waits spin or sleep, for the whole process. */
 void ferry_cuda_set_spinning(ferry_cuda_context *context, bool spinning);
@@ -117,11 +145,11 @@ const char *ferry_cuda_event_elapsed(ferry_cuda_context *context, double *second
                                      ferry_cuda_event *start, ferry_cuda_event *end);
 void ferry_cuda_event_destroy(ferry_cuda_context *context, ferry_cuda_event *event);
 
-const char *ferry_cuda_capture_begin(ferry_cuda_context *context, ferry_cuda_stream *stream);
-/* Returns NULL if it is not `wanted`, or the driver declines. */
-ferry_cuda_graph *ferry_cuda_capture_end(ferry_cuda_context *context, ferry_cuda_stream *stream,
-                                         bool wanted);
-/* Launches that have been issued still run. */
+/* Gives a stream that takes only this thread's launches and copies, and makes them a graph. Both
+ * return NULL if the driver declines, and the second also if the graph is not `wanted`. */
+ferry_cuda_stream *ferry_cuda_recording_begin(ferry_cuda_context *context);
+ferry_cuda_graph *ferry_cuda_recording_end(ferry_cuda_context *context, bool wanted);
+/* Launches that have been issued still run. Accepts NULL. */
 void ferry_cuda_graph_destroy(ferry_cuda_context *context, ferry_cuda_graph *graph);
 
 #endif

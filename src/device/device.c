@@ -1,7 +1,7 @@
 #include "device/device.h"
 
+#include "base/call.h"
 #include "base/settings.h"
-#include "base/status.h"
 #include "device/system.h"
 
 #include <omp.h>
@@ -32,6 +32,7 @@ ferry_device *ferry_first_gpu(void) {
 }
 
 ferry_device *ferry_device_get(size_t index) {
+    FERRY_CALL();
     if (index >= ferry_device_count()) {
         ferry_note_failure(FERRY_ERR_NO_DEVICE, __func__, "index is %zu; use one below %zu", index,
                            device_count);
@@ -84,6 +85,7 @@ static ferry_device *find_named(const char *name, const char *origin) {
 }
 
 ferry_device *ferry_device_find(const char *name) {
+    FERRY_CALL();
     if (name != NULL) {
         return find_named(name, "name");
     }
@@ -102,6 +104,7 @@ ferry_device *ferry_device_find(const char *name) {
 }
 
 ferry_device *ferry_device_from_omp(int number) {
+    FERRY_CALL();
     enum { initial_device = -1 }; /* OpenMP 5.2's other number for the host */
     if (number == initial_device) {
         return ferry_host_device();
@@ -126,6 +129,7 @@ const char *ferry_device_name(const ferry_device *device) {
 }
 
 ferry_status ferry_device_make_default(ferry_device *device) {
+    FERRY_CALL();
     if (device == NULL) {
         return ferry_fail_null(__func__, "device");
     }
@@ -151,6 +155,7 @@ size_t ferry_device_free_memory(const ferry_device *device) {
 
 ferry_status ferry_device_get_properties(const ferry_device *device,
                                          ferry_device_properties *properties) {
+    FERRY_CALL();
     if (device == NULL || properties == NULL) {
         return ferry_fail_null(__func__, device == NULL ? "device" : "properties");
     }
@@ -172,6 +177,7 @@ ferry_status ferry_device_get_properties(const ferry_device *device,
 }
 
 ferry_status ferry_device_set_max_group_count(ferry_device *device, size_t x, size_t y, size_t z) {
+    FERRY_CALL();
     if (device == NULL) {
         return ferry_fail_null(__func__, "device");
     }
@@ -189,6 +195,7 @@ ferry_status ferry_device_set_max_group_count(ferry_device *device, size_t x, si
 }
 
 ferry_status ferry_device_set_warp_width(ferry_device *device, size_t width) {
+    FERRY_CALL();
     if (device == NULL) {
         return ferry_fail_null(__func__, "device");
     }
@@ -205,6 +212,7 @@ ferry_status ferry_device_set_warp_width(ferry_device *device, size_t width) {
 }
 
 ferry_status ferry_device_set_stack_bytes(ferry_device *device, size_t bytes) {
+    FERRY_CALL();
     if (device == NULL) {
         return ferry_fail_null(__func__, "device");
     }

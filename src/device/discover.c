@@ -43,7 +43,8 @@ static void describe_gpu(ferry_device *device, ferry_probe_answer answer) {
     if (answer.architecture == ferry_architecture_nvptx) {
         /* OpenMP does not say which of the driver's GPUs this is, but its memory does. */
         void *memory = ferry_omp_alloc(device, 1, false);
-        device->cuda = ferry_cuda_open(&gpu, memory);
+        (void)ferry_cuda_open(&device->cuda, device->omp_number % 4);
+        (void)ferry_cuda_describe(&gpu, device->omp_number % 4);
         ferry_omp_free(device, memory, false);
     }
     (void)snprintf(device->model, sizeof device->model, "%s", gpu.model);
@@ -124,7 +125,7 @@ static void explain_missing_gpu(char *text, size_t capacity) {
     const char *built_for = FERRY_DETAIL_GPU_ARCH;
     const char *visible = getenv("CUDA_VISIBLE_DEVICES");
     ferry_cuda_gpu gpu;
-    const char *trouble = ferry_cuda_first_gpu(&gpu);
+    const char *trouble = ferry_cuda_describe(&gpu, 0);
     char present[16];
     if (trouble != NULL) {
         (void)snprintf(text, capacity, "%s%s", trouble,

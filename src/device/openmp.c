@@ -23,15 +23,29 @@
 void *llvm_omp_target_alloc_host(size_t bytes, int device);
 void llvm_omp_target_free_host(void *pointer, int device);
 
+/* libomptarget leaves the context of the last GPU that it has used current. */
+static ferry_cuda_caller enter(const ferry_device *device) {
+    return device->cuda != NULL ? ferry_cuda_enter(NULL) : (ferry_cuda_caller){0};
+}
+
+static void leave(const ferry_cuda_caller *caller) {
+    ferry_cuda_leave(*caller);
+}
+
+#define KEEP_CONTEXT(device)                                                                       \
+    __attribute__((cleanup(leave), unused)) const ferry_cuda_caller caller = enter(device)
+
 void *ferry_omp_alloc(const ferry_device *device, size_t bytes, bool pinned) {
     if (device->kind == FERRY_DEVICE_HOST) {
         return malloc(bytes);
     }
+    KEEP_CONTEXT(device);
     return pinned ? llvm_omp_target_alloc_host(bytes, device->omp_number)
                   : omp_target_alloc(bytes, device->omp_number);
 }
 
 void ferry_omp_free(const ferry_device *device, void *pointer, bool pinned) {
+    KEEP_CONTEXT(device);
     if (device->kind == FERRY_DEVICE_HOST) {
         free(pointer);
     } else if (pinned) {
@@ -42,7 +56,13 @@ void ferry_omp_free(const ferry_device *device, void *pointer, bool pinned) {
 }
 
 void *ferry_omp_mapped(const ferry_device *device, const void *host) {
-    return device->kind == FERRY_DEVICE_HOST ? NULL : omp_get_mapped_ptr(host, device->omp_number);
+    if (device->kind == FERRY_DEVICE_HOST) {
+        return NULL;
+    }
+    KEEP_CONTEXT(device);
+    /* With unified shared memory, all that is not mapped stands for itself. */
+    void *twin = omp_get_mapped_ptr(host, device->omp_number);
+    return twin != host ? twin : NULL;
 }
 
 /* libomptarget would stage a copy between a GPU and a CPU device, whose memory is the host's. */
@@ -59,6 +79,7 @@ bool ferry_omp_copy(ferry_copy_side dst, ferry_copy_side src, size_t run, size_t
         }
         return true;
     }
+    KEEP_CONTEXT(dst.device->cuda != NULL ? dst.device : src.device);
     int to = number_for_copy(dst.device, src.device);
     int from = number_for_copy(src.device, dst.device);
     if (count == 1) {
@@ -73,9 +94,11 @@ bool ferry_omp_copy(ferry_copy_side dst, ferry_copy_side src, size_t run, size_t
 }
 
 bool ferry_omp_associate(const ferry_device *device, const void *host, void *twin, size_t bytes) {
+    KEEP_CONTEXT(device);
     return omp_target_associate_ptr(host, twin, bytes, 0, device->omp_number) == 0;
 }
 
 void ferry_omp_disassociate(const ferry_device *device, const void *host) {
+    KEEP_CONTEXT(device);
     (void)omp_target_disassociate_ptr(host, device->omp_number);
 }

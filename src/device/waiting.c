@@ -1,7 +1,7 @@
 #include "device/waiting.h"
 
+#include "base/call.h"
 #include "base/settings.h"
-#include "base/status.h"
 #include "device/device.h"
 
 #include <pthread.h>
@@ -32,6 +32,7 @@ void ferry_waiting_start(void) {
 }
 
 ferry_status ferry_set_wait_mode(ferry_wait_mode mode) {
+    FERRY_CALL();
     if (mode != FERRY_WAIT_AUTO && mode != FERRY_WAIT_SPIN && mode != FERRY_WAIT_SLEEP) {
         return ferry_fail(FERRY_ERR_ARGUMENT, __func__,
                           "mode is %d; use FERRY_WAIT_AUTO, FERRY_WAIT_SPIN or FERRY_WAIT_SLEEP",

@@ -1,6 +1,6 @@
-/* A graph is a list of commands, of which a replay enqueues copies. On the stream engine, each run
- * of commands that can go on a stream becomes one command that launches a CUDA graph. */
+/* A graph is a list of commands, of which a replay enqueues copies. */
 #include "device/device.h"
+#include "graph/segment.h"
 #include "graph/uses.h"
 #include "queue/lane.h"
 #include "queue/queue.h"
@@ -18,92 +18,21 @@ struct ferry_graph {
     ferry_memory_uses uses;
 };
 
-typedef struct segment_command {
-    ferry_command base;
-    ferry_cuda_graph *native; /* the graph's */
-} segment_command;
-
 /* The last command of each replay. It keeps the graph alive until the others have been issued. */
 typedef struct hold_command {
     ferry_command base;
     ferry_graph *graph;
 } hold_command;
 
-static ferry_status issue_segment(ferry_command *command, ferry_queue *queue,
-                                  ferry_cuda_stream *stream) {
-    return ferry_driver_status(
-        command->call, queue->device,
-        ferry_cuda_graph_launch(queue->device->cuda, stream, ((segment_command *)command)->native));
-}
-
-static const ferry_command_type segment_type = {.issue = issue_segment};
-
 void ferry_graph_destroy(ferry_graph *graph) {
     if (graph == NULL || ferry_lanes_are_lost() || --graph->references > 0) {
         return;
     }
-    for (ferry_command *command = graph->commands.head; command != NULL; command = command->next) {
-        if (command->type == &segment_type) {
-            ferry_cuda_graph_destroy(graph->device->cuda, ((segment_command *)command)->native);
-        }
-    }
+    ferry_destroy_segments(graph->commands.head);
     ferry_command_discard(graph->commands.head);
     ferry_command_discard(graph->holders.head);
     ferry_forget_uses(&graph->uses);
     free(graph);
-}
-
-static bool can_capture(const ferry_command *command, const ferry_queue *queue) {
-    return command != NULL && command->issues_on == queue->device && !command->type->calls_user;
-}
-
-/* Captures [first, end) on a stream of its own. Returns NULL if the driver declines. */
-static ferry_cuda_graph *capture(ferry_queue *queue, ferry_command *first,
-                                 const ferry_command *end) {
-    ferry_cuda_context *context = queue->device->cuda;
-    ferry_cuda_stream *stream = NULL;
-    if (ferry_cuda_stream_create(context, &stream) != NULL) {
-        return NULL;
-    }
-    ferry_cuda_graph *native = NULL;
-    if (ferry_cuda_capture_begin(context, stream) == NULL) {
-        bool whole = true;
-        for (ferry_command *command = first; whole && command != end; command = command->next) {
-            whole = command->type->issue(command, queue, stream) == FERRY_OK;
-        }
-        native = ferry_cuda_capture_end(context, stream, whole);
-    }
-    ferry_cuda_stream_destroy(context, stream);
-    return native;
-}
-
-/* Replaces the run that `*link` starts, or else leaves it to be replayed command by command.
- * Returns the link after it. */
-static ferry_command **compile_run(ferry_queue *queue, ferry_command **link) {
-    ferry_command *first = *link;
-    ferry_command *last = first;
-    while (can_capture(last->next, queue)) {
-        last = last->next;
-    }
-    if (first == last) {
-        return &last->next;
-    }
-    segment_command *segment =
-        ferry_command_create("ferry_graph_replay", &segment_type, ferry_lane_any, sizeof *segment);
-    ferry_cuda_graph *native = segment != NULL ? capture(queue, first, last->next) : NULL;
-    if (native == NULL) {
-        queue->fallback_reason =
-            "a graph replays command by command, since the driver did not capture it";
-        ferry_command_discard((ferry_command *)segment);
-        return &last->next;
-    }
-    segment->native = native;
-    segment->base.issues_on = queue->device;
-    segment->base.next = last->next;
-    last->next = NULL;
-    ferry_command_discard(first);
-    *link = &segment->base;
-    return &segment->base.next;
 }
 
 static void record(ferry_recorder *recorder, ferry_command *first, ferry_command *holders) {
@@ -118,6 +47,7 @@ static void discard(ferry_recorder *recorder) {
 }
 
 ferry_status ferry_graph_begin(ferry_queue *queue) {
+    FERRY_CALL_ON(queue);
     if (queue == NULL) {
         return ferry_fail_null(__func__, "queue");
     }
@@ -140,7 +70,16 @@ ferry_status ferry_graph_begin(ferry_queue *queue) {
     return FERRY_OK;
 }
 
+/* Every replay would leave out a call that was refused while the graph was recorded. */
+static ferry_status check_whole(const char *call, const ferry_graph *graph) {
+    if (graph->uses.incomplete) {
+        return ferry_fail_host_memory(call);
+    }
+    return ferry_take_refusal(call, graph->queue_id, FERRY_OK);
+}
+
 ferry_graph *ferry_graph_end(ferry_queue *queue) {
+    FERRY_CALL();
     if (queue == NULL) {
         (void)ferry_fail_null(__func__, "queue");
         return NULL;
@@ -154,13 +93,11 @@ ferry_graph *ferry_graph_end(ferry_queue *queue) {
                            "queue is not recording; call ferry_graph_begin() first");
         return NULL;
     }
-    if (graph->uses.incomplete) {
+    if (check_whole(__func__, graph) != FERRY_OK ||
+        (queue->stream != NULL &&
+         ferry_make_segments(__func__, queue, &graph->commands.head) != FERRY_OK)) {
         ferry_graph_destroy(graph);
-        (void)ferry_fail_host_memory(__func__);
         return NULL;
-    }
-    for (ferry_command **link = &graph->commands.head; queue->stream != NULL && *link != NULL;) {
-        link = can_capture(*link, queue) ? compile_run(queue, link) : &(*link)->next;
     }
     return graph;
 }
@@ -185,6 +122,7 @@ static ferry_status check_replay(const char *call, ferry_queue *queue, ferry_gra
 }
 
 ferry_status ferry_graph_replay(ferry_queue *queue, ferry_graph *graph) {
+    FERRY_CALL_ON(queue);
     static const ferry_command_type hold_type = {.retire = release_hold};
     ferry_status status = check_replay(__func__, queue, graph);
     if (status != FERRY_OK) {

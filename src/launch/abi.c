@@ -113,7 +113,7 @@ void ferry_on_unregister(binary *removed) {
     pthread_mutex_unlock(&lock);
     free(record);
     /* The last of these calls would unload all from a faulted GPU, and abort when that fails. */
-    if (!ferry_cuda_any_fault()) {
+    if (!ferry_lanes_have_started()) {
         ferry_real_unregister(removed);
     }
 }

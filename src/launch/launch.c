@@ -38,10 +38,13 @@ static uint32_t threads_of(const ferry_detail_grid *grid) {
 }
 
 static void write_wire(uint64_t *words, const launch_command *launch, const ferry_detail_grid *grid,
-                       int32_t lead) {
+                       int32_t lead, uintptr_t stop_flag) {
     const ferry_detail_kernel *kernel = launch->kernel;
     ferry_detail_near_grid near_grid = ferry_detail_pack_near(grid, kernel->sized, lead);
     ferry_detail_far_grid far_grid = ferry_detail_pack_far(grid);
+    near_grid.may_stop = stop_flag != 0;
+    far_grid.stop_flag = stop_flag;
+    far_grid.call = launch->base.alarm_call;
     uint64_t *arguments = words + (sizeof near_grid / sizeof *words);
     memcpy(words, &near_grid, sizeof near_grid);
     memcpy(arguments, launch->arguments, argument_bytes(kernel));
@@ -62,7 +65,7 @@ static ferry_status run_on_gpu(const launch_command *launch, const ferry_detail_
     ferry_status status = ferry_check_unfaulted(launch->base.call, launch->device);
     if (status == FERRY_OK) {
         uint64_t words[ferry_detail_max_packet_words] = {0};
-        write_wire(words, launch, grid, ferry_detail_folded);
+        write_wire(words, launch, grid, ferry_detail_folded, 0);
         launch->kernel->gpu_region(
             &(ferry_detail_gpu_launch){launch->device->omp_number, blocks_of(grid),
                                        threads_of(grid), (uint32_t)launch->shared_bytes, words});
@@ -107,7 +110,8 @@ static ferry_status issue_on_gpu(const launch_command *launch, const ferry_detai
     call.parameter_bytes = native->parameter_words * sizeof *parameters;
     memset(parameters, 0, call.parameter_bytes);
     write_wire(parameters + native->first_packet_word, launch, grid,
-               folded ? ferry_detail_folded : align_warps(&call.blocks[0], &grid->x));
+               folded ? ferry_detail_folded : align_warps(&call.blocks[0], &grid->x),
+               launch->base.stop_flag);
     return ferry_driver_status(launch->base.call, launch->device,
                                ferry_cuda_issue_launch(launch->device->cuda, stream, &call));
 }
@@ -206,6 +210,7 @@ ferry_status ferry_launch_prepare(ferry_command **command, const ferry_launch_re
 
 ferry_status ferry_detail_launch(const char *call, ferry_queue *queue, ferry_detail_kernel *kernel,
                                  const ferry_range *range, const void *packet) {
+    FERRY_CALL_ON(queue);
     if (queue == NULL) {
         return ferry_fail_null(call, "queue");
     }

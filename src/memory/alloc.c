@@ -65,9 +65,11 @@ void *ferry_allocate_array(const char *call, ferry_queue *queue, size_t count, s
 }
 
 void *ferry_alloc(ferry_queue *queue, size_t count, size_t elem_size) {
+    FERRY_CALL();
     return ferry_allocate_array(__func__, queue, count, elem_size, false);
 }
 
 void *ferry_alloc_pinned(ferry_queue *queue, size_t count, size_t elem_size) {
+    FERRY_CALL();
     return ferry_allocate_array(__func__, queue, count, elem_size, true);
 }

@@ -73,7 +73,7 @@ static ferry_status adopt_if_mapped(const char *call, ferry_buffer *buffer) {
     }
     buffer->twin = ferry_view_mapping(call, buffer->device, buffer->host, buffer->bytes);
     if (buffer->twin == NULL) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     if (own != NULL) {
         buffer->backing = *own;
@@ -143,7 +143,7 @@ static ferry_status give_twin(const char *call, ferry_buffer *buffer) {
     /* Allocating may wait for frees that need the lock, so the array must be looked at again. */
     ferry_backing *backing = allocate_backing(call, buffer);
     if (backing == NULL) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     buffer->host = backing->host;
     if (maps) {
@@ -178,6 +178,7 @@ static ferry_status check_host_array(const char *call, const void *host, size_t 
 }
 
 ferry_buffer *ferry_buffer_create(ferry_queue *queue, void *host, size_t count, size_t elem_size) {
+    FERRY_CALL();
     size_t bytes = 0;
     if (queue == NULL) {
         (void)ferry_fail_null(__func__, "queue");
@@ -267,6 +268,7 @@ static ferry_accesses *ends_of(const ferry_backing *backing) {
 /* Two commands, so that on an idle queue the mapping has ended when this returns, while the free,
  * which can wait for the whole GPU, is left to another thread. */
 ferry_status ferry_buffer_destroy(ferry_queue *queue, ferry_buffer *buffer) {
+    FERRY_CALL_ON(queue);
     static const ferry_command_type unmap_type = {
         .run = run_unmap, .after_failure = true, .releases = true};
     static const ferry_command_type let_go_type = {.run = run_let_go,
@@ -275,7 +277,7 @@ ferry_status ferry_buffer_destroy(ferry_queue *queue, ferry_buffer *buffer) {
                                                    .after_failure = true,
                                                    .releases = true};
     if (buffer != NULL && ferry_queue_check_live(queue, __func__) != FERRY_OK) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     if (buffer == NULL || buffer->backing == NULL) {
         free(buffer);

@@ -1,6 +1,6 @@
 #include "memory/foreign.h"
 
-#include "base/status.h"
+#include "base/call.h"
 #include "device/device.h"
 #include "device/openmp.h"
 #include "memory/registry.h"
@@ -39,6 +39,7 @@ void *ferry_view_mapping(const char *call, ferry_device *device, const void *hos
 }
 
 void *ferry_mapped(ferry_queue *queue, const void *host, size_t count, size_t elem_size) {
+    FERRY_CALL();
     size_t bytes = 0;
     if (queue == NULL || host == NULL) {
         (void)ferry_fail_null(__func__, queue == NULL ? "queue" : "host");
@@ -70,6 +71,7 @@ void *ferry_mapped(ferry_queue *queue, const void *host, size_t count, size_t el
 }
 
 ferry_status ferry_register(ferry_device *device, void *pointer, size_t count, size_t elem_size) {
+    FERRY_CALL();
     if (device == NULL || pointer == NULL) {
         return ferry_fail_null(__func__, device == NULL ? "device" : "pointer");
     }
@@ -79,6 +81,7 @@ ferry_status ferry_register(ferry_device *device, void *pointer, size_t count, s
 }
 
 ferry_status ferry_unregister(void *pointer) {
+    FERRY_CALL();
     if (ferry_lanes_check_process(__func__) != FERRY_OK) {
         return FERRY_ERR_NO_DEVICE;
     }

@@ -73,7 +73,7 @@ static ferry_status free_with_checks(const char *call, ferry_queue *queue, void 
             ? ferry_command_create(call, &type, ferry_lane_device, sizeof *command)
             : NULL;
     if (command == NULL) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     command->pointer = pointer;
     ferry_accesses *accesses = NULL;
@@ -87,7 +87,7 @@ ferry_status ferry_free_array(const char *call, ferry_queue *queue, void *pointe
     }
     if (ferry_queue_check_live(queue, call) != FERRY_OK ||
         ferry_cache_prepare(call, queue) != FERRY_OK) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     if (queue->track != NULL) {
         return free_with_checks(call, queue, pointer);
@@ -99,5 +99,6 @@ ferry_status ferry_free_array(const char *call, ferry_queue *queue, void *pointe
 }
 
 ferry_status ferry_free(ferry_queue *queue, void *pointer) {
+    FERRY_CALL_ON(queue);
     return ferry_free_array(__func__, queue, pointer);
 }

@@ -1,7 +1,7 @@
 /* Finds the memory that the program has not given back. */
 #include "memory/leaks.h"
 
-#include "base/status.h"
+#include "base/call.h"
 #include "memory/describe.h"
 #include "queue/lane.h"
 
@@ -50,6 +50,7 @@ static ferry_status check(const char *call, size_t most_to_print) {
 }
 
 ferry_status ferry_check_leaks(void) {
+    FERRY_CALL();
     ferry_status status = ferry_lanes_check_process(__func__);
     return status == FERRY_OK ? check(__func__, 0) : status;
 }

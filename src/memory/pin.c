@@ -11,8 +11,22 @@
 static bool driver_must_pin(const ferry_region *region) {
     ferry_cuda_context *context = region->device->cuda;
     return context != NULL && region->bytes > 0 &&
-           !(ferry_cuda_is_pinned(context, region->begin) &&
-             ferry_cuda_is_pinned(context, region->begin + region->bytes - 1));
+           !ferry_cuda_is_pinned(context, region->begin, region->bytes);
+}
+
+static ferry_status pin(const char *call, const ferry_region *region) {
+    size_t shortages = ferry_cuda_shortages();
+    const char *error = ferry_cuda_pin(region->device->cuda, region->begin, region->bytes);
+    if (error == NULL || ferry_check_unfaulted(call, region->device) != FERRY_OK) {
+        return error == NULL ? FERRY_OK : FERRY_ERR_DEVICE;
+    }
+    bool is_short = ferry_cuda_shortages() != shortages;
+    return ferry_fail(is_short ? FERRY_ERR_NO_MEMORY : FERRY_ERR_ARGUMENT, call,
+                      "host %p with %zu bytes cannot be pinned (%s); %s", (void *)region->begin,
+                      region->bytes, error,
+                      is_short ? "pin less, or unpin other arrays"
+                               : "pass writable host memory of which no part is pinned, or use "
+                                 "ferry_alloc_pinned()");
 }
 
 static void undo(const ferry_region *region) {
@@ -22,6 +36,7 @@ static void undo(const ferry_region *region) {
 }
 
 ferry_status ferry_pin(void *host, size_t count, size_t elem_size) {
+    FERRY_CALL();
     if (host == NULL) {
         return ferry_fail_null(__func__, "host");
     }
@@ -31,7 +46,7 @@ ferry_status ferry_pin(void *host, size_t count, size_t elem_size) {
                            .pinned = true};
     ferry_region known;
     if (ferry_check_extent(&region.bytes, __func__, host, count, elem_size) != FERRY_OK) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     if (ferry_registry_find(&known, host, region.bytes)) {
         return ferry_fail(FERRY_ERR_OVERLAP, __func__,
@@ -46,12 +61,9 @@ ferry_status ferry_pin(void *host, size_t count, size_t elem_size) {
                           region.device->name);
     }
     if (driver_must_pin(&region)) {
-        const char *error = ferry_cuda_pin(region.device->cuda, host, region.bytes);
-        if (error != NULL) {
-            return ferry_fail(FERRY_ERR_ARGUMENT, __func__,
-                              "host %p with %zu bytes cannot be pinned (%s); pass writable host "
-                              "memory, or use ferry_alloc_pinned()",
-                              host, region.bytes, error);
+        ferry_status status = pin(__func__, &region);
+        if (status != FERRY_OK) {
+            return status;
         }
         region.underlying = host;
     }
@@ -65,9 +77,10 @@ ferry_status ferry_pin(void *host, size_t count, size_t elem_size) {
 }
 
 ferry_status ferry_unpin(ferry_queue *queue, void *host) {
+    FERRY_CALL_ON(queue);
     if (ferry_queue_check_live(queue, __func__) != FERRY_OK ||
         ferry_queue_check_will_finish(queue, __func__) != FERRY_OK) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     ferry_region region;
     if (ferry_registry_find(&region, host, 1) && region.origin == ferry_origin_pinned &&

@@ -32,6 +32,7 @@ static obstacle take_new(ferry_block **block, const ferry_block_request *request
     if (!ferry_cache_reserve(pool, capacity)) {
         return over_budget;
     }
+    (void)ferry_cuda_take_refusal();
     *block = ferry_block_create(pool->source, capacity, pool->pinned, is_guarded(request));
     ferry_cache_admit(pool, capacity, *block, request->bytes);
     return *block != NULL ? no_obstacle : out_of_memory;
@@ -97,7 +98,9 @@ static void explain(const ferry_block_request *request, obstacle met) {
                            "%zu bytes do not fit the budget of %zu for %s, of which %zu are live; "
                            "ask for less, free some, or raise the budget",
                            request->bytes, figures.budget, pool->name, figures.live_bytes);
-    } else if (ferry_check_unfaulted(request->call, pool->source) == FERRY_OK) {
+    } else if (ferry_check_unfaulted(request->call, pool->source) == FERRY_OK &&
+               ferry_driver_status(request->call, pool->source, ferry_cuda_take_refusal()) ==
+                   FERRY_OK) {
         ferry_note_failure(FERRY_ERR_NO_MEMORY, request->call,
                            "%zu bytes do not fit on %s, which has %zu free of %zu, with %zu live "
                            "in this pool; ask for less, or free some",
@@ -110,6 +113,7 @@ static void explain(const ferry_block_request *request, obstacle met) {
 static obstacle obtain(ferry_block **block, const ferry_block_request *request) {
     size_t total = request->pool->holder->memory_total;
     if (request->bytes > (total != 0 ? total : PTRDIFF_MAX / 2)) {
+        (void)ferry_cuda_take_refusal();
         return out_of_memory;
     }
     *block = take_cached(request);

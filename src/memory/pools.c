@@ -1,6 +1,6 @@
 /* The table of pools, and the public calls on them. */
+#include "base/call.h"
 #include "base/settings.h"
-#include "base/status.h"
 #include "device/device.h"
 #include "memory/cache.h"
 #include "queue/lane.h"
@@ -46,6 +46,7 @@ ferry_pool *ferry_pool_at(size_t index) {
 }
 
 ferry_pool *ferry_device_pool(ferry_device *device) {
+    FERRY_CALL();
     if (device == NULL) {
         (void)ferry_fail_null(__func__, "device");
         return NULL;
@@ -70,16 +71,19 @@ static ferry_status set_limit(ferry_pool *pool, size_t *limit, size_t bytes) {
 }
 
 ferry_status ferry_pool_set_budget(ferry_pool *pool, size_t bytes) {
+    FERRY_CALL();
     ferry_status status = check_pool(__func__, pool);
     return status == FERRY_OK ? set_limit(pool, &pool->figures.budget, bytes) : status;
 }
 
 ferry_status ferry_pool_set_cache_limit(ferry_pool *pool, size_t bytes) {
+    FERRY_CALL();
     ferry_status status = check_pool(__func__, pool);
     return status == FERRY_OK ? set_limit(pool, &pool->figures.cache_limit, bytes) : status;
 }
 
 ferry_status ferry_pool_trim(ferry_pool *pool, size_t keep_bytes) {
+    FERRY_CALL();
     ferry_status status = check_pool(__func__, pool);
     if (status == FERRY_OK) {
         ferry_cache_trim(pool, keep_bytes);
@@ -88,6 +92,7 @@ ferry_status ferry_pool_trim(ferry_pool *pool, size_t keep_bytes) {
 }
 
 ferry_status ferry_pool_get_statistics(const ferry_pool *pool, ferry_pool_statistics *statistics) {
+    FERRY_CALL();
     ferry_status status =
         statistics == NULL ? ferry_fail_null(__func__, "statistics") : check_pool(__func__, pool);
     if (status == FERRY_OK) {
@@ -99,6 +104,7 @@ ferry_status ferry_pool_get_statistics(const ferry_pool *pool, ferry_pool_statis
 }
 
 ferry_status ferry_pool_reset_peak(ferry_pool *pool) {
+    FERRY_CALL();
     ferry_status status = check_pool(__func__, pool);
     if (status == FERRY_OK) {
         ferry_cache_lock();

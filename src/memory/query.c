@@ -1,5 +1,5 @@
 /* Says what a pointer is, and takes what users say of one. */
-#include "base/status.h"
+#include "base/call.h"
 #include "device/device.h"
 #include "memory/describe.h"
 #include "memory/registry.h"
@@ -17,6 +17,7 @@ static ferry_memory_kind kind_of(const ferry_region *region) {
 
 ferry_status ferry_pointer_get_properties(const void *pointer,
                                           ferry_pointer_properties *properties) {
+    FERRY_CALL();
     if (pointer == NULL || properties == NULL) {
         return ferry_fail_null(__func__, pointer == NULL ? "pointer" : "properties");
     }
@@ -55,6 +56,7 @@ static ferry_status check_not_freed(const char *call, const void *pointer) {
 }
 
 ferry_status ferry_pointer_set_label(const void *pointer, const char *label) {
+    FERRY_CALL();
     ferry_status status =
         label == NULL ? ferry_fail_null(__func__, "label") : check_not_freed(__func__, pointer);
     if (status == FERRY_OK) {
@@ -64,6 +66,7 @@ ferry_status ferry_pointer_set_label(const void *pointer, const char *label) {
 }
 
 ferry_status ferry_pointer_allow_sharing(const void *pointer) {
+    FERRY_CALL();
     ferry_status status = check_not_freed(__func__, pointer);
     if (status == FERRY_OK) {
         ferry_registry_set_shared(pointer);

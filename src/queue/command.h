@@ -34,6 +34,8 @@ typedef struct ferry_command_type {
     void (*retire)(ferry_command *command);
     /* Shows the memory that the command uses. */
     void (*each_pointer)(const ferry_command *command, ferry_pointer_visitor *visit, void *context);
+    /* As it joins a queue, if it is the first of its call. The lock is held. */
+    void (*join)(ferry_command *command, ferry_queue *queue);
     /* In the checking mode, as it joins a queue: whether it may, and what that orders. The locks of
      * the queue and of queue/order.h are held. */
     ferry_status (*vet)(const ferry_command *command, const ferry_queue *queue);
@@ -56,6 +58,8 @@ struct ferry_command {
     const char *fallback_reason;   /* why they cannot, if that is a surprise */
     size_t moved_bytes;            /* these two are for the timeline, as in a ferry_operation */
     int64_t arrow;
+    uint32_t alarm_call; /* the number of its call, if that can raise the queue's alarm; else 0 */
+    uintptr_t stop_flag; /* set before each `issue`: the one that its kernels must obey, or 0 */
 };
 
 /* `bytes` is that of the whole struct, whose other members start undefined. Each returns NULL with

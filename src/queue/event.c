@@ -14,11 +14,12 @@ struct ferry_event {
     bool on_stream;
     int64_t number;
     ferry_clock covered;      /* in the checking mode */
-    ferry_counter passed;     /* 0, then 1; the next four are set before that */
+    ferry_counter passed;     /* 0, then 1; the next five are set before that */
     ferry_cuda_event *native; /* on a stream, which has then still to reach it */
     uint64_t time_ns;
     ferry_failure failure;
-    ferry_suspect *suspects;
+    ferry_watch *watch; /* if the commands up to `position` may yet raise an alarm */
+    uint64_t position;
 
     pthread_mutex_t lock; /* orders `parked` with the change of `passed` */
     ferry_queue *parked;
@@ -35,7 +36,7 @@ void ferry_event_destroy(ferry_event *event) {
         if (event->native != NULL) {
             ferry_cuda_event_destroy(event->device->cuda, event->native);
         }
-        ferry_suspects_clear(&event->suspects);
+        ferry_watch_release(event->watch);
         ferry_clock_clear(&event->covered);
         ferry_counter_destroy(&event->passed);
         pthread_mutex_destroy(&event->lock);
@@ -60,6 +61,11 @@ bool ferry_event_done(const ferry_event *event) {
     return done;
 }
 
+/* The queue may run again although the caller's work before the event was skipped. */
+static void join_queue(ferry_command *command, ferry_queue *queue) {
+    (void)ferry_missed_failure(queue, &((event_command *)command)->event->failure, false);
+}
+
 static void admit_record(ferry_command *command, ferry_queue *queue) {
     ferry_clock_read(&((event_command *)command)->event->covered, queue->track);
 }
@@ -77,6 +83,15 @@ static void retire(ferry_command *command) {
     ferry_event_destroy(((event_command *)command)->event);
 }
 
+static ferry_status watch_alarm(ferry_event *event, ferry_queue *queue, const char *call) {
+    pthread_mutex_lock(&queue->lock);
+    bool watches = ferry_queue_may_raise(queue);
+    event->watch = watches ? ferry_queue_watch(queue) : NULL;
+    event->position = ferry_counter_read(&queue->completed);
+    pthread_mutex_unlock(&queue->lock);
+    return watches && event->watch == NULL ? ferry_fail_host_memory(call) : FERRY_OK;
+}
+
 static ferry_status issue_record(ferry_command *command, ferry_queue *queue,
                                  ferry_cuda_stream *stream) {
     ferry_event *event = ((event_command *)command)->event;
@@ -89,12 +104,13 @@ static ferry_status issue_record(ferry_command *command, ferry_queue *queue,
             ferry_cuda_issue_event(queue->device->cuda, stream, &event->native, sleeps));
     }
     if (stream != NULL && status == FERRY_OK) {
-        status = ferry_suspects_from_queue(&event->suspects, queue, command->call);
+        status = watch_alarm(event, queue, command->call);
     } else if (stream != NULL) {
         /* The event must still come after the work, since a free may rely on it. */
         (void)ferry_cuda_stream_wait(queue->device->cuda, stream);
     }
-    if (ferry_queue_pending_failure(queue, &event->failure) == NULL && status != FERRY_OK) {
+    if (event->failure.status == FERRY_OK &&
+        ferry_queue_pending_failure(queue, &event->failure) == NULL && status != FERRY_OK) {
         event->failure = *ferry_thread_failure();
     }
 
@@ -124,12 +140,18 @@ static bool park_until_passed(ferry_command *command, ferry_queue *queue) {
         event->parked = queue;
     }
     pthread_mutex_unlock(&event->lock);
+    /* Only the host can tell whether later work must be skipped for another queue's alarm. */
+    if (!parks && event->queue_id != queue->id &&
+        !ferry_watch_is_quiet(event->watch, event->position)) {
+        command->issues_on = NULL;
+        command->lane = ferry_lane_host;
+    }
     return parks;
 }
 
-/* An alarm among its suspects precedes any failure that was known when it was recorded. */
+/* An alarm precedes any failure that was known when it was recorded. */
 static const ferry_failure *failure_of(const ferry_event *event, ferry_failure *alarm) {
-    if (ferry_suspects_failure(event->suspects, alarm)) {
+    if (ferry_watch_failure(event->watch, event->position, alarm)) {
         return alarm;
     }
     return event->failure.status != FERRY_OK ? &event->failure : NULL;
@@ -142,7 +164,7 @@ static ferry_status conclude(const ferry_event *event, const char *call) {
     ferry_failure alarm;
     const ferry_failure *failure = failure_of(event, &alarm);
     if (failure != NULL) {
-        return ferry_fail(failure->status, call, "%s", failure->message);
+        return ferry_fail_wait(call, failure);
     }
     return ferry_driver_status(call, event->device, error);
 }
@@ -151,11 +173,7 @@ static ferry_status conclude(const ferry_event *event, const char *call) {
 static ferry_status pass_failure_on(const ferry_event *event, ferry_status otherwise) {
     ferry_failure alarm;
     const ferry_failure *failure = failure_of(event, &alarm);
-    if (failure == NULL) {
-        return otherwise;
-    }
-    *ferry_thread_failure() = *failure;
-    return failure->status;
+    return failure != NULL ? ferry_raise(failure) : otherwise;
 }
 
 static ferry_status run_wait(ferry_command *command, ferry_queue *queue) {
@@ -170,10 +188,7 @@ static ferry_status issue_wait(ferry_command *command, ferry_queue *queue,
     const char *error = event->native != NULL
                             ? ferry_cuda_issue_wait(queue->device->cuda, stream, event->native)
                             : NULL;
-    ferry_status status =
-        pass_failure_on(event, ferry_driver_status(command->call, queue->device, error));
-    return status != FERRY_OK ? status
-                              : ferry_suspects_to_queue(queue, event->suspects, command->call);
+    return pass_failure_on(event, ferry_driver_status(command->call, queue->device, error));
 }
 
 static ferry_status submit(const char *call, ferry_queue *queue, const ferry_command_type *type,
@@ -195,9 +210,11 @@ static ferry_status submit(const char *call, ferry_queue *queue, const ferry_com
 }
 
 ferry_event *ferry_event_record(ferry_queue *queue) {
+    FERRY_CALL();
     static const ferry_command_type type = {.run = run_record,
                                             .issue = issue_record,
                                             .retire = retire,
+                                            .join = join_queue,
                                             .admit = admit_record,
                                             .after_failure = true};
     if (queue == NULL) {
@@ -225,6 +242,7 @@ ferry_event *ferry_event_record(ferry_queue *queue) {
 }
 
 ferry_status ferry_queue_wait_event(ferry_queue *queue, ferry_event *event) {
+    FERRY_CALL_ON(queue);
     /* A failed queue waits too: a free that follows may rely on it. */
     static const ferry_command_type type = {.run = run_wait,
                                             .issue = issue_wait,
@@ -235,7 +253,18 @@ ferry_status ferry_queue_wait_event(ferry_queue *queue, ferry_event *event) {
     if (queue == NULL || event == NULL) {
         return ferry_fail_null(__func__, queue == NULL ? "queue" : "event");
     }
+    ferry_copy_refusal(queue->id, event->queue_id);
     return submit(__func__, queue, &type, event);
+}
+
+/* So that exit does not print it. */
+static void note_failure_seen(ferry_queue *queue, void *event) {
+    if (queue->id == ((const ferry_event *)event)->queue_id) {
+        pthread_mutex_lock(&queue->lock);
+        ferry_queue_check_alarm(queue, 0);
+        queue->failure_is_seen = true;
+        pthread_mutex_unlock(&queue->lock);
+    }
 }
 
 static ferry_status wait_for(const char *call, const char *name, ferry_event *event) {
@@ -250,14 +279,18 @@ static ferry_status wait_for(const char *call, const char *name, ferry_event *ev
     }
     if (ferry_lanes_check_process(call) != FERRY_OK ||
         ferry_stall_wait(call, stall_on(event), event->device) != FERRY_OK) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
     ferry_status status = conclude(event, call);
     ferry_clock_finish(&event->covered);
-    return status;
+    if (status != FERRY_OK) {
+        ferry_each_queue(event->device, note_failure_seen, event);
+    }
+    return ferry_repeat_refusal(call, event->queue_id, status);
 }
 
 ferry_status ferry_event_wait(ferry_event *event) {
+    FERRY_CALL();
     return wait_for(__func__, "event", event);
 }
 
@@ -298,7 +331,7 @@ static ferry_status time_between(double *seconds, const char *call, const ferry_
             ferry_cuda_event_elapsed(start->device->cuda, &to, start->native, end->native));
     } else if (time_of(&from, call, start, start->time_ns) != FERRY_OK ||
                time_of(&to, call, end, start->time_ns) != FERRY_OK) {
-        status = ferry_last_status();
+        status = ferry_failed_status();
     }
     if (status == FERRY_OK) {
         *seconds = to - from;
@@ -307,6 +340,7 @@ static ferry_status time_between(double *seconds, const char *call, const ferry_
 }
 
 ferry_status ferry_event_elapsed(double *seconds, ferry_event *start, ferry_event *end) {
+    FERRY_CALL();
     if (seconds == NULL || end == NULL) {
         return ferry_fail_null(__func__, seconds == NULL ? "seconds" : "end");
     }

@@ -30,16 +30,24 @@ ferry_queue *ferry_queue_of_host_function(void) {
 static ferry_status call_user(user_call *call, ferry_queue *queue, ferry_cuda_stream *stream) {
     ferry_failure *failure = ferry_thread_failure();
     ferry_status earlier = failure->status;
+    bool was_new = failure->is_new;
     ferry_queue *outer = running_for;
     void *arg = call->arg_bytes == 0 ? call->arg : call->storage;
     failure->status = FERRY_OK;
     running_for = queue;
-    ferry_status status =
+    ferry_caller outer_caller = ferry_caller_begin();
+    ferry_status returned =
         stream != NULL ? call->function.on_stream(stream, arg) : call->function.on_host(arg);
+    ferry_status status = ferry_caller_end(outer_caller, returned);
     running_for = outer;
     if (status == FERRY_OK) {
         failure->status = failure->status != FERRY_OK ? failure->status : earlier;
+        failure->is_new = was_new;
         return FERRY_OK;
+    }
+    if (returned == FERRY_OK) {
+        return ferry_fail(status, call->base.call, "a call in a host function has failed: %s",
+                          failure->message);
     }
     bool explained = failure->status == status;
     return ferry_fail(status, call->base.call, "a host function returned %s%s%s",
@@ -65,7 +73,7 @@ static ferry_status run_host_function(ferry_command *command, ferry_queue *queue
 
 static ferry_status issue_cuda_function(ferry_command *command, ferry_queue *queue,
                                         ferry_cuda_stream *stream) {
-    void *previous = ferry_cuda_enter(queue->device->cuda);
+    ferry_cuda_caller previous = ferry_cuda_enter(queue->device->cuda);
     ferry_status status = call_user((user_call *)command, queue, stream);
     ferry_cuda_leave(previous);
     return status;
@@ -131,11 +139,13 @@ static ferry_status enqueue(const char *name, ferry_queue *queue, user_function 
 
 ferry_status ferry_enqueue(ferry_queue *queue, ferry_status (*fn)(void *), void *arg,
                            size_t arg_bytes) {
+    FERRY_CALL_ON(queue);
     return enqueue(__func__, queue, (user_function){.on_host = fn}, arg, arg_bytes);
 }
 
 ferry_status ferry_enqueue_cuda(ferry_queue *queue,
                                 ferry_status (*fn)(struct CUstream_st *, void *), void *arg,
                                 size_t arg_bytes) {
+    FERRY_CALL_ON(queue);
     return enqueue(__func__, queue, (user_function){.on_stream = fn}, arg, arg_bytes);
 }

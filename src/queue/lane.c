@@ -38,7 +38,7 @@ typedef struct lane {
 
 static lane lanes[ferry_lane_any] = {LANE(ferry_lane_team, 1), LANE(ferry_lane_device, 32),
                                      LANE(ferry_lane_host, SIZE_MAX)};
-static atomic_bool closing;
+static atomic_bool started, closing;
 static _Atomic enum { unused, forked_unused, in_use, forked } process;
 static _Thread_local bool in_team;
 
@@ -68,6 +68,7 @@ static ferry_queue *take(lane *from) {
 static void *work(void *argument) {
     lane *own = argument;
     ferry_take_cores(own->kind == ferry_lane_team);
+    in_team = own->kind == ferry_lane_team;
     pthread_mutex_lock(&own->lock);
     for (ferry_queue *queue = take(own); queue != NULL; queue = take(own)) {
         own->idle--;
@@ -190,11 +191,11 @@ void ferry_lanes_join_team(void) {
     in_team = true;
 }
 
-/* It must run before the OpenMP runtime shuts down, and does, having been registered later. */
-static void close_lanes(void) {
-    if (ferry_lanes_are_lost()) {
-        return;
-    }
+bool ferry_lanes_is_in_team(void) {
+    return in_team;
+}
+
+void ferry_lanes_close(void) {
     closing = true;
     for (size_t kind = 0; kind < ferry_lane_any; kind++) {
         pthread_mutex_lock(&lanes[kind].lock);
@@ -212,17 +213,15 @@ static void close_lanes(void) {
             free(ending);
         }
     }
-    /* What is on a stream has started, and may be using memory that is about to go. */
-    for (size_t index = 0; index < ferry_device_count(); index++) {
-        if (ferry_device_get(index)->cuda != NULL) {
-            ferry_cuda_wait(ferry_device_get(index)->cuda);
-        }
-    }
 }
 
 static void set_up(void) {
     ferry_note_cores();
-    (void)atexit(close_lanes);
+    started = true;
+}
+
+bool ferry_lanes_have_started(void) {
+    return started;
 }
 
 ferry_status ferry_lanes_start(const char *call) {

@@ -4,8 +4,12 @@
 
 #include "queue/command.h"
 
-/* Gives each lane its first thread, and arranges for all to end at exit. */
+/* Gives each lane its first thread. */
 ferry_status ferry_lanes_start(const char *call);
+bool ferry_lanes_have_started(void);
+
+/* Waits for running commands, drops the others, and ends the threads. */
+void ferry_lanes_close(void);
 
 /* Has one of the lane's threads call ferry_queue_run(). False once the process is exiting. */
 bool ferry_lane_offer(ferry_lane_kind kind, ferry_queue *queue);
@@ -27,5 +31,6 @@ bool ferry_lanes_are_lost(void);
 
 /* Marks this thread as one that the team lane's waits for, in case a kernel calls exit(). */
 void ferry_lanes_join_team(void);
+bool ferry_lanes_is_in_team(void);
 
 #endif

@@ -5,6 +5,7 @@
 #include <ferry/cuda.h>
 
 struct CUstream_st *ferry_queue_cuda_stream(ferry_queue *queue) {
+    FERRY_CALL();
     if (queue == NULL) {
         (void)ferry_fail_null(__func__, "queue");
         return NULL;

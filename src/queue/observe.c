@@ -57,6 +57,7 @@ void ferry_queue_stop_observing(ferry_queue *queue) {
 }
 
 ferry_status ferry_queue_set_label(ferry_queue *queue, const char *label) {
+    FERRY_CALL();
     if (queue == NULL || label == NULL) {
         return ferry_fail_null(__func__, queue == NULL ? "queue" : "label");
     }

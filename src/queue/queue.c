@@ -52,6 +52,16 @@ static ferry_queue *retain_from(ferry_queue *const *link) {
     return queue;
 }
 
+void ferry_each_queue(const ferry_device *device, void (*visit)(ferry_queue *queue, void *context),
+                      void *context) {
+    for (ferry_queue *queue = retain_from(&newest_queue[device->index]); queue != NULL;) {
+        visit(queue, context);
+        ferry_queue *older = retain_from(&queue->older);
+        ferry_queue_release(queue);
+        queue = older;
+    }
+}
+
 void ferry_queue_retain(ferry_queue *queue) {
     queue->references++;
 }
@@ -66,6 +76,7 @@ void ferry_queue_release(ferry_queue *queue) {
         if (queue->stream != NULL) {
             ferry_cuda_stream_destroy(queue->device->cuda, queue->stream);
         }
+        ferry_free_submitters(queue);
         ferry_counter_destroy(&queue->completed);
         pthread_mutex_destroy(&queue->probe_lock);
         pthread_mutex_destroy(&queue->lock);
@@ -98,7 +109,6 @@ static ferry_queue *create(const char *call, ferry_device *device, unsigned flag
         return NULL;
     }
     ferry_waiting_start();
-    /* The trace starts first, so that it ends after the lanes have. */
     if (ferry_trace_start(call) != FERRY_OK || ferry_lanes_start(call) != FERRY_OK) {
         return NULL;
     }
@@ -133,10 +143,12 @@ static ferry_queue *create(const char *call, ferry_device *device, unsigned flag
 }
 
 ferry_queue *ferry_queue_create(ferry_device *device, unsigned flags) {
+    FERRY_CALL();
     return create(__func__, device, flags);
 }
 
 ferry_queue *ferry_device_queue(ferry_device *device) {
+    FERRY_CALL();
     if (check_new_queue(__func__, device, 0) != FERRY_OK) {
         return NULL;
     }
@@ -172,6 +184,7 @@ static void detach(ferry_attachment *attachment) {
 }
 
 ferry_status ferry_queue_destroy(ferry_queue *queue) {
+    FERRY_CALL();
     if (queue == NULL) {
         return FERRY_OK;
     }
@@ -184,9 +197,9 @@ ferry_status ferry_queue_destroy(ferry_queue *queue) {
     /* Its host functions may enqueue more. */
     do {
         if (ferry_queue_check_will_finish(queue, __func__) != FERRY_OK) {
-            return ferry_last_status();
+            return ferry_failed_status();
         }
-        ferry_status later = ferry_queue_finish(queue, __func__);
+        ferry_status later = ferry_queue_plain_wait(queue, __func__);
         status = later != FERRY_OK ? later : status;
     } while (!ferry_queue_is_drained(queue));
     ferry_recorder *recorder = ferry_queue_stop_recording(queue);
@@ -200,7 +213,15 @@ ferry_status ferry_queue_destroy(ferry_queue *queue) {
     return status;
 }
 
+/* The oldest queue comes last, so its failure is the one that stays. */
+static void wait_and_keep_failure(ferry_queue *queue, void *oldest) {
+    if (ferry_queue_plain_wait(queue, "ferry_device_wait") != FERRY_OK) {
+        *(ferry_failure *)oldest = *ferry_thread_failure();
+    }
+}
+
 ferry_status ferry_device_wait(ferry_device *device) {
+    FERRY_CALL();
     if (device == NULL) {
         return ferry_fail_null(__func__, "device");
     }
@@ -212,16 +233,6 @@ ferry_status ferry_device_wait(ferry_device *device) {
         return ferry_queue_finish(own, __func__);
     }
     ferry_failure oldest = {.status = FERRY_OK};
-    for (ferry_queue *queue = retain_from(&newest_queue[device->index]); queue != NULL;) {
-        if (ferry_queue_finish(queue, __func__) != FERRY_OK) {
-            oldest = *ferry_thread_failure();
-        }
-        ferry_queue *older = retain_from(&queue->older);
-        ferry_queue_release(queue);
-        queue = older;
-    }
-    if (oldest.status != FERRY_OK) {
-        *ferry_thread_failure() = oldest;
-    }
-    return oldest.status;
+    ferry_each_queue(device, wait_and_keep_failure, &oldest);
+    return oldest.status != FERRY_OK ? ferry_raise(&oldest) : FERRY_OK;
 }

@@ -2,11 +2,12 @@
 #ifndef FERRY_QUEUE_QUEUE_H
 #define FERRY_QUEUE_QUEUE_H
 
+#include "base/call.h"
 #include "base/counter.h"
-#include "base/status.h"
 #include "queue/command.h"
 #include "queue/order.h"
-#include "queue/suspects.h"
+#include "queue/submitters.h"
+#include "queue/watch.h"
 #include "trace/trace.h"
 
 /* Something that a higher layer keeps with a queue, and that is destroyed with it. */
@@ -68,14 +69,24 @@ struct ferry_queue {
     ferry_failure failure;
     uint64_t failed_at, skip_through;
     uint64_t reported_through; /* how far the waits that returned it had reached */
+    bool failure_is_seen;      /* the wait for an event has returned it */
+    ferry_submitter *submitters;
 
     uint64_t quiet_through; /* how many commands are known to have raised no further alarm */
-    ferry_watch *watch;     /* of its own alarm, once an event needs one */
-    ferry_suspect *suspects;
+    uint64_t last_to_raise; /* the latest command on the stream that could raise one */
+    bool stop_flag_is_set;
+    ferry_watch *watch; /* of its alarm, once an event needs one */
 };
+
+/* FERRY_CALL(), for a call that gives work to `queue`, which may be NULL. */
+#define FERRY_CALL_ON(queue) FERRY_CALL_FOR((queue) != NULL ? (queue)->id : 0)
 
 void ferry_queue_retain(ferry_queue *queue);
 void ferry_queue_release(ferry_queue *queue);
+
+/* Calls `visit` for each live queue of a device, the newest first, with no lock held. */
+void ferry_each_queue(const ferry_device *device, void (*visit)(ferry_queue *queue, void *context),
+                      void *context);
 
 /* Makes and destroys its track and its timeline. The second may follow a failure of the first. */
 ferry_status ferry_queue_observe(ferry_queue *queue, const char *call);
@@ -112,8 +123,14 @@ ferry_status ferry_wait_end(ferry_waiter *waiter, ferry_queue *queue, const char
 /* Whether this thread's calls on the queue return only when their work is done. */
 bool ferry_queue_waits_in_calls(const ferry_queue *queue);
 
-/* ferry_queue_wait(), in the name of `call`. */
+/* A wait that is part of `call`. */
 ferry_status ferry_queue_finish(ferry_queue *queue, const char *call);
+
+/* The same, for a call that the program makes in order to wait. */
+ferry_status ferry_queue_plain_wait(ferry_queue *queue, const char *call);
+
+/* Waits for its work, and leaves any failure for a later wait. */
+void ferry_queue_drain(ferry_queue *queue);
 
 /* Waits until all work has run or is on the stream. It returns a failure, but does not clear it. */
 ferry_status ferry_queue_flush(ferry_queue *queue, const char *call);

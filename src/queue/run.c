@@ -31,10 +31,16 @@ static void note_failure(ferry_queue *queue, const ferry_failure *failure) {
     }
 }
 
+/* The thread's last failure is the queue's, and not that of the call which happens to run it. */
+static void take_failure(ferry_queue *queue) {
+    note_failure(queue, ferry_thread_failure());
+    ferry_thread_failure()->is_new = false;
+}
+
 static void drop_the_rest(ferry_queue *queue) {
     static const ferry_failure exiting = {
-        FERRY_ERR_DEVICE,
-        "work was dropped, since the process is exiting; wait for it before exit"};
+        .status = FERRY_ERR_DEVICE,
+        .message = "work was dropped, since more kept coming while the process was exiting"};
     note_failure(queue, &exiting);
 }
 
@@ -66,18 +72,29 @@ static ferry_status execute_timed(ferry_command *command, ferry_queue *queue) {
 /* The lock is held, except while the command runs. */
 static void run_head(ferry_queue *queue, bool skipped) {
     ferry_command *command = queue->pending.head;
-    pthread_mutex_unlock(&queue->lock);
     bool finishes = !skipped && !goes_on_stream(command, queue);
-    ferry_status status = skipped ? FERRY_OK : execute_timed(command, queue);
+    bool lowers_flag = false;
+    if (goes_on_stream(command, queue) && !is_skipping(queue)) {
+        lowers_flag = queue->stop_flag_is_set;
+        queue->stop_flag_is_set = false;
+        ferry_queue_give_stop_flag(queue, command);
+    }
+    pthread_mutex_unlock(&queue->lock);
+    ferry_status status =
+        lowers_flag ? ferry_queue_lower_stop_flag(queue, command->call) : FERRY_OK;
+    if (!skipped && (status == FERRY_OK || command->type->after_failure)) {
+        ferry_status own = execute_timed(command, queue);
+        status = own != FERRY_OK ? own : status;
+    }
     if (command->type->retire != NULL) {
         command->type->retire(command);
     }
     pthread_mutex_lock(&queue->lock);
     if (status != FERRY_OK) {
-        note_failure(queue, ferry_thread_failure());
+        take_failure(queue);
     }
     if (finishes) {
-        ferry_queue_check_alarms(queue, ferry_counter_read(&queue->completed) + 1);
+        ferry_queue_check_alarm(queue, ferry_counter_read(&queue->completed) + 1);
     }
     queue->pending.head = command->next;
     queue->hidden -= command->type->is_hidden;
@@ -93,9 +110,9 @@ static void settle_stream(ferry_queue *queue, const char *call) {
         call, queue->device, ferry_cuda_stream_wait(queue->device->cuda, queue->stream));
     pthread_mutex_lock(&queue->lock);
     if (status != FERRY_OK) {
-        note_failure(queue, ferry_thread_failure());
+        take_failure(queue);
     }
-    ferry_queue_check_alarms(queue, ferry_counter_read(&queue->completed));
+    ferry_queue_check_alarm(queue, ferry_counter_read(&queue->completed));
     queue->stream_is_settled = true;
 }
 

@@ -2,6 +2,7 @@
 #include "base/settings.h"
 #include "device/device.h"
 #include "device/waiting.h"
+#include "queue/exit.h"
 #include "queue/lane.h"
 #include "queue/queue.h"
 
@@ -109,7 +110,7 @@ static void note_fallbacks(ferry_queue *queue, const ferry_command *first) {
 
 /* Takes the lock, and gives it up if it fails. */
 static ferry_status enter(ferry_queue *queue, ferry_command *first, const char *call,
-                          ferry_recorder **recorder) {
+                          ferry_recorder **recorder, ferry_submitter **submitter) {
     bool will_wait = queue->blocking && !first->type->releases && queue->recorder == NULL;
     ferry_status status =
         will_wait ? ferry_queue_check_will_finish(queue, call) : ferry_lanes_check_process(call);
@@ -119,6 +120,10 @@ static ferry_status enter(ferry_queue *queue, ferry_command *first, const char *
     pthread_mutex_lock(&queue->lock);
     *recorder = first->type->releases ? NULL : queue->recorder;
     status = check_room(queue, first, call, *recorder != NULL);
+    if (status == FERRY_OK && *recorder == NULL && !first->type->releases) {
+        *submitter = ferry_enrol_submitter(queue);
+        status = *submitter != NULL ? FERRY_OK : ferry_fail_host_memory(call);
+    }
     if (status == FERRY_OK && queue->track != NULL && *recorder == NULL) {
         status = ferry_order_admit(queue, first);
     }
@@ -131,8 +136,10 @@ static ferry_status enter(ferry_queue *queue, ferry_command *first, const char *
 ferry_status ferry_queue_submit_holding(ferry_queue *queue, ferry_command *first,
                                         ferry_command *holders) {
     const char *call = call_of_last(first);
+    ferry_drain_at_exit();
     ferry_recorder *recorder = NULL;
-    ferry_status status = enter(queue, first, call, &recorder);
+    ferry_submitter *submitter = NULL;
+    ferry_status status = enter(queue, first, call, &recorder, &submitter);
     if (status != FERRY_OK) {
         ferry_command_discard(first);
         ferry_command_discard(holders);
@@ -145,6 +152,12 @@ ferry_status ferry_queue_submit_holding(ferry_queue *queue, ferry_command *first
         return FERRY_OK;
     }
     add_pending(queue, first);
+    if (submitter != NULL) {
+        submitter->latest = queue->submitted;
+    }
+    if (first->type->join != NULL) {
+        first->type->join(first, queue);
+    }
     /* The wait begins under this lock, or another thread's could take this call's failure. */
     bool waits = ferry_queue_waits_in_calls(queue);
     ferry_waiter waiter;

@@ -1,7 +1,8 @@
 /* Waiting for a queue, and who is told of a failure.
  *
  * Every wait that is under way and covers the failed command gets the failure. So does a later one,
- * if it covers work that was skipped after the others had begun: no skipped work passes for done.
+ * if it covers work that was skipped after the others had begun, and so does the next wait of each
+ * caller whose work was skipped: no skipped work passes for done.
  */
 #include "device/device.h"
 #include "queue/lane.h"
@@ -23,6 +24,7 @@ void ferry_queue_fail_at(ferry_queue *queue, uint64_t position, const ferry_fail
     queue->failure = *failure;
     queue->failed_at = position;
     queue->skip_through = UINT64_MAX;
+    queue->failure_is_seen = false;
     for (ferry_waiter *waiter = queue->waiters; waiter != NULL; waiter = waiter->next) {
         /* An alarm can come to light after a failure that it precedes. */
         waiter->failed_at = waiter->failed_at == unreported ? 0 : waiter->failed_at;
@@ -61,6 +63,7 @@ static void sign_off(const ferry_waiter *waiter, ferry_queue *queue) {
         return;
     }
     if (queue->skip_through == UINT64_MAX) {
+        ferry_tell_submitters(queue);
         queue->skip_through = queue->submitted;
     }
     if (queue->reported_through < waiter->target) {
@@ -82,7 +85,7 @@ static ferry_status give_up(ferry_waiter *waiter, ferry_queue *queue) {
     sign_off(waiter, queue);
     pthread_mutex_unlock(&queue->lock);
     ferry_clock_clear(&waiter->covered);
-    return ferry_last_status();
+    return ferry_failed_status();
 }
 
 ferry_status ferry_wait_end(ferry_waiter *waiter, ferry_queue *queue, const char *call) {
@@ -93,15 +96,16 @@ ferry_status ferry_wait_end(ferry_waiter *waiter, ferry_queue *queue, const char
         ferry_driver_status(call, queue->device, ferry_queue_wait_until(queue, waiter->target));
     pthread_mutex_lock(&queue->lock);
     if (queue->stream != NULL) {
-        ferry_queue_check_alarms(queue, waiter->target);
+        ferry_queue_check_alarm(queue, waiter->target);
     }
     sign_off(waiter, queue);
+    /* One that the caller has missed is the earlier of the two. */
+    bool failed = ferry_missed_failure(queue, &waiter->failure, true) || waiter->failed_at != 0;
     pthread_mutex_unlock(&queue->lock);
     ferry_clock_finish(&waiter->covered);
     ferry_clock_clear(&waiter->covered);
-    return waiter->failed_at != 0
-               ? ferry_fail(waiter->failure.status, call, "%s", waiter->failure.message)
-               : status;
+    return failed ? ferry_fail_wait(call, &waiter->failure)
+                  : ferry_repeat_refusal(call, queue->id, status);
 }
 
 ferry_status ferry_queue_check_can_wait(const ferry_queue *queue, const char *call) {
@@ -132,19 +136,47 @@ ferry_status ferry_queue_finish(ferry_queue *queue, const char *call) {
     return ferry_wait_end(&waiter, queue, call);
 }
 
+ferry_status ferry_queue_plain_wait(ferry_queue *queue, const char *call) {
+    ferry_status status = ferry_queue_check_will_finish(queue, call);
+    return status == FERRY_OK ? ferry_take_refusal(call, queue->id, ferry_queue_finish(queue, call))
+                              : status;
+}
+
+void ferry_queue_drain(ferry_queue *queue) {
+    uint64_t position = ferry_queue_position(queue);
+    if (ferry_queue_of_host_function() == queue || await(queue, position, "exit") != FERRY_OK) {
+        return;
+    }
+    /* A stream with none of Ferry's work on it may belong to a context that has been reset. */
+    if (queue->stream == NULL || queue->finished >= position) {
+        return;
+    }
+    ferry_status status =
+        ferry_driver_status("exit", queue->device, ferry_queue_wait_until(queue, position));
+    pthread_mutex_lock(&queue->lock);
+    ferry_queue_check_alarm(queue, position);
+    if (status != FERRY_OK) {
+        ferry_queue_fail_at(queue, position, ferry_thread_failure());
+    }
+    pthread_mutex_unlock(&queue->lock);
+}
+
 ferry_status ferry_queue_flush(ferry_queue *queue, const char *call) {
     if (ferry_queue_check_can_wait(queue, call) != FERRY_OK ||
         ferry_queue_check_live(queue, call) != FERRY_OK ||
         await(queue, ferry_queue_position(queue), call) != FERRY_OK) {
-        return ferry_last_status();
+        return ferry_failed_status();
     }
-    ferry_status status = FERRY_OK;
+    ferry_failure failure;
     pthread_mutex_lock(&queue->lock);
-    if (queue->skip_through == UINT64_MAX) {
-        status = ferry_fail(queue->failure.status, call, "%s", queue->failure.message);
+    bool failed = ferry_missed_failure(queue, &failure, false);
+    if (!failed && queue->skip_through == UINT64_MAX) {
+        failure = queue->failure;
+        failed = queue->failure_is_seen = true;
     }
     pthread_mutex_unlock(&queue->lock);
-    return status;
+    return failed ? ferry_fail_wait(call, &failure)
+                  : ferry_repeat_refusal(call, queue->id, FERRY_OK);
 }
 
 bool ferry_queue_is_drained(ferry_queue *queue) {
@@ -155,6 +187,7 @@ bool ferry_queue_is_drained(ferry_queue *queue) {
 }
 
 ferry_status ferry_queue_wait(ferry_queue *queue) {
+    FERRY_CALL();
     ferry_status status = ferry_queue_check_live(queue, __func__);
-    return status == FERRY_OK ? ferry_queue_finish(queue, __func__) : status;
+    return status == FERRY_OK ? ferry_queue_plain_wait(queue, __func__) : status;
 }

@@ -119,15 +119,20 @@ static void collect(ferry_timeline *timeline, bool all) {
     }
 }
 
-static void close_trace(void) {
-    if (getpid() != owner) {
-        return;
-    }
+void ferry_trace_collect(void) {
     pthread_mutex_lock(&lock);
     ferry_timeline *each = NULL;
     LIST_FOREACH(each, &timelines, others) {
         collect(each, true);
     }
+    pthread_mutex_unlock(&lock);
+}
+
+void ferry_trace_close(void) {
+    if (getpid() != owner) {
+        return;
+    }
+    pthread_mutex_lock(&lock);
     if (mode == ferry_trace_to_file) {
         ferry_trace_file_close();
     } else {
@@ -145,7 +150,6 @@ static void open_trace(void) {
     if (settings->trace != ferry_trace_off && open_error == 0) {
         owner = getpid();
         mode = settings->trace;
-        (void)atexit(close_trace);
     }
 }
 

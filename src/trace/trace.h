@@ -9,6 +9,10 @@
 /* Opens the trace, if there is to be one. It is closed at exit, after handlers registered later. */
 ferry_status ferry_trace_start(const char *call);
 
+/* At exit: reads the times of the work on streams, which has finished; and writes the end. */
+void ferry_trace_collect(void);
+void ferry_trace_close(void);
+
 /* Does nothing unless a file is being written. */
 void ferry_trace_pool(const char *name, size_t live_bytes, size_t cached_bytes);
 

@@ -16,10 +16,11 @@ static void inspect(ferry_queue *queue, const bool *is_bad, ferry_status status)
     ferry_detail_batch batch;
     ferry_detail_batch_begin(&batch, "inspect", queue);
     ferry_detail_alarm alarm = ferry_detail_batch_alarm(&batch, status, "the input is bad");
-    expect_ok(ferry_detail_batch_submit(&batch));
     /* A stream is still at work on so many when the next calls are made. */
     size_t items = ferry_queue_engine(queue) == FERRY_ENGINE_STREAM ? 1 << 24 : 1000;
-    expect_ok(raise_if_launch(queue, ferry_range_1d(items), alarm, is_bad));
+    const ferry_detail_raise_if_packet packet = {ferry_detail_no_grid(), alarm, is_bad};
+    ferry_detail_batch_cores(&batch, ferry_detail_raise_if_kernel(), &packet, items, false);
+    expect_ok(ferry_detail_batch_submit(&batch));
 }
 
 static bool *flag(ferry_queue *queue, bool value) {

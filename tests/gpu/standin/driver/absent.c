@@ -8,7 +8,6 @@ enum { NOT_SUPPORTED = 801 };
         return NOT_SUPPORTED;                                                                      \
     }
 
-ABSENT(cuCtxEnablePeerAccess)
 ABSENT(cuCtxGetDevice)
 ABSENT(cuCtxSetLimit)
 ABSENT(cuDriverGetVersion)
@@ -18,4 +17,3 @@ ABSENT(cuMemAllocManaged)
 ABSENT(cuMemFreeAsync)
 ABSENT(cuMemcpyDtoH_v2)
 ABSENT(cuMemcpyHtoD_v2)
-ABSENT(cuMemcpyPeerAsync)

@@ -62,7 +62,29 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
 }
 
 CUresult cuDeviceCanAccessPeer(int *can, CUdevice device, CUdevice peer) {
-    *can = device == peer;
+    *can = device != peer;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned flags) {
+    ENTER();
+    require(peer != current && flags == 0, "another GPU as a peer");
+    return atomic_exchange(&current->has_peer, true) ? CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED
+                                                     : CUDA_SUCCESS;
+}
+
+CUresult cuCtxDisablePeerAccess(CUcontext peer) {
+    ENTER();
+    require(peer != current, "another GPU as a peer");
+    return atomic_exchange(&current->has_peer, false) ? CUDA_SUCCESS
+                                                      : CUDA_ERROR_PEER_ACCESS_NOT_ENABLED;
+}
+
+CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode) {
+    static _Thread_local CUstreamCaptureMode present;
+    CUstreamCaptureMode wanted = *mode;
+    *mode = present;
+    present = wanted;
     return CUDA_SUCCESS;
 }
 

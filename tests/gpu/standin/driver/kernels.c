@@ -29,6 +29,15 @@ static ferry_detail_axis items_of(const kernel_call *call) {
     return (ferry_detail_axis){.first_id = grid.first_x, .extent = grid.extent_x};
 }
 
+/* For a kernel whose arguments take so many words. */
+static bool is_stopped(const kernel_call *call, size_t argument_words) {
+    ferry_detail_near_grid near_grid;
+    ferry_detail_far_grid far_grid;
+    memcpy(&near_grid, &call->words[FIRST_WORD], sizeof near_grid);
+    memcpy(&far_grid, &call->words[FIRST_WORD + GRID_WORDS + argument_words], sizeof far_grid);
+    return ferry_detail_is_stopped(near_grid, far_grid);
+}
+
 static bool step_cells(uint32_t *cells, size_t count, uint32_t digit) {
     bool reachable = is_reachable(cells, count * sizeof *cells);
     for (size_t i = 0; reachable && i < count; i++) {
@@ -97,8 +106,8 @@ static bool move_batch(const void *call) {
 
 static bool step(const void *call) {
     ferry_detail_axis x = items_of(call);
-    return step_cells((uint32_t *)argument(call, 0) + x.first_id, x.extent,
-                      (uint32_t)argument(call, 1));
+    return is_stopped(call, 2) || step_cells((uint32_t *)argument(call, 0) + x.first_id, x.extent,
+                                             (uint32_t)argument(call, 1));
 }
 
 static bool step_by_external(const void *call) {
@@ -146,9 +155,10 @@ static bool reverse(const void *call) {
 /* It is slow, so that the calls after it find its alarm still quiet. */
 static bool raise_if(const void *call) {
     usleep(10000);
-    if (*(const bool *)argument(call, 2)) {
-        atomic_compare_exchange_strong((_Atomic uint64_t *)argument(call, 0), &(uint64_t){0},
-                                       argument(call, 1));
+    _Atomic uint64_t *cells = (_Atomic uint64_t *)argument(call, 0);
+    if (!is_stopped(call, 4) && *(const bool *)argument(call, 3) &&
+        atomic_compare_exchange_strong(cells, &(uint64_t){0}, argument(call, 1)) && cells[1]) {
+        *(uint64_t *)cells[1] = (uint32_t)argument(call, 2);
     }
     return true;
 }

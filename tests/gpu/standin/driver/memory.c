@@ -121,22 +121,38 @@ CUresult cuMemGetInfo(size_t *available, size_t *total) {
     return CUDA_SUCCESS;
 }
 
-CUresult cuPointerGetAttribute(void *value, CUpointer_attribute attribute, CUdeviceptr address) {
-    CUcontext owner = owner_of((void *)address, 1);
-    if (!owner) {
-        return CUDA_ERROR_INVALID_VALUE;
-    }
-    if (attribute == CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL) {
-        *(int *)value = device_of(owner);
-    } else if (attribute == CU_POINTER_ATTRIBUTE_MEMORY_TYPE) {
-        pthread_mutex_lock(&lock);
-        const block *found = *link_to((void *)address, 1);
-        *(unsigned *)value = found && found->is_pinned ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
-        pthread_mutex_unlock(&lock);
-    } else {
-        require(attribute == CU_POINTER_ATTRIBUTE_DEVICE_POINTER, "a known pointer attribute");
+static void read_attribute(void *value, CUpointer_attribute attribute, const block *found,
+                           CUdeviceptr address) {
+    switch (attribute) {
+    case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
+        *(int *)value = device_of(found->context);
+        break;
+    case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
+        *(unsigned *)value = found->is_pinned ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
+        break;
+    case CU_POINTER_ATTRIBUTE_DEVICE_POINTER:
         *(CUdeviceptr *)value = address;
+        break;
+    case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR:
+        *(char **)value = found->begin;
+        break;
+    case CU_POINTER_ATTRIBUTE_RANGE_SIZE:
+        *(size_t *)value = found->bytes;
+        break;
+    default:
+        require(attribute == CU_POINTER_ATTRIBUTE_IS_MANAGED, "a known pointer attribute");
     }
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): as cuda.h declares it */
+CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *attributes, void **values,
+                                CUdeviceptr address) {
+    pthread_mutex_lock(&lock);
+    const block *found = *link_to((void *)address, 1);
+    for (unsigned i = 0; found && i < count; i++) {
+        read_attribute(values[i], attributes[i], found, address);
+    }
+    pthread_mutex_unlock(&lock);
     return CUDA_SUCCESS;
 }
 
@@ -161,6 +177,20 @@ CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *copy, CUstream stream) {
     return pageable ? await_mark(end_of(stream)) : CUDA_SUCCESS;
 }
 
+CUresult cuGraphAddMemcpyNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *before,
+                              size_t count, const CUDA_MEMCPY3D *copy, CUcontext context) {
+    ENTER_IN(context);
+    require(copy->Depth == 1, "a copy of one plane");
+    const CUDA_MEMCPY2D plane = {.dstDevice = copy->dstDevice,
+                                 .dstPitch = copy->dstPitch,
+                                 .srcDevice = copy->srcDevice,
+                                 .srcPitch = copy->srcPitch,
+                                 .WidthInBytes = copy->WidthInBytes,
+                                 .Height = copy->Height};
+    submit(next_node(node, graph, before, count), copy_rows, &plane, sizeof plane);
+    return CUDA_SUCCESS;
+}
+
 CUresult cuMemcpyAsync(CUdeviceptr dst, CUdeviceptr src, size_t bytes, CUstream stream) {
     const CUDA_MEMCPY2D row = {.dstMemoryType = CU_MEMORYTYPE_UNIFIED,
                                .dstDevice = dst,
@@ -172,6 +202,12 @@ CUresult cuMemcpyAsync(CUdeviceptr dst, CUdeviceptr src, size_t bytes, CUstream 
 }
 
 CUresult cuMemcpyDtoDAsync(CUdeviceptr dst, CUdeviceptr src, size_t bytes, CUstream stream) {
+    return cuMemcpyAsync(dst, src, bytes, stream);
+}
+
+CUresult cuMemcpyPeerAsync(CUdeviceptr dst, CUcontext dst_context, CUdeviceptr src,
+                           CUcontext src_context, size_t bytes, CUstream stream) {
+    require(dst_context != src_context, "two GPUs");
     return cuMemcpyAsync(dst, src, bytes, stream);
 }
 

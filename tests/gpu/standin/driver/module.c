@@ -130,12 +130,9 @@ CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute,
     return CUDA_SUCCESS;
 }
 
-CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
-                        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
-                        CUstream stream, void **parameters, void **extra) {
-    ENTER_IN(context_of(stream));
-    kernel_call call = {.module = function->module,
-                        .threads = (size_t)grid_x * grid_y * grid_z * block_x * block_y * block_z};
+static CUresult launch(CUfunction function, size_t threads, unsigned shared_bytes, CUstream stream,
+                       void **parameters, void **extra) {
+    kernel_call call = {.module = function->module, .threads = threads};
     require(!parameters && extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER &&
                 extra[2] == CU_LAUNCH_PARAM_BUFFER_SIZE && *(size_t *)extra[3] <= sizeof call.words,
             "parameters in one block");
@@ -151,4 +148,25 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
     }
     submit(stream, function->imitation->run, &call, sizeof call);
     return CUDA_SUCCESS;
+}
+
+CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                        CUstream stream, void **parameters, void **extra) {
+    ENTER_IN(context_of(stream));
+    return launch(function, (size_t)grid_x * grid_y * grid_z * block_x * block_y * block_z,
+                  shared_bytes, stream, parameters, extra);
+}
+
+/* Ferry takes the first version of this function. */
+#undef cuGraphAddKernelNode
+CUresult cuGraphAddKernelNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *before,
+                              size_t count, const CUDA_KERNEL_NODE_PARAMS_v1 *kernel);
+CUresult cuGraphAddKernelNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *before,
+                              size_t count, const CUDA_KERNEL_NODE_PARAMS_v1 *kernel) {
+    ENTER();
+    size_t blocks = (size_t)kernel->gridDimX * kernel->gridDimY * kernel->gridDimZ;
+    return launch(kernel->func, blocks * kernel->blockDimX * kernel->blockDimY * kernel->blockDimZ,
+                  kernel->sharedMemBytes, next_node(node, graph, before, count),
+                  kernel->kernelParams, kernel->extra);
 }

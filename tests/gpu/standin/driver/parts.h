@@ -14,6 +14,7 @@ enum { GPUS = 2, SHARED_BYTES = 48 << 10, SHARED_BYTES_ON_REQUEST = 96 << 10 };
 
 struct CUctx_st {
     _Atomic CUresult fault;
+    atomic_bool has_peer;
 };
 
 CUcontext current_context(void);
@@ -51,8 +52,11 @@ CUcontext context_of(CUstream stream);
 /* Work for a stream. False is a fault. */
 typedef bool work_function(const void *argument);
 
-/* Runs or captures `work`, on a copy of the argument. */
+/* Runs or records `work`, on a copy of the argument. */
 void submit(CUstream stream, work_function *work, const void *argument, size_t bytes);
+
+/* What to submit the work of a graph's new node to. */
+CUstream next_node(CUgraphNode *node, CUgraph graph, const CUgraphNode *before, size_t count);
 
 /* A point in a stream. */
 typedef struct stream_mark {

@@ -1,4 +1,4 @@
-/* Streams, each with a thread while it has work, and the graphs that they capture. */
+/* Streams, each with a thread while it has work, and the graphs that hold work for them. */
 #include "parts.h"
 
 #include <pthread.h>
@@ -17,10 +17,6 @@ typedef struct operation_list {
     operation *first, *last;
 } operation_list;
 
-struct CUgraph_st {
-    operation_list operations;
-};
-
 struct CUgraphExec_st {
     CUgraph graph; /* NULL once it is destroyed */
 };
@@ -29,9 +25,14 @@ struct CUstream_st {
     CUcontext context;
     CUstream older;
     bool destroyed;
-    CUgraph capture;
+    CUgraph graph; /* if it only stands for the nodes of one */
     operation_list pending;
     uint64_t submitted, completed;
+};
+
+struct CUgraph_st {
+    struct CUstream_st nodes;
+    uintptr_t last_node;
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -69,10 +70,10 @@ void submit(CUstream stream, work_function *work, const void *argument, size_t b
     memcpy(added->argument, argument, bytes);
 
     pthread_mutex_lock(&lock);
-    operation_list *list = stream->capture ? &stream->capture->operations : &stream->pending;
+    operation_list *list = &stream->pending;
     *(list->first ? &list->last->next : &list->first) = added;
     list->last = added;
-    if (!stream->capture && stream->submitted++ == stream->completed) {
+    if (!stream->graph && stream->submitted++ == stream->completed) {
         pthread_t thread;
         require(pthread_create(&thread, NULL, drain, stream) == 0, "a thread");
         pthread_detach(thread);
@@ -81,7 +82,6 @@ void submit(CUstream stream, work_function *work, const void *argument, size_t b
 }
 
 stream_mark end_of(CUstream stream) {
-    require(!stream->capture, "no wait or event during a capture");
     pthread_mutex_lock(&lock);
     stream_mark mark = {stream, stream->submitted};
     pthread_mutex_unlock(&lock);
@@ -143,20 +143,19 @@ CUresult cuCtxSynchronize(void) {
     return current_context()->fault;
 }
 
-CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode mode) {
+CUresult cuGraphCreate(CUgraph *graph, unsigned flags) {
     ENTER();
-    require(mode == CU_STREAM_CAPTURE_MODE_RELAXED, "a capture that leaves other threads alone");
-    stream->capture = new_zeros(sizeof *stream->capture);
+    require(flags == 0, "a graph without flags");
+    *graph = new_zeros(sizeof **graph);
+    (*graph)->nodes = (struct CUstream_st){.context = current_context(), .graph = *graph};
     return CUDA_SUCCESS;
 }
 
-/* The capture ends even if the call fails. */
-CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph) {
-    CUgraph captured = stream->capture;
-    stream->capture = NULL;
-    ENTER();
-    *graph = captured;
-    return captured ? CUDA_SUCCESS : CUDA_ERROR_ILLEGAL_STATE;
+CUstream next_node(CUgraphNode *node, CUgraph graph, const CUgraphNode *before, size_t count) {
+    require(count == 0 ? graph->last_node == 0 : (uintptr_t)*before == graph->last_node,
+            "a graph that is one chain");
+    *node = (CUgraphNode)++graph->last_node;
+    return &graph->nodes;
 }
 
 CUresult cuGraphInstantiateWithFlags(CUgraphExec *made, CUgraph graph, unsigned long long flags) {
@@ -170,7 +169,7 @@ CUresult cuGraphInstantiateWithFlags(CUgraphExec *made, CUgraph graph, unsigned 
 CUresult cuGraphLaunch(CUgraphExec launched, CUstream stream) {
     ENTER();
     require(launched->graph != NULL, "a live graph");
-    for (const operation *each = launched->graph->operations.first; each; each = each->next) {
+    for (const operation *each = launched->graph->nodes.pending.first; each; each = each->next) {
         submit(stream, each->work, each->argument, each->bytes);
     }
     return CUDA_SUCCESS;

@@ -37,8 +37,7 @@ STREAM_TEST(a_host_function_cuts_a_graph_in_two) {
 }
 
 GPU_TEST(a_refused_capture_leaves_a_graph_that_replays_command_by_command) {
-    const char *const stages[] = {"cuStreamCreate", "cuStreamBeginCapture", "cuLaunchKernel",
-                                  "cuStreamEndCapture", "cuGraphInstantiate"};
+    const char *const stages[] = {"cuGraphCreate", "cuGraphAddKernelNode", "cuGraphInstantiate"};
     for (size_t i = 0; i < COUNT_OF(stages); i++) {
         test_case("%s", stages[i]);
         ferry_queue *fresh = test_queue(device, FERRY_QUEUE_STREAM_ENGINE);

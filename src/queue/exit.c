@@ -1,0 +1,71 @@
+/* The wait is an atexit() handler, so it comes before the GPU's driver shuts down. Ferry goes on
+ * working after it, since static destructors may use it, and their work registers it again. */
+#include "queue/exit.h"
+
+#include "device/device.h"
+#include "queue/lane.h"
+#include "queue/queue.h"
+
+#include <stdlib.h>
+
+/* A host function may enqueue itself for ever. */
+enum { most_rounds = 64 };
+
+static atomic_bool is_registered;
+static atomic_bool has_more; /* from host functions, since the last round began */
+
+static void drain_queue(ferry_queue *queue, void *unused) {
+    (void)unused;
+    ferry_queue_drain(queue);
+}
+
+static void drain(void) {
+    /* A kernel that calls exit() holds up the only team. */
+    if (ferry_lanes_are_lost() || ferry_lanes_is_in_team()) {
+        return;
+    }
+    const ferry_failure earlier = *ferry_thread_failure();
+    has_more = true;
+    for (int round = 0; round < most_rounds && atomic_exchange(&has_more, false); round++) {
+        for (size_t index = 0; index < ferry_device_count(); index++) {
+            ferry_each_queue(ferry_device_get(index), drain_queue, NULL);
+        }
+    }
+    *ferry_thread_failure() = earlier;
+    ferry_trace_collect();
+    is_registered = false;
+}
+
+void ferry_drain_at_exit(void) {
+    if (ferry_queue_of_host_function() != NULL) {
+        has_more = true;
+    } else if (!is_registered && !atomic_exchange(&is_registered, true)) {
+        (void)atexit(drain);
+    }
+}
+
+static void print_unseen_failure(ferry_queue *queue, void *unused) {
+    (void)unused;
+    pthread_mutex_lock(&queue->lock);
+    if (queue->skip_through == UINT64_MAX && !queue->failure_is_seen) {
+        ferry_print_failure("no wait has returned this failure: ", &queue->failure);
+    }
+    pthread_mutex_unlock(&queue->lock);
+}
+
+/* It runs after the destructors of all that uses Ferry, and before those of OpenMP's runtime. */
+__attribute__((destructor)) static void shut_down(void) {
+    if (!ferry_lanes_have_started() || ferry_lanes_are_lost()) {
+        return;
+    }
+    if (atomic_exchange(&is_registered, true)) {
+        drain();
+        is_registered = true;
+    }
+    ferry_lanes_close();
+    for (size_t index = 0; index < ferry_device_count(); index++) {
+        ferry_each_queue(ferry_device_get(index), print_unseen_failure, NULL);
+    }
+    ferry_print_refusals();
+    ferry_trace_close();
+}
