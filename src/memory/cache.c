@@ -76,7 +76,9 @@ static shelf *shelf_of(const ferry_queue *queue) {
     return (shelf *)attachment;
 }
 
-static void trace_size(const ferry_pool *pool) {
+static void publish_size(ferry_pool *pool) {
+    atomic_store_explicit(&pool->has_cache, pool->figures.cached_bytes + pool->leaving_bytes > 0,
+                          memory_order_relaxed);
     ferry_trace_pool(pool->name, pool->figures.live_bytes, pool->figures.cached_bytes);
 }
 
@@ -88,7 +90,7 @@ static void count_live(ferry_pool *pool, const ferry_block *block, size_t bytes)
     if (figures->peak_bytes < figures->live_bytes) {
         figures->peak_bytes = figures->live_bytes;
     }
-    trace_size(pool);
+    publish_size(pool);
 }
 
 ferry_block *ferry_cache_take(ferry_pool *pool, ferry_queue *queue, size_t bytes) {
@@ -147,21 +149,23 @@ static bool evict(ferry_pool *pool, size_t keep_bytes, size_t extra) {
         pool->figures.cached_bytes -= capacity;
         pool->guarded_idle -= oldest->region.is_guarded;
         pool->leaving_bytes += capacity;
-        trace_size(pool);
+        publish_size(pool);
         pthread_mutex_unlock(&lock);
         ferry_block_destroy(oldest);
         pthread_mutex_lock(&lock);
         pool->leaving_bytes -= capacity;
+        publish_size(pool);
         pthread_cond_broadcast(&block_has_left);
         freed = true;
     }
     return freed;
 }
 
-void ferry_cache_trim(ferry_pool *pool, size_t keep_bytes) {
+bool ferry_cache_trim(ferry_pool *pool, size_t keep_bytes) {
     pthread_mutex_lock(&lock);
-    (void)evict(pool, keep_bytes, 0);
+    bool freed = evict(pool, keep_bytes, 0);
     pthread_mutex_unlock(&lock);
+    return freed;
 }
 
 bool ferry_cache_reserve(ferry_pool *pool, size_t capacity) {
@@ -200,7 +204,7 @@ bool ferry_cache_put(ferry_block *block, ferry_queue *queue) {
     pool->figures.requested_bytes -= block->region.bytes;
     pool->figures.live_blocks--;
     pool->figures.cached_bytes += block->capacity;
-    trace_size(pool);
+    publish_size(pool);
     shelf *own = shelf_of(queue);
     if (own != NULL) {
         /* The host writes pinned memory at once, and not in any queue's order. */

@@ -9,12 +9,14 @@
 #include "memory/rack.h"
 
 #include <ferry/queue.h>
+#include <stdatomic.h>
 
 struct ferry_pool {
     ferry_device *source; /* whose allocator it uses */
     ferry_device *holder; /* whose memory that is: the host, for pinned memory */
     bool pinned;
     const char *name;
+    atomic_bool has_cache; /* cached, or on its way to the system */
 
     /* The lock guards the rest. */
     ferry_pool_statistics figures;
@@ -42,8 +44,9 @@ void ferry_cache_admit(ferry_pool *pool, size_t capacity, ferry_block *block, si
  * whether the cache is then beyond a limit. */
 bool ferry_cache_put(ferry_block *block, ferry_queue *queue);
 
-/* Frees idle blocks until the pool is within its limits and caches at most `keep_bytes`. */
-void ferry_cache_trim(ferry_pool *pool, size_t keep_bytes);
+/* Frees idle blocks until the pool is within its limits and caches at most `keep_bytes`. Returns
+ * whether it freed any. */
+bool ferry_cache_trim(ferry_pool *pool, size_t keep_bytes);
 
 /* The number of the latest free, and whether any of a pool's up to there is still under way. */
 uint64_t ferry_cache_last_free(void);

@@ -3,7 +3,7 @@
 #include <pthread.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static _Atomic uint64_t enqueued;
+static _Atomic uint64_t enqueued, done;
 /* The ends of a ring: `later` is the oldest free. */
 static ferry_pending_free ring = {UINT64_MAX, &ring, &ring};
 
@@ -19,6 +19,7 @@ void ferry_note_free_done(ferry_pending_free *pending) {
     pthread_mutex_lock(&lock);
     pending->earlier->later = pending->later;
     pending->later->earlier = pending->earlier;
+    done++;
     pthread_mutex_unlock(&lock);
 }
 
@@ -31,4 +32,8 @@ bool ferry_has_enqueued_free(uint64_t last) {
     bool pending = ring.later->number <= last;
     pthread_mutex_unlock(&lock);
     return pending;
+}
+
+bool ferry_has_any_enqueued_free(void) {
+    return done != enqueued;
 }

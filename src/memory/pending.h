@@ -18,4 +18,7 @@ void ferry_note_free_done(ferry_pending_free *pending);
 uint64_t ferry_last_enqueued_free(void);
 bool ferry_has_enqueued_free(uint64_t last);
 
+/* It takes no lock. */
+bool ferry_has_any_enqueued_free(void);
+
 #endif
