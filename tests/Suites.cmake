@@ -2,7 +2,7 @@
 
 function(ferry_register_topic suite topic test)
     add_test(NAME ${test} COMMAND test-${suite} ${topic})
-    set_tests_properties(${test} PROPERTIES TIMEOUT 300)
+    set_tests_properties(${test} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
 endfunction()
 
 # ferry_add_suite(folder): builds test-<folder>, and adds the test <folder>.<topic> for each topic.

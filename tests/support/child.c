@@ -91,8 +91,8 @@ static int run_to_end(const child_program *program, environment variables, FILE 
     return status;
 }
 
-const char *run_child(const child_program *program, const ferry_device *device,
-                      const char *const *settings, test_site site) {
+static const char *capture_child(int *status, const child_program *program,
+                                 const ferry_device *device, const char *const *settings) {
     environment variables = copy_environment();
     /* Without this, cmocka does not print a failure that happens outside a test. */
     apply_setting(&variables, "CMOCKA_TEST_ABORT=1");
@@ -108,10 +108,27 @@ const char *run_child(const child_program *program, const ferry_device *device,
     apply_settings(&variables, settings);
 
     FILE *output = expect_made(tmpfile());
-    int status = run_to_end(program, variables, output);
+    *status = run_to_end(program, variables, output);
     char *text = host_zeros(OUTPUT_BYTES);
     assert_true(pread(fileno(output), text, OUTPUT_BYTES - 1, 0) >= 0);
     (void)fclose(output);
+    return text;
+}
+
+const char *run_aborting_child(const child_program *program, const ferry_device *device,
+                               const char *const *settings, test_site site) {
+    int status = 0;
+    const char *text = capture_child(&status, program, device, settings);
+    if (!WIFSIGNALED(status) || WTERMSIG(status) != SIGABRT) {
+        fail_at(site, "did not abort, and printed: %s", text);
+    }
+    return text;
+}
+
+const char *run_child(const child_program *program, const ferry_device *device,
+                      const char *const *settings, test_site site) {
+    int status = 0;
+    const char *text = capture_child(&status, program, device, settings);
     if (WIFSIGNALED(status)) {
         fail_at(site, "died of signal %d and printed: %s", WTERMSIG(status), text);
     }

@@ -47,6 +47,12 @@ typedef struct child_program {
 #define output_of_child(device, program, ...)                                                      \
     run_child(&(program), device, TEST_WORDS(__VA_ARGS__), TEST_SITE(#program))
 
+/* The same, for one that must end with SIGABRT. */
+#define output_of_aborting_child(device, program, ...)                                             \
+    run_aborting_child(&(program), device, TEST_WORDS(__VA_ARGS__), TEST_SITE(#program))
+
+const char *run_aborting_child(const child_program *program, const ferry_device *device,
+                               const char *const *settings, test_site site);
 const char *run_child(const child_program *program, const ferry_device *device,
                       const char *const *settings, test_site site);
 void register_child(child_program *program);

@@ -82,6 +82,7 @@ static ferry_status observe_call(void *argument) {
     observed_call *call = argument;
     call->status = call->function(call->argument);
     call->function = NULL;
+    (void)ferry_last_status(); /* a refusal that is not looked at would fail the queue */
     return FERRY_OK;
 }
 

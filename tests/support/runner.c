@@ -1,8 +1,9 @@
 #include "test.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 
-enum { MAX_TESTS = 1024, NAME_BYTES = 160 };
+enum { MAX_TESTS = 1024, NAME_BYTES = 160, EXIT_SKIPPED = 77 };
 
 static const char *const kind_names[] = {
     [FERRY_DEVICE_HOST] = "host", [FERRY_DEVICE_CPU] = "cpu", [FERRY_DEVICE_GPU] = "gpu"};
@@ -168,14 +169,39 @@ static bool choose_devices(ferry_device *devices[]) {
     return true;
 }
 
+static bool any_matches(const char *pattern) {
+    bool matches = false;
+    for (size_t i = 0; i < run_count; i++) {
+        matches |= fnmatch(pattern, runs[i].name, 0) == 0;
+    }
+    return matches;
+}
+
+/* A run in which nothing was tested must not pass. */
+static int run_chosen(const char *topic, const char *pattern) {
+    if (pattern && !any_matches(pattern)) {
+        print_error("No test matches \"%s\" on the devices that are present.\n", pattern);
+        return EXIT_FAILURE;
+    }
+    cmocka_set_test_filter(pattern);
+    /* cmocka_run_group_tests() takes only an array whose size the compiler knows. */
+    if (_cmocka_run_group_tests(topic ? topic : "all", units, run_count, NULL, NULL) != 0) {
+        return EXIT_FAILURE;
+    }
+    for (size_t i = 0; i < run_count; i++) {
+        if (runs[i].completed) {
+            return EXIT_SUCCESS;
+        }
+    }
+    print_error("Every test was skipped, or needs a device that is absent.\n");
+    return EXIT_SKIPPED;
+}
+
 int main(int argc, char **argv) {
     if (argc == 3 && strcmp(argv[1], CHILD_OPTION) == 0) {
         return child_main(argv[2]);
     }
     const char *topic = argc > 1 ? argv[1] : NULL;
-    if (argc > 2) {
-        cmocka_set_test_filter(argv[2]);
-    }
     ferry_device *devices[COUNT_OF(kind_names)];
     if (!choose_devices(devices)) {
         return EXIT_FAILURE;
@@ -200,7 +226,5 @@ int main(int argc, char **argv) {
         print_error("No such topic in this suite. Usage: %s [TOPIC [PATTERN]]\n", argv[0]);
         return EXIT_FAILURE;
     }
-    /* cmocka_run_group_tests() takes only an array whose size the compiler knows. */
-    int failures = _cmocka_run_group_tests(topic ? topic : "all", units, run_count, NULL, NULL);
-    return failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return run_chosen(topic, argc > 2 ? argv[2] : NULL);
 }

@@ -6,7 +6,8 @@
  *
  * A suite's command line is `[TOPIC [PATTERN]]`, where PATTERN matches names, as in 'fill_*'.
  * FERRY_TEST_DEVICES, such as "gpu" or "cpu,host", names the kinds of device to test, which must
- * then be present.
+ * then be present. A pattern that matches nothing fails. If every test is skipped, the exit status
+ * is 77.
  */
 #ifndef TEST_SUPPORT_RUNNER_H
 #define TEST_SUPPORT_RUNNER_H
