@@ -63,15 +63,6 @@ static void append_4_5_6(ferry_queue *queue, ferry_buffer *buffer, int omp_devic
     ferry_event_destroy(queue_done);
 }
 
-/* LLVM's OpenMP starts helper threads at the first `target nowait`, and can abort if another thread
- * begins a parallel region just then. So get that over with while no queue is running. */
-static void start_openmp_helpers(void) {
-#pragma omp target nowait if (0)
-    {
-    }
-#pragma omp taskwait
-}
-
 /* Says whether every element is its index times `scale`, plus `suffix`. */
 static bool holds(const char *claim, array x, long scale, long suffix) {
     for (size_t i = 0; i < x.n; i++) {
@@ -90,7 +81,6 @@ int main(int argc, char **argv) {
     }
     size_t n = argc > 1 ? parse_size(usage, argv[1], 1, 1000000000) : 1000000;
 
-    start_openmp_helpers();
     ferry_device *device = made(ferry_device_find(NULL));
     ferry_queue *queue = made(ferry_queue_create(device, 0));
     printf("Ferry and OpenMP on %s\n", ferry_device_name(device));

@@ -8,14 +8,15 @@ static ferry_probe_answer answer_here(void) {
 #elif defined(__AMDGCN__)
     return (ferry_probe_answer){ferry_architecture_amdgcn, __AMDGCN_WAVEFRONT_SIZE__};
 #else
-    return (ferry_probe_answer){
-        omp_is_initial_device() ? ferry_architecture_host : ferry_architecture_cpu, 0};
+    return (ferry_probe_answer){ferry_architecture_cpu, 0};
 #endif
 }
 
-ferry_probe_answer ferry_probe_device(int omp_number) {
-    ferry_probe_answer answer = {ferry_architecture_host, 0};
-#pragma omp target device(omp_number) map(from : answer)
-    answer = answer_here();
-    return answer;
+/* With unified shared memory, a map clause would give a GPU a host address that it may not reach.
+ */
+void ferry_probe_device(int omp_number, ferry_probe_answer *answer) {
+#pragma omp target device(omp_number) is_device_ptr(answer)
+    if (!omp_is_initial_device()) {
+        *answer = answer_here();
+    }
 }

@@ -1,5 +1,6 @@
 #include "call.h"
 
+#include "memory/foreign.h"
 #include <ferry/memory.h>
 #include <stdio.h>
 
@@ -154,10 +155,17 @@ static ferry_memory_kind memory_of(ferry_fortran_array array) {
     return properties.kind;
 }
 
+/* Another library may have pinned the pages of a temporary. */
+static bool is_ordinary(ferry_fortran_array array) {
+    ferry_region region;
+    return !ferry_find_memory(&region, array.data) ||
+           (region.origin == ferry_origin_foreign && region.pinned);
+}
+
 ferry_fortran_array ferry_fortran_section(ferry_fortran_call *call, const char *name,
                                           ferry_descriptor descriptor) {
     ferry_fortran_array array = describe(call, name, descriptor);
-    if (call->status == FERRY_OK && array.count > 0 && memory_of(array) == FERRY_MEMORY_PAGEABLE) {
+    if (call->status == FERRY_OK && array.count > 0 && is_ordinary(array)) {
         call->ordinary = name;
     }
     return array;

@@ -65,6 +65,11 @@ static bool read_word(char word[word_bytes], const char *variable) {
     return text != NULL && word[0] != '\0';
 }
 
+bool ferry_variable_is(const char *variable, const char *word) {
+    char value[word_bytes];
+    return read_word(value, variable) ? strcmp(value, word) == 0 : *word == '\0';
+}
+
 /* The position of the value among `choices`, which read "a, b or c". The first is the default. */
 static unsigned read_choice(const char *variable, const char *choices) {
     char word[word_bytes];

@@ -50,6 +50,10 @@ ferry_status ferry_settings_check(const char *call);
 /* Copies `text` without surrounding spaces and in lower case. False if it does not fit. */
 bool ferry_normalise(char *word, size_t capacity, const char *text);
 
+/* Whether a variable holds `word`, in any letter case and with any surrounding spaces. One
+ * that is not set holds "". */
+bool ferry_variable_is(const char *variable, const char *word);
+
 /* False unless all of `text` is a decimal number that a size_t holds. */
 bool ferry_parse_size(size_t *value, const char *text);
 

@@ -1,6 +1,7 @@
 #include "copy/direct.h"
 
 #include "device/device.h"
+#include "device/peers.h"
 #include "queue/queue.h"
 
 #include <string.h>
@@ -67,6 +68,9 @@ static copy_command *create(const char *call, ferry_copy_side dst, ferry_copy_si
                             size_t count) {
     static const ferry_command_type type = {
         .run = run_copy, .issue = issue_copy, .each_pointer = each_pointer, .recordable = true};
+    if (dst.device->cuda != NULL && src.device->cuda != NULL) {
+        ferry_join_gpus(dst.device, src.device);
+    }
     copy_command *copy = ferry_command_create(call, &type, ferry_lane_device,
                                               sizeof *copy + (src.pointer == NULL ? run : 0));
     if (copy != NULL) {

@@ -40,13 +40,6 @@ static result describe_gpu(ferry_cuda_gpu *gpu, int *device, int ordinal) {
     return ferry_cuda_driver.cuDeviceTotalMem_v2(&gpu->memory_total, *device);
 }
 
-int ferry_cuda_gpu_count(void) {
-    int count = 0;
-    return ferry_cuda_load_driver() == NULL && ferry_cuda_driver.cuDeviceGetCount(&count) == success
-               ? count
-               : 0;
-}
-
 const char *ferry_cuda_describe(ferry_cuda_gpu *gpu, int ordinal) {
     int device = 0;
     const char *trouble = ferry_cuda_load_driver();
@@ -67,6 +60,11 @@ const char *ferry_cuda_open(ferry_cuda_context **opened, int ordinal) {
     context->reaches_pageable = attribute_of(context->device, device_reaches_pageable) != 0;
     *opened = context;
     return NULL;
+}
+
+void ferry_cuda_close(ferry_cuda_context *context) {
+    ferry_cuda_driver.cuDevicePrimaryCtxRelease_v2(context->device);
+    free(context);
 }
 
 bool ferry_cuda_can_join(ferry_cuda_context *context, const ferry_cuda_context *peer) {

@@ -22,15 +22,17 @@ typedef struct ferry_cuda_gpu {
     size_t max_shared_bytes, max_shared_bytes_on_request;
 } ferry_cuda_gpu;
 
+/* Loads the driver, once. */
+const char *ferry_cuda_load_driver(void);
+
 /* Whether there is an NVIDIA GPU for this process, even if the driver does not work. */
 bool ferry_cuda_has_gpus(void);
 
-/* Those that the driver lists. */
-int ferry_cuda_gpu_count(void);
 const char *ferry_cuda_describe(ferry_cuda_gpu *gpu, int ordinal);
 
 /* Takes a GPU's primary context, which is libomptarget's too. */
 const char *ferry_cuda_open(ferry_cuda_context **opened, int ordinal);
+void ferry_cuda_close(ferry_cuda_context *context);
 
 /* Lets copies of `context` go straight to `peer`. The first only says whether that would work now,
  * which it does not a second time. */
@@ -77,7 +79,7 @@ typedef struct ferry_cuda_memory {
     size_t bytes;
 } ferry_cuda_memory;
 
-/* `context` may be that of any GPU. */
+/* `context` may be that of any GPU, or NULL once the driver is loaded. */
 ferry_cuda_memory ferry_cuda_memory_at(ferry_cuda_context *context, const void *pointer);
 
 /* Whether the driver's waits spin or sleep, for the whole process. */

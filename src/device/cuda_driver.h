@@ -46,12 +46,12 @@ typedef struct kernel_node {
 #define DRIVER_FUNCTIONS(apply)                                                                    \
     apply(cuInit, unsigned)                                                                        \
     apply(cuGetErrorString, result, const char **)                                                 \
-    apply(cuDeviceGetCount, int *)                                                                 \
     apply(cuDeviceGet, int *, int)                                                                 \
     apply(cuDeviceGetName, char *, int, int)                                                       \
     apply(cuDeviceGetAttribute, int *, int, int)                                                   \
     apply(cuDeviceTotalMem_v2, size_t *, int)                                                      \
     apply(cuDevicePrimaryCtxRetain, native_context *, int)                                         \
+    apply(cuDevicePrimaryCtxRelease_v2, int)                                                       \
     apply(cuDevicePrimaryCtxGetState, int, unsigned *, int *)                                      \
     apply(cuDevicePrimaryCtxSetFlags_v2, int, unsigned)                                            \
     apply(cuCtxGetCurrent, native_context *)                                                       \
@@ -103,9 +103,6 @@ typedef struct kernel_node {
 extern struct ferry_cuda_driver {
     DRIVER_FUNCTIONS(DECLARE_DRIVER_FUNCTION)
 } ferry_cuda_driver;
-
-/* Loads it, once. Returns NULL, or why it cannot be used. */
-const char *ferry_cuda_load_driver(void);
 
 struct ferry_cuda_context {
     native_context native;

@@ -10,7 +10,7 @@
 #include <string.h>
 
 static ferry_device devices[ferry_max_devices];
-static size_t device_count;
+static _Atomic size_t device_count;
 static _Thread_local ferry_device *thread_default;
 
 static void discover(void) {
@@ -31,11 +31,33 @@ ferry_device *ferry_first_gpu(void) {
     return ferry_device_count() > 0 && devices[0].kind == FERRY_DEVICE_GPU ? &devices[0] : NULL;
 }
 
+bool ferry_devices_are_known(void) {
+    return device_count > 0;
+}
+
+ferry_device *ferry_discovered_device(int omp_number) {
+    for (size_t index = 0; index < device_count; index++) {
+        if (devices[index].omp_number == omp_number) {
+            return &devices[index];
+        }
+    }
+    return NULL;
+}
+
+ferry_device *ferry_gpu_with_ordinal(int ordinal) {
+    for (size_t index = 0; index < ferry_device_count(); index++) {
+        if (devices[index].cuda != NULL && devices[index].cuda_ordinal == ordinal) {
+            return &devices[index];
+        }
+    }
+    return NULL;
+}
+
 ferry_device *ferry_device_get(size_t index) {
     FERRY_CALL();
     if (index >= ferry_device_count()) {
         ferry_note_failure(FERRY_ERR_NO_DEVICE, __func__, "index is %zu; use one below %zu", index,
-                           device_count);
+                           ferry_device_count());
         return NULL;
     }
     return &devices[index];
@@ -84,6 +106,50 @@ static ferry_device *find_named(const char *name, const char *origin) {
     return NULL;
 }
 
+static ferry_device *find_numbered(const char *call, const char *origin, int number) {
+    enum { initial_device = -1 }; /* OpenMP 5.2's other number for the host */
+    ferry_device *host = ferry_host_device();
+    ferry_device *device = number == initial_device ? host : ferry_discovered_device(number);
+    if (device == NULL) {
+        ferry_note_failure(FERRY_ERR_NO_DEVICE, call,
+                           "%s is %d, which is no usable device%s; the host is %d", origin, number,
+                           number == ferry_full_device() ? ", since its memory is full" : "",
+                           host->omp_number);
+    }
+    return device;
+}
+
+/* Why the host must not be the default for want of another device, or NULL. */
+static const char *reason_against_the_host(void) {
+    if (ferry_variable_is("OMP_TARGET_OFFLOAD", "mandatory")) {
+        return "OMP_TARGET_OFFLOAD is MANDATORY";
+    }
+    bool expects_gpu = FERRY_DETAIL_GPU_ARCH[0] != '\0' && ferry_first_gpu() == NULL &&
+                       !ferry_variable_is("OMP_TARGET_OFFLOAD", "disabled") &&
+                       (ferry_cuda_has_gpus() || ferry_libgomp_hides_devices());
+    return expects_gpu ? "the default is a GPU unless FERRY_DEVICE names another device" : NULL;
+}
+
+/* OpenMP's default device. A CPU device gives way to the host, unless it has been asked for. */
+static ferry_device *find_default(const char *call) {
+    const char *reason = reason_against_the_host();
+    bool has_devices = ferry_host_device()->omp_number > 0;
+    int number = omp_get_default_device();
+    bool is_chosen = number != 0 || !ferry_variable_is("OMP_DEFAULT_DEVICE", "");
+    bool is_mandatory = ferry_variable_is("OMP_TARGET_OFFLOAD", "mandatory");
+    if (has_devices && (is_chosen || is_mandatory || ferry_first_gpu() != NULL)) {
+        return find_numbered(call, "OpenMP's default device", number);
+    }
+    if (reason == NULL) {
+        return ferry_host_device();
+    }
+    char cause[ferry_message_bytes];
+    ferry_explain_absence(cause, sizeof cause, FERRY_DEVICE_GPU);
+    ferry_note_failure(FERRY_ERR_NO_DEVICE, call, "%s, but there is no usable GPU: %s", reason,
+                       cause);
+    return NULL;
+}
+
 ferry_device *ferry_device_find(const char *name) {
     FERRY_CALL();
     if (name != NULL) {
@@ -92,32 +158,14 @@ ferry_device *ferry_device_find(const char *name) {
     if (thread_default != NULL) {
         return thread_default;
     }
-    const char *chosen = getenv("FERRY_DEVICE");
-    if (chosen != NULL && chosen[strspn(chosen, " \t\r\n")] != '\0') {
-        return find_named(chosen, "FERRY_DEVICE");
-    }
-    /* There may well be a GPU, so the host would be a silent fallback. */
-    if (FERRY_DETAIL_GPU_ARCH[0] != '\0' && ferry_libgomp_hides_devices()) {
-        return find_named("gpu", "the default");
-    }
-    return ferry_first_gpu() != NULL ? ferry_first_gpu() : ferry_host_device();
+    return ferry_variable_is("FERRY_DEVICE", "")
+               ? find_default(__func__)
+               : find_named(getenv("FERRY_DEVICE"), "FERRY_DEVICE");
 }
 
 ferry_device *ferry_device_from_omp(int number) {
     FERRY_CALL();
-    enum { initial_device = -1 }; /* OpenMP 5.2's other number for the host */
-    if (number == initial_device) {
-        return ferry_host_device();
-    }
-    for (size_t index = 0; index < ferry_device_count(); index++) {
-        if (devices[index].omp_number == number) {
-            return &devices[index];
-        }
-    }
-    ferry_note_failure(FERRY_ERR_NO_DEVICE, __func__,
-                       "number is %d, which is no usable device; the host is %d", number,
-                       ferry_host_device()->omp_number);
-    return NULL;
+    return find_numbered(__func__, "number", number);
 }
 
 int ferry_device_omp_number(const ferry_device *device) {

@@ -1,11 +1,10 @@
-/* Finds the devices, and explains a missing one. */
+/* Finds the devices. */
 #include "base/settings.h"
 #include "device/device.h"
 #include "device/openmp.h"
 #include "device/probe.h"
 #include "device/system.h"
 
-#include <dlfcn.h>
 #include <ferry/detail/item.h>
 #include <omp.h>
 #include <stdio.h>
@@ -13,6 +12,19 @@
 #include <string.h>
 
 enum { cpu_shared_bytes = 256 << 10, portable_shared_bytes = 48 << 10 };
+
+/* What one of OpenMP's devices has turned out to be. */
+typedef struct finding {
+    ferry_probe_answer answer;
+    ferry_cuda_context *cuda;
+    int ordinal;
+} finding;
+
+static int full_device = -1;
+
+int ferry_full_device(void) {
+    return full_device;
+}
 
 static bool environment_word(char word[32], const char *variable) {
     const char *text = getenv(variable);
@@ -35,34 +47,32 @@ static void describe_cpu(ferry_device *device) {
     device->warp_width = ferry_settings_get()->cpu_warp_width;
 }
 
-static void describe_gpu(ferry_device *device, ferry_probe_answer answer) {
+static void describe_gpu(ferry_device *device, finding found) {
     enum { assumed_compute_units = 128 };
     ferry_cuda_gpu gpu = {.model = "GPU",
                           .compute_units = assumed_compute_units,
                           .max_shared_bytes = portable_shared_bytes};
-    if (answer.architecture == ferry_architecture_nvptx) {
-        /* OpenMP does not say which of the driver's GPUs this is, but its memory does. */
-        void *memory = ferry_omp_alloc(device, 1, false);
-        (void)ferry_cuda_open(&device->cuda, device->omp_number % 4);
-        (void)ferry_cuda_describe(&gpu, device->omp_number % 4);
-        ferry_omp_free(device, memory, false);
+    device->cuda = found.cuda;
+    device->cuda_ordinal = found.ordinal;
+    if (found.cuda != NULL) {
+        (void)ferry_cuda_describe(&gpu, found.ordinal);
     }
     (void)snprintf(device->model, sizeof device->model, "%s", gpu.model);
     device->memory_total = gpu.memory_total;
     device->compute_units = gpu.compute_units;
     device->max_shared_bytes = gpu.max_shared_bytes;
     device->max_shared_bytes_on_stream = gpu.max_shared_bytes_on_request;
-    device->warp_width = answer.warp_width;
+    device->warp_width = found.answer.warp_width;
     device->max_blocks = lowered_by("OMP_NUM_TEAMS", device->max_blocks);
     device->max_group_size = lowered_by("OMP_TEAMS_THREAD_LIMIT", device->max_group_size);
 }
 
-static void describe(ferry_device *device, ferry_probe_answer answer) {
+static void describe(ferry_device *device, finding found) {
     device->max_group_size = ferry_detail_max_group_size;
     device->max_blocks = INT32_MAX;
     device->stack_bytes = ferry_settings_get()->cpu_stack_bytes;
     if (device->kind == FERRY_DEVICE_GPU) {
-        describe_gpu(device, answer);
+        describe_gpu(device, found);
     } else {
         describe_cpu(device);
     }
@@ -91,82 +101,70 @@ static void give_up_unused_helper_slots(void) {
     }
 }
 
+/* OpenMP does not say which of the driver's GPUs a device is, but its memory does. Returns whether
+ * there is room for the program's code, without which libomptarget would abort. */
+static bool open_if_nvidia(finding *found, const void *memory) {
+    enum { room_for_code = 32 << 20 };
+    ferry_cuda_memory known = FERRY_DETAIL_GPU_ARCH[0] != '\0' && ferry_cuda_load_driver() == NULL
+                                  ? ferry_cuda_memory_at(NULL, memory)
+                                  : (ferry_cuda_memory){0};
+    found->ordinal = known.ordinal;
+    if (known.kind != ferry_cuda_device || ferry_cuda_open(&found->cuda, known.ordinal) != NULL ||
+        ferry_cuda_free_memory(found->cuda) >= room_for_code) {
+        return true;
+    }
+    ferry_cuda_close(found->cuda);
+    return false;
+}
+
+static finding examine(int number, int host_number) {
+    const ferry_device device = {.kind = FERRY_DEVICE_CPU, .omp_number = number};
+    const ferry_device host = {.kind = FERRY_DEVICE_HOST, .omp_number = host_number};
+    finding found = {.answer = {ferry_architecture_host, 0}};
+    const ferry_copy_side here = {.device = &host, .pointer = &found.answer};
+    const ferry_copy_side there = {.device = &device,
+                                   .pointer = ferry_omp_alloc(&device, sizeof found.answer, false)};
+    if (there.pointer == NULL || !open_if_nvidia(&found, there.pointer)) {
+        full_device = full_device < 0 ? number : full_device;
+    } else if (ferry_omp_copy(there, here, sizeof found.answer, 1)) {
+        ferry_probe_device(number, there.pointer);
+        (void)ferry_omp_copy(here, there, sizeof found.answer, 1);
+    }
+    if (there.pointer != NULL) {
+        ferry_omp_free(&device, there.pointer, false);
+    }
+    return found;
+}
+
 size_t ferry_discover_devices(ferry_device *devices) {
     give_up_unused_helper_slots();
     int host_number = FERRY_DETAIL_HAVE_OFFLOAD ? omp_get_num_devices() : 0;
     int numbers = host_number < ferry_max_devices ? host_number : ferry_max_devices - 1;
-    ferry_probe_answer answers[ferry_max_devices];
+    finding findings[ferry_max_devices];
+    ferry_cuda_caller caller =
+        FERRY_DETAIL_GPU_ARCH[0] != '\0' ? ferry_cuda_enter(NULL) : (ferry_cuda_caller){0};
     for (int number = 0; number < numbers; number++) {
-        answers[number] = ferry_probe_device(number);
+        findings[number] = examine(number, host_number);
     }
+    ferry_cuda_leave(caller);
 
     size_t count = 0;
     const ferry_device_kind kinds[] = {FERRY_DEVICE_GPU, FERRY_DEVICE_CPU};
     for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++) {
         size_t first = count;
         for (int number = 0; number < numbers; number++) {
-            if (kind_of(answers[number]) == kinds[k]) {
+            if (kind_of(findings[number].answer) == kinds[k]) {
                 ferry_device *device = &devices[count];
                 *device = (ferry_device){.kind = kinds[k], .omp_number = number, .index = count};
                 (void)snprintf(device->name, sizeof device->name, "%s:%zu",
                                kinds[k] == FERRY_DEVICE_GPU ? "gpu" : "cpu", count - first);
-                describe(device, answers[number]);
+                describe(device, findings[number]);
                 count++;
             }
         }
     }
     devices[count] = (ferry_device){
         .kind = FERRY_DEVICE_HOST, .omp_number = host_number, .index = count, .name = "host"};
-    describe(&devices[count], (ferry_probe_answer){ferry_architecture_host, 0});
+    describe(&devices[count], (finding){0});
     return count + 1;
-}
-
-static void explain_missing_gpu(char *text, size_t capacity) {
-    const char *built_for = FERRY_DETAIL_GPU_ARCH;
-    const char *visible = getenv("CUDA_VISIBLE_DEVICES");
-    ferry_cuda_gpu gpu;
-    const char *trouble = ferry_cuda_describe(&gpu, 0);
-    char present[16];
-    if (trouble != NULL) {
-        (void)snprintf(text, capacity, "%s%s", trouble,
-                       visible != NULL ? "; check CUDA_VISIBLE_DEVICES, which is set" : "");
-        return;
-    }
-    (void)snprintf(present, sizeof present, "sm_%d", gpu.architecture);
-    if (strcmp(present, built_for) != 0) {
-        (void)snprintf(text, capacity,
-                       "%s is present, but this build has %s%s; build the gpu preset with "
-                       "-DFERRY_GPU_ARCH=%s",
-                       gpu.model, built_for[0] == '\0' ? "no GPU code" : "code only for ",
-                       built_for, present);
-        return;
-    }
-    (void)snprintf(text, capacity,
-                   "%s is present, but OpenMP did not load its code; build with a CUDA 12 root",
-                   gpu.model);
-}
-
-bool ferry_libgomp_hides_devices(void) {
-    Dl_info origin;
-    return FERRY_DETAIL_HAVE_OFFLOAD && ferry_device_count() == 1 &&
-           dladdr((void *)omp_get_num_devices, &origin) != 0 &&
-           strstr(origin.dli_fname, "/libgomp") != NULL;
-}
-
-void ferry_explain_absence(char *text, size_t capacity, ferry_device_kind kind) {
-    char word[32];
-    if (environment_word(word, "OMP_TARGET_OFFLOAD") && strcmp(word, "disabled") == 0) {
-        (void)snprintf(text, capacity, "OMP_TARGET_OFFLOAD is DISABLED; unset it, or use \"host\"");
-    } else if (ferry_libgomp_hides_devices()) {
-        (void)snprintf(text, capacity,
-                       "GCC's libgomp is linked ahead of LLVM's OpenMP runtime, and hides its "
-                       "devices; put Ferry's link flags before -lgomp, or use \"host\"");
-    } else if (kind == FERRY_DEVICE_GPU) {
-        explain_missing_gpu(text, capacity);
-    } else if (FERRY_DETAIL_HAVE_OFFLOAD) {
-        (void)snprintf(text, capacity,
-                       "OpenMP offers none; link LLVM's OpenMP runtime ahead of any other");
-    } else {
-        (void)snprintf(text, capacity, "this build has no offload targets; use \"host\"");
-    }
 }

@@ -8,11 +8,8 @@
 
 /* Weak, since a build without offload targets neither links nor calls them. */
 #if !FERRY_DETAIL_HAVE_OFFLOAD
-#pragma weak omp_target_alloc
-#pragma weak omp_target_free
 #pragma weak llvm_omp_target_alloc_host
 #pragma weak llvm_omp_target_free_host
-#pragma weak omp_get_mapped_ptr
 #pragma weak omp_target_memcpy
 #pragma weak omp_target_memcpy_rect
 #pragma weak omp_target_associate_ptr
@@ -41,7 +38,7 @@ void *ferry_omp_alloc(const ferry_device *device, size_t bytes, bool pinned) {
     }
     KEEP_CONTEXT(device);
     return pinned ? llvm_omp_target_alloc_host(bytes, device->omp_number)
-                  : omp_target_alloc(bytes, device->omp_number);
+                  : ferry_real_target_alloc(bytes, device->omp_number);
 }
 
 void ferry_omp_free(const ferry_device *device, void *pointer, bool pinned) {
@@ -51,7 +48,7 @@ void ferry_omp_free(const ferry_device *device, void *pointer, bool pinned) {
     } else if (pinned) {
         llvm_omp_target_free_host(pointer, device->omp_number);
     } else {
-        omp_target_free(pointer, device->omp_number);
+        ferry_real_target_free(pointer, device->omp_number);
     }
 }
 
@@ -61,7 +58,7 @@ void *ferry_omp_mapped(const ferry_device *device, const void *host) {
     }
     KEEP_CONTEXT(device);
     /* With unified shared memory, all that is not mapped stands for itself. */
-    void *twin = omp_get_mapped_ptr(host, device->omp_number);
+    void *twin = ferry_real_mapped_ptr(host, device->omp_number);
     return twin != host ? twin : NULL;
 }
 

@@ -3,7 +3,14 @@
 #ifndef FERRY_DEVICE_OPENMP_H
 #define FERRY_DEVICE_OPENMP_H
 
+#include "base/wrap.h"
+
 #include <ferry/device.h>
+
+/* The routines themselves, past the wrappers that a program's own calls go through. */
+void *ferry_real_target_alloc(size_t bytes, int number) FERRY_REAL(omp_target_alloc);
+void ferry_real_target_free(void *pointer, int number) FERRY_REAL(omp_target_free);
+void *ferry_real_mapped_ptr(const void *host, int number) FERRY_REAL(omp_get_mapped_ptr);
 
 /* These three take any device. Pinned memory is plain host memory where there is no GPU. */
 void *ferry_omp_alloc(const ferry_device *device, size_t bytes, bool pinned);

@@ -14,6 +14,7 @@ typedef struct ferry_probe_answer {
     unsigned warp_width; /* 0 unless it is a GPU */
 } ferry_probe_answer;
 
-ferry_probe_answer ferry_probe_device(int omp_number);
+/* `answer` is memory of that device. It is not written if the region falls back to the host. */
+void ferry_probe_device(int omp_number, ferry_probe_answer *answer);
 
 #endif

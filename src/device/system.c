@@ -1,6 +1,6 @@
 #include "device/system.h"
 
-#include <stdbool.h>
+#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,4 +47,34 @@ size_t ferry_system_memory_free(void) {
     return read_field(kibibytes, sizeof kibibytes, "/proc/meminfo", "MemAvailable")
                ? (size_t)strtoull(kibibytes, NULL, 10) * 1024
                : pages_in_bytes(_SC_AVPHYS_PAGES);
+}
+
+typedef struct file_search {
+    const void *address;
+    ferry_loaded_file found;
+} file_search;
+
+static int look_at_file(struct dl_phdr_info *info, size_t info_bytes, void *argument) {
+    (void)info_bytes;
+    file_search *search = argument;
+    ferry_loaded_file file = {.begin = UINTPTR_MAX, .is_program = info->dlpi_name[0] == '\0'};
+    for (size_t i = 0; i < info->dlpi_phnum; i++) {
+        uintptr_t begin = info->dlpi_addr + info->dlpi_phdr[i].p_vaddr;
+        uintptr_t end = begin + info->dlpi_phdr[i].p_memsz;
+        if (info->dlpi_phdr[i].p_type == PT_LOAD) {
+            file.begin = begin < file.begin ? begin : file.begin;
+            file.end = end > file.end ? end : file.end;
+        }
+    }
+    bool holds = ferry_file_holds(file, search->address);
+    if (holds) {
+        search->found = file;
+    }
+    return holds;
+}
+
+ferry_loaded_file ferry_file_holding(const void *address) {
+    file_search search = {.address = address};
+    (void)dl_iterate_phdr(look_at_file, &search);
+    return search.found;
 }

@@ -1,5 +1,5 @@
-/* libomptarget's private interface. abi.c holds all that Ferry knows of it, and sees it through the
- * linker's --wrap, which the CMake target sets. */
+/* libomptarget's private interface. abi.c, binaries.c and mapping.c hold all that Ferry knows of
+ * it, and see it through the linker's --wrap. */
 #ifndef FERRY_LAUNCH_ABI_H
 #define FERRY_LAUNCH_ABI_H
 

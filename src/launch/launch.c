@@ -6,6 +6,7 @@
 #include "launch/cpu.h"
 #include "queue/lane.h"
 #include "queue/queue.h"
+#include "queue/teams.h"
 
 #include <ferry/detail/wire.h>
 #include <omp.h>
@@ -57,6 +58,7 @@ static ferry_status run_on_cpu(const launch_command *launch, const ferry_detail_
         packet[ferry_detail_max_packet_words * sizeof(uint64_t)];
     memcpy(packet, grid, sizeof *grid);
     memcpy(packet + sizeof *grid, launch->arguments, argument_bytes(launch->kernel));
+    ferry_start_team(launch->cpu.threads);
     return ferry_run_on_cpu(launch->base.call, launch->device, launch->kernel, packet,
                             launch->shared_bytes, &launch->cpu);
 }

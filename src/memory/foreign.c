@@ -3,8 +3,29 @@
 #include "base/call.h"
 #include "device/device.h"
 #include "device/openmp.h"
-#include "memory/registry.h"
+#include "memory/openmp.h"
 #include "queue/lane.h"
+
+bool ferry_find_foreign(ferry_region *found, const void *pointer) {
+    ferry_device *gpu = ferry_first_gpu();
+    ferry_cuda_memory memory = gpu != NULL && gpu->cuda != NULL
+                                   ? ferry_cuda_memory_at(gpu->cuda, pointer)
+                                   : (ferry_cuda_memory){0};
+    if (memory.kind == ferry_cuda_pageable) {
+        return ferry_find_openmp_memory(found, pointer);
+    }
+    bool pinned = memory.kind == ferry_cuda_pinned;
+    *found = (ferry_region){.begin = memory.begin,
+                            .bytes = memory.bytes,
+                            .device = pinned ? gpu : ferry_gpu_with_ordinal(memory.ordinal),
+                            .origin = ferry_origin_foreign,
+                            .pinned = pinned};
+    return true;
+}
+
+bool ferry_find_memory(ferry_region *found, const void *pointer) {
+    return ferry_registry_find(found, pointer, 1) || ferry_find_foreign(found, pointer);
+}
 
 ferry_status ferry_check_extent(size_t *bytes, const char *call, const void *pointer, size_t count,
                                 size_t elem_size) {

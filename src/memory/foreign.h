@@ -2,7 +2,16 @@
 #ifndef FERRY_MEMORY_FOREIGN_H
 #define FERRY_MEMORY_FOREIGN_H
 
+#include "memory/registry.h"
+
 #include <ferry/memory.h>
+
+/* Finds device or pinned memory that is not in the registry, by asking the driver and OpenMP. Its
+ * device is NULL if that is a GPU which Ferry cannot use. */
+bool ferry_find_foreign(ferry_region *found, const void *pointer);
+
+/* Looks in the registry first. */
+bool ferry_find_memory(ferry_region *found, const void *pointer);
 
 typedef enum ferry_mapping_state {
     ferry_unmapped,

@@ -5,7 +5,7 @@
 #include "device/device.h"
 #include "device/openmp.h"
 #include "memory/describe.h"
-#include "memory/registry.h"
+#include "memory/foreign.h"
 #include "queue/lane.h"
 
 #include <stdio.h>
@@ -46,6 +46,12 @@ static bool is_allocation_ending_at(ferry_region *region, const void *pointer) {
     return find_ending_at(region, pointer) && region->underlying_bytes > 0;
 }
 
+/* A host array may go on beyond the part that the program has pinned, and is then pageable. */
+static bool is_foreign(ferry_region *region, const void *pointer, size_t bytes) {
+    return ferry_find_foreign(region, pointer) &&
+           (!region->pinned || bytes <= (size_t)(region->begin + region->bytes - (char *)pointer));
+}
+
 ferry_status ferry_locate(ferry_place *place, const char *call, const char *name,
                           const void *pointer, size_t bytes) {
     if (pointer == NULL) {
@@ -69,9 +75,13 @@ ferry_status ferry_locate(ferry_place *place, const char *call, const char *name
                           "%zu bytes at %s %p overflow; check for a negative size", bytes, name,
                           pointer);
     }
-    if (!known) {
+    if (!known && !is_foreign(&region, pointer, bytes)) {
         *place = (ferry_place){.device = ferry_host_device()};
         return FERRY_OK;
+    }
+    if (region.device == NULL) {
+        return ferry_fail(FERRY_ERR_ARGUMENT, call, "%s %p is in %s; copy it to the host with CUDA",
+                          name, pointer, ferry_describe_region(&region).text);
     }
     size_t offset = begin - (uintptr_t)region.begin;
     if (offset > region.bytes || bytes > region.bytes - offset) {
@@ -132,6 +142,10 @@ const char *ferry_pointer_objection(const ferry_device *device, const void *poin
             return freed_objection(&region);
         }
         return region.pinned ? NULL : foreign_objection(pointer);
+    }
+    if (device->kind != FERRY_DEVICE_GPU && ferry_find_foreign(&region, pointer)) {
+        bool is_on_a_gpu = region.device == NULL || region.device->kind == FERRY_DEVICE_GPU;
+        return is_on_a_gpu && !region.pinned ? foreign_objection(pointer) : NULL;
     }
     /* A CPU device could follow it, but stands in for a GPU. */
     if (checks && device->kind == FERRY_DEVICE_CPU) {

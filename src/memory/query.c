@@ -2,7 +2,7 @@
 #include "base/call.h"
 #include "device/device.h"
 #include "memory/describe.h"
-#include "memory/registry.h"
+#include "memory/foreign.h"
 #include "queue/lane.h"
 
 #include <ferry/debug.h>
@@ -25,7 +25,7 @@ ferry_status ferry_pointer_get_properties(const void *pointer,
         return FERRY_ERR_NO_DEVICE;
     }
     ferry_region region;
-    if (!ferry_registry_find(&region, pointer, 1)) {
+    if (!ferry_find_memory(&region, pointer)) {
         *properties = (ferry_pointer_properties){.kind = FERRY_MEMORY_PAGEABLE,
                                                  .device = ferry_host_device()};
         return FERRY_OK;

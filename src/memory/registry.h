@@ -13,6 +13,7 @@ typedef enum ferry_origin {
     ferry_origin_cached,     /* any of those, back in its pool */
     ferry_origin_pinned,     /* from ferry_pin() */
     ferry_origin_registered, /* from ferry_register() */
+    ferry_origin_foreign,    /* not in the table: the driver or OpenMP has told of it */
     ferry_origin_view        /* part of one of the user's mappings, which may end at any time */
 } ferry_origin;
 

@@ -68,7 +68,12 @@ static ferry_status run_host_function(ferry_command *command, ferry_queue *queue
     ferry_clock_finish(&((user_call *)command)->earlier);
     ferry_thread_failure()->message[0] = '\0';
     (void)ferry_device_make_default(queue->device);
-    return call_user((user_call *)command, queue, NULL);
+    const ferry_cuda_context *context = queue->device->cuda;
+    ferry_cuda_caller previous =
+        context != NULL ? ferry_cuda_enter(context) : (ferry_cuda_caller){0};
+    ferry_status status = call_user((user_call *)command, queue, NULL);
+    ferry_cuda_leave(previous);
+    return status;
 }
 
 static ferry_status issue_cuda_function(ferry_command *command, ferry_queue *queue,

@@ -7,6 +7,7 @@
 #include "device/waiting.h"
 #include "queue/cores.h"
 #include "queue/queue.h"
+#include "queue/teams.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -67,6 +68,7 @@ static ferry_queue *take(lane *from) {
 
 static void *work(void *argument) {
     lane *own = argument;
+    ferry_join_openmp();
     ferry_take_cores(own->kind == ferry_lane_team);
     in_team = own->kind == ferry_lane_team;
     pthread_mutex_lock(&own->lock);
@@ -169,6 +171,10 @@ static void note_fork(void) {
 
 __attribute__((constructor)) static void watch_for_forks(void) {
     pthread_atfork(NULL, NULL, note_fork);
+}
+
+bool ferry_lanes_are_in_use(void) {
+    return process >= in_use;
 }
 
 bool ferry_lanes_are_lost(void) {

@@ -29,6 +29,9 @@ ferry_status ferry_lanes_check_process(const char *call);
 /* The same, for a call that cannot fail. */
 bool ferry_lanes_are_lost(void);
 
+/* Whether any call has made that check, here or before a fork. */
+bool ferry_lanes_are_in_use(void);
+
 /* Marks this thread as one that the team lane's waits for, in case a kernel calls exit(). */
 void ferry_lanes_join_team(void);
 bool ferry_lanes_is_in_team(void);

@@ -5,6 +5,7 @@
 #include "queue/exit.h"
 #include "queue/lane.h"
 #include "queue/queue.h"
+#include "queue/teams.h"
 
 static ferry_status refuse_to_record(const char *call) {
     return ferry_fail(FERRY_ERR_ARGUMENT, call,
@@ -137,6 +138,7 @@ ferry_status ferry_queue_submit_holding(ferry_queue *queue, ferry_command *first
                                         ferry_command *holders) {
     const char *call = call_of_last(first);
     ferry_drain_at_exit();
+    ferry_limit_spinning_for(first);
     ferry_recorder *recorder = NULL;
     ferry_submitter *submitter = NULL;
     ferry_status status = enter(queue, first, call, &recorder, &submitter);

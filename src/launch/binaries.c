@@ -1,0 +1,210 @@
+#include "launch/binaries.h"
+
+#include "base/wrap.h"
+#include "device/system.h"
+#include "launch/image.h"
+#include "queue/lane.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Regions come from the same version of Clang as Ferry does. */
+typedef struct entry {
+#if __clang_major__ >= 20
+    uint64_t zero;
+    uint16_t version, kind;
+    uint32_t flags;
+    void *address;
+    const char *name;
+    uint64_t bytes, data;
+    void *auxiliary;
+#else
+    void *address;
+    const char *name;
+    size_t bytes;
+    int32_t flags, data;
+#endif
+} entry;
+
+typedef struct device_image {
+    const char *begin, *end;
+    const entry *entries_begin, *entries_end;
+} device_image;
+
+typedef struct binary {
+    int32_t image_count;
+    const device_image *images;
+    const entry *entries_begin, *entries_end;
+} binary;
+
+/* libomptarget gets a copy of each binary, with two changes. GPUs' images come first, so that GPUs
+ * have the lowest numbers. And a region gets an address of its own if the loader has bound it to
+ * one of the same name in another file, whose code it would otherwise run. */
+typedef struct registration {
+    const binary *original;
+    binary copy;
+    entry *renamed; /* a copy of the entries, if any has a new address */
+    ferry_loaded_file file;
+    uint64_t id;
+    atomic_bool has_ended;
+    struct registration *next;
+    device_image images[];
+} registration;
+
+/* The list only grows, so it is read without a lock. */
+static _Atomic(registration *) registrations;
+static atomic_bool any_renamed;
+
+const char ferry_not_wrapped[] =
+    "it was linked without the --wrap flags of the ferry::ferry target";
+
+void ferry_on_register(binary *added) FERRY_WRAPPER(__tgt_register_lib);
+void ferry_real_register(binary *added) FERRY_REAL(__tgt_register_lib);
+void ferry_on_unregister(binary *removed) FERRY_WRAPPER(__tgt_unregister_lib);
+void ferry_real_unregister(binary *removed) FERRY_REAL(__tgt_unregister_lib);
+
+static void *need(void *memory) {
+    if (memory == NULL) {
+        (void)fputs("ferry: host memory has run out while device code was being loaded\n", stderr);
+        abort();
+    }
+    return memory;
+}
+
+static size_t entry_count(const binary *of) {
+    return (size_t)(of->entries_end - of->entries_begin);
+}
+
+static bool is_for_nvidia(const device_image *image) {
+    return ferry_is_nvidia_image(image->begin, (size_t)(image->end - image->begin));
+}
+
+static void rename_regions(registration *record) {
+    const entry *entries = record->original->entries_begin;
+    size_t count = entry_count(record->original);
+    for (size_t i = 0; i < count; i++) {
+        bool is_region =
+            entries[i].address != NULL && entries[i].bytes == 0 && entries[i].flags == 0;
+        if (!is_region || ferry_file_holds(record->file, entries[i].address)) {
+            continue;
+        }
+        if (record->renamed == NULL) {
+            record->renamed =
+                memcpy(need(calloc(count, sizeof *entries)), entries, count * sizeof *entries);
+            record->copy.entries_begin = record->renamed;
+            record->copy.entries_end = record->renamed + count;
+            any_renamed = true;
+        }
+        record->renamed[i].address = &record->renamed[i];
+    }
+}
+
+static void copy_images(registration *record) {
+    const binary *original = record->original;
+    device_image *next = record->images;
+    for (int for_gpus = 1; for_gpus >= 0; for_gpus--) {
+        for (int32_t i = 0; i < original->image_count; i++) {
+            const device_image *image = &original->images[i];
+            if (is_for_nvidia(image) == for_gpus) {
+                *next++ = (device_image){image->begin, image->end, record->copy.entries_begin,
+                                         record->copy.entries_end};
+            }
+        }
+    }
+    record->copy.images = record->images;
+}
+
+void ferry_on_register(binary *added) {
+    static _Atomic uint64_t made;
+    registration *record =
+        need(calloc(1, sizeof *record + ((size_t)added->image_count * sizeof *record->images)));
+    record->original = added;
+    record->copy = *added;
+    record->file = ferry_file_holding(added);
+    record->id = ++made;
+    rename_regions(record);
+    copy_images(record);
+    record->next = registrations;
+    while (!atomic_compare_exchange_weak(&registrations, &record->next, record)) {
+    }
+    ferry_real_register(&record->copy);
+}
+
+static bool is_own(const registration *record) {
+    return ferry_file_holds(record->file, &any_renamed);
+}
+
+static void end(registration *record) {
+    if (!atomic_exchange(&record->has_ended, true)) {
+        ferry_real_unregister(&record->copy);
+    }
+}
+
+/* Binaries end only at exit, and libomptarget shuts down with the last. It must not while queued
+ * work or a destructor may use Ferry, nor after the GPU's driver has, which is when libraries end.
+ * So Ferry's own binaries end only with the program's last, if the program never used Ferry. */
+void ferry_on_unregister(binary *removed) {
+    if (ferry_lanes_are_in_use()) {
+        return;
+    }
+    bool was_programs = false;
+    bool others_remain = false;
+    for (registration *record = registrations; record != NULL; record = record->next) {
+        if (record->original == removed && !is_own(record)) {
+            was_programs = record->file.is_program;
+            end(record);
+        }
+        others_remain |= !record->has_ended && !is_own(record);
+    }
+    for (registration *record = registrations; was_programs && !others_remain && record != NULL;
+         record = record->next) {
+        end(record);
+    }
+}
+
+/* The position of a region among a binary's entries, or their number. */
+static size_t position_of(const binary *in, const void *region) {
+    size_t position = 0;
+    while (position < entry_count(in) && in->entries_begin[position].address != region) {
+        position++;
+    }
+    return position;
+}
+
+void *ferry_region_for(void *region, const void *caller) {
+    for (const registration *record = any_renamed ? registrations : NULL; record != NULL;
+         record = record->next) {
+        if (record->renamed != NULL && ferry_file_holds(record->file, caller)) {
+            size_t position = position_of(record->original, region);
+            if (position < entry_count(record->original)) {
+                return record->renamed[position].address;
+            }
+        }
+    }
+    return region;
+}
+
+static const char *choose_image(ferry_entry_point *point, const registration *record) {
+    const device_image *images = record->images;
+    int32_t count = record->copy.image_count;
+    if (count == 0 || !is_for_nvidia(&images[0]) || (count > 1 && is_for_nvidia(&images[1]))) {
+        return "it was not built for exactly one NVIDIA architecture";
+    }
+    point->image = images->begin;
+    point->image_bytes = (size_t)(images->end - images->begin);
+    point->image_id = record->id;
+    return NULL;
+}
+
+const char *ferry_find_image(ferry_entry_point *point, const void *region) {
+    for (const registration *record = registrations; record != NULL; record = record->next) {
+        size_t position = position_of(&record->copy, region);
+        if (position < entry_count(&record->copy)) {
+            point->name = record->copy.entries_begin[position].name;
+            return choose_image(point, record);
+        }
+    }
+    return ferry_not_wrapped;
+}

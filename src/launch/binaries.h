@@ -1,0 +1,16 @@
+/* The binaries that a program registers with libomptarget. Each has an image for each kind of
+ * device, and an entry for each region and variable. */
+#ifndef FERRY_LAUNCH_BINARIES_H
+#define FERRY_LAUNCH_BINARIES_H
+
+#include "launch/abi.h"
+
+/* What libomptarget knows a region as, when the code at `caller` launches it. */
+void *ferry_region_for(void *region, const void *caller);
+
+/* Sets the entry point's name and image. Returns NULL, or why it cannot. */
+const char *ferry_find_image(ferry_entry_point *point, const void *region);
+
+extern const char ferry_not_wrapped[];
+
+#endif

@@ -1,0 +1,77 @@
+#include "queue/teams.h"
+
+#include "base/wrap.h"
+
+#include <omp.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* A program's first `target nowait` starts libomp's helper threads. Any other thread that libomp
+ * meets meanwhile takes the place of a helper, and the process aborts. This lock keeps Ferry's new
+ * threads out of that time. */
+static pthread_mutex_t new_threads = PTHREAD_MUTEX_INITIALIZER;
+
+#define TASK_PARAMETERS                                                                            \
+    void *location, int32_t thread, int32_t flags, size_t task_bytes, size_t shared_bytes,         \
+        void *routine, int64_t device
+void *ferry_on_target_task(TASK_PARAMETERS) FERRY_WRAPPER(__kmpc_omp_target_task_alloc);
+void *ferry_real_target_task(TASK_PARAMETERS) FERRY_REAL(__kmpc_omp_target_task_alloc);
+
+void *ferry_on_target_task(TASK_PARAMETERS) {
+    static atomic_bool has_helpers;
+    bool is_first = !has_helpers;
+    if (is_first) {
+        pthread_mutex_lock(&new_threads);
+    }
+    void *task =
+        ferry_real_target_task(location, thread, flags, task_bytes, shared_bytes, routine, device);
+    if (is_first) {
+        has_helpers = true;
+        pthread_mutex_unlock(&new_threads);
+    }
+    return task;
+}
+
+void ferry_join_openmp(void) {
+    pthread_mutex_lock(&new_threads);
+    (void)omp_get_default_device();
+    pthread_mutex_unlock(&new_threads);
+}
+
+/* libomp keeps a team's threads until its leader asks for another number. */
+void ferry_start_team(size_t threads) {
+    static size_t present = 1;
+    if (threads > 1 && threads != present) {
+        pthread_mutex_lock(&new_threads);
+        /* The optimiser would delete an empty region. */
+#pragma omp parallel num_threads((int)threads)
+        __asm__ volatile("" ::: "memory");
+        pthread_mutex_unlock(&new_threads);
+        present = threads;
+    }
+}
+
+static bool may_use_many_cores(const ferry_command *command) {
+    enum { long_copy = 256 << 10 };
+    for (; command != NULL; command = command->next) {
+        if (command->lane == ferry_lane_team ||
+            (command->issues_on == NULL && command->moved_bytes >= long_copy)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A choice that the program or its user has made stays. */
+void ferry_limit_spinning_for(const ferry_command *first) {
+    enum { default_ms = 200, limited_ms = 1 };
+    static atomic_bool is_chosen;
+    if (is_chosen || !may_use_many_cores(first) || kmp_get_blocktime() != default_ms) {
+        return;
+    }
+    is_chosen = getenv("KMP_BLOCKTIME") != NULL || getenv("OMP_WAIT_POLICY") != NULL;
+    if (!is_chosen) {
+        kmp_set_blocktime(limited_ms);
+    }
+}

@@ -1,0 +1,16 @@
+/* Keeps Ferry's threads and a program's own OpenMP teams out of each other's way. */
+#ifndef FERRY_QUEUE_TEAMS_H
+#define FERRY_QUEUE_TEAMS_H
+
+#include "queue/command.h"
+
+/* The first thing that one of Ferry's threads does. */
+void ferry_join_openmp(void);
+
+/* Comes before the team lane's thread leads a team of that size. */
+void ferry_start_team(size_t threads);
+
+/* For the thread that enqueues these. Its own team must not spin on the cores that they need. */
+void ferry_limit_spinning_for(const ferry_command *first);
+
+#endif
