@@ -214,7 +214,8 @@ int main(int argc, char **argv) {
         exit_with_usage(usage, argv[2]);
     }
     size_t n = argc > 1 ? parse_size(usage, argv[1], 8, 4096) : 128;
-    MPI_Init(&argc, &argv);
+    int thread_level = 0;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &thread_level);
     int rank = 0;
     int ranks = 0;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);

@@ -1,12 +1,16 @@
 /* Deals a node's devices out to its ranks. */
 #include "device/device.h"
 #include "base/call.h"
+#include "base/settings.h"
 #include "combine.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static bool names_one_device(const char *name) {
+    if (name == NULL && ferry_variable_is("FERRY_DEVICE", "")) {
+        return !ferry_variable_is("OMP_DEFAULT_DEVICE", "");
+    }
     const char *text = name != NULL ? name : getenv("FERRY_DEVICE");
     return text != NULL && strchr(text, ':') != NULL;
 }

@@ -203,7 +203,8 @@ int main(int argc, char **argv) {
     }
     size_t n = argc > 1 ? parse_size(usage, argv[1], 1, 1024) : 256;
     size_t runs = argc > 2 ? parse_size(usage, argv[2], 1, 10000) : 20;
-    MPI_Init(&argc, &argv);
+    int thread_level = 0;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &thread_level);
     session s = start(n);
     check_all(&s);
     medians times = time_all(&s, runs);

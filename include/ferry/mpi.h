@@ -3,9 +3,10 @@
  *
  * ferry.h does not include this header. Link `ferry::mpi`.
  *
- * All MPI calls are made on the caller's thread, so a plain MPI_Init() is enough. A *collective*
- * call must be made by every rank of its communicator, in the same order. If it fails on one rank
- * it fails on all, with that rank's status and message, so no rank is left waiting.
+ * Ferry has threads, but makes its MPI calls on the caller's. So start MPI with MPI_Init_thread()
+ * and at least MPI_THREAD_FUNNELED. A *collective* call must be made by every rank of its
+ * communicator, in the same order. If it fails on one rank it fails on all, with that rank's status
+ * and message, so no rank is left waiting.
  *
  * A call cannot tell the others, and fails alone with FERRY_ERR_ARGUMENT, outside MPI_Init() and
  * MPI_Finalize(), in a host function, and for MPI_COMM_NULL or an intercommunicator. An error that
@@ -24,8 +25,9 @@
 /** Like ferry_device_find(), but the ranks of a node take its devices of that kind in turn.
  *
  * The ranks of @p comm on a node with two GPUs get gpu:0, gpu:1, gpu:0 and so on. A name with a
- * number, here or in $FERRY_DEVICE, is taken as it is; of a ferry_device_make_default() only the
- * kind counts. Collective, and blocks. Returns NULL if ferry_device_find() fails on any rank.
+ * number, here or in $FERRY_DEVICE, is taken as it is, and so is $OMP_DEFAULT_DEVICE; of a
+ * ferry_device_make_default() only the kind counts. Collective, and blocks. Returns NULL if
+ * ferry_device_find() fails on any rank.
  */
 FERRY_DETAIL_API ferry_device *ferry_mpi_device_find(MPI_Comm comm, const char *name);
 

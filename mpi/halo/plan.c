@@ -193,7 +193,7 @@ ferry_status ferry_halo_destroy(ferry_queue *queue, ferry_halo *halo) {
         return ferry_failed_status();
     }
     ferry_failure first = {0};
-    ferry_mpi_keep_first(&first, ferry_queue_finish(queue, __func__));
+    ferry_mpi_keep_first(&first, ferry_queue_plain_wait(queue, __func__));
     if (halo->begun) {
         ferry_mpi_keep_first(&first, ferry_fail(FERRY_ERR_ARGUMENT, __func__,
                                                 "halo had an exchange under way, which is lost; "

@@ -13,7 +13,13 @@
 static bool mpi_knows_cuda(void) {
     int knows = 0;
 #if defined(OMPI_HAVE_MPI_EXT_CUDA)
-    knows = MPIX_Query_cuda_support();
+    /* Before version 5, Open MPI answers for how it was built, even if CUDA is turned off. The
+     * library that is loaded may be older than its header. */
+    char version[MPI_MAX_LIBRARY_VERSION_STRING] = "";
+    int length = 0;
+    (void)MPI_Get_library_version(version, &length);
+    knows = strtol(version + strcspn(version, "0123456789"), NULL, 10) >= 5 &&
+            MPIX_Query_cuda_support();
 #elif defined(MPIX_GPU_SUPPORT_CUDA)
     (void)MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &knows);
 #endif

@@ -20,6 +20,13 @@ set_tests_properties(mpi.ranks_2.checked PROPERTIES
     ENVIRONMENT FERRY_CHECK=1 LABELS checked TIMEOUT 300
     FAIL_REGULAR_EXPRESSION "FERRY_ERR_(LEAK|RACE)")
 
+if(FERRY_GPU_ARCH)
+    ferry_mpi_command(mpirun 1)
+    add_test(NAME mpi.claims.standin COMMAND ${mpirun} $<TARGET_FILE:test-mpi> claims)
+    ferry_use_standin(mpi.claims.standin)
+    set_tests_properties(mpi.claims.standin PROPERTIES SKIP_RETURN_CODE 77)
+endif()
+
 # The CPU devices then pack with a GPU's kernels, and take a GPU's way with long messages.
 if(FERRY_HAVE_CPU_DEVICES)
     ferry_mpi_command(mpirun 4)

@@ -8,10 +8,10 @@ program test_module
     integer, parameter :: n(3) = [4, 3, 2]
     type(MPI_Comm) :: ring
     type(ferry_queue) :: queue
-    integer :: rank, ranks
+    integer :: rank, ranks, level
     logical :: last
 
-    call MPI_Init()
+    call MPI_Init_thread(MPI_THREAD_FUNNELED, level)
     call MPI_Comm_size(MPI_COMM_WORLD, ranks)
     call MPI_Cart_create(MPI_COMM_WORLD, 3, [ranks, 1, 1], [.true., .true., .true.], .false., ring)
     call MPI_Comm_rank(ring, rank)

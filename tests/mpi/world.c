@@ -14,7 +14,7 @@ MPI_Comm world(void) {
     if (!started) {
         /* A rank that went on to the next test would leave the others waiting in this one. */
         setenv("CMOCKA_TEST_ABORT", "1", 1);
-        assert_int_equal(MPI_Init(NULL, NULL), MPI_SUCCESS);
+        assert_int_equal(MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &(int){0}), MPI_SUCCESS);
         assert_int_equal(atexit(finalize), 0);
     }
     return MPI_COMM_WORLD;

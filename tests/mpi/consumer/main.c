@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 int main(void) {
-    MPI_Init(NULL, NULL);
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &(int){0});
     ferry_queue *queue = ferry_device_queue(ferry_mpi_device_find(MPI_COMM_WORLD, "host"));
     int ranks = 1;
     if (ferry_mpi_allreduce(queue, MPI_COMM_WORLD, &ranks, &ranks, 1, FERRY_SUM) != FERRY_OK) {

@@ -4,9 +4,9 @@ program consumer
     use ferry_mpi
     implicit none
     type(ferry_queue) :: queue
-    integer :: ranks = 1, error
+    integer :: ranks = 1, level, error
 
-    call MPI_Init(error)
+    call MPI_Init_thread(MPI_THREAD_FUNNELED, level, error)
     queue = ferry_device_queue(ferry_mpi_device_find(MPI_COMM_WORLD, "host"))
     if (ferry_mpi_allreduce(queue, MPI_COMM_WORLD, ranks, op=FERRY_SUM) /= FERRY_OK) then
         error stop ferry_last_error()
