@@ -3,6 +3,11 @@ include(Suites.cmake)
 add_subdirectory(support)
 
 ferry_add_suite(runtime)
+foreach(run IN ITEMS "is_skipped;77" "matches_nothing;1" "has_a_host;0")
+    list(GET run 0 pattern)
+    add_test(NAME runner.${pattern}
+             COMMAND sh -c [["$0" runner "$1"; test $? = "$2"]] $<TARGET_FILE:test-runtime> ${run})
+endforeach()
 ferry_add_suite(memory)
 ferry_add_suite(graphs)
 ferry_add_suite(checking)
@@ -48,6 +53,9 @@ add_test(NAME tools.reports
 set_tests_properties(tools.reports PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tools")
 
 add_subdirectory(toolchain)
+if(NOT FERRY_SANITIZE) # whose runtime the loader lacks
+    add_subdirectory(plugins)
+endif()
 if(FERRY_FORTRAN AND NOT FERRY_OMIT_KERNELS)
     add_subdirectory(fortran)
 endif()

@@ -99,3 +99,53 @@ DEVICE_TEST(each_replay_of_a_graph_can_raise_its_alarm) {
     }
     ferry_graph_destroy(graph);
 }
+
+DEVICE_TEST(kernels_after_an_alarm_are_skipped) {
+    const bool *good = flag(queue, false), *bad = flag(queue, true);
+    uint32_t *cells = device_zeros(queue, 100 * sizeof *cells);
+    ferry_queue *other = test_queue(device, 0);
+    inspect(queue, good, FERRY_ERR_LIMIT);
+    expect_ok(enqueue_step(queue, cells, 100, 1));
+    inspect(queue, bad, FERRY_ERR_BOUNDS);
+    expect_ok(enqueue_step(queue, cells, 100, 2));
+    expect_ok(ferry_queue_wait_event(other, test_event(queue)));
+    expect_ok(enqueue_step(other, cells, 100, 3));
+    expect_error(ferry_queue_wait(queue), FERRY_ERR_BOUNDS, "inspect");
+    expect_error(ferry_queue_wait(other), FERRY_ERR_BOUNDS, "inspect");
+
+    inspect(queue, good, FERRY_ERR_LIMIT);
+    expect_ok(enqueue_step(queue, cells, 100, 4));
+    expect_cells(queue, cells, 100, 14);
+}
+
+DEVICE_TEST(a_replay_after_an_alarm_is_skipped) {
+    const bool *bad = flag(queue, true);
+    uint32_t *cells = device_zeros(queue, 100 * sizeof *cells);
+    expect_ok(ferry_graph_begin(queue));
+    expect_ok(enqueue_step(queue, cells, 100, 1));
+    expect_ok(enqueue_step(queue, cells, 100, 2));
+    ferry_graph *steps = expect_made(ferry_graph_end(queue));
+    expect_ok(ferry_graph_replay(queue, steps));
+    inspect(queue, bad, FERRY_ERR_BOUNDS);
+    expect_ok(ferry_graph_replay(queue, steps));
+    expect_error(ferry_queue_wait(queue), FERRY_ERR_BOUNDS, "inspect");
+    expect_ok(ferry_graph_replay(queue, steps));
+    ferry_graph_destroy(steps);
+    expect_cells(queue, cells, 100, 1212);
+}
+
+DEVICE_TEST(an_alarm_in_a_graph_stops_its_rest_and_its_later_replays) {
+    const bool *bad = flag(queue, true);
+    uint32_t *cells = device_zeros(queue, 100 * sizeof *cells);
+    expect_ok(ferry_graph_begin(queue));
+    expect_ok(enqueue_step(queue, cells, 100, 1));
+    inspect(queue, bad, FERRY_ERR_BOUNDS);
+    expect_ok(enqueue_step(queue, cells, 100, 2));
+    ferry_graph *graph = expect_made(ferry_graph_end(queue));
+    for (int replay = 0; replay < 3; replay++) {
+        expect_ok(ferry_graph_replay(queue, graph));
+    }
+    ferry_graph_destroy(graph);
+    expect_error(ferry_queue_wait(queue), FERRY_ERR_BOUNDS, "inspect");
+    expect_cells(queue, cells, 100, 1);
+}

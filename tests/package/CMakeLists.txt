@@ -70,6 +70,18 @@ if(FERRY_GCC)
         "-DCMAKE_C_COMPILER=${FERRY_GCC}")
 endif()
 
+# Each offload target adds devices to the program's own OpenMP.
+if(FERRY_GPU_ARCH)
+    set(folder "${CMAKE_CURRENT_BINARY_DIR}/only_gpus")
+    ferry_add_toolchain_test(only_gpus sh -c [["$@" && cat "$0/ferry.pc"]] "${folder}"
+        "${CMAKE_COMMAND}" --fresh -G "${CMAKE_GENERATOR}" -S "${PROJECT_SOURCE_DIR}" -B "${folder}"
+        "-DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}" -DFERRY_GPU_ARCH=${FERRY_GPU_ARCH}
+        "-DFERRY_CUDA_ROOT=${FERRY_CUDA_ROOT}" -DFERRY_FORTRAN=OFF -DFERRY_MPI=OFF
+        -DFERRY_BUILD_TESTS=OFF -DFERRY_BUILD_BENCH=OFF -DFERRY_BUILD_EXAMPLES=OFF)
+    set_tests_properties(package.only_gpus PROPERTIES
+        PASS_REGULAR_EXPRESSION "Cflags:[^\n]* -fopenmp-targets=nvptx64-nvidia-cuda ")
+endif()
+
 ferry_add_refusal_test(refuses_bad_arch "FERRY_GPU_ARCH is 'h100'.*such as sm_90"
     -DFERRY_GPU_ARCH=h100)
 ferry_add_refusal_test(refuses_tests_without_algorithms "need FERRY_ALGORITHMS"

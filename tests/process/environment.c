@@ -40,6 +40,27 @@ TEST_ON(ON_CPU, ferry_device_names_the_default) {
                         "EXPECTED=cpu:2");
 }
 
+TEST_ON(ON_CPU, openmps_variables_choose_the_default) {
+    expect_child_passes(use_the_default_device, HIDE_GPUS, "FERRY_DEVICE", "OMP_DEFAULT_DEVICE=2",
+                        "EXPECTED=cpu:2");
+    expect_child_passes(use_the_default_device, HIDE_GPUS, "FERRY_DEVICE",
+                        "OMP_TARGET_OFFLOAD=mandatory", "EXPECTED=cpu:0");
+}
+
+CHILD_PROGRAM(miss_the_default) {
+    expect_null(ferry_device_find(NULL), FERRY_ERR_NO_DEVICE, setting("EXPECTED"));
+}
+
+TEST(the_host_does_not_replace_what_openmps_variables_ask_for) {
+    if (TEST_HAVE_CPU_DEVICES) {
+        expect_child_passes(miss_the_default, HIDE_GPUS, "FERRY_DEVICE", "OMP_DEFAULT_DEVICE=9",
+                            "EXPECTED=default device is 9");
+    } else {
+        expect_child_passes(miss_the_default, HIDE_GPUS, "FERRY_DEVICE",
+                            "OMP_TARGET_OFFLOAD=MANDATORY", "EXPECTED=MANDATORY");
+    }
+}
+
 CHILD_PROGRAM(miss_the_gpu) {
     const char *cause = setting("EXPECTED");
     expect_null(ferry_device_find("gpu"), FERRY_ERR_NO_DEVICE, "ferry_device_find", "gpu", cause);

@@ -5,10 +5,8 @@ ferry_repeat_suite_checked(stress budget scale)
 # exhaustion/resources.c stands between the library and these.
 set_target_properties(test-stress PROPERTIES FERRY_STATIC_RUNTIME ON)
 set(wrapped malloc calloc realloc reallocarray aligned_alloc posix_memalign strdup free
-            tsearch tdelete pthread_create pthread_join mmap mprotect munmap)
-if(FERRY_OFFLOAD)
-    list(APPEND wrapped omp_target_alloc omp_target_free)
-endif()
+            tsearch tdelete pthread_create pthread_join mmap mprotect munmap
+            ferry_omp_alloc ferry_omp_free)
 if(FERRY_GPU_ARCH)
     list(APPEND wrapped dlsym)
     target_compile_definitions(test-stress PRIVATE TEST_WRAP_DRIVER)

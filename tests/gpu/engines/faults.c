@@ -110,6 +110,7 @@ CHILD_PROGRAM(return_with_a_fault_unseen) {
     enqueue_fault(faulty);
 }
 
-GPU_TEST(a_fault_that_nothing_waits_for_does_not_spoil_the_exit) {
-    expect_child_passes_on(device, return_with_a_fault_unseen, NULL);
+GPU_TEST(a_fault_that_nothing_waits_for_is_printed_and_does_not_spoil_the_exit) {
+    expect_words(output_of_child(device, return_with_a_fault_unseen, NULL), "no wait has returned",
+                 "has faulted");
 }

@@ -7,7 +7,8 @@
 /* A function of the driver that the process has loaded, or NULL. */
 void *driver_function(const char *name);
 
-#define DRIVER(name) ((__typeof__(name) *)driver_function(#name))
+/* cuda.h makes some names macros for those of later versions. */
+#define DRIVER(name) ((__typeof__(name) *)driver_function(FERRY_DETAIL_STRING(name)))
 
 typedef struct cell_setting {
     uint32_t *cells;

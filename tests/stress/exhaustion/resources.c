@@ -144,16 +144,15 @@ WRAP(int, munmap, void *at, size_t bytes) {
     return real_munmap(at, bytes);
 }
 
-#if TEST_HAVE_OFFLOAD
-WRAP(void *, omp_target_alloc, size_t bytes, int device) {
-    return refuses("omp_target_alloc") ? NULL : counted(real_omp_target_alloc(bytes, device));
+WRAP(void *, ferry_omp_alloc, const ferry_device *device, size_t bytes, bool pinned) {
+    return refuses("omp_target_alloc") ? NULL
+                                       : counted(real_ferry_omp_alloc(device, bytes, pinned));
 }
 
-WRAP(void, omp_target_free, void *pointer, int device) {
+WRAP(void, ferry_omp_free, const ferry_device *device, void *pointer, bool pinned) {
     count(-(pointer != NULL));
-    real_omp_target_free(pointer, device);
+    real_ferry_omp_free(device, pointer, pinned);
 }
-#endif
 
 #ifdef TEST_WRAP_DRIVER
 /* Each of these takes at most three words, and returns 0 for success. */

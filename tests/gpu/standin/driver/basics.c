@@ -3,11 +3,17 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 _Noreturn void give_up(const char *what) {
     fprintf(stderr, "The stand-in driver needs %s.\n", what);
     abort();
+}
+
+bool is_in_state(const char *state) {
+    const char *present = getenv("STANDIN_STATE");
+    return present && strcmp(present, state) == 0;
 }
 
 void *new_zeros(size_t bytes) {

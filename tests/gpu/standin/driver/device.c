@@ -1,10 +1,15 @@
 /* Devices and their primary contexts. */
 #include "parts.h"
+#include "standin.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 static struct CUctx_st contexts[GPUS];
 static _Thread_local CUcontext current;
+static _Thread_local CUstreamCaptureMode capture_mode;
+static atomic_bool capturing, capture_is_spoilt;
 
 CUcontext current_context(void) {
     return current;
@@ -14,19 +19,44 @@ CUdevice device_of(CUcontext context) {
     return (CUdevice)(context - contexts);
 }
 
+bool standin_capture(bool is_capturing) {
+    capturing = is_capturing;
+    return atomic_exchange(&capture_is_spoilt, false);
+}
+
+static bool spoils_a_capture(const char *name) {
+    static const char *const parts[] = {"Alloc", "Free", "egister", "Synchronize", "Query", "Load"};
+    bool is_forbidden = false;
+    for (size_t i = 0; capturing && i < sizeof parts / sizeof *parts; i++) {
+        is_forbidden |= strstr(name, parts[i]) != NULL;
+    }
+    return is_forbidden && capture_mode != CU_STREAM_CAPTURE_MODE_RELAXED;
+}
+
 CUresult admit(const char *name, CUcontext context) {
-    if (!log_call(name)) {
-        return CUDA_ERROR_NOT_PERMITTED;
+    CUresult refusal = log_call(name);
+    if (refusal != CUDA_SUCCESS) {
+        return refusal;
+    }
+    if (spoils_a_capture(name)) {
+        capture_is_spoilt = true;
+        return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
     }
     return context ? context->fault : CUDA_ERROR_INVALID_CONTEXT;
 }
 
 CUresult cuInit(unsigned flags) {
-    return flags == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+    const char *visible = getenv("CUDA_VISIBLE_DEVICES");
+    require(flags == 0, "a start without flags");
+    if (visible && (*visible == '\0' || *visible == '-')) {
+        return CUDA_ERROR_NO_DEVICE;
+    }
+    return is_in_state("broken") ? CUDA_ERROR_SYSTEM_DRIVER_MISMATCH : CUDA_SUCCESS;
 }
 
 CUresult cuGetErrorString(CUresult error, const char **text) {
     *text = error == CUDA_ERROR_ILLEGAL_ADDRESS ? "a stray access" : "the stand-in declines";
+    *text = error == CUDA_ERROR_OUT_OF_MEMORY ? "out of memory" : *text;
     return CUDA_SUCCESS;
 }
 
@@ -57,7 +87,9 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
         [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK] = SHARED_BYTES,
         [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN] = SHARED_BYTES_ON_REQUEST};
     require(device < GPUS && attribute < CU_DEVICE_ATTRIBUTE_MAX, "a known device and attribute");
-    *value = values[attribute];
+    bool is_older =
+        attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR && is_in_state("other_model");
+    *value = values[attribute] - is_older;
     return CUDA_SUCCESS;
 }
 
@@ -81,14 +113,16 @@ CUresult cuCtxDisablePeerAccess(CUcontext peer) {
 }
 
 CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode) {
-    static _Thread_local CUstreamCaptureMode present;
     CUstreamCaptureMode wanted = *mode;
-    *mode = present;
-    present = wanted;
+    *mode = capture_mode;
+    capture_mode = wanted;
     return CUDA_SUCCESS;
 }
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
+    if (device == 0 && is_in_state("no_context")) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
     *context = &contexts[device];
     return CUDA_SUCCESS;
 }

@@ -12,8 +12,9 @@ static const char *names[MAX_NAMES];
 static standin_count counts[MAX_NAMES];
 static pthread_t watcher;
 static _Atomic(const char *) refused;
+static _Atomic CUresult refusal;
 
-bool log_call(const char *name) {
+CUresult log_call(const char *name) {
     pthread_mutex_lock(&lock);
     size_t i = 0;
     while (names[i] && names[i] != name) {
@@ -25,7 +26,7 @@ bool log_call(const char *name) {
     counts[i].by_watcher += pthread_equal(watcher, pthread_self()) != 0;
     pthread_mutex_unlock(&lock);
     const char *part = refused;
-    return !part || !strstr(name, part);
+    return part && strstr(name, part) ? refusal : CUDA_SUCCESS;
 }
 
 void standin_watch(void) {
@@ -49,5 +50,10 @@ standin_count standin_calls(const char *part) {
 }
 
 void standin_refuse(const char *part) {
+    refusal = CUDA_ERROR_NOT_PERMITTED;
     refused = part;
+}
+
+void standin_refuse_with(int result) {
+    refusal = (CUresult)result;
 }

@@ -61,8 +61,25 @@ void *allocate(size_t bytes) {
     return add_block(aligned_memory(bytes), bytes, false);
 }
 
+static size_t free_bytes(void) {
+    size_t used = device_of(current_context()) == 0 && is_in_state("full") ? TOTAL_BYTES : 0;
+    pthread_mutex_lock(&lock);
+    for (const block *each = blocks; each; each = each->next) {
+        used += each->context == current_context() && !each->is_pinned ? each->bytes : 0;
+    }
+    pthread_mutex_unlock(&lock);
+    return used < TOTAL_BYTES ? TOTAL_BYTES - used : 0;
+}
+
+bool has_room(size_t bytes) {
+    return bytes <= free_bytes();
+}
+
 CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
     ENTER();
+    if (!has_room(bytes)) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
     *address = (CUdeviceptr)allocate(bytes);
     return CUDA_SUCCESS;
 }
@@ -117,7 +134,8 @@ CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device) {
 
 CUresult cuMemGetInfo(size_t *available, size_t *total) {
     ENTER();
-    *available = *total = TOTAL_BYTES;
+    *available = free_bytes();
+    *total = TOTAL_BYTES;
     return CUDA_SUCCESS;
 }
 

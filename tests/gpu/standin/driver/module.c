@@ -48,6 +48,9 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image) {
     if (memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 || header->e_machine != EM_CUDA) {
         return CUDA_ERROR_INVALID_IMAGE;
     }
+    if (!has_room(1)) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
     *module = new_zeros(sizeof **module);
     (*module)->context = current_context();
     const Elf64_Shdr *sections = (const void *)((const char *)image + header->e_shoff);
@@ -144,7 +147,7 @@ static CUresult launch(CUfunction function, size_t threads, unsigned shared_byte
         return CUDA_ERROR_INVALID_VALUE;
     }
     if (call.module->of_libomptarget) {
-        log_call(STANDIN_RUNTIME_LAUNCH);
+        (void)log_call(STANDIN_RUNTIME_LAUNCH);
     }
     submit(stream, function->imitation->run, &call, sizeof call);
     return CUDA_SUCCESS;

@@ -20,8 +20,14 @@ struct CUctx_st {
 CUcontext current_context(void);
 CUdevice device_of(CUcontext context);
 
-/* Logs a call. False means that a test has asked for it to fail. */
-bool log_call(const char *name);
+/* Logs a call. Returns the failure that a test has asked for, or CUDA_SUCCESS. */
+CUresult log_call(const char *name);
+
+/* Whether that is the value of STANDIN_STATE. */
+bool is_in_state(const char *state);
+
+/* Whether the current GPU has so much free memory. */
+bool has_room(size_t bytes);
 
 /* The result of a call that may not go ahead, or CUDA_SUCCESS. */
 CUresult admit(const char *name, CUcontext context);

@@ -2,10 +2,18 @@
  *
  * The stand-in passes for two GPUs, whose memory is the host's and whose streams are threads. It
  * loads real images but cannot run them: kernels.c imitates a few kernels, and the rest do nothing.
+ *
+ * STANDIN_STATE, in the environment, puts it in a bad state from the start:
+ *
+ *     broken        cuInit() fails
+ *     other_model   its GPUs are of an older architecture
+ *     full          GPU 0 has no free memory
+ *     no_context    GPU 0 has not even enough for a context
  */
 #ifndef TEST_GPU_STANDIN_H
 #define TEST_GPU_STANDIN_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Logged beside cuLaunchKernel for a module that libomptarget has loaded. */
@@ -23,5 +31,12 @@ standin_count standin_calls(const char *part);
 
 /* Fails the calls whose names hold `part`, until it is NULL again. */
 void standin_refuse(const char *part);
+
+/* The CUresult that they fail with. standin_refuse() sets it to CUDA_ERROR_NOT_PERMITTED. */
+void standin_refuse_with(int result);
+
+/* Begins or ends a capture of the program's, in CUDA's default mode. Returns whether a call that
+ * such a capture forbids has been made since it began. */
+bool standin_capture(bool is_capturing);
 
 #endif

@@ -1,6 +1,9 @@
 /* What needs a second GPU. */
 #include "watch.h"
 
+#include <cuda.h>
+#include <omp.h>
+
 static ferry_queue *stream_of(const char *name) {
     return test_queue(expect_made(ferry_device_find(name)), FERRY_QUEUE_STREAM_ENGINE);
 }
@@ -36,4 +39,28 @@ CHILD_PROGRAM(fault_one_gpu_of_two) {
 
 TEST(a_fault_reaches_another_gpu_only_through_an_event) {
     expect_child_passes(fault_one_gpu_of_two, NULL);
+}
+
+/* libomptarget's own copy fails if it finds that access has been enabled behind its back. */
+CHILD_PROGRAM(copy_between_gpus) {
+    ferry_queue *first = stream_of("gpu:0"), *second = stream_of("gpu:1");
+    uint32_t *here = warm_cells(first), *there = warm_cells(second);
+    expect_ok(enqueue_step(first, here, CELLS, 1));
+    expect_ok(ferry_copy(first, there, here, BYTES));
+    expect_cells(first, there, CELLS, 1);
+    CUcontext contexts[2];
+    for (int gpu = 0; gpu < 2; gpu++) {
+        assert_int_equal(DRIVER(cuDevicePrimaryCtxRetain)(&contexts[gpu], gpu), CUDA_SUCCESS);
+    }
+    for (int gpu = 0; gpu < 2; gpu++) {
+        assert_int_equal(DRIVER(cuCtxSetCurrent)(contexts[gpu]), CUDA_SUCCESS);
+        assert_int_equal(DRIVER(cuCtxEnablePeerAccess)(contexts[1 - gpu], 0),
+                         CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED);
+    }
+    assert_int_equal(omp_target_memcpy(here, there, BYTES, 0, 0, 0, 1), 0);
+    assert_int_equal(omp_target_memcpy(there, here, BYTES, 0, 0, 1, 0), 0);
+}
+
+TEST(a_copy_between_gpus_takes_their_own_link) {
+    expect_child_passes(copy_between_gpus, NULL);
 }

@@ -1,0 +1,60 @@
+/* A program's own OpenMP teams and tasks, beside Ferry's threads. */
+#include "support/test.h"
+
+#include <omp.h>
+#include <stdio.h>
+
+enum { CELLS = 1 << 20, BYTES = CELLS * sizeof(uint32_t) };
+
+#if TEST_HAVE_OFFLOAD
+/* Ferry's team takes a while to start, and the task comes in the middle of that. */
+CHILD_PROGRAM(start_a_task_beside_a_team) {
+    ferry_queue *queue = expect_made(ferry_device_queue(ferry_device_find(NULL)));
+    uint32_t *cells = expect_made(ferry_alloc(queue, CELLS, sizeof *cells));
+    expect_ok(ferry_fill(queue, cells, &(uint32_t){0}, CELLS, sizeof *cells));
+    expect_ok(enqueue_step(queue, cells, CELLS, 1));
+    sleep_milliseconds(1);
+    int result = 0;
+#pragma omp target nowait map(tofrom : result)
+    result = 1;
+#pragma omp taskwait
+    assert_int_equal(result, 1);
+    expect_cells(queue, cells, CELLS, 1);
+}
+
+TEST_ON(ON_CPU | ON_HOST, a_first_target_task_may_meet_the_start_of_a_team) {
+    for (int run = 0; run < 4; run++) {
+        expect_child_passes_on(device, start_a_task_beside_a_team, "OMP_NUM_THREADS=100");
+    }
+}
+#endif
+
+/* Prints how long the members of the program's own team spin, after so many steps. */
+CHILD_PROGRAM(alternate_with_own_regions) {
+    ferry_queue *queue = expect_made(ferry_device_queue(ferry_device_find(NULL)));
+    uint32_t *cells = expect_made(ferry_alloc(queue, CELLS, sizeof *cells));
+    const uint32_t *host = host_zeros(BYTES);
+    const char *steps = expect_made(getenv("STEPS"));
+    int longest = 0;
+    for (long step = strtol(steps, NULL, 10); step > 0; step--) {
+        expect_ok(ferry_copy(queue, cells, host, BYTES));
+        expect_ok(ferry_queue_wait(queue));
+#pragma omp parallel num_threads(2) reduction(max : longest)
+        longest = kmp_get_blocktime() > longest ? kmp_get_blocktime() : longest;
+    }
+    (void)printf("%d", longest);
+}
+
+DEVICE_TEST(a_programs_team_soon_leaves_the_cores_to_ferry) {
+    static const char *const sizes[] = {"STEPS=3", "STEPS=30"};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        const char *milliseconds = output_of_child(device, alternate_with_own_regions, sizes[i],
+                                                   "KMP_BLOCKTIME", "OMP_WAIT_POLICY");
+        assert_in_range(strtol(milliseconds, NULL, 10), 0, 1);
+    }
+}
+
+TEST_ON(ON_HOST, a_time_that_the_user_has_set_stays) {
+    assert_string_equal(
+        output_of_child(device, alternate_with_own_regions, "STEPS=1", "KMP_BLOCKTIME=200"), "200");
+}
