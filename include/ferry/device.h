@@ -45,7 +45,9 @@ FERRY_DETAIL_API ferry_device *ferry_device_get(size_t index);
 /** The device called @p name: "gpu", "gpu:1", "cpu", "cpu:2" or "host".
  *
  * NULL asks for the default: this thread's ferry_device_make_default(), else $FERRY_DEVICE, else
- * the first GPU, else the host. Letter case and surrounding spaces do not matter.
+ * OpenMP's default device. That gives way to the host if there is no GPU and nothing asks for a
+ * device, as $OMP_DEFAULT_DEVICE and OMP_TARGET_OFFLOAD=MANDATORY do. A GPU build that finds a GPU
+ * which it cannot use fails. Letter case and surrounding spaces do not matter.
  *
  * Returns NULL with FERRY_ERR_ARGUMENT for a name of another form, and with FERRY_ERR_NO_DEVICE
  * and the cause if the device is absent or cannot be used. It never falls back to another device.

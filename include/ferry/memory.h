@@ -1,8 +1,8 @@
 /** @file
  * Device memory, pinned memory, and memory that came from elsewhere.
  *
- * Ferry knows what a pointer is from its address, for interior pointers too. A pointer that it
- * does not know is host memory.
+ * Ferry knows what a pointer is from its address, for interior pointers too. That includes memory
+ * from omp_target_alloc(), `use_device_ptr` and cudaMalloc(). Any other pointer is host memory.
  */
 #ifndef FERRY_MEMORY_H
 #define FERRY_MEMORY_H
@@ -34,9 +34,10 @@ FERRY_DETAIL_API ferry_status ferry_free(ferry_queue *queue, void *pointer);
 
 /** Makes an array that the program owns pinned memory, until ferry_unpin().
  *
- * It must be unpinned before it is freed. Memory that CUDA has pinned is accepted as it is. Blocks
- * while the driver locks its pages. Fails with FERRY_ERR_OVERLAP if Ferry already knows part of it,
- * and with FERRY_ERR_ARGUMENT for NULL, a size that overflows, or memory that the driver refuses.
+ * It must be unpinned before it is freed. Memory that CUDA has pinned as one whole is accepted as
+ * it is. Blocks while the driver locks its pages. Fails with FERRY_ERR_OVERLAP if Ferry already
+ * knows part of it, with FERRY_ERR_NO_MEMORY if no more can be pinned, and with FERRY_ERR_ARGUMENT
+ * for NULL, a size that overflows, or memory that the driver refuses.
  */
 FERRY_DETAIL_API ferry_status ferry_pin(void *host, size_t count, size_t elem_size);
 
@@ -56,11 +57,12 @@ FERRY_DETAIL_API ferry_status ferry_unpin(ferry_queue *queue, void *host);
 FERRY_DETAIL_API void *ferry_mapped(ferry_queue *queue, const void *host, size_t count,
                                     size_t elem_size);
 
-/** Declares that memory from elsewhere, such as omp_target_alloc() or cudaMalloc(), is @p device's.
+/** Declares that an array is memory of @p device, and has these bounds.
  *
- * Copies and algorithms then treat it as device memory and check its bounds. The caller still owns
- * it. Does not block. Fails with FERRY_ERR_ARGUMENT for a NULL or a size that overflows, and with
- * FERRY_ERR_OVERLAP if Ferry already knows part of it.
+ * Memory from OpenMP or CUDA works without it. But with it, Ferry checks against the array's exact
+ * size, and a graph that uses the array is refused after ferry_unregister(). The caller still owns
+ * the memory. Does not block. Fails with FERRY_ERR_ARGUMENT for a NULL or a size that overflows,
+ * and with FERRY_ERR_OVERLAP if Ferry already knows part of it.
  */
 FERRY_DETAIL_API ferry_status ferry_register(ferry_device *device, void *pointer, size_t count,
                                              size_t elem_size);

@@ -7,8 +7,8 @@
  * has a backlog of its own, of about a thousand operations, and waits for room in it.
  *
  * After enqueued work fails, the queue skips what follows, frees aside, until ferry_queue_wait()
- * or ferry_device_wait() has returned the failure. At exit, work that has not started is dropped
- * and running work is awaited.
+ * or ferry_device_wait() has returned the failure. At exit, queued work runs to its end, and a
+ * failure that no wait has returned is printed.
  */
 #ifndef FERRY_QUEUE_H
 #define FERRY_QUEUE_H
@@ -71,9 +71,11 @@ FERRY_DETAIL_API const char *ferry_queue_fallback_reason(const ferry_queue *queu
 
 /** Blocks until all that was enqueued before the call is done.
  *
- * If some of that work failed, returns the first failure, and the queue runs new work again.
- * A kernel's fault on the stream engine is FERRY_ERR_DEVICE, from then on for all of its GPU.
- * Fails with FERRY_ERR_ARGUMENT while it records, and in a host function that its work waits for.
+ * If some of that work failed, returns the first failure, and the queue runs new work again. It
+ * also returns one that made the queue skip this thread's work, and a refusal of one of this
+ * thread's calls on the queue that it has not looked at. A kernel's fault on the stream engine is
+ * FERRY_ERR_DEVICE, from then on for all of its GPU. Fails with FERRY_ERR_ARGUMENT while it
+ * records, and in a host function that its work waits for.
  */
 FERRY_DETAIL_API ferry_status ferry_queue_wait(ferry_queue *queue);
 
@@ -89,9 +91,9 @@ FERRY_DETAIL_API ferry_status ferry_queue_destroy(ferry_queue *queue);
 /** Enqueues a host function: @p fn runs on a thread of Ferry's, in queue order.
  *
  * It gets a copy of @p arg_bytes bytes of @p arg, or @p arg itself if that is 0. The default
- * device, OpenMP's and Ferry's, is the queue's, so @p fn may hold blocking target regions. It may
- * block for as long as it likes without delaying other queues. A status other than FERRY_OK fails
- * the queue, and the next wait returns that status.
+ * device, OpenMP's, CUDA's and Ferry's, is the queue's, so @p fn may hold blocking target regions.
+ * It may block for as long as it likes without delaying other queues. A status other than FERRY_OK
+ * fails the queue, and the next wait returns that status.
  *
  * Fails with FERRY_ERR_ARGUMENT for a NULL queue or function, or a NULL @p arg with a size.
  */
