@@ -180,20 +180,26 @@ uint64_t ferry_call_begin(uint64_t queue_id) {
 
 void ferry_call_end(const uint64_t *queue_id) {
     if (caller.depth == 1 && ferry_thread_failure()->is_new) {
-        if (*queue_id != 0) {
+        caller.has_looked = false;
+        announce();
+        if (*queue_id != 0 && !caller.has_looked) {
             keep(*queue_id, ferry_thread_failure());
         }
-        announce();
     }
     caller.depth--;
 }
 
-ferry_status ferry_last_status(void) {
+static void look(void) {
+    caller.has_looked = true;
     drop_all();
+}
+
+ferry_status ferry_last_status(void) {
+    look();
     return ferry_failed_status();
 }
 
 const char *ferry_last_error(void) {
-    drop_all();
+    look();
     return ferry_thread_failure()->message;
 }

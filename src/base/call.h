@@ -27,6 +27,7 @@ typedef struct ferry_refusal {
 typedef struct ferry_caller {
     uint64_t id; /* 0 until it is asked for */
     unsigned depth;
+    bool has_looked; /* at its last failure, inside the error handler */
     ferry_refusal *refusals;
 } ferry_caller;
 

@@ -67,6 +67,13 @@ void ferry_cuda_close(ferry_cuda_context *context) {
     free(context);
 }
 
+bool ferry_cuda_is_active(const ferry_cuda_context *context) {
+    unsigned flags = 0;
+    int active = 0;
+    ferry_cuda_driver.cuDevicePrimaryCtxGetState(context->device, &flags, &active);
+    return active != 0;
+}
+
 bool ferry_cuda_can_join(ferry_cuda_context *context, const ferry_cuda_context *peer) {
     int can = 0;
     return ferry_cuda_driver.cuDeviceCanAccessPeer(&can, context->device, peer->device) ==

@@ -34,6 +34,9 @@ const char *ferry_cuda_describe(ferry_cuda_gpu *gpu, int ordinal);
 const char *ferry_cuda_open(ferry_cuda_context **opened, int ordinal);
 void ferry_cuda_close(ferry_cuda_context *context);
 
+/* False after the program has reset the GPU. */
+bool ferry_cuda_is_active(const ferry_cuda_context *context);
+
 /* Lets copies of `context` go straight to `peer`. The first only says whether that would work now,
  * which it does not a second time. */
 bool ferry_cuda_can_join(ferry_cuda_context *context, const ferry_cuda_context *peer);

@@ -147,10 +147,10 @@ void ferry_queue_drain(ferry_queue *queue) {
     if (ferry_queue_of_host_function() == queue || await(queue, position, "exit") != FERRY_OK) {
         return;
     }
-    /* A stream with none of Ferry's work on it may belong to a context that has been reset. A fault
-     * that is known has been reported. */
+    /* A fault that is known has been reported. A reset has destroyed the stream. */
     if (queue->stream == NULL || queue->finished >= position ||
-        ferry_cuda_fault(queue->device->cuda) != NULL) {
+        ferry_cuda_fault(queue->device->cuda) != NULL ||
+        !ferry_cuda_is_active(queue->device->cuda)) {
         return;
     }
     ferry_status status =
