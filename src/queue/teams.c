@@ -67,7 +67,12 @@ static bool may_use_many_cores(const ferry_command *command) {
 void ferry_limit_spinning_for(const ferry_command *first) {
     enum { default_ms = 200, limited_ms = 1 };
     static atomic_bool is_chosen;
-    if (is_chosen || !may_use_many_cores(first) || kmp_get_blocktime() != default_ms) {
+    if (is_chosen || !may_use_many_cores(first)) {
+        return;
+    }
+    /* With more threads than cores libomp gives the default as 0, but still spins for all of it. */
+    int present_ms = kmp_get_blocktime();
+    if (present_ms != default_ms && present_ms != 0) {
         return;
     }
     is_chosen = getenv("KMP_BLOCKTIME") != NULL || getenv("OMP_WAIT_POLICY") != NULL;

@@ -50,7 +50,7 @@ DEVICE_TEST(a_programs_team_soon_leaves_the_cores_to_ferry) {
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         const char *milliseconds = output_of_child(device, alternate_with_own_regions, sizes[i],
                                                    "KMP_BLOCKTIME", "OMP_WAIT_POLICY");
-        assert_in_range(strtol(milliseconds, NULL, 10), 0, 1);
+        assert_string_equal(milliseconds, "1");
     }
 }
 
