@@ -8,6 +8,7 @@
 #include <ferry/detail/algo/alarm.h>
 #include <ferry/detail/algo/radix_plan.h>
 #include <ferry/detail/algo/resident.h>
+#include <ferry/detail/algo/shared_room.h>
 #include <ferry/detail/tuning/radix.h>
 
 #define FERRY_DETAIL_RADIX_KEY FERRY_DETAIL_MY(key)

@@ -4,6 +4,9 @@
  * A tile's state for a digit is one word: a count, and a stage in its low two bits. Each pass that
  * sorts advances every stage twice: once with the tile's own count, and again with the count of all
  * tiles up to it. So the next pass finds a stage that it knows, and nothing needs clearing.
+ *
+ * Tile k is group k, and spins until earlier tiles have published. That relies on groups starting
+ * in the order of their numbers, which NVIDIA's GPUs do but CUDA does not promise.
  */
 
 typedef FERRY_DETAIL_GLOBAL uint32_t FERRY_DETAIL_MY(state);
@@ -51,10 +54,11 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(warm)(uintptr_t array, size_t size, siz
     }
 }
 
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(pass)(ferry_item it, ferry_detail_radix_job job) {
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(sort_tile)(ferry_item it, ferry_detail_radix_job job,
+                                                    uint32_t most_rows) {
     uint32_t rank = ferry_local_rank(it);
     uint32_t earlier = (uint32_t)ferry_group_id(it, 0);
-    uint32_t size = job.rows * FERRY_DETAIL_MY(threads);
+    uint32_t size = job.rows * ferry_local_volume(it);
     size_t n = ferry_detail_counted(job.n, job.count);
     size_t begin = (job.first_tile + earlier) * size;
     ferry_detail_radix_move move =
@@ -68,7 +72,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(pass)(ferry_item it, ferry_detail_radix
         return;
     }
     FERRY_DETAIL_RADIX_DIGIT digit = FERRY_DETAIL_MY(digit_for)(job);
-    FERRY_DETAIL_MY(tile) tile = FERRY_DETAIL_MY(tile_for)(it, job.rows, FERRY_DETAIL_MY(rows));
+    FERRY_DETAIL_MY(tile) tile = FERRY_DETAIL_MY(tile_for)(it, job.rows, most_rows);
     FERRY_DETAIL_MY(hand) hand;
     FERRY_DETAIL_MY(load_keys)(&hand, tile, digit, move.from.keys, begin, count);
     if (rank == 0) {
@@ -112,10 +116,30 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(pass)(ferry_item it, ferry_detail_radix
         FERRY_DETAIL_MY(write_values)(it, tile, move, count);
     }
 }
+
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(pass)(ferry_item it, ferry_detail_radix_job job) {
+    FERRY_DETAIL_MY(sort_tile)(it, job, FERRY_DETAIL_MY(rows));
+}
 FERRY_DETAIL_BOUNDED_KERNEL(FERRY_DETAIL_MY(threads),
                             FERRY_DETAIL_RADIX_GROUPS(FERRY_DETAIL_MY(key_size),
                                                       FERRY_DETAIL_MY(value_size)),
                             FERRY_DETAIL_MY(pass), ferry_detail_radix_job);
+
+/* A large group's least tile of 8-byte cells needs more shared memory than a kernel has off the
+ * stream. This group has half the tables. Only the instances that can need it hold its code. */
+enum {
+    FERRY_DETAIL_MY(has_small_pass) =
+        FERRY_DETAIL_MY(threads) - ferry_detail_radix > 0 && FERRY_DETAIL_MY(cell_size) > 4,
+    FERRY_DETAIL_MY(small_rows) = FERRY_DETAIL_MY(rows) < FERRY_DETAIL_RADIX_SMALL_ROWS
+                                      ? FERRY_DETAIL_MY(rows)
+                                      : FERRY_DETAIL_RADIX_SMALL_ROWS
+};
+
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(small_pass)(ferry_item it, ferry_detail_radix_job job) {
+    FERRY_DETAIL_MY(sort_tile)(it, job, FERRY_DETAIL_MY(small_rows));
+}
+FERRY_DETAIL_BOUNDED_KERNEL(ferry_detail_radix, 2, FERRY_DETAIL_MY(small_pass),
+                            ferry_detail_radix_job);
 
 /* One group sorts a short input by every digit, without leaving its shared memory. */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(alone)(ferry_item it, ferry_detail_radix_job job) {
@@ -164,17 +188,15 @@ FERRY_DETAIL_BOUNDED_KERNEL(ferry_detail_radix, 1, FERRY_DETAIL_MY(alone), ferry
 enum { FERRY_DETAIL_MY(short_keys) = ferry_detail_radix * FERRY_DETAIL_RADIX_SHORT_ROWS };
 
 /* Tiles are as large as shared memory allows, if that leaves one for each compute unit. */
-FERRY_DETAIL_GENERATED uint32_t FERRY_DETAIL_MY(rows_for)(const ferry_detail_batch *batch,
-                                                          size_t n) {
-    enum { static_shared_bytes = 1024, chunk = FERRY_DETAIL_MY(chunk) };
+FERRY_DETAIL_GENERATED uint32_t FERRY_DETAIL_MY(rows_for)(const ferry_detail_batch *batch, size_t n,
+                                                          size_t threads, size_t most_rows,
+                                                          size_t room) {
+    enum { chunk = FERRY_DETAIL_MY(chunk) };
     size_t size = ferry_detail_divide_up(n, batch->compute_units);
     size = size < FERRY_DETAIL_MY(short_keys) ? FERRY_DETAIL_MY(short_keys) : size;
-    size_t rows = ferry_detail_divide_up(size, FERRY_DETAIL_MY(threads));
-    rows =
-        ferry_detail_min_size(ferry_detail_divide_up(rows, chunk) * chunk, FERRY_DETAIL_MY(rows));
-    while (rows > chunk &&
-           FERRY_DETAIL_MY(shared_bytes)(rows * FERRY_DETAIL_MY(threads)) + static_shared_bytes >
-               batch->max_shared_bytes) {
+    size_t rows = ferry_detail_divide_up(size, threads);
+    rows = ferry_detail_min_size(ferry_detail_divide_up(rows, chunk) * chunk, most_rows);
+    while (rows > chunk && FERRY_DETAIL_MY(shared_bytes)(threads, rows) > room) {
         rows -= chunk;
     }
     return (uint32_t)rows;
@@ -186,14 +208,23 @@ FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_groups)(ferry_detail_batch *batc
         size_t chunks =
             ferry_detail_divide_up(job.n, (size_t)ferry_detail_radix * FERRY_DETAIL_MY(chunk));
         job.rows = (uint32_t)chunks * FERRY_DETAIL_MY(chunk);
-        FERRY_DETAIL_ADD_GROUPS(
-            batch, FERRY_DETAIL_MY(alone), job, 1,
-            FERRY_DETAIL_MY(shared_bytes)((size_t)job.rows * ferry_detail_radix));
+        FERRY_DETAIL_ADD_GROUPS(batch, FERRY_DETAIL_MY(alone), job, 1,
+                                FERRY_DETAIL_MY(shared_bytes)(ferry_detail_radix, job.rows));
         return;
     }
-    job.rows = FERRY_DETAIL_MY(rows_for)(batch, job.n);
-    size_t size = (size_t)job.rows * FERRY_DETAIL_MY(threads);
-    size_t shared_bytes = FERRY_DETAIL_MY(shared_bytes)(size);
+    size_t threads = FERRY_DETAIL_MY(threads), most_rows = FERRY_DETAIL_MY(rows);
+    size_t room = FERRY_DETAIL_SHARED_ROOM(batch, FERRY_DETAIL_MY(pass), SIZE_MAX);
+    bool is_small = false;
+    if (FERRY_DETAIL_MY(has_small_pass) &&
+        FERRY_DETAIL_MY(shared_bytes)(threads, FERRY_DETAIL_MY(chunk)) > room) {
+        is_small = true;
+        threads = ferry_detail_radix;
+        most_rows = FERRY_DETAIL_MY(small_rows);
+        room = FERRY_DETAIL_SHARED_ROOM(batch, FERRY_DETAIL_MY(small_pass), SIZE_MAX);
+    }
+    job.rows = FERRY_DETAIL_MY(rows_for)(batch, job.n, threads, most_rows, room);
+    size_t size = job.rows * threads;
+    size_t shared_bytes = FERRY_DETAIL_MY(shared_bytes)(threads, job.rows);
     size_t tiles = ferry_detail_divide_up(job.n, size);
     uint32_t passes = ferry_detail_radix_prepare(batch, &job, FERRY_DETAIL_MY(key_size),
                                                  FERRY_DETAIL_MY(value_size));
@@ -219,7 +250,12 @@ FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_groups)(ferry_detail_batch *batc
         for (job.stretch = 0; job.stretch < stretches; job.stretch++) {
             job.first_tile = job.stretch * stretch_tiles;
             job.parts = (uint32_t)ferry_detail_min_size(stretch_tiles, tiles - job.first_tile);
-            FERRY_DETAIL_ADD_GROUPS(batch, FERRY_DETAIL_MY(pass), job, job.parts, shared_bytes);
+            if (FERRY_DETAIL_MY(has_small_pass) && is_small) {
+                FERRY_DETAIL_ADD_GROUPS(batch, FERRY_DETAIL_MY(small_pass), job, job.parts,
+                                        shared_bytes);
+            } else {
+                FERRY_DETAIL_ADD_GROUPS(batch, FERRY_DETAIL_MY(pass), job, job.parts, shared_bytes);
+            }
         }
     }
 }

@@ -10,6 +10,9 @@ enum {
         FERRY_DETAIL_RADIX_THREADS(FERRY_DETAIL_MY(key_size), FERRY_DETAIL_MY(value_size)),
     FERRY_DETAIL_MY(rows) =
         FERRY_DETAIL_RADIX_ROWS(FERRY_DETAIL_MY(key_size), FERRY_DETAIL_MY(value_size)),
+    FERRY_DETAIL_MY(cell_size) = FERRY_DETAIL_MY(key_size) > FERRY_DETAIL_MY(value_size)
+                                     ? FERRY_DETAIL_MY(key_size)
+                                     : FERRY_DETAIL_MY(value_size),
     FERRY_DETAIL_MY(lanes) = 16,
     FERRY_DETAIL_MY(teams) = FERRY_DETAIL_MY(threads) / FERRY_DETAIL_MY(lanes),
     FERRY_DETAIL_MY(pitch) = ferry_detail_radix + 1, /* puts a warp's teams in different banks */
@@ -23,7 +26,8 @@ FERRY_DETAIL_ASSERT(
         (FERRY_DETAIL_MY(rows) <= 64 || FERRY_DETAIL_MY(value_size) == 0),
     "a tile needs 16-bit places, an item for each digit, and whole chunks: with values, up to 16");
 
-/* The start of a group's shared memory. The tile's keys follow it, or later its values. */
+/* The start of a group's shared memory. The tile's keys, or later its values, follow the words of
+ * as many teams as the group has. */
 typedef struct {
     size_t shifts[ferry_detail_radix]; /* from a place in the tile to one in the output */
     uint32_t words[FERRY_DETAIL_MY(teams) * FERRY_DETAIL_MY(pitch)];
@@ -45,18 +49,21 @@ typedef struct {
     uint32_t places[FERRY_DETAIL_MY(rows) / 2]; /* of two keys each, for their values to follow */
 } FERRY_DETAIL_MY(hand);
 
-FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(shared_bytes)(size_t keys) {
-    size_t larger = FERRY_DETAIL_MY(key_size) > FERRY_DETAIL_MY(value_size)
-                        ? FERRY_DETAIL_MY(key_size)
-                        : FERRY_DETAIL_MY(value_size);
-    return sizeof(FERRY_DETAIL_MY(tables)) + keys * larger;
+FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(table_bytes)(size_t threads) {
+    return __builtin_offsetof(FERRY_DETAIL_MY(tables), words) +
+           threads / FERRY_DETAIL_MY(lanes) * FERRY_DETAIL_MY(pitch) * sizeof(uint32_t);
+}
+
+FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(shared_bytes)(size_t threads, size_t rows) {
+    return FERRY_DETAIL_MY(table_bytes)(threads) + threads * rows * FERRY_DETAIL_MY(cell_size);
 }
 
 /* `most_rows` is a constant, to which loops are unrolled. */
 FERRY_DETAIL_INLINE FERRY_DETAIL_MY(tile)
     FERRY_DETAIL_MY(tile_for)(ferry_item it, uint32_t rows, uint32_t most_rows) {
     FERRY_DETAIL_MY(tables) *tables = ferry_dynamic_shared(it);
-    FERRY_DETAIL_RADIX_KEY *keys = (void *)(tables + 1);
+    FERRY_DETAIL_RADIX_KEY *keys =
+        (void *)((char *)tables + FERRY_DETAIL_MY(table_bytes)(ferry_local_volume(it)));
     uint32_t team = ferry_local_rank(it) / FERRY_DETAIL_MY(lanes);
     FERRY_DETAIL_MY(tile)
     tile = {tables,

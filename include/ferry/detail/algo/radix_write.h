@@ -1,13 +1,15 @@
 /* Part of radix.h: how a group writes its tile to the output. */
 
 /* The keys that a group writes between two tests. */
-enum { FERRY_DETAIL_MY(band) = FERRY_DETAIL_MY(chunk) * FERRY_DETAIL_MY(threads) };
+FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(band)(ferry_item it) {
+    return FERRY_DETAIL_MY(chunk) * ferry_local_volume(it);
+}
 
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(read_chunk)(FERRY_DETAIL_RADIX_WORD *keys,
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(read_chunk)(ferry_item it, FERRY_DETAIL_RADIX_WORD *keys,
                                                      FERRY_DETAIL_MY(tile) tile, uint32_t first) {
     FERRY_DETAIL_RADIX_UNROLLED
     for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
-        keys[k] = tile.keys[first + k * FERRY_DETAIL_MY(threads)];
+        keys[k] = tile.keys[first + k * ferry_local_volume(it)];
     }
 }
 
@@ -17,10 +19,10 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_keys)(ferry_item it, FERRY_DETAIL
                                                      ferry_detail_radix_move move, uint32_t count) {
     uint32_t *kept = tile.tables->words + ferry_local_rank(it);
     FERRY_DETAIL_RADIX_WORD next[FERRY_DETAIL_MY(chunk)];
-    FERRY_DETAIL_MY(read_chunk)(next, tile, ferry_local_rank(it));
+    FERRY_DETAIL_MY(read_chunk)(it, next, tile, ferry_local_rank(it));
     FERRY_DETAIL_RADIX_ROLLED
     for (uint32_t first = ferry_local_rank(it); first < count;
-         first += FERRY_DETAIL_MY(band), kept += FERRY_DETAIL_MY(threads)) {
+         first += FERRY_DETAIL_MY(band)(it), kept += ferry_local_volume(it)) {
         FERRY_DETAIL_RADIX_WORD keys[FERRY_DETAIL_MY(chunk)], digits[FERRY_DETAIL_MY(chunk)];
         size_t shifts[FERRY_DETAIL_MY(chunk)];
         FERRY_DETAIL_MY(of_chunk)(digits, digit, next);
@@ -31,15 +33,15 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_keys)(ferry_item it, FERRY_DETAIL
             shifts[k] = tile.tables->shifts[digits[k]] + first;
             packed |= (uint32_t)digits[k] << k * ferry_detail_radix_bits;
         }
-        if (first + FERRY_DETAIL_MY(band) < count) {
-            FERRY_DETAIL_MY(read_chunk)(next, tile, first + FERRY_DETAIL_MY(band));
+        if (first + FERRY_DETAIL_MY(band)(it) < count) {
+            FERRY_DETAIL_MY(read_chunk)(it, next, tile, first + FERRY_DETAIL_MY(band)(it));
         }
         if (FERRY_DETAIL_MY(value_size) != 0) {
             *kept = packed;
         }
         FERRY_DETAIL_RADIX_UNROLLED
         for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
-            uint32_t further = k * FERRY_DETAIL_MY(threads);
+            uint32_t further = k * ferry_local_volume(it);
             if (first + further < count) {
                 FERRY_DETAIL_MY(put_key)(move, shifts[k] + further, keys[k]);
             }
@@ -53,20 +55,20 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(scatter_values)(ferry_item it, FERRY_DE
     const uint32_t *kept = tile.tables->words + ferry_local_rank(it);
     uint32_t packed = *kept;
     FERRY_DETAIL_RADIX_ROLLED
-    for (uint32_t first = ferry_local_rank(it); first < count; first += FERRY_DETAIL_MY(band)) {
+    for (uint32_t first = ferry_local_rank(it); first < count; first += FERRY_DETAIL_MY(band)(it)) {
         FERRY_DETAIL_VALUE values[FERRY_DETAIL_MY(chunk)];
         size_t shifts[FERRY_DETAIL_MY(chunk)];
         FERRY_DETAIL_RADIX_UNROLLED
         for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
             uint32_t digit = (packed >> k * ferry_detail_radix_bits) % ferry_detail_radix;
-            values[k] = tile.values[first + k * FERRY_DETAIL_MY(threads)];
+            values[k] = tile.values[first + k * ferry_local_volume(it)];
             shifts[k] = tile.tables->shifts[digit] + first;
         }
-        kept += FERRY_DETAIL_MY(threads);
-        packed = first + FERRY_DETAIL_MY(band) < count ? *kept : 0;
+        kept += ferry_local_volume(it);
+        packed = first + FERRY_DETAIL_MY(band)(it) < count ? *kept : 0;
         FERRY_DETAIL_RADIX_UNROLLED
         for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
-            uint32_t further = k * FERRY_DETAIL_MY(threads);
+            uint32_t further = k * ferry_local_volume(it);
             if (first + further < count) {
                 FERRY_DETAIL_MY(put_value)(move, shifts[k] + further, values[k]);
             }
@@ -90,19 +92,19 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_values)(ferry_item it, FERRY_DETA
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(copy_tile)(ferry_item it, ferry_detail_radix_move move,
                                                     size_t begin, uint32_t count) {
     FERRY_DETAIL_RADIX_ROLLED
-    for (uint32_t first = ferry_local_rank(it); first < count; first += FERRY_DETAIL_MY(band)) {
+    for (uint32_t first = ferry_local_rank(it); first < count; first += FERRY_DETAIL_MY(band)(it)) {
         FERRY_DETAIL_RADIX_WORD keys[FERRY_DETAIL_MY(chunk)];
         FERRY_DETAIL_VALUE values[FERRY_DETAIL_MY(chunk)];
         FERRY_DETAIL_RADIX_UNROLLED
         for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
-            uint32_t place = first + k * FERRY_DETAIL_MY(threads);
+            uint32_t place = first + k * ferry_local_volume(it);
             size_t at = begin + (place < count ? place : first);
             keys[k] = FERRY_DETAIL_MY(key_at)(move.from.keys, at);
             values[k] = FERRY_DETAIL_MY(value_at)(move.from.values, at);
         }
         FERRY_DETAIL_RADIX_UNROLLED
         for (uint32_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
-            uint32_t place = first + k * FERRY_DETAIL_MY(threads);
+            uint32_t place = first + k * ferry_local_volume(it);
             FERRY_DETAIL_MY(put)(move, begin + (place < count ? place : first), keys[k], values[k]);
         }
     }

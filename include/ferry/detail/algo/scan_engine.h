@@ -6,6 +6,7 @@
  */
 #include <ferry/detail/algo/input.h>
 #include <ferry/detail/algo/scan_offsets.h>
+#include <ferry/detail/algo/shared_room.h>
 
 #if defined(FERRY_DETAIL_SCAN_BY_KEY) || defined(FERRY_DETAIL_SCAN_BY_SEGMENT)
 #define FERRY_DETAIL_HAS_RUNS 1
@@ -40,22 +41,29 @@ typedef struct {
 #include <ferry/detail/algo/scan_groups.h>
 
 /* Returns the bytes of shared memory that a group needs for keys. */
-FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(plan_keys)(ferry_detail_scan_plan *plan,
+FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(plan_keys)(const ferry_detail_batch *batch,
+                                                      ferry_detail_scan_plan *plan,
                                                       const ferry_detail_scan_call *call) {
-    (void)plan, (void)call;
+    (void)batch, (void)plan, (void)call;
 #ifdef FERRY_DETAIL_SCAN_BY_KEY
-    size_t size = call->keys.elem_size;
+    size_t size = call->keys.elem_size, room = FERRY_DETAIL_MY(key_room);
+    if (batch->on_groups) {
+        /* The size of a tile decides how floats round, so it is the same on both engines. */
+        size_t all = FERRY_DETAIL_SHARED_ROOM(batch, FERRY_DETAIL_MY(groups),
+                                              ferry_detail_portable_shared_bytes);
+        room = all - ferry_detail_min_size(all, sizeof(FERRY_DETAIL_SPACE));
+    }
     if (call->keys.pointer == call->keys_out.pointer || call->keys.pointer == call->out.pointer) {
         plan->holds_keys = true;
-        while (FERRY_DETAIL_MY(tile_size)(*plan) * size > FERRY_DETAIL_MY(key_room)) {
+        while (FERRY_DETAIL_MY(tile_size)(*plan) > 1 &&
+               FERRY_DETAIL_MY(tile_size)(*plan) * size > room) {
             plan->halvings++;
         }
         return FERRY_DETAIL_MY(tile_size)(*plan) * size;
     }
     if (call->form == ferry_detail_write_totals) {
         size *= FERRY_DETAIL_MY(threads);
-        plan->picks = (uint8_t)ferry_detail_min_size(FERRY_DETAIL_MY(key_room) / size,
-                                                     FERRY_DETAIL_SCAN_LISTED_RUNS);
+        plan->picks = (uint8_t)ferry_detail_min_size(room / size, FERRY_DETAIL_SCAN_LISTED_RUNS);
         return plan->picks * size;
     }
 #endif
@@ -66,7 +74,7 @@ FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(plan_keys)(ferry_detail_scan_plan *pl
 FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_detail_batch *batch,
                                                              FERRY_DETAIL_JOB *job,
                                                              const ferry_detail_scan_call *call) {
-    size_t key_room = FERRY_DETAIL_MY(plan_keys)(&job->plan, call);
+    size_t key_room = FERRY_DETAIL_MY(plan_keys)(batch, &job->plan, call);
     size_t tile = FERRY_DETAIL_MY(tile_size)(job->plan);
     if (!ferry_detail_batch_plan_scan(batch, &job->plan, call, tile)) {
         return ferry_detail_batch_submit(batch);

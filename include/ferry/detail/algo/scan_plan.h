@@ -45,9 +45,6 @@
 #define FERRY_DETAIL_SCAN_LIST(...) __VA_ARGS__
 #define FERRY_DETAIL_SCAN_NAME(suffix) FERRY_DETAIL_STRING(FERRY_DETAIL_NAMED(suffix))
 
-/* What a group can have on every engine. */
-enum { ferry_detail_scan_shared_bytes = 48 << 10 };
-
 /* `count` of all `n` elements, from `first` on. */
 typedef struct ferry_detail_scan_tile {
     size_t first, n;

@@ -65,7 +65,9 @@ typedef struct {
 } FERRY_DETAIL_SPACE;
 
 #ifdef FERRY_DETAIL_SCAN_BY_KEY
-enum { FERRY_DETAIL_MY(key_room) = ferry_detail_scan_shared_bytes - sizeof(FERRY_DETAIL_SPACE) };
+enum {
+    FERRY_DETAIL_MY(key_room) = ferry_detail_portable_shared_bytes - sizeof(FERRY_DETAIL_SPACE)
+};
 #endif
 
 FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(halvings)(ferry_detail_scan_plan plan) {

@@ -17,6 +17,9 @@
     ((key) == 4 && (value) == 4 ? 56 : (key) >= 4 ? 32 : 16)
 #define FERRY_DETAIL_RADIX_GROUPS(key, value) ((key) < 4 ? 3 : (value) == 0 ? 2 : 1)
 
+/* The most keys for each of 256 items, where those shapes do not fit shared memory. */
+#define FERRY_DETAIL_RADIX_SMALL_ROWS 12
+
 /* How far ahead of its own keys a group warms the cache. Much further, and they are gone again. */
 #define FERRY_DETAIL_RADIX_LEAD_BYTES(value) ((value) == 0 ? 4 << 20 : 1 << 20)
 
