@@ -6,8 +6,9 @@
  * read-modify-write returns the value from before it, and orders no other access: for that, use a
  * fence, or a release store and an acquire load.
  *
- * An item of a group kernel may spin until an earlier group has stored a value, since groups start
- * in order. It must not spin on a later group or on its own: on a CPU that never ends.
+ * Groups may start in any order, as in CUDA, so an item may spin only on a group that is known to
+ * have started. To chain groups, let each take a number from a counter with ferry_atomic_add(), and
+ * wait only for lower numbers. An item must not spin on its own group: on a CPU that never ends.
  */
 #ifndef FERRY_ATOMIC_H
 #define FERRY_ATOMIC_H

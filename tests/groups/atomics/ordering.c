@@ -1,4 +1,4 @@
-/* Acquire, release and fences, and the order in which groups start. */
+/* Acquire, release and fences, and the order in which groups start, on which look-backs rely. */
 #include "groups/shapes.h"
 
 /* Each group waits for the one before it. Only the flags are read and written atomically. */

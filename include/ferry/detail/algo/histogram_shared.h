@@ -31,7 +31,8 @@ FERRY_DETAIL_COLLECTIVE uint32_t *ferry_detail_open_table(ferry_item it,
     return (uint32_t *)ferry_dynamic_shared(it) + (rank & (plan.copies - 1));
 }
 
-/* Adds the table to the result, once that has been cleared. */
+/* Adds the table to the result, once that has been cleared. Like a look-back, the wait relies on
+ * group 0 starting first, which CUDA does not promise. */
 FERRY_DETAIL_COLLECTIVE void ferry_detail_close_table(ferry_item it,
                                                       ferry_detail_histogram_plan plan) {
     const uint32_t *table = (const uint32_t *)ferry_dynamic_shared(it);

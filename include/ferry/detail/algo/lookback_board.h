@@ -45,8 +45,9 @@ FERRY_DETAIL_GENERATED uintptr_t ferry_detail_batch_board(ferry_detail_batch *ba
 /* Tile `tile` of `tiles` joins the look-back. Call it before loading the tile, which hides its
  * latency, and before a barrier that precedes the look-back itself.
  *
- * Tile k must be group k: groups start in order, so none waits for one that cannot run. Groups
- * beyond `tiles`, which may come from a count on the device, take no part. */
+ * Tile k must be group k. NVIDIA's GPUs start groups in order, though CUDA does not promise it, so
+ * none waits for one that cannot run. Groups beyond `tiles`, which may come from a count on the
+ * device, take no part. */
 FERRY_DETAIL_INLINE ferry_detail_lookback ferry_detail_lookback_begin(ferry_item it,
                                                                       uintptr_t board, size_t tile,
                                                                       size_t tiles) {
