@@ -121,7 +121,13 @@ FERRY_DETAIL_API ferry_status ferry_exact_round_f32(float *out, const ferry_exac
      prefix##f32##ending, prefix##f64##ending > ::value)
 #else
 #define FERRY_DETAIL_BY_REAL(prefix, value, ending)                                                \
-    (__extension__ _Generic((value), float: prefix##f32##ending, double: prefix##f64##ending))
+    FERRY_DETAIL_CHECKED(value,                                                                    \
+                         FERRY_DETAIL_SAME_TYPE(__typeof__(value), float) ||                       \
+                             FERRY_DETAIL_SAME_TYPE(__typeof__(value), double),                    \
+                         "a float or a double",                                                    \
+                         (__extension__ _Generic((value),                                          \
+                              float: prefix##f32##ending,                                          \
+                              double: prefix##f64##ending)))
 #endif
 
 /* A function and its `_ex` form. */

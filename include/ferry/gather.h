@@ -62,13 +62,18 @@ typedef ferry_gather_options ferry_scatter_options;
                           sizeof *(indices) >= 4 && !FERRY_DETAIL_IS_REAL_TYPE(*(indices)))
 #else
 #define FERRY_DETAIL_INDEX_TYPE(indices)                                                           \
-    (__extension__ _Generic(*(indices),                                                            \
-         int: ferry_detail_type_i32,                                                               \
-         unsigned: ferry_detail_type_u32,                                                          \
-         long: ferry_detail_type_i64,                                                              \
-         long long: ferry_detail_type_i64,                                                         \
-         unsigned long: ferry_detail_type_u64,                                                     \
-         unsigned long long: ferry_detail_type_u64))
+    FERRY_DETAIL_CHECKED(*(indices),                                                               \
+                         FERRY_DETAIL_IS_BUILTIN(*(indices)) && sizeof *(indices) >= 4 &&          \
+                             !FERRY_DETAIL_SAME_TYPE(__typeof__(*(indices)), float) &&             \
+                             !FERRY_DETAIL_SAME_TYPE(__typeof__(*(indices)), double),              \
+                         "an integer of 32 or 64 bits",                                            \
+                         (__extension__ _Generic(*(indices),                                       \
+                              int: ferry_detail_type_i32,                                          \
+                              unsigned: ferry_detail_type_u32,                                     \
+                              long: ferry_detail_type_i64,                                         \
+                              long long: ferry_detail_type_i64,                                    \
+                              unsigned long: ferry_detail_type_u64,                                \
+                              unsigned long long: ferry_detail_type_u64)))
 #endif
 
 #define FERRY_DETAIL_EACH_INDEX_TYPE(apply)                                                        \

@@ -79,7 +79,10 @@ typedef struct ferry_select_options {
 
 /* Flags of a wider type do not compile. */
 #define FERRY_DETAIL_FLAGS(flags)                                                                  \
-    ((void)sizeof(char[sizeof *(flags) == 1 ? 1 : -1]), (const uint8_t *)(flags))
+    ((void)FERRY_DETAIL_REFUSE_VOID(*(flags)),                                                     \
+     (void)FERRY_DETAIL_REQUIRE(sizeof *(flags) == 1,                                              \
+                                #flags " must point to flags of one byte each"),                   \
+     (const uint8_t *)(flags))
 
 /* The parameters between the queue and the options, for elements of `type`. */
 #define FERRY_DETAIL_PARAMETERS_select(type)                                                       \

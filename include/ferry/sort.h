@@ -19,6 +19,7 @@
 #ifndef FERRY_SORT_H
 #define FERRY_SORT_H
 
+#include <ferry/detail/element_checks.h>
 #include <ferry/queue.h>
 #include <ferry/scalar.h>
 
@@ -74,7 +75,7 @@ typedef struct ferry_sort_options {
     FERRY_DETAIL_BY_TYPE(ferry_detail_argsort_, *(keys))(queue, indices, keys, n, __VA_ARGS__)
 
 /* `out`, if it points to the type that `in` points to. Else it does not compile. */
-#define FERRY_DETAIL_SORTED(out, in) ((void)sizeof((out) - (in)), (out))
+#define FERRY_DETAIL_SORTED(out, in) FERRY_DETAIL_SAME_ELEMENTS(out, in)
 
 #define FERRY_DETAIL_DECLARE_SORT(suffix, type)                                                    \
     FERRY_DETAIL_API ferry_status ferry_sort_##suffix(ferry_queue *queue, type *out,               \

@@ -6,12 +6,15 @@
 
 /* `pointer`. It does not compile unless that points to the type that `model` points to. */
 #define FERRY_DETAIL_SAME_ELEMENTS(pointer, model)                                                 \
-    ((void)sizeof(                                                                                 \
-         char[2 * FERRY_DETAIL_SAME_TYPE(__typeof__(*(pointer)), __typeof__(*(model))) - 1]),      \
+    ((void)FERRY_DETAIL_REFUSE_VOID(*(model)), (void)FERRY_DETAIL_REFUSE_VOID(*(pointer)),         \
+     (void)FERRY_DETAIL_REQUIRE(                                                                   \
+         FERRY_DETAIL_SAME_TYPE(__typeof__(*(pointer)), __typeof__(*(model))),                     \
+         #pointer " must point to the same type as " #model),                                      \
      (pointer))
 
 /* An expression that does nothing, and does not compile if `pointer` points to a bool. */
 #define FERRY_DETAIL_REFUSE_BOOL(pointer)                                                          \
-    ((void)sizeof(char[FERRY_DETAIL_POINTS_TO_BOOL(pointer) ? -1 : 1]))
+    ((void)FERRY_DETAIL_REQUIRE(!FERRY_DETAIL_POINTS_TO_BOOL(pointer),                             \
+                                #pointer " points to bool. Use an integer type"))
 
 #endif

@@ -32,6 +32,14 @@ extern "C++" {
 }
 #else
 #define FERRY_DETAIL_POINTER(pointer) (pointer)
+
+/* A constant that does not compile unless `condition` holds. */
+#define FERRY_DETAIL_REQUIRE(condition, message)                                                   \
+    (__extension__ sizeof(struct {                                                                 \
+        _Static_assert(condition, message);                                                        \
+        char unused;                                                                               \
+    }))
+
 /* Qualifiers do not count. */
 #define FERRY_DETAIL_SAME_TYPE(a, b) __builtin_types_compatible_p(a, b)
 
@@ -41,8 +49,37 @@ extern "C++" {
 #define FERRY_DETAIL_FOR_CHAR(prefix) prefix##u8
 #endif
 
+/* `choice`, unless `value` is void or `is_taken` is false. `kinds` says what is taken. */
+#define FERRY_DETAIL_CHECKED(value, is_taken, kinds, choice)                                       \
+    __builtin_choose_expr(FERRY_DETAIL_REFUSE_VOID(value) +                                        \
+                              FERRY_DETAIL_REQUIRE(is_taken, #value " must be " kinds),            \
+                          choice, 0)
+
+#define FERRY_DETAIL_IS_BUILTIN(value)                                                             \
+    (__extension__ _Generic((__typeof__(((void)0, value)) *)0,                                     \
+         char *: 1,                                                                                \
+         signed char *: 1,                                                                         \
+         short *: 1,                                                                               \
+         int *: 1,                                                                                 \
+         long *: 1,                                                                                \
+         long long *: 1,                                                                           \
+         bool *: 1,                                                                                \
+         unsigned char *: 1,                                                                       \
+         unsigned short *: 1,                                                                      \
+         unsigned *: 1,                                                                            \
+         unsigned long *: 1,                                                                       \
+         unsigned long long *: 1,                                                                  \
+         float *: 1,                                                                               \
+         double *: 1,                                                                              \
+         default: 0))
+
 /* The name that is `prefix` and then the suffix for the type of `value`, which is not evaluated. */
 #define FERRY_DETAIL_BY_TYPE(prefix, value)                                                        \
+    FERRY_DETAIL_CHECKED(                                                                          \
+        value, FERRY_DETAIL_IS_BUILTIN(value),                                                     \
+        "an integer, a float or a double. For other types, use a template of ferry/algo/",         \
+        FERRY_DETAIL_NAME_BY_TYPE(prefix, value))
+#define FERRY_DETAIL_NAME_BY_TYPE(prefix, value)                                                   \
     (__extension__ _Generic((value),                                                               \
          char: FERRY_DETAIL_FOR_CHAR(prefix),                                                      \
          signed char: prefix##i8,                                                                  \
@@ -60,6 +97,11 @@ extern "C++" {
          double: prefix##f64))
 #endif
 
+/* GNU C gives void a size of 1, so a call would move bytes. */
+#define FERRY_DETAIL_REFUSE_VOID(value)                                                            \
+    FERRY_DETAIL_REQUIRE(!FERRY_DETAIL_SAME_TYPE(__typeof__(value), void),                         \
+                         #value " is void. Cast the pointer to the type of its elements")
+
 #define FERRY_DETAIL_POINTS_TO_BOOL(pointer) FERRY_DETAIL_SAME_TYPE(__typeof__(*(pointer)), bool)
 
 /* The type of what `pointer` points to. A bool would be left with any value by a sum. */
@@ -69,6 +111,10 @@ extern "C++" {
 
 /* `pointer`, which compiles only if it is NULL or points to the type that `model` points to. */
 #define FERRY_DETAIL_LIKE(pointer, model)                                                          \
-    ((void)sizeof(&(1 ? (pointer) : (model))[0] - (model)), FERRY_DETAIL_POINTER(pointer))
+    ((void)FERRY_DETAIL_REFUSE_VOID(*(model)),                                                     \
+     (void)FERRY_DETAIL_REQUIRE(                                                                   \
+         FERRY_DETAIL_SAME_TYPE(__typeof__(*(1 ? (pointer) : (model))), __typeof__(*(model))),     \
+         #pointer " must point to the same type as " #model),                                      \
+     FERRY_DETAIL_POINTER(pointer))
 
 #endif

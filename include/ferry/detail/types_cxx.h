@@ -36,6 +36,13 @@ constexpr decltype(nullptr) ferry_detail_pointer(decltype(nullptr)) {
     return nullptr;
 }
 
+template <bool holds> constexpr int ferry_detail_require() {
+    static_assert(holds, "an argument points to elements of a type that this call does not take");
+    return 1;
+}
+
+/* An expression can hold no message of its own here. */
+#define FERRY_DETAIL_REQUIRE(condition, message) ferry_detail_require<(condition)>()
 #define FERRY_DETAIL_POINTER(pointer) ferry_detail_pointer(pointer)
 #define FERRY_DETAIL_TYPE_OF(x) ferry_detail_type_of<decltype(x)>()
 #define FERRY_DETAIL_IS_REAL_TYPE(x) (FERRY_DETAIL_TYPE_OF(x) >= ferry_detail_type_f32)
