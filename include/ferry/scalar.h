@@ -27,16 +27,16 @@ typedef struct ferry_scalar {
  */
 #ifdef __cplusplus
 #define FERRY_SCALAR(x)                                                                            \
-    (ferry_detail_choice < FERRY_DETAIL_IS_REAL_TYPE(x)                                            \
-         ? 2                                                                                       \
-         : FERRY_DETAIL_TYPE_OF((x) + 0LL) == ferry_detail_type_u64,                               \
-     ferry_scalar_i64, ferry_scalar_u64, ferry_scalar_f64 > ::value)(x)
+    (ferry_detail_choice<                                                                          \
+        (FERRY_DETAIL_IS_REAL_TYPE(x) ? 2 + (sizeof(x) == sizeof(float))                           \
+                                      : FERRY_DETAIL_TYPE_OF((x) + 0LL) == ferry_detail_type_u64), \
+        ferry_scalar_i64, ferry_scalar_u64, ferry_scalar_f64, ferry_detail_scalar_f32>::value)(x)
 #else
 #define FERRY_SCALAR(x)                                                                            \
     __extension__ _Generic((x) + 0LL,                                                              \
         long long: ferry_scalar_i64,                                                               \
         unsigned long long: ferry_scalar_u64,                                                      \
-        float: ferry_scalar_f64,                                                                   \
+        float: ferry_detail_scalar_f32,                                                            \
         double: ferry_scalar_f64)(x)
 #endif
 
@@ -46,5 +46,8 @@ FERRY_DETAIL_API ferry_scalar ferry_scalar_i64(int64_t value);
 FERRY_DETAIL_API ferry_scalar ferry_scalar_u64(uint64_t value);
 /** FERRY_SCALAR() for a floating-point number. */
 FERRY_DETAIL_API ferry_scalar ferry_scalar_f64(double value);
+
+/* The caller's own conversion to double could flush a subnormal. */
+FERRY_DETAIL_API ferry_scalar ferry_detail_scalar_f32(float value);
 
 #endif

@@ -1,9 +1,12 @@
 #include "algo/bins.h"
 
 #include "algo/scalar.h"
+#include "launch/float_mode.h"
 
 #include <math.h>
 #include <string.h>
+
+#pragma STDC FENV_ACCESS ON
 
 __extension__ typedef __int128 wide;
 __extension__ typedef unsigned __int128 unsigned_wide;
@@ -101,8 +104,8 @@ ferry_integer_bins ferry_plan_integer_bins(ferry_detail_batch *batch, ferry_deta
     return rule;
 }
 
-ferry_float_bins ferry_plan_float_bins(ferry_detail_batch *batch, ferry_detail_type type,
-                                       size_t bins, ferry_scalar lo, ferry_scalar hi) {
+static ferry_float_bins plan_float_bins(ferry_detail_batch *batch, ferry_detail_type type,
+                                        size_t bins, ferry_scalar lo, ferry_scalar hi) {
     ferry_float_bins rule = {.unit = 1, .last = (uint32_t)bins - 1};
     rule.lo = read_real_bound(batch, "lo", lo, type);
     rule.hi = read_real_bound(batch, "hi", hi, type);
@@ -122,5 +125,13 @@ ferry_float_bins ferry_plan_float_bins(ferry_detail_batch *batch, ferry_detail_t
     if (fma(rule.ratio, width, -(double)bins) < 0) {
         rule.ratio = nextafter(rule.ratio, INFINITY);
     }
+    return rule;
+}
+
+ferry_float_bins ferry_plan_float_bins(ferry_detail_batch *batch, ferry_detail_type type,
+                                       size_t bins, ferry_scalar lo, ferry_scalar hi) {
+    femode_t mode = ferry_use_default_float_mode();
+    ferry_float_bins rule = plan_float_bins(batch, type, bins, lo, hi);
+    ferry_restore_float_mode(mode);
     return rule;
 }

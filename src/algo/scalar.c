@@ -1,10 +1,13 @@
 #include "algo/scalar.h"
 
 #include "base/status.h"
+#include "launch/float_mode.h"
 
 #include <ferry/reduce.h>
 #include <math.h>
 #include <string.h>
+
+#pragma STDC FENV_ACCESS ON
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a word's low bytes must come first");
 
@@ -76,8 +79,14 @@ ferry_scalar ferry_scalar_u64(uint64_t value) {
 }
 
 ferry_scalar ferry_scalar_f64(double value) {
-    return (ferry_scalar){
-        {ferry_detail_type_f64, bits_of((long double)value, ferry_detail_type_f64)}};
+    return (ferry_scalar){{ferry_detail_type_f64, __builtin_bit_cast(uint64_t, value)}};
+}
+
+ferry_scalar ferry_detail_scalar_f32(float value) {
+    femode_t mode = ferry_use_default_float_mode();
+    ferry_scalar scalar = ferry_scalar_f64((double)value);
+    ferry_restore_float_mode(mode);
+    return scalar;
 }
 
 ferry_reduce_options ferry_detail_reduce_defaults(void) {
@@ -93,7 +102,9 @@ ferry_status ferry_scalar_bits(uint64_t *bits, const char *call, const char *nam
                           "%s is %.20Lg; use a value that %s holds exactly", name, value,
                           name_of(type));
     }
+    femode_t mode = ferry_use_default_float_mode();
     *bits = bits_of(value, type);
+    ferry_restore_float_mode(mode);
     return FERRY_OK;
 }
 

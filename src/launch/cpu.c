@@ -3,6 +3,7 @@
 #include "device/device.h"
 #include "device/waiting.h"
 #include "launch/fiber.h"
+#include "launch/float_mode.h"
 #include "launch/group.h"
 #include "queue/lane.h"
 
@@ -22,7 +23,7 @@ static size_t items_in(const ferry_detail_grid *grid) {
     return (size_t)grid->x.extent * grid->y.extent * grid->z.extent;
 }
 
-static void run_slot(cpu_launch *launch, size_t slot) {
+static void run_items(cpu_launch *launch, size_t slot) {
     ferry_group_job *job = &launch->job;
     if (launch->cooperative) {
         ferry_run_groups(job, slot);
@@ -35,6 +36,12 @@ static void run_slot(cpu_launch *launch, size_t slot) {
     work.begin = (slot * each) + ferry_detail_min_size(slot, extra);
     work.end = work.begin + each + (slot < extra);
     job->body(job->packet, &work);
+}
+
+static void run_slot(cpu_launch *launch, size_t slot) {
+    femode_t mode = ferry_use_default_float_mode();
+    run_items(launch, slot);
+    ferry_restore_float_mode(mode);
 }
 
 /* The body is the host's or the device image's own. Slots are shared out by the loop, since a
