@@ -83,27 +83,27 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write)(FERRY_DETAIL_JOB job, size_t ind
 #ifdef FERRY_DETAIL_SCAN_BY_KEY
 #define FERRY_DETAIL_SAME_KEY(a, b) ((a) == (b))
 
-#define FERRY_DETAIL_KEY uint8_t
+#define FERRY_DETAIL_SCAN_KEY uint8_t
 #define FERRY_DETAIL_KEYED(part) part##_8
 #include <ferry/detail/algo/scan_keys.h>
 
-#define FERRY_DETAIL_KEY uint16_t
+#define FERRY_DETAIL_SCAN_KEY uint16_t
 #define FERRY_DETAIL_KEYED(part) part##_16
 #include <ferry/detail/algo/scan_keys.h>
 
-#define FERRY_DETAIL_KEY uint32_t
+#define FERRY_DETAIL_SCAN_KEY uint32_t
 #define FERRY_DETAIL_KEYED(part) part##_32
 #include <ferry/detail/algo/scan_keys.h>
 
-#define FERRY_DETAIL_KEY uint64_t
+#define FERRY_DETAIL_SCAN_KEY uint64_t
 #define FERRY_DETAIL_KEYED(part) part##_64
 #include <ferry/detail/algo/scan_keys.h>
 
-#define FERRY_DETAIL_KEY float
+#define FERRY_DETAIL_SCAN_KEY float
 #define FERRY_DETAIL_KEYED(part) part##_f32
 #include <ferry/detail/algo/scan_keys.h>
 
-#define FERRY_DETAIL_KEY double
+#define FERRY_DETAIL_SCAN_KEY double
 #define FERRY_DETAIL_KEYED(part) part##_f64
 #include <ferry/detail/algo/scan_keys.h>
 

@@ -24,6 +24,7 @@ ferry_refuse(kernel_over_1_kib "1 KiB" PAYLOAD_BYTES=1009)
 ferry_refuse(matrix_other_type "not pointers to compatible types" SOURCE_TYPE=int)
 ferry_refuse(matrix_void "incomplete element type" SOURCE_TYPE=void DESTINATION_TYPE=void)
 ferry_refuse(argmin_other_type "pointer" EXTREME_TYPE=float)
+include(Templates.cmake)
 
 # What follows is the same in every build, or needs all of the library.
 if(FERRY_SANITIZE)

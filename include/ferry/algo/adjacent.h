@@ -24,13 +24,13 @@
  * operator need not be associative, and sees no other pairs. Otherwise it works and fails like
  * ferry_adjacent_difference().
  */
+#define FERRY_DETAIL_NEEDS FERRY_DETAIL_P_TYPE
+#define FERRY_DETAIL_OPTIONS FERRY_DETAIL_P_OPERATOR
+#include <ferry/detail/algo/begin.h>
+
 #include <ferry/adjacent.h>
 #include <ferry/detail/algo/alarm.h>
 #include <ferry/detail/tuning/adjacent.h>
-
-#if !defined(FERRY_NAME) || !defined(FERRY_TYPE)
-#error "An adjacent difference needs FERRY_NAME and FERRY_TYPE."
-#endif
 
 typedef FERRY_TYPE FERRY_DETAIL_VALUE;
 
@@ -54,15 +54,16 @@ enum {
     FERRY_DETAIL_MY(core_tile) = FERRY_DETAIL_ADJACENT_CORE_ELEMENTS
 };
 
-FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(combine)(FERRY_DETAIL_VALUE ferry_earlier,
-                                                                FERRY_DETAIL_VALUE ferry_later) {
 #ifdef FERRY_OPERATOR
-    return FERRY_OPERATOR(ferry_earlier, ferry_later);
+#define FERRY_DETAIL_ONE_PATH
+#include <ferry/detail/algo/operator.h>
 #else
-    ferry_later -= ferry_earlier;
-    return ferry_later;
-#endif
+FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(combine)(FERRY_DETAIL_VALUE earlier,
+                                                                FERRY_DETAIL_VALUE later) {
+    later -= earlier;
+    return later;
 }
+#endif
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(save_edge)(FERRY_DETAIL_JOB job, size_t part,
                                                     size_t tile) {

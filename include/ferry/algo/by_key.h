@@ -20,13 +20,13 @@
  * Their `_ex` forms take a `name_options` like that of ferry/algo/scan.h, whose initial value
  * precedes each run. The calls do not block, and behave and fail like those of ferry/by_key.h.
  */
+#define FERRY_DETAIL_NEEDS (FERRY_DETAIL_P_TYPE | FERRY_DETAIL_P_KEY_TYPE | FERRY_DETAIL_P_OPERATOR)
+#define FERRY_DETAIL_OPTIONS (FERRY_DETAIL_P_FOLD | FERRY_DETAIL_P_EQUAL)
+#include <ferry/detail/algo/begin.h>
+
 #include <ferry/detail/algo/as_c_begin.h>
 
 #include <ferry/detail/algo/scan_plan.h>
-
-#ifndef FERRY_KEY_TYPE
-#error "Define FERRY_KEY_TYPE before including ferry/algo/by_key.h."
-#endif
 
 FERRY_DETAIL_ASSERT(sizeof(FERRY_KEY_TYPE) <= 256 && __alignof__(FERRY_KEY_TYPE) <= 16,
                     "FERRY_KEY_TYPE may have up to 256 bytes, aligned to at most 16");
@@ -69,7 +69,6 @@ FERRY_DETAIL_SCAN_FUNCTION(_reduce,
 }
 
 #undef FERRY_DETAIL_DEFINE_SCAN
-#undef FERRY_EQUAL
 #include <ferry/detail/algo/end.h>
 
 #include <ferry/detail/algo/as_c_end.h>

@@ -22,6 +22,8 @@
  * | FERRY_OPERATOR    | `TYPE operator(TYPE earlier, TYPE later)`, which must be associative   |
  * | FERRY_COMMUTATIVE | optional: 1 if swapping the operands changes no bit, which is faster   |
  *
+ * For numbers, FERRY_OPERATOR may be a ferry_op.
+ *
  * The instance has these functions, for group kernels, and the same three with `group` for `warp`:
  *
  *     TYPE name_warp_reduce(ferry_item it, TYPE value);
@@ -36,11 +38,11 @@
  * A kernel that calls the group's functions takes shared memory for 64 values, once; a sized one
  * may take 264 more.
  */
-#include <ferry/detail/algo/collectives_support.h>
+#define FERRY_DETAIL_NEEDS (FERRY_DETAIL_P_TYPE | FERRY_DETAIL_P_OPERATOR)
+#define FERRY_DETAIL_OPTIONS FERRY_DETAIL_P_COMMUTATIVE
+#include <ferry/detail/algo/begin.h>
 
-#if !defined(FERRY_NAME) || !defined(FERRY_TYPE) || !defined(FERRY_OPERATOR)
-#error "Collectives need FERRY_NAME, FERRY_TYPE and FERRY_OPERATOR."
-#endif
+#include <ferry/detail/algo/collectives_support.h>
 
 typedef FERRY_TYPE FERRY_DETAIL_VALUE;
 

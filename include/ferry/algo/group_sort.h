@@ -41,11 +41,12 @@
  * For each element that it can hold, it takes a little more shared memory than a key, or with
  * values than the larger of a value and a key with two further bytes.
  */
-#include <ferry/detail/algo/collectives_support.h>
+#define FERRY_DETAIL_NEEDS (FERRY_DETAIL_P_KEY_TYPE | FERRY_DETAIL_P_MAX_GROUP_SIZE)
+#define FERRY_DETAIL_OPTIONS                                                                       \
+    (FERRY_DETAIL_P_VALUE_TYPE | FERRY_DETAIL_P_LESS | FERRY_DETAIL_P_KEYS_PER_ITEM)
+#include <ferry/detail/algo/begin.h>
 
-#if !defined(FERRY_NAME) || !defined(FERRY_KEY_TYPE) || !defined(FERRY_MAX_GROUP_SIZE)
-#error "A group's sort needs FERRY_NAME, FERRY_KEY_TYPE and FERRY_MAX_GROUP_SIZE."
-#endif
+#include <ferry/detail/algo/collectives_support.h>
 
 #ifndef FERRY_KEYS_PER_ITEM
 #define FERRY_KEYS_PER_ITEM 1

@@ -31,11 +31,12 @@
  * dropped, so SIZE_MAX drops one. Each function is called exactly once for each element, in any
  * order. The call does not block, and fails like ferry_histogram().
  */
-#include <ferry/detail/algo/histogram_shared.h>
+#define FERRY_DETAIL_NEEDS FERRY_DETAIL_P_TYPE
+#define FERRY_DETAIL_OPTIONS                                                                       \
+    (FERRY_DETAIL_P_BIN | FERRY_DETAIL_P_INDEX_FUNCTION | FERRY_DETAIL_P_CONTEXT)
+#include <ferry/detail/algo/begin.h>
 
-#ifdef FERRY_ITEM_FUNCTION
-#error "A histogram's input is an array or FERRY_INDEX_FUNCTION."
-#endif
+#include <ferry/detail/algo/histogram_shared.h>
 
 #include <ferry/detail/algo/input.h>
 
@@ -48,7 +49,14 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_INLINING size_t
 FERRY_DETAIL_MY(bin_of)(FERRY_DETAIL_SOURCE ferry_source, FERRY_DETAIL_VALUE ferry_element) {
     (void)ferry_source;
 #ifdef FERRY_BIN
-    return (size_t)FERRY_DETAIL_APPLY(FERRY_BIN, ferry_element);
+    __extension__ __auto_type ferry_found = FERRY_DETAIL_APPLY(FERRY_BIN, ferry_element);
+    /* A GPU would convert a negative float, or a NaN, to bin 0. */
+    if (FERRY_DETAIL_IS_FLOAT(ferry_found) &&
+        (FERRY_DETAIL_IS_NAN(ferry_found) || (double)ferry_found <= -1 ||
+         (double)ferry_found >= (double)FERRY_MAX_BINS)) {
+        return SIZE_MAX;
+    }
+    return (size_t)ferry_found; /* NOLINT(readability-redundant-casting): of any type */
 #else
     return (size_t)ferry_element;
 #endif
@@ -75,7 +83,9 @@ FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add)(ferry_detail_batch *batch, uint
     if (batch->on_groups) {
         size_t shared_bytes = ferry_detail_plan_histogram_groups(
             batch, &job.plan, (size_t)FERRY_DETAIL_MY(threads) * FERRY_DETAIL_MY(pack),
-            FERRY_DETAIL_HISTOGRAM_GROUPS_PER_UNIT, FERRY_DETAIL_HISTOGRAM_GROUP_COPIES);
+            FERRY_DETAIL_HISTOGRAM_GROUPS_PER_UNIT, FERRY_DETAIL_HISTOGRAM_GROUP_COPIES,
+            FERRY_DETAIL_SHARED_ROOM(batch, FERRY_DETAIL_MY(groups),
+                                     ferry_detail_portable_shared_bytes));
         FERRY_DETAIL_ADD_GROUPS(batch, FERRY_DETAIL_MY(groups), job, job.plan.parts, shared_bytes);
     } else {
         ferry_detail_plan_histogram_cores(batch, &job.plan, FERRY_DETAIL_FROM_ARRAY);
@@ -99,5 +109,4 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_NAME(ferry_queue *queue, uint64_t *cou
                                    ferry_detail_histogram_defaults());
 }
 
-#undef FERRY_BIN
 #include <ferry/detail/algo/end.h>

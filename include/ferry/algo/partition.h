@@ -6,6 +6,12 @@
  * and must give the same result both times. It must not read the output, unless that is the input
  * array.
  */
+#define FERRY_DETAIL_NEEDS FERRY_DETAIL_P_TYPE
+#define FERRY_DETAIL_OPTIONS                                                                       \
+    (FERRY_DETAIL_P_PREDICATE | FERRY_DETAIL_P_INDEX_PREDICATE | FERRY_DETAIL_P_INDEX_FUNCTION |   \
+     FERRY_DETAIL_P_CONTEXT)
+#include <ferry/detail/algo/begin.h>
+
 #include <ferry/detail/algo/as_c_begin.h>
 
 #define FERRY_DETAIL_BY_RUNS 0

@@ -29,13 +29,13 @@
  * It calls the key function once for each element, and moves each element whole. It orders keys,
  * and fails, like ferry_sort(), and does not block. The output may be the input.
  */
+#define FERRY_DETAIL_NEEDS (FERRY_DETAIL_P_TYPE | FERRY_DETAIL_P_KEY_FUNCTION)
+#define FERRY_DETAIL_OPTIONS FERRY_DETAIL_P_CONTEXT
+#include <ferry/detail/algo/begin.h>
+
 #include <ferry/detail/algo/as_c_begin.h>
 
 #include <ferry/detail/algo/radix_order.h>
-
-#if !defined(FERRY_NAME) || !defined(FERRY_TYPE) || !defined(FERRY_KEY_FUNCTION)
-#error "A radix sort needs FERRY_NAME, FERRY_TYPE and FERRY_KEY_FUNCTION."
-#endif
 
 typedef FERRY_TYPE FERRY_DETAIL_VALUE;
 
@@ -60,6 +60,11 @@ typedef struct {
 #endif
 
 typedef __typeof_unqual__(FERRY_DETAIL_APPLY(*(FERRY_DETAIL_JOB *)NULL, 0)) FERRY_DETAIL_MY(key);
+
+FERRY_DETAIL_ASSERT((FERRY_DETAIL_IS_INTEGER(*(FERRY_DETAIL_MY(key) *)NULL) ||
+                     FERRY_DETAIL_IS_FLOAT(*(FERRY_DETAIL_MY(key) *)NULL)) &&
+                        sizeof(FERRY_DETAIL_MY(key)) <= sizeof(uint64_t),
+                    "FERRY_KEY_FUNCTION must give an integer, a float or a double");
 
 FERRY_DETAIL_INLINE FERRY_DETAIL_INLINING void FERRY_DETAIL_MY(find_key)(FERRY_DETAIL_JOB ferry_job,
                                                                          size_t ferry_index) {
@@ -116,7 +121,6 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_NAME(ferry_queue *queue, FERRY_DETAIL_
                                    ferry_detail_sort_defaults());
 }
 
-#undef FERRY_KEY_FUNCTION
 #include <ferry/detail/algo/end.h>
 
 #include <ferry/detail/algo/as_c_end.h>

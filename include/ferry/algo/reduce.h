@@ -6,9 +6,7 @@
  *
  *     #define FERRY_NAME dot
  *     #define FERRY_TYPE double
- *     #define FERRY_OPERATOR(a, b) ((a) + (b))
- *     #define FERRY_IDENTITY 0.0
- *     #define FERRY_COMMUTATIVE 1
+ *     #define FERRY_OPERATOR FERRY_SUM
  *     #define FERRY_CONTEXT dot_inputs
  *     #define FERRY_INDEX_FUNCTION product_at
  *     #include <ferry/algo/reduce.h>
@@ -30,6 +28,8 @@
  * | FERRY_ITEM_FUNCTION  | in place of an array: `TYPE function(ferry_item it)`, over a range    |
  * | FERRY_CONTEXT        | optional: the type of a further, last argument of those three         |
  *
+ * For numbers, FERRY_OPERATOR may be a ferry_op, which has its own identity and commutes.
+ *
  * The instance is one of these, without `context` if there is no FERRY_CONTEXT:
  *
  *     ferry_status name(ferry_queue *, TYPE *out, const INPUT_TYPE *in, CONTEXT context, size_t n);
@@ -48,13 +48,18 @@
  *
  * It fails like ferry_reduce(), and like a kernel's launch for a bad range.
  */
+#define FERRY_DETAIL_NEEDS (FERRY_DETAIL_P_TYPE | FERRY_DETAIL_P_OPERATOR)
+#define FERRY_DETAIL_OPTIONS (FERRY_DETAIL_P_FOLD | FERRY_DETAIL_P_ITEM_FUNCTION)
+#include <ferry/detail/algo/begin.h>
+
 #include <ferry/detail/algo/reduce_plan.h>
 
-#if !defined(FERRY_OPERATOR) || !(defined(FERRY_IDENTITY) || defined(FERRY_DETAIL_FINISH))
-#error "A reduction needs FERRY_OPERATOR and FERRY_IDENTITY."
-#endif
-
 #include <ferry/detail/algo/input.h>
+
+/* A CPU has one loop for every alignment and thread, which hidden operands would not vectorise. */
+#if !FERRY_DETAIL_ON_GPU
+#define FERRY_DETAIL_ONE_PATH
+#endif
 #include <ferry/detail/algo/operator.h>
 
 typedef struct {
@@ -185,11 +190,6 @@ typedef struct {
     const size_t *count;
 } FERRY_DETAIL_NAMED(_options);
 
-FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(identity)(void) {
-    FERRY_DETAIL_VALUE ferry_identity = FERRY_IDENTITY;
-    return ferry_identity;
-}
-
 FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_NAMED(_ex)(ferry_queue *queue,
                                                             FERRY_DETAIL_VALUE *out,
                                                             FERRY_DETAIL_SOURCE_PARAMETERS,
@@ -197,7 +197,11 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_NAMED(_ex)(ferry_queue *queue,
     FERRY_DETAIL_JOB job;
     FERRY_DETAIL_ZERO(job);
     job.has_initial = options.initial != NULL;
-    job.initial = job.has_initial ? *options.initial : FERRY_DETAIL_MY(identity)();
+    if (job.has_initial) {
+        job.initial = *options.initial;
+    } else {
+        FERRY_DETAIL_MY(set_identity)(&job.initial);
+    }
     ferry_detail_reduce_outputs outputs = {FERRY_DETAIL_STRING(FERRY_NAME),
                                            {FERRY_DETAIL_ARRAY(out), {NULL, NULL, 0, 1}},
                                            {&job.initial, NULL},

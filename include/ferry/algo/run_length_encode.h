@@ -8,6 +8,11 @@
  *     ferry_status name(ferry_queue *, TYPE *values, size_t *lengths, size_t *count,
  *                       const TYPE *in, CONTEXT context, size_t n);
  */
+#define FERRY_DETAIL_NEEDS FERRY_DETAIL_P_TYPE
+#define FERRY_DETAIL_OPTIONS                                                                       \
+    (FERRY_DETAIL_P_EQUAL | FERRY_DETAIL_P_INDEX_FUNCTION | FERRY_DETAIL_P_CONTEXT)
+#include <ferry/detail/algo/begin.h>
+
 #include <ferry/detail/algo/as_c_begin.h>
 
 #define FERRY_DETAIL_BY_RUNS 1

@@ -33,6 +33,10 @@
  * together. The calls do not block, and in all else they behave and fail like those of
  * ferry/scan.h.
  */
+#define FERRY_DETAIL_NEEDS (FERRY_DETAIL_P_TYPE | FERRY_DETAIL_P_OPERATOR)
+#define FERRY_DETAIL_OPTIONS FERRY_DETAIL_P_FOLD
+#include <ferry/detail/algo/begin.h>
+
 #include <ferry/detail/algo/as_c_begin.h>
 
 #include <ferry/detail/algo/scan_plan.h>

@@ -29,13 +29,13 @@
  *
  * They work and fail like those of ferry/search.h. The context, of up to 1 KiB, is taken by value.
  */
+#define FERRY_DETAIL_NEEDS FERRY_DETAIL_P_KEY_TYPE
+#define FERRY_DETAIL_OPTIONS (FERRY_DETAIL_P_LESS | FERRY_DETAIL_P_CONTEXT)
+#include <ferry/detail/algo/begin.h>
+
 #include <ferry/detail/algo/alarm.h>
 #include <ferry/detail/tuning/search.h>
 #include <ferry/search.h>
-
-#if !defined(FERRY_NAME) || !defined(FERRY_KEY_TYPE)
-#error "A search needs FERRY_NAME and FERRY_KEY_TYPE."
-#endif
 
 #ifdef FERRY_CONTEXT
 #define FERRY_DETAIL_CONTEXT_PARAMETER FERRY_CONTEXT context,
@@ -76,7 +76,11 @@ FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(less)(FERRY_DETAIL_JOB ferry_job,
                                                FERRY_DETAIL_VALUE ferry_b) {
     (void)ferry_job;
 #if !defined(FERRY_LESS)
-    return !(__builtin_isnan((double)ferry_a) | (ferry_b <= ferry_a));
+    if (FERRY_DETAIL_NEEDS_BITS(ferry_a)) {
+        return FERRY_DETAIL_DEFAULT_LESS(ferry_a, ferry_b);
+    }
+    /* The same order without a branch, which a CPU could not predict here. */
+    return !((int)FERRY_DETAIL_IS_NAN(ferry_a) | (int)(ferry_b <= ferry_a));
 #elif defined(FERRY_CONTEXT)
     return FERRY_LESS(ferry_a, ferry_b, ferry_job.context);
 #else

@@ -18,6 +18,11 @@
  * It reads its offsets, and fails, like ferry_segmented_sort(). It does not block, and never
  * compares an element that is outside all segments.
  */
+#define FERRY_DETAIL_NEEDS FERRY_DETAIL_P_KEY_TYPE
+#define FERRY_DETAIL_OPTIONS                                                                       \
+    (FERRY_DETAIL_P_VALUE_TYPE | FERRY_DETAIL_P_LESS | FERRY_DETAIL_P_CONTEXT)
+#include <ferry/detail/algo/begin.h>
+
 #include <ferry/detail/algo/as_c_begin.h>
 
 #define FERRY_DETAIL_MERGE_KIND ferry_detail_kind_segmented_sort

@@ -6,8 +6,7 @@
  *
  *     #define FERRY_NAME rows
  *     #define FERRY_TYPE double
- *     #define FERRY_OPERATOR(a, b) ((a) + (b))
- *     #define FERRY_IDENTITY 0.0
+ *     #define FERRY_OPERATOR FERRY_SUM
  *     #define FERRY_CONTEXT csr
  *     #define FERRY_INDEX_FUNCTION term
  *     #include <ferry/algo/segments.h>
@@ -29,6 +28,10 @@
  * Elements below `n` that lie outside all segments are read and combined too, though no output
  * depends on them. The calls do not block, and behave and fail like those of ferry/segments.h.
  */
+#define FERRY_DETAIL_NEEDS (FERRY_DETAIL_P_TYPE | FERRY_DETAIL_P_OPERATOR)
+#define FERRY_DETAIL_OPTIONS FERRY_DETAIL_P_FOLD
+#include <ferry/detail/algo/begin.h>
+
 #include <ferry/detail/algo/as_c_begin.h>
 
 #include <ferry/detail/algo/scan_plan.h>

@@ -32,6 +32,12 @@
  * element, in any order. In place, a function of an index may read the array only at that index.
  * The call does not block, and otherwise behaves and fails like ferry_select().
  */
+#define FERRY_DETAIL_NEEDS FERRY_DETAIL_P_TYPE
+#define FERRY_DETAIL_OPTIONS                                                                       \
+    (FERRY_DETAIL_P_PREDICATE | FERRY_DETAIL_P_INDEX_PREDICATE | FERRY_DETAIL_P_INDEX_FUNCTION |   \
+     FERRY_DETAIL_P_CONTEXT)
+#include <ferry/detail/algo/begin.h>
+
 #include <ferry/detail/algo/as_c_begin.h>
 
 #define FERRY_DETAIL_BY_RUNS 0

@@ -37,11 +37,11 @@
  * cannot reach; with FERRY_ERR_BOUNDS for a range that leaves its allocation; and with
  * FERRY_ERR_OVERLAP for any other overlap of `out` and `in`.
  */
-#include <ferry/detail/algo/support.h>
+#define FERRY_DETAIL_NEEDS FERRY_DETAIL_P_TYPE
+#define FERRY_DETAIL_OPTIONS FERRY_DETAIL_P_INPUT
+#include <ferry/detail/algo/begin.h>
 
-#ifdef FERRY_ITEM_FUNCTION
-#error "A transform takes no FERRY_ITEM_FUNCTION. Use FERRY_KERNEL to run over a range."
-#endif
+#include <ferry/detail/algo/support.h>
 
 #include <ferry/detail/algo/input.h>
 

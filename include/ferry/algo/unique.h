@@ -26,6 +26,11 @@
  * `name_ex` takes a further ferry_select_options. The index function may be called twice for an
  * index. The call does not block, and otherwise behaves and fails like ferry_unique().
  */
+#define FERRY_DETAIL_NEEDS FERRY_DETAIL_P_TYPE
+#define FERRY_DETAIL_OPTIONS                                                                       \
+    (FERRY_DETAIL_P_EQUAL | FERRY_DETAIL_P_INDEX_FUNCTION | FERRY_DETAIL_P_CONTEXT)
+#include <ferry/detail/algo/begin.h>
+
 #include <ferry/detail/algo/as_c_begin.h>
 
 #define FERRY_DETAIL_BY_RUNS 1

@@ -9,7 +9,7 @@
     ((void)FERRY_DETAIL_REFUSE_VOID(*(model)), (void)FERRY_DETAIL_REFUSE_VOID(*(pointer)),         \
      (void)FERRY_DETAIL_REQUIRE(                                                                   \
          FERRY_DETAIL_SAME_TYPE(__typeof__(*(pointer)), __typeof__(*(model))),                     \
-         #pointer " must point to the same type as " #model),                                      \
+         #pointer " must be a pointer to the same type as " #model),                               \
      (pointer))
 
 /* An expression that does nothing, and does not compile if `pointer` points to a bool. */

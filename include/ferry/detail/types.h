@@ -114,7 +114,7 @@ extern "C++" {
     ((void)FERRY_DETAIL_REFUSE_VOID(*(model)),                                                     \
      (void)FERRY_DETAIL_REQUIRE(                                                                   \
          FERRY_DETAIL_SAME_TYPE(__typeof__(*(1 ? (pointer) : (model))), __typeof__(*(model))),     \
-         #pointer " must point to the same type as " #model),                                      \
+         #pointer " must be a pointer to the same type as " #model),                               \
      FERRY_DETAIL_POINTER(pointer))
 
 #endif

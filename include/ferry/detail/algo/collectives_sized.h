@@ -30,12 +30,12 @@
 
 #define FERRY_NAME FERRY_DETAIL_BUILTIN(sum_f)
 #define FERRY_DETAIL_OPERAND FERRY_DETAIL_REAL
-#define FERRY_DETAIL_COMBINE (a + b)
+#define FERRY_DETAIL_COMBINE FERRY_DETAIL_SIZED(add_f)(a, b)
 #include <ferry/detail/algo/collectives_instance.h>
 
 #define FERRY_NAME FERRY_DETAIL_BUILTIN(product_f)
 #define FERRY_DETAIL_OPERAND FERRY_DETAIL_REAL
-#define FERRY_DETAIL_COMBINE (a * b)
+#define FERRY_DETAIL_COMBINE FERRY_DETAIL_SIZED(multiply_f)(a, b)
 #include <ferry/detail/algo/collectives_instance.h>
 
 FERRY_DETAIL_COLLECTIVE FERRY_DETAIL_UNSIGNED
@@ -72,9 +72,9 @@ FERRY_DETAIL_SIZED(collect_f)(ferry_item it, ferry_detail_collective form, bool 
         return FERRY_DETAIL_RUN(product_f)(it, form, of_group, value, 1);
     }
     FERRY_DETAIL_UNSIGNED key = FERRY_DETAIL_SIZED(key_of_f)(value, op == FERRY_MAX);
-    /* It is also the key of -infinity for a maximum. */
-    FERRY_DETAIL_UNSIGNED identity =
-        FERRY_DETAIL_SIZED(key_of_f)((FERRY_DETAIL_REAL)__builtin_inff(), false);
+    /* The key of +infinity for a minimum, and of -infinity for a maximum. */
+    const int fraction_bits = (FERRY_DETAIL_BITS == 32 ? __FLT_MANT_DIG__ : __DBL_MANT_DIG__) - 1;
+    FERRY_DETAIL_UNSIGNED identity = ~(FERRY_DETAIL_UNSIGNED)0 << fraction_bits;
     return FERRY_DETAIL_SIZED(from_key_f)(
         FERRY_DETAIL_RUN(min_u)(it, form, of_group, key, identity), op == FERRY_MAX);
 }

@@ -20,9 +20,6 @@ enum { ferry_detail_segment_width = ferry_detail_max_group_size / ferry_detail_m
 /* The type of a sort's keys. */
 #define FERRY_DETAIL_KEY FERRY_DETAIL_MY(key)
 
-/* The order of numbers: -0 equals +0, and NaNs come last. */
-#define FERRY_DETAIL_DEFAULT_LESS(a, b) (!__builtin_isnan((double)(a)) && !((b) <= (a)))
-
 /* Where a position lies in shared memory. The gaps keep the items' shares in different banks. */
 #define FERRY_DETAIL_SPREAD(position) ((position) + (position) / 32)
 

@@ -2,12 +2,8 @@
  * if it starts a run), FERRY_DETAIL_KEEPS_REST and FERRY_DETAIL_HAS_LENGTHS to 0 or 1. */
 #include <ferry/detail/algo/compact_tile.h>
 
-#if defined(FERRY_MAP) || defined(FERRY_INPUT_TYPE) || defined(FERRY_ITEM_FUNCTION)
-#error "The input of a compaction is an array of FERRY_TYPE, or FERRY_INDEX_FUNCTION."
-#endif
-#if defined(FERRY_PREDICATE) + defined(FERRY_INDEX_PREDICATE) + FERRY_DETAIL_BY_RUNS > 1 ||        \
-    (defined(FERRY_EQUAL) && !FERRY_DETAIL_BY_RUNS)
-#error "Select and partition take at most one predicate. Unique and run lengths take FERRY_EQUAL."
+#if defined(FERRY_PREDICATE) && defined(FERRY_INDEX_PREDICATE)
+#error "Define FERRY_PREDICATE or FERRY_INDEX_PREDICATE, but not both."
 #endif
 
 #include <ferry/detail/algo/input.h>
@@ -77,7 +73,7 @@ FERRY_DETAIL_MY(keeps)(FERRY_DETAIL_SOURCE ferry_source, const FERRY_DETAIL_VALU
 #elif FERRY_DETAIL_HAS_FLAGS
     return ferry_flags[ferry_flag] != 0;
 #elif !defined(FERRY_EQUAL)
-    return !(ferry_earlier == ferry_later);
+    return !FERRY_DETAIL_DEFAULT_EQUAL(ferry_earlier, ferry_later);
 #elif defined(FERRY_CONTEXT)
     return !(FERRY_EQUAL(ferry_earlier, ferry_later, ferry_source.context));
 #else
@@ -153,9 +149,6 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_NAME(ferry_queue *queue,
                                    ferry_detail_select_defaults());
 }
 
-#undef FERRY_PREDICATE
-#undef FERRY_INDEX_PREDICATE
-#undef FERRY_EQUAL
 #undef FERRY_DETAIL_CALL_NAME
 #undef FERRY_DETAIL_BY_RUNS
 #undef FERRY_DETAIL_KEEPS_REST

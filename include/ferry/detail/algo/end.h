@@ -1,20 +1,11 @@
 /* The end of every template: forgets its parameters, so that the next instance starts afresh. */
-#undef FERRY_NAME
-#undef FERRY_TYPE
-#undef FERRY_OPERATOR
-#undef FERRY_IDENTITY
-#undef FERRY_COMMUTATIVE
-#undef FERRY_INPUT_TYPE
-#undef FERRY_MAP
-#undef FERRY_CONTEXT
-#undef FERRY_INDEX_FUNCTION
-#undef FERRY_ITEM_FUNCTION
-#undef FERRY_KEY_TYPE
-#undef FERRY_VALUE_TYPE
-#undef FERRY_LESS
-#undef FERRY_MAX_GROUP_SIZE
-#undef FERRY_KEYS_PER_ITEM
+#define FERRY_DETAIL_ENDING
+#include <ferry/detail/algo/parameters.h>
+#undef FERRY_DETAIL_ENDING
 
+#undef FERRY_DETAIL_NEEDS
+#undef FERRY_DETAIL_OPTIONS
+#undef FERRY_DETAIL_BUILTIN_OPERATOR
 #undef FERRY_DETAIL_INDEXED_MAP
 #undef FERRY_DETAIL_FINISH
 #undef FERRY_DETAIL_FINISH_EMPTY

@@ -5,6 +5,7 @@
 #include <ferry/atomic.h>
 #include <ferry/detail/algo/alarm.h>
 #include <ferry/detail/algo/resident.h>
+#include <ferry/detail/algo/shared_room.h>
 #include <ferry/detail/tuning/histogram.h>
 #include <ferry/histogram.h>
 
@@ -22,11 +23,8 @@ typedef struct ferry_detail_histogram_plan {
     ferry_detail_alarm count_alarm;
 } ferry_detail_histogram_plan;
 
-enum {
-    ferry_detail_histogram_table_bytes = 48 << 10,
-    /* Without a table, a group has counters for the bins that first claim these. */
-    ferry_detail_histogram_slots = 4096
-};
+/* Without a table, a group has counters for the bins that first claim these. */
+enum { ferry_detail_histogram_slots = 4096 };
 
 FERRY_DETAIL_GENERATED void ferry_detail_batch_check_bins(ferry_detail_batch *batch, size_t bins) {
     if (bins == 0 || bins > FERRY_MAX_BINS) {
@@ -77,8 +75,9 @@ FERRY_DETAIL_INLINE uint32_t ferry_detail_histogram_parts(size_t n, size_t wante
 FERRY_DETAIL_GENERATED size_t ferry_detail_plan_histogram_groups(ferry_detail_batch *batch,
                                                                  ferry_detail_histogram_plan *plan,
                                                                  size_t row, size_t groups_per_unit,
-                                                                 uint32_t most_copies) {
-    size_t room = ferry_detail_histogram_table_bytes / sizeof(uint32_t), bins = plan->bins;
+                                                                 uint32_t most_copies,
+                                                                 size_t table_bytes) {
+    size_t room = table_bytes / sizeof(uint32_t), bins = plan->bins;
     /* A group must have enough to count to be worth the adding of its table. */
     size_t least = bins <= room && bins > row ? 2 * bins : 2 * row;
     plan->parts = ferry_detail_histogram_parts(

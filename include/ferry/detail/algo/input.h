@@ -3,10 +3,6 @@
  * It defines the type `source`, and `element` (by index) and `element_at` (by position), which
  * give a FERRY_TYPE. An array also gets `input` and `lift`, which turns one into a FERRY_TYPE.
  */
-#if !defined(FERRY_NAME) || !defined(FERRY_TYPE)
-#error "Define FERRY_NAME and FERRY_TYPE before including a header from ferry/algo/."
-#endif
-
 #if defined(FERRY_INDEX_FUNCTION) + defined(FERRY_ITEM_FUNCTION) +                                 \
         (defined(FERRY_MAP) || defined(FERRY_INPUT_TYPE)) >                                        \
     1

@@ -8,10 +8,6 @@
  */
 #include <ferry/detail/algo/merge_plan.h>
 
-#if !defined(FERRY_NAME) || !defined(FERRY_KEY_TYPE)
-#error "A merge or a sort needs FERRY_NAME and FERRY_KEY_TYPE."
-#endif
-
 /* NOLINTBEGIN(misc-redundant-expression): the kind is a parameter */
 enum {
     FERRY_DETAIL_MY(sorts) = FERRY_DETAIL_MERGE_KIND != ferry_detail_kind_merge,

@@ -1,9 +1,5 @@
 /* Part of scan_engine.h: how a user's instance reaches its operator, its arrays and its keys, and
  * what its public functions share. */
-#if !defined(FERRY_OPERATOR) || !defined(FERRY_IDENTITY) || defined(FERRY_ITEM_FUNCTION)
-#error "A scan needs FERRY_OPERATOR and FERRY_IDENTITY, and takes no FERRY_ITEM_FUNCTION."
-#endif
-
 #include <ferry/detail/algo/operator.h>
 
 FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(apply)(uint32_t operation,
@@ -58,20 +54,15 @@ FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(same_key)(FERRY_DETAIL_MY(key) ferry_ea
 #ifdef FERRY_EQUAL
     return FERRY_EQUAL(ferry_earlier, ferry_later);
 #else
-    return ferry_earlier == ferry_later;
+    return FERRY_DETAIL_DEFAULT_EQUAL(ferry_earlier, ferry_later);
 #endif
 }
 
-#define FERRY_DETAIL_KEY FERRY_DETAIL_MY(key)
+#define FERRY_DETAIL_SCAN_KEY FERRY_DETAIL_MY(key)
 #define FERRY_DETAIL_SAME_KEY(a, b) FERRY_DETAIL_MY(same_key)(a, b)
 #define FERRY_DETAIL_KEYED FERRY_DETAIL_MY
 #include <ferry/detail/algo/scan_keys.h>
 #endif
-
-FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(identity)(void) {
-    FERRY_DETAIL_VALUE ferry_identity = FERRY_IDENTITY;
-    return ferry_identity;
-}
 
 FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_detail_batch *batch,
                                                              FERRY_DETAIL_JOB *job,
@@ -86,7 +77,11 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(start)(ferry_queue *queue,
     FERRY_DETAIL_JOB job;
     FERRY_DETAIL_ZERO(job);
     job.plan.has_initial = initial != NULL;
-    job.initial = initial != NULL ? *initial : FERRY_DETAIL_MY(identity)();
+    if (initial != NULL) {
+        job.initial = *initial;
+    } else {
+        FERRY_DETAIL_MY(set_identity)(&job.initial);
+    }
     ferry_detail_batch batch;
     ferry_detail_batch_begin(&batch, call.name, queue);
     call.n = FERRY_DETAIL_MY(take_input)(&batch, &job.source, FERRY_DETAIL_SOURCE_ARGUMENTS);

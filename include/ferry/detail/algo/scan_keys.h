@@ -1,18 +1,19 @@
 /* Part of a template: the work on a tile's keys that depends on their type.
  *
- * It needs FERRY_DETAIL_KEY, FERRY_DETAIL_SAME_KEY(a, b), and FERRY_DETAIL_KEYED(part), which
+ * It needs FERRY_DETAIL_SCAN_KEY, FERRY_DETAIL_SAME_KEY(a, b), and FERRY_DETAIL_KEYED(part), which
  * names its functions. It undefines the first and the last.
  */
 enum {
-    FERRY_DETAIL_KEYED(key_pack) =
-        sizeof(FERRY_DETAIL_KEY) <= 2 ? 4 : FERRY_DETAIL_PER_PACK(sizeof(FERRY_DETAIL_KEY)),
+    FERRY_DETAIL_KEYED(key_pack) = sizeof(FERRY_DETAIL_SCAN_KEY) <= 2
+                                       ? 4
+                                       : FERRY_DETAIL_PER_PACK(sizeof(FERRY_DETAIL_SCAN_KEY)),
     FERRY_DETAIL_KEYED(key_packs) = FERRY_DETAIL_MY(share) / FERRY_DETAIL_KEYED(key_pack),
-    FERRY_DETAIL_KEYED(key_loads) =
-        !FERRY_DETAIL_ON_GPU || sizeof(FERRY_DETAIL_KEY) > 16 || FERRY_DETAIL_KEYED(key_packs) == 0
-            ? 1
-        : FERRY_DETAIL_KEYED(key_packs) < FERRY_DETAIL_SCAN_KEY_LOADS
-            ? FERRY_DETAIL_KEYED(key_packs)
-            : FERRY_DETAIL_SCAN_KEY_LOADS
+    FERRY_DETAIL_KEYED(key_loads) = !FERRY_DETAIL_ON_GPU || sizeof(FERRY_DETAIL_SCAN_KEY) > 16 ||
+                                            FERRY_DETAIL_KEYED(key_packs) == 0
+                                        ? 1
+                                    : FERRY_DETAIL_KEYED(key_packs) < FERRY_DETAIL_SCAN_KEY_LOADS
+                                        ? FERRY_DETAIL_KEYED(key_packs)
+                                        : FERRY_DETAIL_SCAN_KEY_LOADS
 };
 
 /* `loads` packs of keys from `at` on, `stride` apart. Several must lie whole words of heads apart.
@@ -21,13 +22,13 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(mark_packs)(ferry_detail_scan_plan f
                                                         size_t first, uint32_t at, uint32_t stride,
                                                         uint32_t loads, uint32_t *heads) {
     enum { pack = FERRY_DETAIL_KEYED(key_pack) };
-    FERRY_DETAIL_KEY ferry_keys[FERRY_DETAIL_KEYED(key_loads)][1 + pack];
-    const FERRY_DETAIL_KEY *keys = (const FERRY_DETAIL_KEY *)ferry_plan.keys + first + at;
+    FERRY_DETAIL_SCAN_KEY ferry_keys[FERRY_DETAIL_KEYED(key_loads)][1 + pack];
+    const FERRY_DETAIL_SCAN_KEY *keys = (const FERRY_DETAIL_SCAN_KEY *)ferry_plan.keys + first + at;
     FERRY_DETAIL_UNROLL
     for (uint32_t load = 0; load < loads; load++) {
-        const FERRY_DETAIL_KEY *from = keys + (size_t)load * stride;
+        const FERRY_DETAIL_SCAN_KEY *from = keys + (size_t)load * stride;
         ferry_detail_move_pack(&ferry_keys[load][1], from, pack * sizeof *from, false);
-        ferry_keys[load][0] = FERRY_DETAIL_AT(FERRY_DETAIL_KEY, (uintptr_t)from, -1);
+        ferry_keys[load][0] = FERRY_DETAIL_AT(FERRY_DETAIL_SCAN_KEY, (uintptr_t)from, -1);
     }
     FERRY_DETAIL_UNROLL
     for (uint32_t load = 0; load < loads; load++) {
@@ -48,9 +49,10 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(mark_singles)(ferry_detail_scan_team
     FERRY_DETAIL_KEEP_ROLLED
     for (uint32_t at = begin + team.rank; at < end; at += team.size) {
         size_t index = first + at;
-        FERRY_DETAIL_KEY ferry_earlier =
-            FERRY_DETAIL_AT(FERRY_DETAIL_KEY, ferry_plan.keys, index - (index > 0));
-        FERRY_DETAIL_KEY ferry_later = FERRY_DETAIL_AT(FERRY_DETAIL_KEY, ferry_plan.keys, index);
+        FERRY_DETAIL_SCAN_KEY ferry_earlier =
+            FERRY_DETAIL_AT(FERRY_DETAIL_SCAN_KEY, ferry_plan.keys, index - (index > 0));
+        FERRY_DETAIL_SCAN_KEY ferry_later =
+            FERRY_DETAIL_AT(FERRY_DETAIL_SCAN_KEY, ferry_plan.keys, index);
         ferry_detail_mark_heads(heads, at, !FERRY_DETAIL_SAME_KEY(ferry_earlier, ferry_later));
     }
 }
@@ -66,8 +68,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(mark_keys)(ferry_detail_scan_team te
         begin = ferry_detail_min_u32(pack, end);
         FERRY_DETAIL_KEYED(mark_singles)(team, plan, 0, 0, begin, heads);
     }
-    size_t alignment = ferry_detail_pack_alignment(pack * sizeof(FERRY_DETAIL_KEY));
-    bool is_aligned = (plan.keys + first * sizeof(FERRY_DETAIL_KEY)) % alignment == 0;
+    size_t alignment = ferry_detail_pack_alignment(pack * sizeof(FERRY_DETAIL_SCAN_KEY));
+    bool is_aligned = (plan.keys + first * sizeof(FERRY_DETAIL_SCAN_KEY)) % alignment == 0;
     uint32_t rest = is_aligned && begin < end ? end - end % pack : begin;
     uint32_t at = begin + team.rank * pack, stride = team.size * pack;
     FERRY_DETAIL_KEEP_ROLLED
@@ -89,16 +91,16 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(pick_keys)(ferry_detail_scan_team te
     enum { loads = FERRY_DETAIL_KEYED(key_loads) };
     FERRY_DETAIL_KEEP_ROLLED
     for (uint32_t j = team.rank; j < runs.count; j += loads * team.size) {
-        FERRY_DETAIL_KEY firsts[loads];
+        FERRY_DETAIL_SCAN_KEY firsts[loads];
         FERRY_DETAIL_UNROLL
         for (uint32_t k = 0; k < loads; k++) {
             uint32_t run = ferry_detail_min_u32(j + k * team.size, runs.count - 1);
-            firsts[k] = ((const FERRY_DETAIL_KEY *)keys)[runs.starts[run]];
+            firsts[k] = ((const FERRY_DETAIL_SCAN_KEY *)keys)[runs.starts[run]];
         }
         FERRY_DETAIL_UNROLL
         for (uint32_t k = 0; k < loads; k++) {
             if (j + k * team.size < runs.count) {
-                ((FERRY_DETAIL_KEY *)to + j)[(size_t)k * team.size] = firsts[k];
+                ((FERRY_DETAIL_SCAN_KEY *)to + j)[(size_t)k * team.size] = firsts[k];
             }
         }
     }
@@ -108,9 +110,10 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(write_picked)(ferry_detail_scan_team
                                                           const void *picked, uint32_t count) {
     FERRY_DETAIL_KEEP_ROLLED
     for (uint32_t j = team.rank; j < count; j += team.size) {
-        FERRY_DETAIL_AT(FERRY_DETAIL_KEY, (uintptr_t)to, j) = ((const FERRY_DETAIL_KEY *)picked)[j];
+        FERRY_DETAIL_AT(FERRY_DETAIL_SCAN_KEY, (uintptr_t)to, j) =
+            ((const FERRY_DETAIL_SCAN_KEY *)picked)[j];
     }
 }
 
-#undef FERRY_DETAIL_KEY
+#undef FERRY_DETAIL_SCAN_KEY
 #undef FERRY_DETAIL_KEYED

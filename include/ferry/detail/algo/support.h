@@ -3,6 +3,7 @@
 #define FERRY_DETAIL_ALGO_SUPPORT_H
 
 #include <ferry/detail/algo/box.h>
+#include <ferry/detail/floats.h>
 #include <ferry/detail/tuning/cores.h>
 #include <ferry/detail/tuning/streaming.h>
 #include <ferry/scalar.h>
