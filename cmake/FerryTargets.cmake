@@ -91,6 +91,9 @@ function(ferry_add_objects name)
         FERRY_DETAIL_HAVE_OFFLOAD=$<BOOL:${FERRY_OFFLOAD}>
         FERRY_DETAIL_HAVE_CPU_DEVICES=$<BOOL:${FERRY_HAVE_CPU_DEVICES}>
         FERRY_DETAIL_GPU_ARCH="${FERRY_GPU_ARCH}")
+    # Results must not depend on a project's own flags for floats, which these come after.
+    target_compile_options(${name} PRIVATE
+        -fno-fast-math -ffp-contract=on -fdenormal-fp-math=ieee -Wno-overriding-option)
     ferry_enable_warnings(${name})
 endfunction()
 

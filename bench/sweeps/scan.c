@@ -77,6 +77,7 @@ static const bench_function wide[] = {run_wide_256_176, run_wide_128_176, run_wi
 #define ELEMENT uint32_t
 #define FAMILY keyed
 #define TEMPLATE "ferry/algo/by_key.h"
+#define KEY uint32_t
 #define ENQUEUE(name, queue, p)                                                                    \
     ((p)->algorithm == SCAN_BY_KEY                                                                 \
          ? FERRY_DETAIL_JOIN(name, _scan_inclusive)(queue, (p)->out, (p)->keys, (p)->in, (p)->n)   \
@@ -95,6 +96,7 @@ static const bench_function keyed[] = {run_keyed_256_112, run_keyed_192_112, run
 #undef ENQUEUE
 #define FAMILY segmented
 #define TEMPLATE "ferry/algo/segments.h"
+#undef KEY
 #define ENQUEUE(name, queue, p)                                                                    \
     FERRY_DETAIL_JOIN(name, _reduce)(queue, (p)->out, (p)->in, (p)->offsets, (p)->n, (p)->segments)
 #define SHAPE 128, 128

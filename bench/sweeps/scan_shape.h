@@ -3,7 +3,9 @@
 #define FERRY_TYPE ELEMENT
 #define FERRY_OPERATOR(a, b) ((a) + (b))
 #define FERRY_IDENTITY 0
-#define FERRY_KEY_TYPE uint32_t
+#ifdef KEY
+#define FERRY_KEY_TYPE KEY
+#endif
 #include TEMPLATE
 
 static void APPLY(RUN_OF, FAMILY, SHAPE)(bench_call *call) {

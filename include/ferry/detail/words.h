@@ -5,6 +5,7 @@
 #ifndef FERRY_DETAIL_WORDS_H
 #define FERRY_DETAIL_WORDS_H
 
+#include <ferry/detail/floats.h>
 #include <ferry/detail/types.h>
 
 typedef int32_t ferry_detail_i32;

@@ -6,7 +6,7 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_UNSIGNED FERRY_DETAIL_SIZED(key_of_f)(FERRY_DET
                                                                        bool for_maximum) {
     FERRY_DETAIL_UNSIGNED bits = __builtin_bit_cast(FERRY_DETAIL_UNSIGNED, value);
     FERRY_DETAIL_UNSIGNED key = bits < FERRY_DETAIL_SIGN_BIT ? bits | FERRY_DETAIL_SIGN_BIT : ~bits;
-    if (__builtin_isnan(value)) {
+    if (FERRY_DETAIL_IS_NAN(value)) {
         return 0;
     }
     return for_maximum ? ~key : key;
