@@ -41,7 +41,7 @@ static void absorb_short_pitches(sum *in) {
     }
 }
 
-static size_t common_divisor(size_t a, size_t b) {
+size_t ferry_common_divisor(size_t a, size_t b) {
     while (b != 0) {
         size_t rest = a % b;
         a = b;
@@ -87,7 +87,7 @@ bool ferry_boxes_share_a_byte(const ferry_byte_box *a, const ferry_byte_box *b) 
     size_t distance = b_last - (uintptr_t)a->begin;
     size_t divisor = 0;
     for (size_t i = 0; i < offsets.count; i++) {
-        divisor = common_divisor(offsets.terms[i].pitch, divisor);
+        divisor = ferry_common_divisor(offsets.terms[i].pitch, divisor);
     }
     if (divisor != 0 && distance % divisor > offsets.slack) {
         return false;

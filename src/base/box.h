@@ -30,6 +30,9 @@ static inline size_t ferry_box_span(const ferry_byte_box *box) {
     return box->run + ((box->count[0] - 1) * box->pitch[0]) + ((box->count[1] - 1) * box->pitch[1]);
 }
 
+/* The greatest, where 0 is a multiple of everything. */
+size_t ferry_common_divisor(size_t a, size_t b);
+
 /* Exact. Boxes of one array, whose pitches are equal, take constant time, and others at worst a
  * step for each of their runs. */
 bool ferry_boxes_share_a_byte(const ferry_byte_box *a, const ferry_byte_box *b);

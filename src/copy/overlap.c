@@ -1,42 +1,22 @@
 #include "copy/overlap.h"
 
 #include "base/status.h"
+#include "copy/conflict.h"
 
 #include <stdlib.h>
 
-typedef struct side {
-    uintptr_t begin, end;
-    const ferry_byte_box *box;
-    size_t index; /* of its transfer */
-    bool written;
-} side;
-
-static side side_of(const ferry_transfer *transfers, size_t index, bool written) {
+static ferry_side side_of(const ferry_transfer *transfers, size_t index, bool written) {
     const ferry_byte_box *box = written ? &transfers[index].dst : &transfers[index].src;
     uintptr_t begin = (uintptr_t)box->begin;
-    return (side){begin, begin + ferry_box_span(box), box, index, written};
+    return (ferry_side){begin, begin + ferry_box_span(box), box, index, written};
 }
 
-static int compare_starts(const void *left, const void *right) {
-    const side *a = left;
-    const side *b = right;
-    return (a->begin > b->begin) - (a->begin < b->begin);
-}
-
-/* Only boxes whose spans meet get the exact test. The sides are sorted. */
-static ferry_status check_sides(const char *call, const side *sides, size_t count) {
-    for (const side *a = sides; a < sides + count; a++) {
-        for (const side *b = a + 1; b < sides + count && b->begin < a->end; b++) {
-            if ((a->written || b->written) && ferry_boxes_share_a_byte(a->box, b->box)) {
-                return ferry_fail(FERRY_ERR_OVERLAP, call,
-                                  "copies[%zu].%s at %p and copies[%zu].%s at %p overlap, and the "
-                                  "copies run in no order; use two calls, or another array",
-                                  a->index, a->written ? "dst" : "src", (void *)a->begin, b->index,
-                                  b->written ? "dst" : "src", (void *)b->begin);
-            }
-        }
-    }
-    return FERRY_OK;
+static ferry_status refuse(const char *call, const ferry_side *a, const ferry_side *b) {
+    return ferry_fail(FERRY_ERR_OVERLAP, call,
+                      "copies[%zu].%s at %p and copies[%zu].%s at %p overlap, and the copies run "
+                      "in no order; use two calls, or another array",
+                      a->index, a->written ? "dst" : "src", (void *)a->box->begin, b->index,
+                      b->written ? "dst" : "src", (void *)b->box->begin);
 }
 
 static ferry_status check_one(const char *call, const ferry_transfer *transfer) {
@@ -55,7 +35,7 @@ ferry_status ferry_check_overlaps(const char *call, const ferry_transfer *transf
     if (count == 1) {
         return check_one(call, transfers);
     }
-    side *sides = reallocarray(NULL, count, 2 * sizeof *sides);
+    ferry_side *sides = reallocarray(NULL, count, 2 * sizeof *sides);
     if (sides == NULL) {
         return ferry_fail_host_memory(call);
     }
@@ -66,8 +46,9 @@ ferry_status ferry_check_overlaps(const char *call, const ferry_transfer *transf
             sides[used++] = side_of(transfers, i, false);
         }
     }
-    qsort(sides, used, sizeof *sides, compare_starts);
-    ferry_status status = check_sides(call, sides, used);
+    ferry_side pair[2];
+    ferry_status status =
+        ferry_find_conflict(pair, sides, used) ? refuse(call, &pair[0], &pair[1]) : FERRY_OK;
     free(sides);
     return status;
 }

@@ -99,6 +99,7 @@ ferry_graph *ferry_graph_end(ferry_queue *queue) {
         ferry_graph_destroy(graph);
         return NULL;
     }
+    ferry_drop_repeated_uses(&graph->uses);
     return graph;
 }
 

@@ -4,29 +4,52 @@
 
 #include <stdlib.h>
 
-static void note(void *context, const void *pointer) {
-    ferry_memory_uses *uses = context;
-    ferry_region region;
-    if (!ferry_registry_find(&region, pointer, 1)) {
+static int compare_serials(const void *left, const void *right) {
+    const ferry_region *a = left;
+    const ferry_region *b = right;
+    return (a->serial > b->serial) - (a->serial < b->serial);
+}
+
+void ferry_drop_repeated_uses(ferry_memory_uses *uses) {
+    if (uses->count == 0) {
         return;
     }
-    uses->has_views |= region.origin == ferry_origin_view;
-    for (size_t i = uses->count; i > 0; i--) {
-        if (uses->regions[i - 1].serial == region.serial) {
-            return;
+    qsort(uses->regions, uses->count, sizeof *uses->regions, compare_serials);
+    size_t kept = 1;
+    for (size_t i = 1; i < uses->count; i++) {
+        if (uses->regions[i].serial != uses->regions[kept - 1].serial) {
+            uses->regions[kept++] = uses->regions[i];
         }
     }
-    if (uses->count == uses->capacity) {
-        size_t capacity = (2 * uses->capacity) + 8;
+    uses->count = kept;
+}
+
+/* It leaves half of the list free, so each sort is paid for by as many new entries. */
+static bool make_space(ferry_memory_uses *uses) {
+    ferry_drop_repeated_uses(uses);
+    size_t capacity = (2 * uses->count) + 8;
+    if (capacity > uses->capacity) {
         ferry_region *grown = reallocarray(uses->regions, capacity, sizeof *grown);
         if (grown == NULL) {
-            uses->incomplete = true;
-            return;
+            return false;
         }
         uses->regions = grown;
         uses->capacity = capacity;
     }
-    uses->regions[uses->count++] = region;
+    return true;
+}
+
+static void note(void *context, const void *pointer) {
+    ferry_memory_uses *uses = context;
+    ferry_region region;
+    if (uses->incomplete || !ferry_registry_find(&region, pointer, 1)) {
+        return;
+    }
+    uses->has_views |= region.origin == ferry_origin_view;
+    uses->incomplete = uses->count == uses->capacity && !make_space(uses);
+    if (!uses->incomplete) {
+        uses->regions[uses->count++] = region;
+    }
 }
 
 void ferry_note_uses(ferry_memory_uses *uses, const ferry_command *commands) {

@@ -15,6 +15,8 @@ typedef struct ferry_memory_uses {
 
 /* `uses` starts as all zeros. */
 void ferry_note_uses(ferry_memory_uses *uses, const ferry_command *commands);
+/* For the end of a recording, so that a check looks at each allocation once. */
+void ferry_drop_repeated_uses(ferry_memory_uses *uses);
 ferry_status ferry_check_uses(ferry_memory_uses *uses, const char *call);
 void ferry_forget_uses(ferry_memory_uses *uses);
 

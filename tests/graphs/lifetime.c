@@ -154,3 +154,25 @@ OFFLOAD_TEST(a_replay_is_refused_once_a_mapping_has_ended) {
     assert_int_equal(host[1], 12);
     expect_error(ferry_graph_replay(queue, graph), FERRY_ERR_ARGUMENT, "unmapped");
 }
+
+DEVICE_TEST(a_graph_over_many_arrays_misses_the_free_of_none) {
+    enum { ARRAYS = 100 };
+    uint32_t *arrays[ARRAYS];
+    for (size_t i = 0; i < ARRAYS; i++) {
+        arrays[i] = expect_made(ferry_alloc(queue, 1, sizeof(uint32_t)));
+    }
+    for (size_t freed = 0; freed < ARRAYS; freed++) {
+        expect_ok(ferry_graph_begin(queue));
+        for (size_t step = 0; step < (size_t)2 * ARRAYS; step++) {
+            expect_ok(enqueue_step(queue, arrays[step * 7 % ARRAYS], 1, 1));
+        }
+        ferry_graph *graph = expect_made(ferry_graph_end(queue));
+        expect_ok(ferry_free(queue, arrays[freed]));
+        expect_error(ferry_graph_replay(queue, graph), FERRY_ERR_ARGUMENT, "freed");
+        ferry_graph_destroy(graph);
+        arrays[freed] = expect_made(ferry_alloc(queue, 1, sizeof(uint32_t)));
+    }
+    for (size_t i = 0; i < ARRAYS; i++) {
+        expect_ok(ferry_free(queue, arrays[i]));
+    }
+}

@@ -1,6 +1,6 @@
 # The stress suite. docs/guarantees.md says how to run it for longer.
 ferry_add_suite(stress)
-ferry_repeat_suite_checked(stress budget scale)
+ferry_repeat_suite_checked(stress budget growth scale)
 
 # exhaustion/resources.c stands between the library and these.
 set_target_properties(test-stress PROPERTIES FERRY_STATIC_RUNTIME ON)
@@ -11,6 +11,8 @@ if(FERRY_GPU_ARCH)
     list(APPEND wrapped dlsym)
     target_compile_definitions(test-stress PRIVATE TEST_WRAP_DRIVER)
 endif()
+# growth/ counts the calls of these.
+list(APPEND wrapped ferry_boxes_share_a_byte ferry_queue_has_passed)
 list(TRANSFORM wrapped PREPEND "LINKER:--wrap=")
 target_link_options(test-stress PRIVATE ${wrapped})
 
