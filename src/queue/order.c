@@ -3,6 +3,7 @@
 #include "queue/queue.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static uint64_t ticks;
@@ -33,13 +34,25 @@ bool ferry_moment_is_over(ferry_moment moment) {
     return moment.tick <= moment.track->finished || moment.tick <= forgiven_through;
 }
 
-static ferry_moment *moment_on(const ferry_clock *clock, const ferry_track *track) {
-    for (size_t i = 0; i < clock->count; i++) {
-        if (clock->moments[i].track == track) {
-            return &clock->moments[i];
+/* Where a track's moment is or belongs. A clock keeps them in the order of the tracks' addresses.
+ */
+static size_t place_of(const ferry_clock *clock, const ferry_track *track) {
+    size_t low = 0;
+    for (size_t high = clock->count; low < high;) {
+        size_t middle = low + ((high - low) / 2);
+        if ((uintptr_t)clock->moments[middle].track < (uintptr_t)track) {
+            low = middle + 1;
+        } else {
+            high = middle;
         }
     }
-    return NULL;
+    return low;
+}
+
+static ferry_moment *moment_on(const ferry_clock *clock, const ferry_track *track) {
+    size_t place = place_of(clock, track);
+    return place < clock->count && clock->moments[place].track == track ? &clock->moments[place]
+                                                                        : NULL;
 }
 
 bool ferry_moment_precedes(ferry_moment moment, const ferry_track *next_on) {
@@ -51,12 +64,15 @@ bool ferry_moment_precedes(ferry_moment moment, const ferry_track *next_on) {
 }
 
 static void drop(ferry_clock *clock, bool all) {
-    for (size_t i = clock->count; i-- > 0;) {
+    size_t kept = 0;
+    for (size_t i = 0; i < clock->count; i++) {
         if (all || ferry_moment_is_over(clock->moments[i])) {
             ferry_track_release(clock->moments[i].track);
-            clock->moments[i] = clock->moments[--clock->count];
+        } else {
+            clock->moments[kept++] = clock->moments[i];
         }
     }
+    clock->count = kept;
 }
 
 static void include(ferry_clock *clock, ferry_moment moment) {
@@ -79,7 +95,10 @@ static void include(ferry_clock *clock, ferry_moment moment) {
         clock->capacity = capacity;
     }
     moment.track->references++;
-    clock->moments[clock->count++] = moment;
+    size_t place = place_of(clock, moment.track);
+    memmove(&clock->moments[place + 1], &clock->moments[place],
+            (clock->count++ - place) * sizeof moment);
+    clock->moments[place] = moment;
 }
 
 static void merge(ferry_clock *into, const ferry_clock *from) {

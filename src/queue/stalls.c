@@ -6,13 +6,14 @@
 
 /* No listed queue can go on while it is held, so what a search sees holds all at once. */
 static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
-static LIST_HEAD(, ferry_stall) stalls;
+enum { bucket_count = 4096 };
+static LIST_HEAD(, ferry_stall) stalls[bucket_count]; /* by queue */
 static size_t stall_count;
 
 void ferry_stall_begin(ferry_stall *stall, uint64_t queue_id) {
     pthread_mutex_lock(&lock);
     stall->queue_id = queue_id;
-    LIST_INSERT_HEAD(&stalls, stall, others);
+    LIST_INSERT_HEAD(&stalls[queue_id % bucket_count], stall, others);
     stall_count++;
     pthread_mutex_unlock(&lock);
 }
@@ -33,7 +34,7 @@ void ferry_stall_end(ferry_stall *stall) {
 }
 
 static const ferry_stall *stall_of(uint64_t queue_id) {
-    const ferry_stall *stall = LIST_FIRST(&stalls);
+    const ferry_stall *stall = LIST_FIRST(&stalls[queue_id % bucket_count]);
     while (stall != NULL && stall->queue_id != queue_id) {
         stall = LIST_NEXT(stall, others);
     }
