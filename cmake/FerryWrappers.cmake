@@ -8,6 +8,8 @@ if(FERRY_OFFLOAD)
         # src/launch/mapping.c
         __tgt_target_data_begin_mapper __tgt_target_data_begin_nowait_mapper
         omp_target_alloc omp_target_free omp_get_mapped_ptr
+        # src/launch/twins.c
+        __tgt_target_data_end_mapper __tgt_target_data_update_mapper
         # src/queue/teams.c
         __kmpc_omp_target_task_alloc)
 endif()

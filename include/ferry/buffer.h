@@ -65,7 +65,10 @@ FERRY_DETAIL_API ferry_status ferry_buffer_box_to_device(ferry_queue *queue, fer
 FERRY_DETAIL_API ferry_status ferry_buffer_box_to_host(ferry_queue *queue, ferry_buffer *buffer,
                                                        ferry_pitched array, ferry_extent extent);
 
-/** Ends the mapping and frees what Ferry allocated, in queue order. It copies nothing.
+/** Ends the mapping at once, and frees what Ferry allocated in queue order. It copies nothing.
+ *
+ * Work that is already on @p queue still gets the twin. The mapping stays if another buffer shares
+ * it, or if it was the program's own.
  *
  * Does not block. A NULL buffer succeeds; a NULL queue fails with FERRY_ERR_ARGUMENT.
  */

@@ -11,7 +11,7 @@
  * checked and taken when they are recorded; arrays are read and written at each replay. Waits,
  * events, clones, frees and replays cannot: while a queue records they fail with
  * FERRY_ERR_ARGUMENT, and the recording goes on. ferry_device_wait() covers the work from before
- * it. An allocation is made at once, and not at each replay.
+ * it. An allocation is made at once, and not at each replay. The steps share their scratch.
  */
 #ifndef FERRY_GRAPH_H
 #define FERRY_GRAPH_H

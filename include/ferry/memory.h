@@ -14,8 +14,9 @@
  * It is ready in the order of @p queue, whose earlier work may still be using it: anything else
  * must come after an event or a wait on @p queue that follows this call.
  *
- * A size of 0 gives a valid pointer. Blocks only if memory has run out while frees are pending.
- * Returns NULL with FERRY_ERR_ARGUMENT if the size overflows, or with FERRY_ERR_NO_MEMORY.
+ * A size of 0 gives a valid pointer. Blocks only while frees are pending, if memory has run out or
+ * the caller has run far ahead of them. Returns NULL with FERRY_ERR_ARGUMENT if the size overflows,
+ * or with FERRY_ERR_NO_MEMORY.
  */
 FERRY_DETAIL_API void *ferry_alloc(ferry_queue *queue, size_t count, size_t elem_size);
 

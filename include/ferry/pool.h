@@ -46,7 +46,8 @@ FERRY_DETAIL_API ferry_status ferry_pool_set_budget(ferry_pool *pool, size_t byt
  *
  * With 0, each free returns its memory when its queue gets there. The default is
  * $FERRY_POOL_CACHE_LIMIT, or $FERRY_PINNED_CACHE_LIMIT, else a quarter of a GPU's memory or a
- * sixteenth of the host's. Blocks and fails like ferry_pool_trim().
+ * sixteenth of the host's. At those last two values the limit spares what a loop reuses, until it
+ * has gone unused for a second or two. Blocks and fails like ferry_pool_trim().
  */
 FERRY_DETAIL_API ferry_status ferry_pool_set_cache_limit(ferry_pool *pool, size_t bytes);
 

@@ -1,9 +1,9 @@
+#include "algo/scratch.h"
 #include "algo/workspace.h"
 #include "base/settings.h"
 #include "copy/copy.h"
 #include "copy/fill_kernels.h"
 #include "device/device.h"
-#include "memory/alloc.h"
 #include "queue/lane.h"
 
 #include <ferry/detail/algo/batch.h>
@@ -12,13 +12,6 @@
 #include <stdio.h>
 
 _Static_assert(ferry_detail_max_results - ferry_max_addresses <= 0, "a launch names every result");
-
-/* It is never run: it only holds memory until it is retired. */
-typedef struct scratch_command {
-    ferry_command base;
-    ferry_queue *queue;
-    void *memory;
-} scratch_command;
 
 void ferry_detail_batch_begin(ferry_detail_batch *batch, const char *call, ferry_queue *queue) {
     *batch = (ferry_detail_batch){
@@ -154,7 +147,8 @@ static bool locate_result(ferry_detail_batch *batch, ferry_copy_side *side,
 
 static const ferry_workspace *workspace_of(ferry_detail_batch *batch) {
     const ferry_workspace *workspace =
-        batch->status == FERRY_OK ? ferry_queue_workspace(batch->call, batch->queue) : NULL;
+        batch->status == FERRY_OK ? ferry_hold_workspace(batch->call, batch->queue, &batch->scratch)
+                                  : NULL;
     if (workspace == NULL && batch->status == FERRY_OK) {
         batch->status = ferry_failed_status();
     }
@@ -168,16 +162,20 @@ ferry_detail_workspace ferry_detail_batch_workspace(ferry_detail_batch *batch) {
 
 ferry_detail_alarm ferry_detail_batch_alarm(ferry_detail_batch *batch, ferry_status status,
                                             const char *message) {
-    const ferry_workspace *workspace = workspace_of(batch);
-    if (workspace == NULL) {
+    if (batch->status != FERRY_OK) {
+        return (ferry_detail_alarm){0};
+    }
+    ferry_alarm_cell *alarm = ferry_make_alarm(batch->call, batch->queue);
+    if (alarm == NULL) {
+        batch->status = ferry_failed_status();
         return (ferry_detail_alarm){0};
     }
     static _Atomic uint32_t calls;
     while (batch->number == 0) {
         batch->number = ++calls;
     }
-    atomic_store_explicit(&batch->queue->alarm, workspace->alarm, memory_order_release);
-    return (ferry_detail_alarm){(uintptr_t)workspace->alarm,
+    atomic_store_explicit(&batch->queue->alarm, alarm, memory_order_release);
+    return (ferry_detail_alarm){(uintptr_t)alarm,
                                 ferry_alarm_word(batch->queue, batch->call, status, message),
                                 batch->number};
 }
@@ -218,13 +216,7 @@ void ferry_detail_batch_store(ferry_detail_batch *batch, ferry_detail_array out,
     }
 }
 
-static void give_back(ferry_command *command) {
-    const scratch_command *holder = (scratch_command *)command;
-    ferry_free_scratch(holder->queue, holder->memory);
-}
-
 void *ferry_detail_batch_scratch(ferry_detail_batch *batch, size_t count, size_t elem_size) {
-    static const ferry_command_type type = {.retire = give_back};
     size_t bytes = 0;
     if (batch->status == FERRY_OK) {
         batch->status = ferry_checked_bytes(&bytes, batch->call, count, elem_size);
@@ -232,19 +224,11 @@ void *ferry_detail_batch_scratch(ferry_detail_batch *batch, size_t count, size_t
     if (batch->status != FERRY_OK) {
         return NULL;
     }
-    scratch_command *holder =
-        ferry_command_create(batch->call, &type, ferry_lane_any, sizeof *holder);
-    if (holder != NULL) {
-        holder->queue = batch->queue;
-        holder->memory = ferry_allocate_scratch(batch->call, batch->queue, bytes);
-        holder->base.next = batch->scratch;
-        batch->scratch = &holder->base;
-    }
-    if (holder == NULL || holder->memory == NULL) {
+    void *memory = ferry_hold_scratch(batch->call, batch->queue, bytes, &batch->scratch);
+    if (memory == NULL) {
         batch->status = ferry_failed_status();
-        return NULL;
     }
-    return holder->memory;
+    return memory;
 }
 
 static ferry_launch_request request_for(const ferry_detail_batch *batch) {

@@ -1,4 +1,8 @@
-/* Small scratch that each queue keeps. Its commands run one at a time, so they can all share it. */
+/* Small scratch for a queue's algorithms. Its commands run one at a time, so they can all share it.
+ *
+ * A queue holds that memory on a lease. The first few on a device are permanent, so most programs
+ * allocate it once. A few more last until others are needed, and any beyond those end as soon as
+ * their queues have finished with them. */
 #ifndef FERRY_ALGO_WORKSPACE_H
 #define FERRY_ALGO_WORKSPACE_H
 
@@ -9,13 +13,16 @@
 enum { ferry_result_slot_bytes = 2048 };
 
 typedef struct ferry_workspace {
-    ferry_attachment base;
     ferry_detail_workspace on_device;
     char *results; /* pinned slots, for results on their way to where a kernel cannot write */
-    ferry_alarm_cell *alarm; /* pinned too, after them */
 } ferry_workspace;
 
-/* Made at the first call. Returns NULL on failure. */
-const ferry_workspace *ferry_queue_workspace(const char *call, ferry_queue *queue);
+/* It stays the queue's until a command among `*holders`, which is added if need be, is retired, and
+ * the work that is on the queue then has run. Returns NULL on failure. */
+const ferry_workspace *ferry_hold_workspace(const char *call, ferry_queue *queue,
+                                            ferry_command **holders);
+
+/* Made at the first call, and kept at one address, as is its stop flag. Returns NULL on failure. */
+ferry_alarm_cell *ferry_make_alarm(const char *call, ferry_queue *queue);
 
 #endif

@@ -3,7 +3,7 @@
 #include "base/wrap.h"
 #include "device/device.h"
 #include "launch/binaries.h"
-#include "launch/mapping.h"
+#include "launch/twins.h"
 
 #include <ferry/detail/wire.h>
 #include <string.h>
@@ -72,10 +72,14 @@ int ferry_on_kernel(void *location, int64_t device, int32_t teams, int32_t threa
                     kernel_arguments *arguments) {
     region = ferry_region_for(region, __builtin_return_address(0));
     if (watching == NULL) {
-        ferry_before_mapping(device,
-                             (ferry_map_list){arguments->count, arguments->values, arguments->sizes,
-                                              arguments->types, arguments->mappers});
-        return ferry_real_kernel(location, device, teams, threads, region, arguments);
+        ferry_map_list list = {arguments->count, arguments->values, arguments->sizes,
+                               arguments->types, arguments->mappers};
+        const ferry_twin_list twins = ferry_enter_twins(device, arguments->bases, list);
+        arguments->types = list.types = twins.types != NULL ? twins.types : list.types;
+        ferry_before_mapping(device, list);
+        int failed = ferry_real_kernel(location, device, teams, threads, region, arguments);
+        ferry_leave_twins(twins, failed == 0);
+        return failed;
     }
     watching->region = region;
     watching->understood = read_parameters(watching, arguments);

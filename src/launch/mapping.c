@@ -2,6 +2,7 @@
 
 #include "device/device.h"
 #include "device/openmp.h"
+#include "launch/twins.h"
 #include "memory/openmp.h"
 #include "memory/room.h"
 
@@ -59,6 +60,9 @@ void ferry_before_mapping(int64_t number, ferry_map_list list) {
 }
 
 void ferry_on_begin(BEGIN_PARAMETERS) {
+    const ferry_twin_list twins = ferry_enter_twins(
+        number, bases, (ferry_map_list){(size_t)count, begins, sizes, types, mappers});
+    types = twins.types != NULL ? twins.types : types;
     ferry_before_mapping(number, (ferry_map_list){(size_t)count, begins, sizes, types, mappers});
     ferry_real_begin(location, number, count, bases, begins, sizes, types, names, mappers);
     for (int32_t i = 0; FERRY_DETAIL_HAVE_CPU_DEVICES && i < count; i++) {
@@ -66,6 +70,7 @@ void ferry_on_begin(BEGIN_PARAMETERS) {
             ferry_note_openmp_mapping(resolve(number), begins[i]);
         }
     }
+    ferry_leave_twins(twins, false);
 }
 
 void ferry_on_begin_nowait(BEGIN_PARAMETERS, TASK_PARAMETERS) {

@@ -16,19 +16,25 @@ static void *take(ferry_block_request request) {
 
 void *ferry_allocate(const char *call, ferry_device *device, size_t bytes, bool pinned,
                      ferry_origin origin) {
-    ferry_pool *pool = pinned ? ferry_pinned_pool() : ferry_device_pool(device);
-    return take((ferry_block_request){call, pool, NULL, bytes, origin});
+    ferry_pool *pool = pinned ? ferry_pinned_pool() : ferry_pool_of(device);
+    return take((ferry_block_request){call, pool, NULL, bytes, origin, false});
 }
 
 void ferry_deallocate(void *pointer, ferry_origin origin) {
     (void)ferry_pool_free(pointer, origin, NULL);
 }
 
-void *ferry_allocate_scratch(const char *call, ferry_queue *queue, size_t bytes) {
-    void *scratch = ferry_cache_prepare(call, queue) == FERRY_OK
-                        ? take((ferry_block_request){call, ferry_device_pool(queue->device), queue,
-                                                     bytes, ferry_origin_internal})
-                        : NULL;
+void *ferry_allocate_scratch(const char *call, ferry_queue *queue, size_t *bytes, size_t least) {
+    if (ferry_cache_prepare(call, queue) != FERRY_OK) {
+        return NULL;
+    }
+    ferry_block_request request = {call,   ferry_pool_of(queue->device), queue,
+                                   *bytes, ferry_origin_internal,        false};
+    const ferry_block *block = *bytes > least ? ferry_pool_try(&request) : NULL;
+    if (block == NULL) {
+        request.bytes = *bytes = least;
+    }
+    void *scratch = block != NULL ? block->region.begin : take(request);
     if (scratch != NULL) {
         ferry_queue_retain(queue);
     }
@@ -56,8 +62,8 @@ void *ferry_allocate_array(const char *call, ferry_queue *queue, size_t count, s
     if (pinned || ferry_queue_of_host_function() != NULL) {
         return ferry_allocate(call, queue->device, bytes, pinned, ferry_origin_alloc);
     }
-    void *array = take((ferry_block_request){call, ferry_device_pool(queue->device), queue, bytes,
-                                             ferry_origin_alloc});
+    void *array = take((ferry_block_request){call, ferry_pool_of(queue->device), queue, bytes,
+                                             ferry_origin_alloc, false});
     if (queue->track != NULL) {
         ferry_audit_allocation(call, queue, array);
     }

@@ -14,8 +14,9 @@ void *ferry_allocate(const char *call, ferry_device *device, size_t bytes, bool 
 /* Frees what ferry_allocate() gave with that origin, and no work uses any more. Accepts NULL. */
 void ferry_deallocate(void *pointer, ferry_origin origin);
 
-/* Device memory that only work on `queue` uses. The queue may be destroyed before the free. */
-void *ferry_allocate_scratch(const char *call, ferry_queue *queue, size_t bytes);
+/* Device memory that only work on `queue` uses. The queue may be destroyed before the free. If
+ * there is no room for `*bytes`, that is lowered to `least`. */
+void *ferry_allocate_scratch(const char *call, ferry_queue *queue, size_t *bytes, size_t least);
 void ferry_free_scratch(ferry_queue *queue, void *pointer);
 
 /* ferry_alloc(), ferry_alloc_pinned() and ferry_free(), in the name of `call`. */

@@ -26,7 +26,7 @@ size_t ferry_exact_capacity(size_t bytes) {
 size_t ferry_rounded_capacity(size_t bytes) {
     const size_t page = (size_t)2 << 20;
     size_t exact = ferry_exact_capacity(bytes);
-    size_t power = (size_t)1 << (63 - __builtin_clzll(exact));
+    size_t power = (size_t)1 << ferry_magnitude_of(exact);
     size_t fine = power / 64 > page ? power / 64 : page;
     return round_up(exact, power / 8 < fine ? power / 8 : fine);
 }

@@ -5,30 +5,42 @@
 #include "device/openmp.h"
 #include "memory/alloc.h"
 #include "memory/audit.h"
+#include "memory/cache.h"
 #include "memory/foreign.h"
 #include "memory/pending.h"
 #include "memory/place.h"
+#include "memory/pool.h"
 #include "queue/queue.h"
 
 #include <search.h>
 #include <stdlib.h>
 
-/* What Ferry mapped or allocated for an array. A buffer that adopts it shares it, so that it can be
- * made while the first one's destruction is still in a queue. */
+/* What Ferry mapped or allocated for an array. A buffer that adopts it shares it. The mapping ends
+ * with the call that destroys the last of them, and the memory when their queues have got there. */
 struct ferry_backing {
     ferry_device *device;
     char *host;
     size_t bytes;
     void *own_host, *own_twin;
+    ferry_block *host_block, *twin_block; /* of those two */
     bool is_mapped;
     size_t handles;        /* buffers that the program has not destroyed */
-    size_t users;          /* and those that still need the mapping */
-    atomic_size_t holders; /* and that need the memory, which they give up later */
+    atomic_size_t holders; /* and those whose queues may still use the memory */
 };
 
-/* Guards the tree of mapped backings, their counts, and Ferry's changes to OpenMP's table. */
+typedef struct destroy_command {
+    ferry_command base;
+    ferry_backing *backing;
+    ferry_buffer *buffer;
+    ferry_pending_free pending;
+    const ferry_queue *serves; /* whose earlier host functions still get the twin, or NULL */
+    TAILQ_ENTRY(destroy_command) others;
+} destroy_command;
+
+/* Guards these two, the counts of backings, and Ferry's changes to OpenMP's table. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *mapped;
+static TAILQ_HEAD(, destroy_command) serving = TAILQ_HEAD_INITIALIZER(serving);
 
 static int compare(const void *left, const void *right) {
     const ferry_backing *a = left;
@@ -46,13 +58,6 @@ static void free_backing(ferry_backing *backing) {
     ferry_deallocate(backing->own_twin, ferry_origin_buffer);
     ferry_deallocate(backing->own_host, ferry_origin_buffer);
     free(backing);
-}
-
-/* Later calls refuse memory that no buffer has any more. The lock is held. */
-static void set_handles(ferry_backing *backing, size_t handles) {
-    backing->handles = handles;
-    ferry_registry_set_freed(backing->own_twin, handles == 0);
-    ferry_registry_set_freed(backing->own_host, handles == 0);
 }
 
 static ferry_status refuse_overlap(const char *call, const ferry_buffer *buffer) {
@@ -77,8 +82,7 @@ static ferry_status adopt_if_mapped(const char *call, ferry_buffer *buffer) {
     }
     if (own != NULL) {
         buffer->backing = *own;
-        set_handles(buffer->backing, buffer->backing->handles + 1);
-        buffer->backing->users++;
+        buffer->backing->handles++;
         buffer->backing->holders++;
     }
     return FERRY_OK;
@@ -100,6 +104,12 @@ static ferry_status associate(const char *call, ferry_buffer *buffer, ferry_back
     return FERRY_OK;
 }
 
+static void *allocate(ferry_block **block, const char *call, ferry_pool *pool, size_t bytes) {
+    *block = ferry_pool_take(
+        &(ferry_block_request){call, pool, NULL, bytes, ferry_origin_buffer, false});
+    return *block != NULL ? (*block)->region.begin : NULL;
+}
+
 static ferry_backing *allocate_backing(const char *call, const ferry_buffer *buffer) {
     ferry_backing *backing = malloc(sizeof *backing);
     if (backing == NULL) {
@@ -110,16 +120,15 @@ static ferry_backing *allocate_backing(const char *call, const ferry_buffer *buf
                                .host = buffer->host,
                                .bytes = buffer->bytes,
                                .handles = 1,
-                               .users = 1,
                                .holders = 1};
     bool needs_twin = buffer->device->kind != FERRY_DEVICE_HOST;
     if (backing->host == NULL) {
         backing->host = backing->own_host =
-            ferry_allocate(call, buffer->device, buffer->bytes, true, ferry_origin_buffer);
+            allocate(&backing->host_block, call, ferry_pinned_pool(), buffer->bytes);
     }
     if (backing->host != NULL && needs_twin) {
         backing->own_twin =
-            ferry_allocate(call, buffer->device, buffer->bytes, false, ferry_origin_buffer);
+            allocate(&backing->twin_block, call, ferry_device_pool(buffer->device), buffer->bytes);
     }
     if (backing->host == NULL || (needs_twin && backing->own_twin == NULL)) {
         free_backing(backing);
@@ -140,7 +149,7 @@ static ferry_status give_twin(const char *call, ferry_buffer *buffer) {
         return status;
     }
 
-    /* Allocating may wait for frees that need the lock, so the array must be looked at again. */
+    /* Allocating may wait for commands that need the lock, so the array must be looked at again. */
     ferry_backing *backing = allocate_backing(call, buffer);
     if (backing == NULL) {
         return ferry_failed_status();
@@ -213,28 +222,39 @@ size_t ferry_buffer_count(const ferry_buffer *buffer) {
     return buffer != NULL ? buffer->count : 0;
 }
 
-typedef struct backing_command {
-    ferry_command base;
-    ferry_backing *backing;
-    ferry_buffer *buffer; /* these two are of the one that frees */
-    ferry_pending_free pending;
-} backing_command;
-
-static ferry_status run_unmap(ferry_command *command, ferry_queue *queue) {
-    (void)queue;
-    ferry_backing *backing = ((backing_command *)command)->backing;
-    pthread_mutex_lock(&lock);
-    if (--backing->users == 0 && backing->is_mapped) {
-        tdelete(backing, &mapped, compare);
-        ferry_omp_disassociate(backing->device, backing->host);
-    }
-    pthread_mutex_unlock(&lock);
-    return FERRY_OK;
+static bool holds(const ferry_backing *backing, int omp_number, const void *host) {
+    return backing->device->omp_number == omp_number &&
+           (uintptr_t)host - (uintptr_t)backing->host < backing->bytes;
 }
 
-static ferry_status run_let_go(ferry_command *command, ferry_queue *queue) {
+bool ferry_find_twin(ferry_twin *found, const ferry_queue *queue, int omp_number,
+                     const void *host) {
+    pthread_mutex_lock(&lock);
+    const destroy_command *next = TAILQ_FIRST(&serving);
+    while (next != NULL && (next->serves != queue || !holds(next->backing, omp_number, host))) {
+        next = TAILQ_NEXT(next, others);
+    }
+    const ferry_backing key = {.device = queue->device, .host = (char *)host, .bytes = 1};
+    ferry_backing *const *node =
+        next != NULL ? &next->backing : (ferry_backing *const *)tfind(&key, &mapped, compare);
+    bool has_twin = node != NULL && holds(*node, omp_number, host);
+    if (has_twin) {
+        size_t offset = (size_t)((const char *)host - (*node)->host);
+        *found = (ferry_twin){(*node)->device, (char *)(*node)->own_twin + offset,
+                              (*node)->bytes - offset, (*node)->handles == 0};
+    }
+    pthread_mutex_unlock(&lock);
+    return has_twin;
+}
+
+static ferry_status run_destroy(ferry_command *command, ferry_queue *queue) {
     (void)queue;
-    backing_command *own = (backing_command *)command;
+    destroy_command *own = (destroy_command *)command;
+    if (own->serves != NULL) {
+        pthread_mutex_lock(&lock);
+        TAILQ_REMOVE(&serving, own, others);
+        pthread_mutex_unlock(&lock);
+    }
     if (--own->backing->holders == 0) {
         free_backing(own->backing);
     }
@@ -242,13 +262,33 @@ static ferry_status run_let_go(ferry_command *command, ferry_queue *queue) {
     return FERRY_OK;
 }
 
-/* Done only once nothing can refuse the commands any more. */
+/* Later calls refuse it. */
+static void expect_free(ferry_block *block) {
+    if (block != NULL) {
+        ferry_registry_set_freed(block->region.begin, true);
+        ferry_cache_expect(block);
+    }
+}
+
+/* Done only once nothing can refuse the command any more. */
 static void give_up_handle(ferry_command *command, ferry_queue *queue) {
-    (void)queue;
-    backing_command *own = (backing_command *)command;
+    destroy_command *own = (destroy_command *)command;
+    ferry_backing *backing = own->backing;
+    own->serves = backing->is_mapped && ferry_queue_of_host_function() != queue ? queue : NULL;
     pthread_mutex_lock(&lock);
-    set_handles(own->backing, own->backing->handles - 1);
+    if (own->serves != NULL) {
+        TAILQ_INSERT_TAIL(&serving, own, others);
+    }
+    bool is_last = --backing->handles == 0;
+    if (is_last && backing->is_mapped) {
+        tdelete(backing, &mapped, compare);
+        ferry_omp_disassociate(backing->device, backing->host);
+    }
     pthread_mutex_unlock(&lock);
+    if (is_last) {
+        expect_free(backing->twin_block);
+        expect_free(backing->host_block);
+    }
     free(own->buffer);
     ferry_note_free_enqueued(&own->pending);
 }
@@ -265,17 +305,10 @@ static ferry_accesses *ends_of(const ferry_backing *backing) {
     return accesses;
 }
 
-/* Two commands, so that on an idle queue the mapping has ended when this returns, while the free,
- * which can wait for the whole GPU, is left to another thread. */
 ferry_status ferry_buffer_destroy(ferry_queue *queue, ferry_buffer *buffer) {
     FERRY_CALL_ON(queue);
-    static const ferry_command_type unmap_type = {
-        .run = run_unmap, .after_failure = true, .releases = true};
-    static const ferry_command_type let_go_type = {.run = run_let_go,
-                                                   .admit = give_up_handle,
-                                                   .is_hidden = true,
-                                                   .after_failure = true,
-                                                   .releases = true};
+    static const ferry_command_type type = {
+        .run = run_destroy, .admit = give_up_handle, .after_failure = true, .releases = true};
     if (buffer != NULL && ferry_queue_check_live(queue, __func__) != FERRY_OK) {
         return ferry_failed_status();
     }
@@ -283,22 +316,17 @@ ferry_status ferry_buffer_destroy(ferry_queue *queue, ferry_buffer *buffer) {
         free(buffer);
         return FERRY_OK;
     }
-    backing_command *unmap =
-        ferry_command_create(__func__, &unmap_type, ferry_lane_any, sizeof *unmap);
-    backing_command *release =
-        unmap != NULL
-            ? ferry_command_create(__func__, &let_go_type, ferry_lane_device, sizeof *release)
-            : NULL;
-    if (release == NULL) {
-        ferry_command_discard((ferry_command *)unmap);
+    /* The free can wait for the whole GPU, so it is left to another thread. */
+    destroy_command *command =
+        ferry_command_create(__func__, &type, ferry_lane_device, sizeof *command);
+    if (command == NULL) {
         return FERRY_ERR_NO_MEMORY;
     }
-    unmap->backing = release->backing = buffer->backing;
-    unmap->base.next = &release->base;
-    release->buffer = buffer;
+    command->backing = buffer->backing;
+    command->buffer = buffer;
     ferry_accesses *accesses = ends_of(buffer->backing);
     if (queue->track == NULL) {
-        give_up_handle(&release->base, queue);
+        give_up_handle(&command->base, queue);
     }
-    return ferry_submit_audited(queue, &unmap->base, NULL, accesses);
+    return ferry_submit_audited(queue, &command->base, NULL, accesses);
 }

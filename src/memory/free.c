@@ -49,6 +49,9 @@ static ferry_status vet_free(const ferry_command *command, const ferry_queue *qu
 static void admit_free(ferry_command *command, ferry_queue *queue) {
     free_command *own = (free_command *)command;
     own->closed = ferry_registry_close(own->pointer, ferry_origin_alloc);
+    if (own->closed != NULL) {
+        ferry_cache_expect((ferry_block *)own->closed);
+    }
     queue->track->latest_free = queue->track->latest;
     ferry_note_free_enqueued(&own->pending);
 }

@@ -6,6 +6,7 @@
 #include "memory/guard.h"
 #include "memory/leaks.h"
 #include "memory/pending.h"
+#include "memory/throttle.h"
 #include "queue/queue.h"
 
 #include <time.h>
@@ -23,10 +24,17 @@ static ferry_block *take_cached(const ferry_block_request *request) {
                                : ferry_cache_take(request->pool, request->queue, request->bytes);
 }
 
-static obstacle take_new(ferry_block **block, const ferry_block_request *request, size_t capacity) {
-    ferry_pool *pool = request->pool;
+static size_t capacity_for(const ferry_block_request *request, bool rounds) {
     if (is_guarded(request)) {
-        capacity = ferry_exact_capacity(request->bytes) + ((size_t)2 * ferry_guard_bytes);
+        return ferry_exact_capacity(request->bytes) + ((size_t)2 * ferry_guard_bytes);
+    }
+    return rounds ? ferry_rounded_capacity(request->bytes) : ferry_exact_capacity(request->bytes);
+}
+
+static obstacle take_new(ferry_block **block, const ferry_block_request *request, bool rounds) {
+    ferry_pool *pool = request->pool;
+    size_t capacity = capacity_for(request, rounds);
+    if (is_guarded(request)) {
         ferry_watch_for_leaks();
     }
     if (!ferry_cache_reserve(pool, capacity)) {
@@ -63,7 +71,7 @@ static obstacle try_again(ferry_block **block, const ferry_block_request *reques
             ferry_cache_trim(ferry_pool_at(index), 0);
         }
     }
-    return take_new(block, request, ferry_exact_capacity(request->bytes));
+    return take_new(block, request, false);
 }
 
 /* Goes on trying while frees from before the call are pending. It polls, since any of several
@@ -117,16 +125,32 @@ static obstacle obtain(ferry_block **block, const ferry_block_request *request) 
         return out_of_memory;
     }
     *block = take_cached(request);
+    if (*block == NULL) {
+        *block = ferry_throttle(request, capacity_for(request, true), !is_guarded(request));
+    }
     if (*block != NULL) {
         return no_obstacle;
     }
-    obstacle met = take_new(block, request, ferry_rounded_capacity(request->bytes));
+    obstacle met = take_new(block, request, true);
     if (met == no_obstacle) {
         return met;
     }
     ferry_pool_statistics figures;
     (void)ferry_pool_get_statistics(request->pool, &figures);
     return request->bytes > figures.budget ? over_budget : take_patiently(block, request, met);
+}
+
+static ferry_block *hand_out(ferry_block *block, const ferry_block_request *request) {
+    block->is_workspace &= request->is_workspace;
+    ferry_block_open(block, request->bytes, request->origin);
+    return block;
+}
+
+ferry_block *ferry_pool_try(const ferry_block_request *request) {
+    ferry_block *block = take_cached(request);
+    return block != NULL || take_new(&block, request, true) == no_obstacle
+               ? hand_out(block, request)
+               : NULL;
 }
 
 ferry_block *ferry_pool_take(const ferry_block_request *request) {
@@ -136,8 +160,7 @@ ferry_block *ferry_pool_take(const ferry_block_request *request) {
         explain(request, met);
         return NULL;
     }
-    ferry_block_open(block, request->bytes, request->origin);
-    return block;
+    return hand_out(block, request);
 }
 
 typedef struct trim_command {

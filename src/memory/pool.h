@@ -12,10 +12,14 @@ typedef struct ferry_block_request {
     ferry_queue *queue; /* that orders every use of the block, or NULL if none does */
     size_t bytes;
     ferry_origin origin;
+    bool is_workspace; /* so the block keeps its own flag of that name */
 } ferry_block_request;
 
 /* Blocks and fails like ferry_alloc(). */
 ferry_block *ferry_pool_take(const ferry_block_request *request);
+
+/* Returns NULL where that would wait or fail, and notes no failure. */
+ferry_block *ferry_pool_try(const ferry_block_request *request);
 
 /* The block has been closed in the registry. With a queue, whose shelf has been prepared, it does
  * not block, and work that is on that queue may still use the block. With NULL, which a guarded

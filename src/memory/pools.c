@@ -8,7 +8,7 @@
 #include <pthread.h>
 
 static ferry_pool pools[ferry_max_devices + 1];
-static size_t count;
+static _Atomic size_t count; /* 0 until all are set up */
 
 static void set_up(ferry_pool *pool, ferry_device *source, bool pinned) {
     const ferry_settings *settings = ferry_settings_get();
@@ -20,29 +20,39 @@ static void set_up(ferry_pool *pool, ferry_device *source, bool pinned) {
     /* Several processes share the host's memory, and none learns when it runs short. */
     size_t total = pool->holder->memory_total;
     size_t share = total / (pool->holder->kind == FERRY_DEVICE_GPU ? 4 : 16);
-    /* A loop that runs ahead of its queue must not lock all of the host's pages. */
+    /* The system cannot swap pinned pages, and needs some for itself. */
     pool->figures.budget =
         ferry_amount_bytes(own->budget, total, pinned && total != 0 ? total / 2 : FERRY_UNLIMITED);
+    pool->default_cache_limit = total != 0 ? share : FERRY_UNLIMITED;
     pool->figures.cache_limit =
-        ferry_amount_bytes(own->cache_limit, total, total != 0 ? share : FERRY_UNLIMITED);
+        ferry_amount_bytes(own->cache_limit, total, pool->default_cache_limit);
+    pool->limit_is_strict = own->cache_limit.is_set;
     TAILQ_INIT(&pool->idle.by_age);
 }
 
 static void set_up_all(void) {
-    for (; count < ferry_device_count(); count++) {
-        set_up(&pools[count], ferry_device_get(count), false);
+    size_t devices = ferry_device_count();
+    for (size_t index = 0; index < devices; index++) {
+        set_up(&pools[index], ferry_device_get(index), false);
     }
-    set_up(&pools[count++], ferry_pinning_device(), true);
+    set_up(&pools[devices], ferry_pinning_device(), true);
+    count = devices + 1;
 }
 
 size_t ferry_pool_count(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, set_up_all);
+    if (count == 0) {
+        pthread_once(&once, set_up_all);
+    }
     return count;
 }
 
 ferry_pool *ferry_pool_at(size_t index) {
     return index < ferry_pool_count() ? &pools[index] : NULL;
+}
+
+ferry_pool *ferry_pool_of(const ferry_device *device) {
+    return ferry_pool_at(device->index);
 }
 
 ferry_pool *ferry_device_pool(ferry_device *device) {
@@ -51,7 +61,7 @@ ferry_pool *ferry_device_pool(ferry_device *device) {
         (void)ferry_fail_null(__func__, "device");
         return NULL;
     }
-    return ferry_pool_at(device->index);
+    return ferry_pool_of(device);
 }
 
 ferry_pool *ferry_pinned_pool(void) {
@@ -64,6 +74,10 @@ static ferry_status check_pool(const char *call, const ferry_pool *pool) {
 
 static ferry_status set_limit(ferry_pool *pool, size_t *limit, size_t bytes) {
     ferry_cache_lock();
+    /* A program that saves the limit and puts it back gets what it had. */
+    if (limit == &pool->figures.cache_limit && bytes != *limit) {
+        pool->limit_is_strict = bytes != pool->default_cache_limit;
+    }
     *limit = bytes;
     ferry_cache_unlock();
     ferry_cache_trim(pool, SIZE_MAX);

@@ -4,11 +4,12 @@
 
 #include "memory/block.h"
 
-enum { ferry_size_classes = 64 * 8 };
+/* Each queue that frees has a rack, so the hundreds of size classes share a few buckets. */
+enum { ferry_rack_buckets = 32 };
 
 typedef struct ferry_rack {
-    TAILQ_HEAD(, ferry_block) by_age;                     /* the oldest first */
-    LIST_HEAD(, ferry_block) by_size[ferry_size_classes]; /* the latest first */
+    TAILQ_HEAD(, ferry_block) by_age; /* the oldest first */
+    ferry_block *by_size[ferry_rack_buckets];
 } ferry_rack;
 
 /* ferry_rack_take() does not find a block that is guarded, or not `on_offer`. */

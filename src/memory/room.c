@@ -27,7 +27,7 @@ typedef struct allowance {
 static allowance allowances[ferry_max_devices];
 
 bool ferry_pool_has_cache(const ferry_device *device) {
-    return atomic_load_explicit(&ferry_pool_at(device->index)->has_cache, memory_order_relaxed) ||
+    return atomic_load_explicit(&ferry_pool_of(device)->has_cache, memory_order_relaxed) ||
            ferry_has_any_enqueued_free();
 }
 
@@ -73,11 +73,11 @@ void ferry_make_room(const ferry_device *device, size_t bytes) {
         !ferry_pool_has_cache(device)) {
         return;
     }
-    ferry_pool *pool = ferry_pool_at(device->index);
+    ferry_pool *pool = ferry_pool_of(device);
     allowance *own = &allowances[device->index];
     const uint64_t misses = figures_of(pool).misses;
     if (own->misses == misses && ferry_now_ns() < own->ends_at &&
-        (own->bytes -= (int64_t)bytes) >= 0) {
+        atomic_fetch_sub(&own->bytes, (int64_t)bytes) >= (int64_t)bytes) {
         return;
     }
     size_t margin = device->memory_total / 64;

@@ -47,7 +47,9 @@ struct ferry_queue {
     ferry_counter completed;
     _Atomic uint64_t finished; /* how many are known to have left the stream too */
     _Atomic(ferry_attachment *) workspace, shelf;
-    _Atomic(ferry_alarm_cell *) alarm; /* in the workspace; NULL until a call needs it */
+    _Atomic(void (*)(ferry_queue *)) after_wait; /* optional; it is called with no lock held */
+    struct ferry_shared_scratch *shared_scratch; /* of its graphs; algo/scratch.c guards it */
+    _Atomic(ferry_alarm_cell *) alarm;           /* in the workspace; NULL until a call needs it */
 
     pthread_mutex_t probe_lock; /* guards these two */
     ferry_cuda_event *probe;    /* on the stream, if it was busy when its progress was asked for */

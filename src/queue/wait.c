@@ -102,6 +102,10 @@ ferry_status ferry_wait_end(ferry_waiter *waiter, ferry_queue *queue, const char
     /* One that the caller has missed is the earlier of the two. */
     bool failed = ferry_missed_failure(queue, &waiter->failure, true) || waiter->failed_at != 0;
     pthread_mutex_unlock(&queue->lock);
+    void (*after_wait)(ferry_queue *) = queue->after_wait;
+    if (after_wait != NULL) {
+        after_wait(queue);
+    }
     ferry_clock_finish(&waiter->covered);
     ferry_clock_clear(&waiter->covered);
     return failed ? ferry_fail_wait(call, &waiter->failure)

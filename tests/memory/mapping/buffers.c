@@ -87,7 +87,7 @@ OFFLOAD_TEST(target_update_moves_a_buffers_data) {
     expect_ok(ferry_buffer_destroy(queue, buffer));
 }
 
-OFFLOAD_TEST(a_buffer_ends_in_queue_order_and_copies_nothing) {
+OFFLOAD_TEST(earlier_work_outlasts_a_buffers_mapping_and_nothing_is_copied) {
     int number = ferry_device_omp_number(device);
     uint32_t *host = host_zeros(BYTES);
     ferry_buffer *buffer = expect_made(ferry_buffer_create(queue, host, CELLS, sizeof *host));
@@ -98,7 +98,7 @@ OFFLOAD_TEST(a_buffer_ends_in_queue_order_and_copies_nothing) {
     expect_ok(ferry_buffer_to_host(queue, buffer));
     expect_ok(enqueue_step(queue, twin, CELLS, 4));
     expect_ok(ferry_buffer_destroy(queue, buffer));
-    assert_true(omp_target_is_present(host, number));
+    assert_false(omp_target_is_present(host, number));
     open_gate(held);
     expect_cells(queue, host, CELLS, 23);
     assert_false(omp_target_is_present(host, number));
