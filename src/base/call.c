@@ -171,22 +171,23 @@ static void announce(void) {
     }
 }
 
-uint64_t ferry_call_begin(uint64_t queue_id) {
-    if (caller.depth++ == 0) {
-        ferry_thread_failure()->is_new = false;
+ferry_call ferry_call_begin(uint64_t queue_id) {
+    ferry_caller *own = &caller;
+    if (own->last == NULL) {
+        own->last = ferry_thread_failure();
     }
-    return queue_id;
+    if (own->depth++ == 0) {
+        own->last->is_new = false;
+    }
+    return (ferry_call){own, queue_id};
 }
 
-void ferry_call_end(const uint64_t *queue_id) {
-    if (caller.depth == 1 && ferry_thread_failure()->is_new) {
-        caller.has_looked = false;
-        announce();
-        if (*queue_id != 0 && !caller.has_looked) {
-            keep(*queue_id, ferry_thread_failure());
-        }
+void ferry_call_has_failed(uint64_t queue_id) {
+    caller.has_looked = false;
+    announce();
+    if (queue_id != 0 && !caller.has_looked) {
+        keep(queue_id, ferry_thread_failure());
     }
-    caller.depth--;
 }
 
 static void look(void) {

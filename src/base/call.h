@@ -10,11 +10,8 @@
 
 /* The same, for one whose failure leaves work undone on the queue that has this id. */
 #define FERRY_CALL_FOR(queue_id)                                                                   \
-    __attribute__((cleanup(ferry_call_end), unused)) const uint64_t ferry_this_call =              \
+    __attribute__((cleanup(ferry_call_end), unused)) const ferry_call ferry_this_call =            \
         ferry_call_begin(queue_id)
-
-uint64_t ferry_call_begin(uint64_t queue_id);
-void ferry_call_end(const uint64_t *queue_id);
 
 /* A failed call that its caller has not looked at. There is at most one for each queue. */
 typedef struct ferry_refusal {
@@ -29,7 +26,24 @@ typedef struct ferry_caller {
     unsigned depth;
     bool has_looked; /* at its last failure, inside the error handler */
     ferry_refusal *refusals;
+    ferry_failure *last; /* the thread's, once it has made a call */
 } ferry_caller;
+
+/* It carries its caller, since each use of a thread's variable costs a shared library a call. */
+typedef struct ferry_call {
+    ferry_caller *caller;
+    uint64_t queue_id;
+} ferry_call;
+
+ferry_call ferry_call_begin(uint64_t queue_id);
+void ferry_call_has_failed(uint64_t queue_id);
+
+static inline void ferry_call_end(const ferry_call *call) {
+    if (call->caller->depth == 1 && call->caller->last->is_new) {
+        ferry_call_has_failed(call->queue_id);
+    }
+    call->caller->depth--;
+}
 
 /* It is never 0, and never used again. */
 uint64_t ferry_caller_id(void);

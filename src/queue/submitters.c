@@ -4,10 +4,9 @@
 
 #include <stdlib.h>
 
-/* Stands in for a failure that there was no memory to copy. */
-static ferry_failure unknown = {.status = FERRY_ERR_DEVICE,
-                                .message = "work was skipped, after a failure of the queue that "
-                                           "another thread's wait has returned"};
+static bool has_missed(const ferry_submitter *submitter) {
+    return submitter->missed.status != FERRY_OK;
+}
 
 static ferry_submitter *find(const ferry_queue *queue) {
     uint64_t id = ferry_caller_id();
@@ -34,7 +33,7 @@ ferry_submitter *ferry_enrol_submitter(ferry_queue *queue) {
     }
     uint64_t safe = past_failing(queue);
     ferry_submitter **link = &queue->submitters;
-    while (*link != NULL && ((*link)->missed != NULL || (*link)->latest > safe)) {
+    while (*link != NULL && (has_missed(*link) || (*link)->latest > safe)) {
         link = &(*link)->next;
     }
     if (*link == NULL) {
@@ -48,31 +47,20 @@ ferry_submitter *ferry_enrol_submitter(ferry_queue *queue) {
 
 void ferry_tell_submitters(ferry_queue *queue) {
     for (ferry_submitter *each = queue->submitters; each != NULL; each = each->next) {
-        if (each->latest >= queue->failed_at && each->missed == NULL) {
-            ferry_failure *copy = malloc(sizeof *copy);
-            if (copy != NULL) {
-                *copy = queue->failure;
-            }
-            each->missed = copy != NULL ? copy : &unknown;
+        if (each->latest >= queue->failed_at && !has_missed(each)) {
+            each->missed = queue->failure;
         }
     }
 }
 
-static void forget_missed(ferry_submitter *submitter) {
-    if (submitter->missed != &unknown) {
-        free(submitter->missed);
-    }
-    submitter->missed = NULL;
-}
-
 bool ferry_missed_failure(ferry_queue *queue, ferry_failure *failure, bool takes) {
     ferry_submitter *submitter = queue->failed_at != 0 ? find(queue) : NULL;
-    if (submitter == NULL || submitter->missed == NULL) {
+    if (submitter == NULL || !has_missed(submitter)) {
         return false;
     }
-    *failure = *submitter->missed;
+    *failure = submitter->missed;
     if (takes) {
-        forget_missed(submitter);
+        submitter->missed.status = FERRY_OK;
     }
     return true;
 }
@@ -81,7 +69,6 @@ void ferry_free_submitters(ferry_queue *queue) {
     while (queue->submitters != NULL) {
         ferry_submitter *first = queue->submitters;
         queue->submitters = first->next;
-        forget_missed(first);
         free(first);
     }
 }

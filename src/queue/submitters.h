@@ -9,8 +9,8 @@
 
 typedef struct ferry_submitter {
     uint64_t caller_id;
-    uint64_t latest;       /* the position of its last command */
-    ferry_failure *missed; /* one that concerns its work, and that another's wait has returned */
+    uint64_t latest;      /* the position of its last command */
+    ferry_failure missed; /* one that concerns its work, and that another's wait has returned */
     struct ferry_submitter *next;
 } ferry_submitter;
 

@@ -23,6 +23,7 @@ void report(world *in, const char *format, ...) {
 bool succeeded(player *self, ferry_status status) {
     if (status == FERRY_ERR_NO_MEMORY && self->world->has_budget) {
         atomic_fetch_add_explicit(&self->world->refusals, 1, memory_order_relaxed);
+        (void)ferry_last_status(); /* it is handled, so no wait is to return it */
     } else if (status != FERRY_OK) {
         report(self->world, "%s: %s", ferry_status_name(status), ferry_last_error());
     }
