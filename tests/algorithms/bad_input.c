@@ -8,7 +8,7 @@ enum { N = 30000 };
 
 #define expect_alarm(call, status, ...)                                                            \
     do {                                                                                           \
-        expect_ok(call);                                                                           \
+        check_ok(call, TEST_SITE(#call));                                                          \
         expect_error(ferry_queue_wait(queue), status, __VA_ARGS__);                                \
     } while (0)
 
