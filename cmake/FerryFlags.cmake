@@ -25,6 +25,25 @@ if(FERRY_GPU_ARCH)
     list(APPEND FERRY_OFFLOAD_FLAGS -Xopenmp-target=${gpu_triple} -march=${FERRY_GPU_ARCH}
          -foffload-lto "--cuda-path=${FERRY_CUDA_ROOT}")
 endif()
+if(FERRY_HAVE_CPU_DEVICES)
+    # Otherwise each -march among the objects makes an image of its own, which lacks the others'
+    # code. The code itself is still compiled for that -march.
+    list(APPEND FERRY_OFFLOAD_FLAGS -Xopenmp-target=${cpu_triple} --offload-arch=x86-64)
+endif()
+
+# For Clang's compile lines alone.
+set(FERRY_COMPILE_FLAGS "")
+if(FERRY_GPU_ARCH)
+    # Hardening that a GPU lacks the instructions or the library for. Through -Xclang these win,
+    # wherever the host's flags stand.
+    foreach(flag IN ITEMS -fcf-protection=none -U_FORTIFY_SOURCE -U_GLIBCXX_ASSERTIONS)
+        list(APPEND FERRY_COMPILE_FLAGS -Xopenmp-target=${gpu_triple} -Xclang=${flag})
+    endforeach()
+endif()
+
+# The plugin of offload/nvptx, and the option that its path completes.
+set(FERRY_PLUGIN "${PROJECT_BINARY_DIR}/offload/nvptx/link-plugin.so")
+set(FERRY_PLUGIN_OPTION -Wl,--offload-opt=-load-pass-plugin=)
 
 # `clang -r` leaves out the libraries that the device images need.
 set(FERRY_PRELINK_FLAGS ${FERRY_OFFLOAD_FLAGS})

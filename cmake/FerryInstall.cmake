@@ -12,20 +12,27 @@ install(DIRECTORY include/ferry TYPE INCLUDE COMPONENT library)
 install(EXPORT ferry-targets NAMESPACE ferry:: DESTINATION "${FERRY_PACKAGE_DIR}" COMPONENT library)
 install(FILES "${PROJECT_BINARY_DIR}/ferry-config.cmake"
               "${PROJECT_BINARY_DIR}/ferry-config-version.cmake"
-              "${CMAKE_CURRENT_LIST_DIR}/FerryUsage.cmake"
         DESTINATION "${FERRY_PACKAGE_DIR}" COMPONENT library)
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/ferry" COMPONENT library)
 
-set(anchor "")
+set(compile_flags ${FERRY_OFFLOAD_FLAGS} ${FERRY_COMPILE_FLAGS} ${FERRY_POINTER_FLAGS})
+set(link_flags ${FERRY_OFFLOAD_FLAGS})
 if(FERRY_OFFLOAD)
     install(FILES $<TARGET_OBJECTS:ferry-anchor> RENAME anchor.o
             DESTINATION "${CMAKE_INSTALL_LIBDIR}/ferry" COMPONENT library)
-    set(anchor "\${libdir}/ferry/anchor.o")
+    install(FILES "${CMAKE_CURRENT_LIST_DIR}/link.cfg"
+            DESTINATION "${CMAKE_INSTALL_LIBDIR}/ferry" COMPONENT library)
+    list(APPEND compile_flags -DFERRY_DETAIL_HAVE_ANCHOR)
+    list(APPEND link_flags "\${libdir}/ferry/anchor.o" "--config=\${libdir}/ferry/link.cfg")
+endif()
+if(FERRY_GPU_ARCH)
+    install(FILES "${FERRY_PLUGIN}" "${CMAKE_CURRENT_LIST_DIR}/optimise.cfg"
+            DESTINATION "${CMAKE_INSTALL_LIBDIR}/ferry" COMPONENT library)
+    list(APPEND link_flags "${FERRY_PLUGIN_OPTION}\${libdir}/ferry/link-plugin.so")
 endif()
 
 ferry_add_pkg_config(ferry "${PROJECT_DESCRIPTION}, for Clang ${FERRY_LLVM_MAJOR}"
-    COMPILE ${FERRY_OFFLOAD_FLAGS} ${FERRY_POINTER_FLAGS} ${FERRY_SANITIZE_FLAGS}
-    LINK ${FERRY_OFFLOAD_FLAGS} ${FERRY_SANITIZE_FLAGS} ${anchor})
+    COMPILE ${compile_flags} ${FERRY_SANITIZE_FLAGS} LINK ${link_flags} ${FERRY_SANITIZE_FLAGS})
 ferry_add_pkg_config(ferry-gcc "Ferry's functions, for programs that define no kernel")
 
 if(PROJECT_IS_TOP_LEVEL)

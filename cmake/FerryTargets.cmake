@@ -1,6 +1,22 @@
 # Defines ferry::ferry, and the functions that make the project's targets.
 
-include("${CMAKE_CURRENT_LIST_DIR}/FerryUsage.cmake")
+cmake_path(APPEND installed_parts "$<INSTALL_PREFIX>" "${CMAKE_INSTALL_LIBDIR}" ferry)
+
+# Passes `flags` to Clang, and to no other compiler, at each of the steps that follow: COMPILE or
+# LINK.
+function(ferry_export_to_clang target flags)
+    foreach(step IN LISTS ARGN)
+        set(by_clang "$<OR:$<${step}_LANG_AND_ID:C,Clang>,$<${step}_LANG_AND_ID:CXX,Clang>>")
+        set_property(TARGET ${target} APPEND PROPERTY INTERFACE_${step}_OPTIONS
+                     "$<${by_clang}:${flags}>")
+    endforeach()
+endfunction()
+
+# Sets `result` to the path of a file that is installed in lib/ferry.
+function(ferry_path_of_part result built name)
+    set(${result} "$<BUILD_INTERFACE:${built}>$<INSTALL_INTERFACE:${installed_parts}/${name}>"
+        PARENT_SCOPE)
+endfunction()
 
 # Gives `target` what a user's code needs in order to hold kernels.
 function(ferry_export_kernel_flags target)
@@ -12,14 +28,21 @@ function(ferry_export_kernel_flags target)
         "$<$<COMPILE_LANG_AND_ID:C,Clang>:${FERRY_POINTER_FLAGS}>")
 
     # One SHELL: group, or CMake could drop or move a flag that belongs to the one before it.
-    list(JOIN FERRY_OFFLOAD_FLAGS "' '" offload_flags)
-    ferry_export_to_clang(${target} "SHELL:'${offload_flags}'")
+    set(compile_flags ${FERRY_OFFLOAD_FLAGS} ${FERRY_COMPILE_FLAGS})
+    list(JOIN compile_flags "' '" compile_flags)
+    list(JOIN FERRY_OFFLOAD_FLAGS "' '" link_flags)
+    ferry_export_to_clang(${target} "SHELL:'${compile_flags}'" COMPILE)
+    ferry_export_to_clang(${target} "SHELL:'${link_flags}'" LINK)
     if(FERRY_SANITIZE)
-        ferry_export_to_clang(${target} "${FERRY_SANITIZE_FLAGS}")
+        ferry_export_to_clang(${target} "${FERRY_SANITIZE_FLAGS}" COMPILE LINK)
     endif()
     if(FERRY_GPU_ARCH)
-        ferry_gpu_optimisation(optimisation)
-        ferry_export_to_clang(${target} "$<BUILD_INTERFACE:${optimisation}>")
+        ferry_path_of_part(plugin "${FERRY_PLUGIN}" link-plugin.so)
+        string(REPLACE , $<COMMA> option "${FERRY_PLUGIN_OPTION}")
+        ferry_export_to_clang(${target} "${option}${plugin}" LINK)
+        add_dependencies(${target} ferry-plugin)
+        ferry_path_of_part(defaults "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/optimise.cfg" optimise.cfg)
+        ferry_export_to_clang(${target} "$<$<NOT:$<CONFIG:Debug>>:--config=${defaults}>" COMPILE)
     endif()
 endfunction()
 
@@ -94,6 +117,7 @@ function(ferry_add_objects name)
     # Results must not depend on a project's own flags for floats, which these come after.
     target_compile_options(${name} PRIVATE
         -fno-fast-math -ffp-contract=on -fdenormal-fp-math=ieee -Wno-overriding-option)
+    target_compile_options(${name} PRIVATE -fno-lto) # for an -flto among the project's flags
     ferry_enable_warnings(${name})
 endfunction()
 
@@ -102,12 +126,10 @@ if(FERRY_OFFLOAD)
     ferry_add_objects(ferry-anchor "${CMAKE_CURRENT_LIST_DIR}/anchor.c")
     target_link_libraries(ferry-anchor PRIVATE ferry-kernel-flags)
     add_dependencies(ferry ferry-anchor)
-    cmake_path(APPEND installed_anchor "$<INSTALL_PREFIX>" "${CMAKE_INSTALL_LIBDIR}" ferry/anchor.o)
-    foreach(object IN ITEMS "$<BUILD_INTERFACE:$<TARGET_OBJECTS:ferry-anchor>>"
-                            "$<INSTALL_INTERFACE:${installed_anchor}>")
-        target_link_options(ferry INTERFACE
-            "$<$<OR:$<LINK_LANG_AND_ID:C,Clang>,$<LINK_LANG_AND_ID:CXX,Clang>>:${object}>")
-    endforeach()
+    ferry_path_of_part(anchor "$<TARGET_OBJECTS:ferry-anchor>" anchor.o)
+    ferry_path_of_part(options "${CMAKE_CURRENT_LIST_DIR}/link.cfg" link.cfg)
+    ferry_export_to_clang(ferry "${anchor};--config=${options}" LINK)
+    target_compile_definitions(ferry INTERFACE FERRY_DETAIL_HAVE_ANCHOR)
 endif()
 
 # Puts `object` into `archive`. The rest are add_custom_command()'s arguments that make it out of

@@ -4,4 +4,8 @@
  * line has an image for. Without this, a program whose kernels are all in static libraries would
  * link, and abort at its first launch.
  */
-typedef int ferry_anchor;
+
+/* Each kernel refers to this, so that a link by another compiler fails and names the remedy. That
+ * compiler would drop the kernel's device code. */
+extern const char ferry_link_kernels_with_clang_and_the_flags_of_ferry;
+__attribute__((weak)) const char ferry_link_kernels_with_clang_and_the_flags_of_ferry = 0;

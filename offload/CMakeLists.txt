@@ -3,15 +3,12 @@
 # Each object's device code is linked here, and registers its own image. Otherwise every program
 # would link every kernel in the archive again, and only Clang could link Ferry at all.
 
-# This one is not linked here. It joins the device code of whatever needs it, users' too.
-set(device_support "")
-set(device_support_target "")
+set(plugin "")
+set(plugin_option "")
 if(FERRY_GPU_ARCH)
-    ferry_add_objects(ferry-device-support nvptx/escaping_locals.c)
-    target_link_libraries(ferry-device-support PRIVATE ferry-kernel-flags)
-    set(device_support $<TARGET_OBJECTS:ferry-device-support>)
-    set(device_support_target ferry-device-support)
-    target_sources(ferry PRIVATE ${device_support})
+    add_subdirectory(nvptx)
+    set(plugin ferry-plugin "${FERRY_PLUGIN}")
+    set(plugin_option "${FERRY_PLUGIN_OPTION}${FERRY_PLUGIN}")
 endif()
 
 # What devices, copies and fills need. These are part of the runtime.
@@ -34,13 +31,19 @@ foreach(source IN LISTS sources)
     target_include_directories(${objects} PRIVATE .)
     target_link_libraries(${objects} PRIVATE ferry-kernel-flags)
 
+    if(FERRY_GPU_ARCH)
+        # So that the algorithms get the same -O as their prelink, below.
+        target_compile_options(${objects} PRIVATE $<$<CONFIG:Debug>:-Og>)
+    endif()
     if(FERRY_OFFLOAD)
+        # For the files whose regions are not Ferry's kernels.
+        target_compile_options(${objects} PRIVATE -includeferry/detail/linking.h)
         set(prelinked "${CMAKE_CURRENT_BINARY_DIR}/${name}.o")
         # GPU code is generated in this step, so it needs an -O flag of its own.
         ferry_add_relinked_object(${archive} "${prelinked}" ${objects}
             COMMAND "${CMAKE_C_COMPILER}" -r $<IF:$<CONFIG:Debug>,-Og,-O3> -o "${prelinked}"
-                    $<TARGET_OBJECTS:${objects}> ${device_support} ${FERRY_PRELINK_FLAGS}
-            DEPENDS ${device_support_target} ${device_support}
+                    $<TARGET_OBJECTS:${objects}> ${FERRY_PRELINK_FLAGS} ${plugin_option}
+            DEPENDS ${plugin}
             COMMENT "Prelinking the device code of ${name}.c")
     else()
         target_sources(${archive} PRIVATE $<TARGET_OBJECTS:${objects}>)

@@ -61,8 +61,4 @@ FERRY_DETAIL_INLINE uint32_t ferry_detail_source_lane(struct ferry_item it, uint
 #include <ferry/detail/arch_cpu.h>
 #endif
 
-#if FERRY_DETAIL_ON_GPU && !defined(__OPTIMIZE__)
-#error "LLVM cannot link unoptimised GPU code. Compile and link with -Og or higher."
-#endif
-
 #endif

@@ -18,6 +18,14 @@
 #define FERRY_DETAIL_SHARED static __thread
 #endif
 
+/* A CPU device's image would get a second copy of the sanitizer's runtime, and fail to link. */
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#pragma omp begin declare variant match(device = {kind(nohost)})
+FERRY_DETAIL_ASSERT(false, "sanitizers do not link with CPU offload devices; use a Ferry that was "
+                           "built with -DFERRY_OFFLOAD=OFF, such as the asan preset's");
+#pragma omp end declare variant
+#endif
+
 FERRY_DETAIL_INLINE uint64_t ferry_detail_meet(struct ferry_item it, ferry_detail_meeting_kind kind,
                                                const char *site, uint64_t operand) {
     const char *place = it.detail.caller != NULL ? it.detail.caller : site;

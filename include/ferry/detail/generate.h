@@ -11,6 +11,8 @@
 #ifndef FERRY_DETAIL_GENERATE_H
 #define FERRY_DETAIL_GENERATE_H
 
+#include <ferry/detail/linking.h>
+#include <ferry/detail/listing.h>
 #include <ferry/detail/locate.h>
 #include <ferry/detail/repeat.h>
 #include <ferry/detail/unit.h>
@@ -20,7 +22,6 @@
 #define FERRY_DETAIL_OF_(name, part) ferry_detail_##name##_##part
 #define FERRY_DETAIL_OF(name, part) FERRY_DETAIL_OF_(name, part)
 
-#define FERRY_DETAIL_TYPE(k, type) , type
 #define FERRY_DETAIL_MEMBER(k, type) __typeof_unqual__(type) ferry_argument_##k;
 #define FERRY_DETAIL_PARAMETER(k, type) , __typeof__(type) ferry_argument_##k
 #define FERRY_DETAIL_PACK(k, type) , ferry_argument_##k
@@ -57,8 +58,8 @@
         name(ferry_it FERRY_DETAIL_EACH(FERRY_DETAIL_UNPACK, __VA_ARGS__));                        \
     }
 
-/* Without optimisation a kernel keeps its own frame, for the debugger. */
-#ifdef __OPTIMIZE__
+/* Without optimisation a kernel on a CPU keeps its own frame, for the debugger. */
+#if defined(__OPTIMIZE__) || FERRY_DETAIL_ON_GPU
 #define FERRY_DETAIL_INLINING __attribute__((flatten))
 #else
 #define FERRY_DETAIL_INLINING
@@ -118,12 +119,21 @@
     FERRY_DETAIL_OF(name, call)(ferry_detail_locate_fiber(ferry_packet.grid, ferry_work),          \
                                 ferry_packet);
 
+/* LLVM 19 may put off making a frame until registers are in use, and -fstack-clash-protection then
+ * overwrites one. A register that must be saved makes the frame come first. */
+#if defined(__x86_64__) && !FERRY_DETAIL_ON_GPU
+#define FERRY_DETAIL_MAKE_FRAME_FIRST() __asm__ volatile("" ::: "r15", "memory")
+#else
+#define FERRY_DETAIL_MAKE_FRAME_FIRST() (void)0
+#endif
+
 /* The unit's number reaches the name of a region through the mangling of its function. */
 #define FERRY_DETAIL_REGION_FUNCTION FERRY_DETAIL_GENERATED __attribute__((overloadable)) void
 
 #define FERRY_DETAIL_DEFINE_CPU_SIDE(name, mode)                                                   \
     FERRY_DETAIL_GENERATED void FERRY_DETAIL_OF(name, on_cpu)(const void *ferry_from,              \
                                                               ferry_detail_cpu_work *ferry_work) { \
+        FERRY_DETAIL_MAKE_FRAME_FIRST();                                                           \
         FERRY_DETAIL_OF(name, packet)                                                              \
         ferry_packet = *(const FERRY_DETAIL_OF(name, packet) *)ferry_from;                         \
         FERRY_DETAIL_CPU_BODY_##mode(name)                                                         \
@@ -234,7 +244,9 @@
                                                    FERRY_DETAIL_OF(name, cpu_region),              \
                                                    FERRY_DETAIL_OF(name, on_cpu),                  \
                                                    FERRY_DETAIL_OF(name, describe),                \
-                                                   NULL};                                          \
+                                                   NULL,                                           \
+                                                   0,                                              \
+                                                   FERRY_DETAIL_ANCHOR};                           \
         return &ferry_kernel;                                                                      \
     }                                                                                              \
     FERRY_DETAIL_ASSERT(sizeof(FERRY_DETAIL_OF(name, packet)) <=                                   \
@@ -269,10 +281,6 @@
     FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_JOIN(name, _launch)(                          \
         ferry_queue * ferry_on,                                                                    \
         ferry_range ferry_over FERRY_DETAIL_EACH(FERRY_DETAIL_PARAMETER, __VA_ARGS__)) {           \
-        /* An error here means that the listed types are not those of the function. */             \
-        void (*ferry_listed)(                                                                      \
-            struct ferry_item FERRY_DETAIL_EACH(FERRY_DETAIL_TYPE, __VA_ARGS__)) = name;           \
-        (void)ferry_listed;                                                                        \
         FERRY_DETAIL_OF(name, packet)                                                              \
         ferry_packet = {ferry_detail_no_grid() FERRY_DETAIL_EACH(FERRY_DETAIL_PACK, __VA_ARGS__)}; \
         return ferry_detail_launch(FERRY_DETAIL_STRING(name) "_launch", ferry_on,                  \
@@ -283,6 +291,7 @@
                         "a kernel's arguments may take up 1 KiB in all")
 
 #define FERRY_DETAIL_KERNEL(mode, shape, max_size, threads_bound, ...)                             \
+    FERRY_DETAIL_CHECK_LISTING(__VA_ARGS__)                                                        \
     FERRY_DETAIL_DEFINE_KERNEL(mode, shape, max_size, threads_bound,                               \
                                FERRY_DETAIL_FIRST(__VA_ARGS__), __VA_ARGS__);                      \
     FERRY_DETAIL_DEFINE_LAUNCH(FERRY_DETAIL_FIRST(__VA_ARGS__), __VA_ARGS__)

@@ -89,7 +89,9 @@ typedef struct ferry_detail_kernel {
     ferry_detail_cpu_body host_body;
     /* Dumps a packet through ferry_detail_note_field(), which finds the pointers in it. */
     void (*describe)(const void *packet, ferry_detail_layout *layout);
-    void *state; /* the runtime's own */
+    void *state;        /* the runtime's own */
+    int calls_pointers; /* the runtime's own too */
+    const char *anchor; /* as detail/linking.h says */
 } ferry_detail_kernel;
 
 FERRY_DETAIL_API void ferry_detail_note_field(ferry_detail_layout *layout, const char *format, ...);

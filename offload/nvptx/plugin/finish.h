@@ -1,0 +1,146 @@
+/* Checks each of Ferry's kernels once it is optimised, and notes what src/launch/image.c cannot
+ * read from machine code. */
+#ifndef FERRY_PLUGIN_FINISH_H
+#define FERRY_PLUGIN_FINISH_H
+
+#include "kernels.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+namespace ferry {
+
+/* A note is a symbol, whose name says all. */
+inline void add_note(Module &module, const Twine &name) {
+    if (module.getNamedValue(name.str()) == nullptr) {
+        Type *byte = Type::getInt8Ty(module.getContext());
+        new GlobalVariable(module, byte, true, GlobalValue::ExternalLinkage,
+                           ConstantInt::get(byte, 1), name);
+    }
+}
+
+/* The kernel, and the functions, variables and other constants that it can get to. */
+inline SetVector<Constant *> reached_from(Function &kernel) {
+    SetVector<Constant *> reached;
+    auto reach_operands = [&reached](User &user) {
+        for (Value *operand : user.operands()) {
+            if (isa<Constant>(operand) && !isa<ConstantData>(operand)) {
+                reached.insert(cast<Constant>(operand));
+            }
+        }
+    };
+    reached.insert(&kernel);
+    for (size_t i = 0; i < reached.size(); i++) {
+        if (auto *function = dyn_cast<Function>(reached[i])) {
+            for_each(instructions(*function), reach_operands);
+        } else {
+            reach_operands(*reached[i]);
+        }
+    }
+    return reached;
+}
+
+/* The assembler holds a kernel to its launch bounds, but not what it calls, and then fails if that
+ * has more registers. */
+inline void inline_calls(Function &kernel) {
+    struct Site {
+        CallBase *call;
+        SmallVector<Function *, 4> inside; /* to stop at recursion */
+    };
+    std::vector<Site> sites;
+    for (CallBase *call : instructions_of<CallBase>(kernel)) {
+        sites.push_back({call, {}});
+    }
+    while (!sites.empty()) {
+        Site site = std::move(sites.back());
+        sites.pop_back();
+        Function *callee = site.call->getCalledFunction();
+        InlineFunctionInfo inlined;
+        if (callee != nullptr && !callee->isDeclaration() && !is_contained(site.inside, callee) &&
+            InlineFunction(*site.call, inlined).isSuccess()) {
+            site.inside.push_back(callee);
+            for (CallBase *call : inlined.InlinedCallSites) {
+                sites.push_back({call, site.inside});
+            }
+        }
+    }
+}
+
+inline bool is_in_a_loop(BasicBlock *block) {
+    return any_of(successors(block),
+                  [block](BasicBlock *next) { return isPotentiallyReachable(next, block); });
+}
+
+/* A thread's stack has the size that the assembler works out, so every frame's must be constant. */
+inline void fix_frame(const Function &kernel, Function &function) {
+    std::vector<IntrinsicInst *> scopes = instructions_of<IntrinsicInst>(function);
+    erase_if(scopes, [](IntrinsicInst *call) {
+        return call->getIntrinsicID() != Intrinsic::stacksave &&
+               call->getIntrinsicID() != Intrinsic::stackrestore;
+    });
+    bool varies = false;
+    for (AllocaInst *local : instructions_of<AllocaInst>(function)) {
+        if (local->isStaticAlloca()) {
+            continue;
+        }
+        /* With no scope to free it, each turn of a loop takes more. */
+        varies |= scopes.empty() && is_in_a_loop(local->getParent());
+        if (!isa<ConstantInt>(local->getArraySize())) {
+            varies = true;
+            local->setOperand(0, ConstantInt::get(local->getArraySize()->getType(), 1));
+        }
+        local->moveBefore(function.getEntryBlock(), function.getEntryBlock().begin());
+    }
+    if (varies) {
+        refuse(kernel,
+               "has a variable-length array, such as `int a[n]`, which a GPU's stack cannot "
+               "hold. Give it a constant length, such as `int a[MAX_N]`, or pass the kernel "
+               "an array with a part for each item.");
+    }
+    for (IntrinsicInst *call : scopes) {
+        call->replaceAllUsesWith(PoisonValue::get(call->getType()));
+        call->eraseFromParent();
+    }
+}
+
+inline void check_variable(const Function &kernel, GlobalVariable &variable) {
+    enum { shared_memory = 3 };
+    if (variable.isDeclaration() && variable.getAddressSpace() != shared_memory) {
+        refuse(kernel,
+               "uses the variable '" + demangle(variable.getName()) +
+                   "', which the GPU does not have. Put its definition between `#pragma omp "
+                   "begin declare target` and `#pragma omp end declare target`, in a file "
+                   "that is compiled with Ferry's flags; or pass it as an argument.");
+    } else if (!variable.isConstant()) {
+        return;
+    } else if (!variable.hasLocalLinkage()) {
+        add_note(*variable.getParent(), "ferry_constant_" + variable.getName());
+    } else if (!variable.getName().starts_with("__const.")) {
+        variable.setName("__const." + variable.getName().str());
+    }
+}
+
+inline void finish_kernels(Module &module) {
+    for (Function *kernel : kernels_of(module)) {
+        if (kernel->hasFnAttribute("omp_target_thread_limit")) {
+            inline_calls(*kernel);
+        }
+        for (Constant *reached : reached_from(*kernel)) {
+            if (auto *variable = dyn_cast<GlobalVariable>(reached)) {
+                check_variable(*kernel, *variable);
+            } else if (auto *function = dyn_cast<Function>(reached)) {
+                fix_frame(*kernel, *function);
+                if (any_of(instructions_of<CallBase>(*function),
+                           [](CallBase *call) { return call->isIndirectCall(); })) {
+                    add_note(module, "ferry_calls_pointers_" + kernel->getName());
+                }
+            }
+        }
+    }
+}
+
+} // namespace ferry
+
+#endif

@@ -1,0 +1,84 @@
+/* An LLVM plugin for the link of a program's GPU code. That is the one step which sees all that a
+ * kernel calls, and can tell Ferry's kernels from the program's own target regions.
+ *
+ * It is one translation unit, since LLVM's headers take most of the time to compile. */
+#include "debug.h"
+#include "finish.h"
+#include "items.h"
+#include "libm.h"
+
+#include <llvm/Config/llvm-config.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/TargetParser/Triple.h>
+#if LLVM_VERSION_MAJOR >= 22
+#include <llvm/Plugins/PassPlugin.h>
+#else
+#include <llvm/Passes/PassPlugin.h>
+#endif
+
+namespace ferry {
+
+/* The device link of a CPU device loads the plugin too. */
+template <typename Step> struct GpuPass : PassInfoMixin<GpuPass<Step>> {
+    Step step;
+    explicit GpuPass(Step step) : step(std::move(step)) {}
+    static bool isRequired() {
+        return true;
+    }
+
+    PreservedAnalyses run(Module &module, ModuleAnalysisManager &analyses) {
+        if (!Triple(module.getTargetTriple()).isNVPTX()) {
+            return PreservedAnalyses::all();
+        }
+        step(module, analyses);
+        return PreservedAnalyses::none();
+    }
+};
+
+static void prepare(PassBuilder &builder, Module &module, ModuleAnalysisManager &analyses) {
+    std::vector<Function *> unoptimised = ItemLowering(module).run();
+    complete_libm(module);
+    /* The link's own pipeline counts on the compiler's having done this. */
+    FunctionPassManager simplify = builder.buildFunctionSimplificationPipeline(
+        OptimizationLevel::O2, ThinOrFullLTOPhase::None);
+    auto &of_functions =
+        analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
+    of_functions.clear();
+    for (Function *function : unoptimised) {
+        simplify.run(*function, of_functions);
+    }
+}
+
+/* Below -O2, LLVM keeps parts of the device runtime that it then cannot compile. */
+static void optimise_anyway(PassBuilder &builder, Module &module, ModuleAnalysisManager &analyses) {
+    builder.buildLTODefaultPipeline(OptimizationLevel::O2, nullptr).run(module, analyses);
+}
+
+/* The pipeline of optimise_anyway() has these passes too. */
+static void add_passes(PassBuilder &builder) {
+    static bool is_link_at_o0 = false;
+    builder.registerFullLinkTimeOptimizationEarlyEPCallback([&builder](ModulePassManager &passes,
+                                                                       OptimizationLevel level) {
+        is_link_at_o0 |= level == OptimizationLevel::O0;
+        auto step = level.getSpeedupLevel() >= 2 ? prepare : optimise_anyway;
+        passes.addPass(GpuPass([&builder, step](Module &module, ModuleAnalysisManager &analyses) {
+            step(builder, module, analyses);
+        }));
+    });
+    builder.registerFullLinkTimeOptimizationLastEPCallback(
+        [](ModulePassManager &passes, OptimizationLevel level) {
+            if (level.getSpeedupLevel() >= 2) {
+                passes.addPass(GpuPass([](Module &module, ModuleAnalysisManager &) {
+                    finish_kernels(module);
+                    (is_link_at_o0 ? replace_dots : keep_only_lines)(module);
+                }));
+            }
+        });
+}
+
+} // namespace ferry
+
+extern "C" __attribute__((visibility("default"))) llvm::PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+    return {LLVM_PLUGIN_API_VERSION, "ferry", LLVM_VERSION_STRING, ferry::add_passes};
+}
