@@ -1,8 +1,12 @@
 #include "launch/check.h"
 
 #include "device/device.h"
+#include "launch/abi.h"
+#include "launch/image.h"
 #include "memory/place.h"
 #include "queue/queue.h"
+
+#include <link.h>
 
 static ferry_status refuse_pointer(const ferry_launch_request *request, ferry_pointer_field field,
                                    const void *pointer, const char *objection) {
@@ -16,14 +20,52 @@ static ferry_status refuse_pointer(const ferry_launch_request *request, ferry_po
                       pointer, objection);
 }
 
+/* Whether the GPU's code has a call through a pointer. Only the first launch looks. */
+static bool calls_pointers(ferry_detail_kernel *kernel) {
+    enum { not_known, no, yes };
+    int answer = __atomic_load_n(&kernel->calls_pointers, __ATOMIC_RELAXED);
+    if (answer == not_known) {
+        ferry_entry_point entry;
+        bool is_found = ferry_find_entry_point(&entry, kernel) == NULL;
+        answer = is_found && ferry_kernel_calls_pointers(entry.image, entry.image_bytes, entry.name)
+                     ? yes
+                     : no;
+        __atomic_store_n(&kernel->calls_pointers, answer, __ATOMIC_RELAXED);
+    }
+    return answer == yes;
+}
+
+static int has_code_at(struct dl_phdr_info *object, size_t bytes, void *address) {
+    (void)bytes;
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        const Elf64_Phdr *segment = &object->dlpi_phdr[i];
+        if (segment->p_type == PT_LOAD && (segment->p_flags & PF_X) != 0 &&
+            (uintptr_t)address - object->dlpi_addr - segment->p_vaddr < segment->p_memsz) {
+            return 1;
+        }
+    }
+    return 0;
+}
+
+static const char *objection_to(const ferry_launch_request *request, ferry_pointer_field field,
+                                const void *pointer) {
+    if (pointer != NULL && request->device->kind == FERRY_DEVICE_GPU &&
+        calls_pointers(request->kernel) && dl_iterate_phdr(has_code_at, (void *)pointer) != 0) {
+        return "is a function of the host, which a GPU cannot call; pass a number instead, and "
+               "choose the function in the kernel";
+    }
+    return field.is_function
+               ? NULL
+               : ferry_pointer_objection(request->device, pointer, field.member != NULL);
+}
+
 static ferry_status check_pointers(const ferry_launch_request *request,
                                    const ferry_detail_layout *layout) {
     for (size_t i = 0; i < layout->count; i++) {
         ferry_pointer_field field = layout->pointers[i];
         const void *pointer =
             ferry_pointer_in((const char *)request->packet + sizeof(ferry_detail_grid), field);
-        const char *objection =
-            ferry_pointer_objection(request->device, pointer, field.member != NULL);
+        const char *objection = objection_to(request, field, pointer);
         if (objection != NULL) {
             return refuse_pointer(request, field, pointer, objection);
         }

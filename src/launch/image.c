@@ -102,7 +102,24 @@ static bool reach_roots(search *in, const char *kernel) {
     return found;
 }
 
-/* ELF does not say what is constant, but the compiler's own constants have telling names. */
+/* The plugin of offload/nvptx notes a fact about `name` as a symbol that starts with `note`. */
+static bool has_note(const search *in, const char *note, const char *name) {
+    for (size_t symbol = 0; symbol < in->symbol_count; symbol++) {
+        const char *each = in->symbol_names + in->symbols[symbol].st_name;
+        if (starts_with(each, note) && strcmp(each + strlen(note), name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool ferry_kernel_calls_pointers(const void *image, size_t bytes, const char *kernel) {
+    search in = {0};
+    return open_image(&in, image, bytes) && has_note(&in, "ferry_calls_pointers_", kernel);
+}
+
+/* ELF does not say what is constant, but the compiler's own constants have telling names, and the
+ * plugin gives one to each `static const`. */
 static bool is_compilers_constant(const char *name) {
     static const char *const prefixes[] = {"__cudart_",
                                            "_$_str",
@@ -131,7 +148,10 @@ static const char *first_variable(search *in) {
         } else if (is_compilers_constant(name) || ferry_is_runtime_description(name)) {
             follow(in, symbol->st_shndx, symbol->st_value, symbol->st_size);
         } else if (starts_with(section, ".nv.global") || starts_with(section, ".nv.constant")) {
-            return name;
+            if (!has_note(in, "ferry_constant_", name)) {
+                return name;
+            }
+            follow(in, symbol->st_shndx, symbol->st_value, symbol->st_size);
         }
     }
     return NULL;

@@ -17,4 +17,7 @@ typedef enum ferry_search_result {
 ferry_search_result ferry_search_for_variable(const char **variable, const void *image,
                                               size_t bytes, const char *kernel);
 
+/* Whether the kernel has a call through a pointer to a function. */
+bool ferry_kernel_calls_pointers(const void *image, size_t bytes, const char *kernel);
+
 #endif

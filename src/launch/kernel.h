@@ -11,6 +11,7 @@ typedef struct ferry_pointer_field {
     uint16_t offset;    /* in the packet */
     uint8_t argument;   /* counting from 1, after the item */
     bool may_write;     /* its type is not seen to point to const */
+    bool is_function;   /* its type is seen to point to a function; a typedef hides that */
     const char *member; /* its name in a struct, or NULL if it is the argument itself */
 } ferry_pointer_field;
 

@@ -25,15 +25,14 @@ static bool points_to_const(const char *type) {
 
 static void add_pointers(ferry_detail_layout *layout, const void *first, size_t count,
                          const char *type, const char *member) {
-    if (strstr(type, "(*)(") != NULL) {
-        return;
-    }
+    bool is_function = strstr(type, "(*)(") != NULL || strstr(type, "(*[") != NULL;
     for (size_t i = 0; i < count && layout->count < ferry_detail_max_packet_words; i++) {
         size_t offset = (uintptr_t)first - (uintptr_t)layout->packet + (i * sizeof(void *));
         /* A packed struct's misaligned pointer reads as no address in the packet. */
         if (offset <= packet_bytes - sizeof(void *)) {
-            layout->pointers[layout->count++] = (ferry_pointer_field){
-                (uint16_t)offset, (uint8_t)layout->argument, !points_to_const(type), member};
+            layout->pointers[layout->count++] =
+                (ferry_pointer_field){(uint16_t)offset, (uint8_t)layout->argument,
+                                      !is_function && !points_to_const(type), is_function, member};
         }
     }
 }
