@@ -15,11 +15,32 @@ function(ferry_refuse name error)
     set_tests_properties(toolchain.${name} PROPERTIES PASS_REGULAR_EXPRESSION "error: [^\n]*${error}")
 endfunction()
 
+# The same, where it must be the first error.
+function(ferry_refuse_first name error)
+    ferry_refuse(${name} "${error}" ${ARGN})
+    set_tests_properties(toolchain.${name} PROPERTIES
+        PASS_REGULAR_EXPRESSION "^[^\n]*error: [^\n]*${error}")
+endfunction()
+
 ferry_add_compile_test(correct_use)
 ferry_refuse(launch_other_type "incompatible pointer types passing" INPUT_TYPE=float)
 ferry_refuse(launch_other_sign "with different sign" INPUT_TYPE=int)
 ferry_refuse(launch_const_output "discards qualifiers" "OUTPUT_TYPE=const unsigned")
-ferry_refuse(kernel_wrong_list "incompatible function pointer" LISTED_TYPE=void)
+set(not_its_types "the types listed for add are not those of its parameters")
+ferry_refuse_first(kernel_stale_type "${not_its_types}" "LIST=int *, const unsigned *, payload")
+ferry_refuse_first(kernel_missing_type "${not_its_types}" "LIST=unsigned *, payload")
+ferry_refuse_first(kernel_listed_item "delete ferry_item"
+                   "LIST=ferry_item, unsigned *, const unsigned *, payload")
+ferry_refuse_first(kernel_named_pointer "delete their names"
+                   "LIST=unsigned *out, const unsigned *in, payload extra")
+ferry_refuse_first(kernel_named_value "delete their names"
+                   "LIST=unsigned *, const unsigned *, payload extra")
+add_test(NAME toolchain.sanitized_device
+         COMMAND "${CMAKE_C_COMPILER}" -fsyntax-only -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu
+                 --offload-device-only -fsanitize=address -x c "-I${PROJECT_SOURCE_DIR}/include"
+                 "${PROJECT_SOURCE_DIR}/include/ferry/kernel.h")
+set_tests_properties(toolchain.sanitized_device PROPERTIES
+    LABELS toolchain PASS_REGULAR_EXPRESSION "error: [^\n]*-DFERRY_OFFLOAD=OFF")
 ferry_refuse(kernel_over_1_kib "1 KiB" PAYLOAD_BYTES=1009)
 ferry_refuse(matrix_other_type "not pointers to compatible types" SOURCE_TYPE=int)
 ferry_refuse(matrix_void "incomplete element type" SOURCE_TYPE=void DESTINATION_TYPE=void)
@@ -95,3 +116,5 @@ if(FERRY_GCC AND FERRY_GXX)
     add_custom_target(gxx-fronts ALL DEPENDS test-gxx-fronts)
     ferry_add_language_test(gxx_fronts "${CMAKE_CURRENT_BINARY_DIR}/test-gxx-fronts")
 endif()
+
+add_subdirectory(flags)

@@ -7,8 +7,8 @@
 #ifndef OUTPUT_TYPE
 #define OUTPUT_TYPE unsigned
 #endif
-#ifndef LISTED_TYPE
-#define LISTED_TYPE unsigned
+#ifndef LIST
+#define LIST unsigned *, const unsigned *, payload
 #endif
 #ifndef SOURCE_TYPE
 #define SOURCE_TYPE const float
@@ -31,7 +31,13 @@ static inline void add(ferry_item it, unsigned *out, const unsigned *in, payload
     size_t i = ferry_global_id(it, 0);
     out[i] = in[i] + extra.bytes[i];
 }
-FERRY_KERNEL(add, LISTED_TYPE *, const unsigned *, payload);
+FERRY_KERNEL(add, LIST);
+
+/* Types that end in a word, which is not a parameter's name. */
+void spelled(ferry_item it, int *a, int *b, long c, unsigned d, double _Complex e, payload *f,
+             size_t g, ferry_range h);
+FERRY_KERNEL(spelled, int *restrict, int *const, long int, int unsigned, double _Complex,
+             struct payload *__restrict__, size_t const, struct ferry_range);
 
 ferry_status launch(ferry_queue *queue, OUTPUT_TYPE *out, INPUT_TYPE *in) {
     return add_launch(queue, ferry_range_1d(1), out, in, (payload){{0}});
