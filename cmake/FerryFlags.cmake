@@ -59,8 +59,8 @@ endif()
 
 # For every program's link line, whichever compiler drives it.
 set(FERRY_LINK_OPTIONS "LINKER:-rpath,${FERRY_LLVM_LIBRARY_DIR}")
-# GCC's libgomp would hide the devices if it came first, and CMake puts a target's own libraries
-# before those that Ferry brings. LLVM's runtime serves GCC's OpenMP code too.
+# LLVM's runtime serves GCC's OpenMP code too, so that a process has one pool of threads. It has to
+# come before libgomp, and CMake puts a target's own libraries before those that Ferry brings.
 list(JOIN FERRY_OPENMP_LIBRARIES , openmp_libraries)
 list(APPEND FERRY_LINK_OPTIONS "LINKER:--push-state,--no-as-needed,${openmp_libraries},--pop-state")
 # Ferry's threads outlive a dlclose(), and LLVM 19 aborts if a library with kernels is loaded again.

@@ -2,8 +2,6 @@
 #include "base/settings.h"
 #include "device/device.h"
 
-#include <dlfcn.h>
-#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,20 +41,9 @@ static void explain_missing_gpu(char *text, size_t capacity) {
                    gpu.model);
 }
 
-bool ferry_libgomp_hides_devices(void) {
-    Dl_info origin;
-    return FERRY_DETAIL_HAVE_OFFLOAD && ferry_device_count() == 1 &&
-           dladdr((void *)omp_get_num_devices, &origin) != 0 &&
-           strstr(origin.dli_fname, "/libgomp") != NULL;
-}
-
 void ferry_explain_absence(char *text, size_t capacity, ferry_device_kind kind) {
     if (ferry_variable_is("OMP_TARGET_OFFLOAD", "disabled")) {
         (void)snprintf(text, capacity, "OMP_TARGET_OFFLOAD is DISABLED; unset it, or use \"host\"");
-    } else if (ferry_libgomp_hides_devices()) {
-        (void)snprintf(text, capacity,
-                       "GCC's libgomp is linked ahead of LLVM's OpenMP runtime, and hides its "
-                       "devices; put Ferry's link flags before -lgomp, or use \"host\"");
     } else if (kind == FERRY_DEVICE_GPU && ferry_full_device() >= 0) {
         (void)snprintf(text, capacity,
                        "the memory of OpenMP's device %d was full when Ferry started; end the "

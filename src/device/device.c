@@ -126,7 +126,7 @@ static const char *reason_against_the_host(void) {
     }
     bool expects_gpu = FERRY_DETAIL_GPU_ARCH[0] != '\0' && ferry_first_gpu() == NULL &&
                        !ferry_variable_is("OMP_TARGET_OFFLOAD", "disabled") &&
-                       (ferry_cuda_has_gpus() || ferry_libgomp_hides_devices());
+                       ferry_cuda_has_gpus();
     return expects_gpu ? "the default is a GPU unless FERRY_DEVICE names another device" : NULL;
 }
 

@@ -59,7 +59,5 @@ int ferry_full_device(void);
 
 /* Writes why there is no usable device of a kind, and the remedy. */
 void ferry_explain_absence(char *text, size_t capacity, ferry_device_kind kind);
-/* Whether OpenMP's calls go to GCC's runtime, which knows none of LLVM's devices. */
-bool ferry_libgomp_hides_devices(void);
 
 #endif

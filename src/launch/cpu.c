@@ -57,6 +57,9 @@ static void run_body(ferry_detail_cpu_launch *base, ferry_detail_cpu_body body) 
 #pragma omp parallel for schedule(static, 1) num_threads((int)launch->options->threads)
     for (size_t slot = 0; slot < launch->slots; slot++) {
         ferry_lanes_join_team();
+        /* Directives in a kernel bind to this team of one, and not to the threads that share the
+         * items. */
+#pragma omp parallel if (0)
         run_slot(launch, slot);
     }
 }

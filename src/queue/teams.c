@@ -1,36 +1,31 @@
 #include "queue/teams.h"
 
-#include "base/wrap.h"
-
 #include <omp.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 /* A program's first `target nowait` starts libomp's helper threads. Any other thread that libomp
- * meets meanwhile takes the place of a helper, and the process aborts. This lock keeps Ferry's new
- * threads out of that time. */
+ * meets meanwhile takes the place of a helper, and the process aborts. So Ferry starts the helpers
+ * before its own threads, in a program that has such a construct. For a library that is loaded
+ * later, this lock keeps Ferry's new threads out of that time. */
 static pthread_mutex_t new_threads = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic(ferry_thread_function *) first_task;
 
-#define TASK_PARAMETERS                                                                            \
-    void *location, int32_t thread, int32_t flags, size_t task_bytes, size_t shared_bytes,         \
-        void *routine, int64_t device
-void *ferry_on_target_task(TASK_PARAMETERS) FERRY_WRAPPER(__kmpc_omp_target_task_alloc);
-void *ferry_real_target_task(TASK_PARAMETERS) FERRY_REAL(__kmpc_omp_target_task_alloc);
+void ferry_expect_target_tasks(ferry_thread_function *run_one) {
+    first_task = run_one;
+}
 
-void *ferry_on_target_task(TASK_PARAMETERS) {
-    static atomic_bool has_helpers;
-    bool is_first = !has_helpers;
-    if (is_first) {
-        pthread_mutex_lock(&new_threads);
+/* On a thread of its own, since a taskwait of the caller's would wait for the caller's tasks. */
+void ferry_start_helpers(void) {
+    pthread_t thread;
+    if (first_task != NULL && pthread_create(&thread, NULL, first_task, NULL) == 0) {
+        pthread_join(thread, NULL);
     }
-    void *task =
-        ferry_real_target_task(location, thread, flags, task_bytes, shared_bytes, routine, device);
-    if (is_first) {
-        has_helpers = true;
-        pthread_mutex_unlock(&new_threads);
-    }
-    return task;
+}
+
+void ferry_hold_new_threads(bool holds) {
+    (void)(holds ? pthread_mutex_lock(&new_threads) : pthread_mutex_unlock(&new_threads));
 }
 
 void ferry_join_openmp(void) {

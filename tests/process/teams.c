@@ -7,10 +7,21 @@
 enum { CELLS = 1 << 20, BYTES = CELLS * sizeof(uint32_t) };
 
 #if TEST_HAVE_OFFLOAD
-/* Ferry's team takes a while to start, and the task comes in the middle of that. */
+static ferry_status run_own_team(void *unused) {
+    (void)unused;
+    atomic_int members = 0;
+#pragma omp parallel
+    members++;
+    return members > 0 ? FERRY_OK : FERRY_ERR_DEVICE;
+}
+
+/* A team takes a while to start, and the task comes in the middle of that. */
 CHILD_PROGRAM(start_a_task_beside_a_team) {
     ferry_queue *queue = expect_made(ferry_device_queue(ferry_device_find(NULL)));
     uint32_t *cells = expect_made(ferry_alloc(queue, CELLS, sizeof *cells));
+    if (getenv("IN_HOST_FUNCTION")) {
+        expect_ok(ferry_enqueue(queue, run_own_team, NULL, 0));
+    }
     expect_ok(ferry_fill(queue, cells, &(uint32_t){0}, CELLS, sizeof *cells));
     expect_ok(enqueue_step(queue, cells, CELLS, 1));
     sleep_milliseconds(1);
@@ -23,8 +34,10 @@ CHILD_PROGRAM(start_a_task_beside_a_team) {
 }
 
 TEST_ON(ON_CPU | ON_HOST, a_first_target_task_may_meet_the_start_of_a_team) {
-    for (int run = 0; run < 4; run++) {
+    for (int run = 0; run < 3; run++) {
         expect_child_passes_on(device, start_a_task_beside_a_team, "OMP_NUM_THREADS=100");
+        expect_child_passes_on(device, start_a_task_beside_a_team, "OMP_NUM_THREADS=100",
+                               "IN_HOST_FUNCTION=1");
     }
 }
 #endif

@@ -65,6 +65,7 @@ static void test(ferry_queue *queue) {
     /* A launch finds the pointers among its arguments. */
     AFTER(ferry_free(queue, totals), true);
     EXPECT(gather_ids_launch(queue, groups, totals, particles_as_const(p)) == FERRY_ERR_ARGUMENT);
+    EXPECT(ferry_last_status() == FERRY_ERR_ARGUMENT);
     EXPECT(particles_free(queue, p) == FERRY_OK);
     AFTER(ferry_free(queue, factors), true);
 }

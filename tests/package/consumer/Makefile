@@ -12,6 +12,6 @@ openmp: $(sources)
 fortran: squares.f90
 	$(FC) -fopenmp -o $@ $^ `pkg-config --cflags --libs ferry-fortran`
 
-# A mistake, which Ferry has to explain.
+# Ferry must still find the devices of LLVM's runtime.
 libgomp_first: $(sources)
 	$(CC) $(CFLAGS) -fopenmp -o $@ $^ -lgomp `pkg-config --cflags --libs ferry-gcc`

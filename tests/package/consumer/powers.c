@@ -72,12 +72,6 @@ bool CHECK(void) {
     const uint64_t expected = POWER == 2 ? triangle * (2 * count + 1) / 3 : triangle * triangle;
     bool right = strcmp(ferry_version(), FERRY_VERSION_STRING) == 0;
     printf("Ferry %s\n", ferry_version());
-    if (ferry_device_find("cpu") == NULL) {
-        puts(ferry_last_error());
-    }
-    if (ferry_device_find(NULL) == NULL) {
-        puts(ferry_last_error());
-    }
     for (size_t i = 0; right && i < ferry_device_count(); ++i) {
         ferry_device *device = ferry_device_get(i);
         ferry_queue *queue = ferry_device_queue(device);

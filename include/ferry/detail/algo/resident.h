@@ -11,17 +11,9 @@
 #define FERRY_DETAIL_RESIDENT_BOUND(resident)                                                      \
     ((resident) < FERRY_DETAIL_MOST_RESIDENT ? (resident) : FERRY_DETAIL_MOST_RESIDENT)
 
-/* At -Og the kernel stays a call, which fails to assemble if it needs more registers than the bound
- * allows. No macro tells -Og from -O2, but a build for debugging has no NDEBUG. */
-#ifdef NDEBUG
-#define FERRY_DETAIL_RESIDENT_SHAPE bounded
-#else
-#define FERRY_DETAIL_RESIDENT_SHAPE bare
-#endif
-
 #define FERRY_DETAIL_RESIDENT_KERNEL(threads, resident, name, type)                                \
-    FERRY_DETAIL_DEFINE_KERNEL(sized, FERRY_DETAIL_RESIDENT_SHAPE, threads,                        \
-                               FERRY_DETAIL_RESIDENT_BOUND(resident), name, name, type)
+    FERRY_DETAIL_DEFINE_KERNEL(sized, bounded, threads, FERRY_DETAIL_RESIDENT_BOUND(resident),     \
+                               name, name, type)
 
 /* The same for `min_groups` groups, as far as 1,024 items in all. */
 #define FERRY_DETAIL_BOUNDED_KERNEL(threads, min_groups, name, type)                               \
