@@ -10,7 +10,7 @@ if(FERRY_OFFLOAD)
         omp_target_alloc omp_target_free omp_get_mapped_ptr
         # src/launch/twins.c
         __tgt_target_data_end_mapper __tgt_target_data_update_mapper
-        # src/queue/target_tasks.c
+        # src/queue/teams.c
         __kmpc_omp_target_task_alloc)
 endif()
 list(TRANSFORM FERRY_WRAP_OPTIONS PREPEND "LINKER:--wrap=")

@@ -7,9 +7,8 @@ endfunction()
 
 set(fiber_source "${CMAKE_CURRENT_SOURCE_DIR}/launch/fiber.c")
 set(version_source "${CMAKE_CURRENT_SOURCE_DIR}/base/version.c")
-set(tasks_source "${CMAKE_CURRENT_SOURCE_DIR}/queue/target_tasks.c")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(REMOVE_ITEM sources "${fiber_source}" "${version_source}" "${tasks_source}")
+list(REMOVE_ITEM sources "${fiber_source}" "${version_source}")
 ferry_add_runtime_objects(ferry-runtime-objects ${sources})
 set_target_properties(ferry-runtime-objects PROPERTIES C_VISIBILITY_PRESET default)
 target_compile_options(ferry-runtime-objects PRIVATE -fno-semantic-interposition)
@@ -19,11 +18,6 @@ target_sources(ferry-runtime-archive PRIVATE $<TARGET_OBJECTS:ferry-runtime-obje
 ferry_add_runtime_objects(ferry-version "${version_source}")
 target_sources(ferry-runtime PRIVATE $<TARGET_OBJECTS:ferry-version>)
 target_sources(ferry PRIVATE $<TARGET_OBJECTS:ferry-version>)
-
-if(FERRY_OFFLOAD)
-    ferry_add_runtime_objects(ferry-target-tasks "${tasks_source}")
-    target_sources(ferry PRIVATE $<TARGET_OBJECTS:ferry-target-tasks>)
-endif()
 
 # Boost.Context's switch is merged into the one object that calls it, under local names. So users
 # need no Boost, and those who have their own meet no clash.

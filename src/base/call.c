@@ -114,11 +114,18 @@ static ferry_status fail_for(const char *call, const ferry_failure *refused) {
 
 ferry_status ferry_repeat_refusal(const char *call, uint64_t queue_id, ferry_status status) {
     ferry_refusal *refusal = ferry_find_refusal(queue_id);
-    if (status != FERRY_OK || refusal == NULL || refusal->failure.from_wait) {
+    if (status != FERRY_OK || refusal == NULL) {
         return status;
     }
     refusal->failure.from_wait = true;
     return fail_for(call, &refusal->failure);
+}
+
+ferry_status ferry_mention_refusal(const char *call, uint64_t queue_id, ferry_status status) {
+    const ferry_refusal *refusal = ferry_find_refusal(queue_id);
+    return refusal == NULL || refusal->failure.from_wait
+               ? status
+               : ferry_repeat_refusal(call, queue_id, status);
 }
 
 ferry_status ferry_take_refusal(const char *call, uint64_t queue_id, ferry_status status) {

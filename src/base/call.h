@@ -53,7 +53,9 @@ ferry_caller ferry_caller_begin(void);
 ferry_status ferry_caller_end(ferry_caller outer, ferry_status status);
 
 /* What a wait for a queue returns, where its work gave `status`. The caller's refusal is returned
- * once by a wait that is part of another call, and stays until a plain wait has taken it. */
+ * by each wait for an event, is mentioned once by a wait that is part of another call, and stays
+ * until a plain wait has taken it. */
+ferry_status ferry_mention_refusal(const char *call, uint64_t queue_id, ferry_status status);
 ferry_status ferry_repeat_refusal(const char *call, uint64_t queue_id, ferry_status status);
 ferry_status ferry_take_refusal(const char *call, uint64_t queue_id, ferry_status status);
 

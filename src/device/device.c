@@ -63,19 +63,22 @@ ferry_device *ferry_device_get(size_t index) {
     return &devices[index];
 }
 
+static const size_t any_ordinal = SIZE_MAX;
+
 static bool parse_name(ferry_device_kind *kind, size_t *ordinal, const char *name) {
     char word[32];
     if (!ferry_normalise(word, sizeof word, name)) {
         return false;
     }
-    *ordinal = 0;
+    *ordinal = any_ordinal;
     if (strcmp(word, "host") == 0) {
         *kind = FERRY_DEVICE_HOST;
         return true;
     }
     *kind = word[0] == 'g' ? FERRY_DEVICE_GPU : FERRY_DEVICE_CPU;
     return (strncmp(word, "gpu", 3) == 0 || strncmp(word, "cpu", 3) == 0) &&
-           (word[3] == '\0' || (word[3] == ':' && ferry_parse_size(ordinal, word + 4)));
+           (word[3] == '\0' ||
+            (word[3] == ':' && ferry_parse_size(ordinal, word + 4) && *ordinal != any_ordinal));
 }
 
 /* `origin` is the argument or the variable that the name came from. */
@@ -88,21 +91,26 @@ static ferry_device *find_named(const char *name, const char *origin) {
                            "%s is \"%.80s\"; use gpu, gpu:N, cpu, cpu:N or host", origin, name);
         return NULL;
     }
-    size_t of_kind = 0;
+    size_t end = 0; /* of the numbers of that kind */
     for (size_t index = 0; index < ferry_device_count(); index++) {
-        if (devices[index].kind == kind && of_kind++ == ordinal) {
+        if (devices[index].kind != kind) {
+            continue;
+        }
+        if (ordinal == any_ordinal || devices[index].ordinal == ordinal) {
             return &devices[index];
         }
+        end = devices[index].ordinal + 1;
     }
-    if (of_kind > 0) {
+    if (end > 0 && (kind != FERRY_DEVICE_GPU || ferry_full_device() < 0)) {
         ferry_note_failure(FERRY_ERR_NO_DEVICE, call, "%s is \"%s\"; use a number below %zu",
-                           origin, name, of_kind);
+                           origin, name, end);
         return NULL;
     }
     char cause[ferry_message_bytes];
     ferry_explain_absence(cause, sizeof cause, kind);
-    ferry_note_failure(FERRY_ERR_NO_DEVICE, call, "%s is \"%s\", but there is no usable %s: %s",
-                       origin, name, kind == FERRY_DEVICE_GPU ? "GPU" : "CPU device", cause);
+    ferry_note_failure(FERRY_ERR_NO_DEVICE, call, "%s is \"%s\", but there is no %susable %s: %s",
+                       origin, name, end > 0 ? "such " : "",
+                       kind == FERRY_DEVICE_GPU ? "GPU" : "CPU device", cause);
     return NULL;
 }
 
@@ -141,7 +149,9 @@ static ferry_device *find_default(const char *call) {
         return find_numbered(call, "OpenMP's default device", number);
     }
     if (reason == NULL) {
-        return ferry_host_device();
+        return number > 0 && !ferry_variable_is("OMP_TARGET_OFFLOAD", "disabled")
+                   ? find_numbered(call, "OpenMP's default device", number)
+                   : ferry_host_device();
     }
     char cause[ferry_message_bytes];
     ferry_explain_absence(cause, sizeof cause, FERRY_DEVICE_GPU);

@@ -10,7 +10,8 @@
 struct ferry_device {
     ferry_device_kind kind;
     int omp_number;
-    size_t index; /* for ferry_device_get() */
+    size_t index;   /* for ferry_device_get() */
+    size_t ordinal; /* the number in its name */
     char name[32];
     char model[128];
     size_t memory_total;

@@ -5,11 +5,13 @@
 #include "device/probe.h"
 #include "device/system.h"
 
+#include <errno.h>
 #include <ferry/detail/item.h>
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { cpu_shared_bytes = 256 << 10, portable_shared_bytes = 48 << 10 };
 
@@ -18,6 +20,7 @@ typedef struct finding {
     ferry_probe_answer answer;
     ferry_cuda_context *cuda;
     int ordinal;
+    bool is_full;
 } finding;
 
 static int full_device = -1;
@@ -117,6 +120,20 @@ static bool open_if_nvidia(finding *found, const void *memory) {
     return false;
 }
 
+/* A program may add offload targets of its own, on which a region of Ferry's would abort. `zeros`
+ * is in the device's memory. To the kernel it is an empty path, or a bad address if it is a GPU's.
+ */
+static bool has_code_for(const finding *found, const char *zeros) {
+    const char *built_for = FERRY_DETAIL_GPU_ARCH;
+    ferry_cuda_gpu gpu;
+    if (found->cuda != NULL && ferry_cuda_describe(&gpu, found->ordinal) == NULL) {
+        long needed = strtol(built_for + strcspn(built_for, "0123456789"), NULL, 10);
+        return gpu.architecture / 10 == needed / 10 && gpu.architecture >= needed;
+    }
+    bool is_gpu = access(zeros, F_OK) != 0 && errno == EFAULT;
+    return is_gpu ? built_for[0] != '\0' : FERRY_DETAIL_HAVE_CPU_DEVICES;
+}
+
 static finding examine(int number, int host_number) {
     const ferry_device device = {.kind = FERRY_DEVICE_CPU, .omp_number = number};
     const ferry_device host = {.kind = FERRY_DEVICE_HOST, .omp_number = host_number};
@@ -125,8 +142,10 @@ static finding examine(int number, int host_number) {
     const ferry_copy_side there = {.device = &device,
                                    .pointer = ferry_omp_alloc(&device, sizeof found.answer, false)};
     if (there.pointer == NULL || !open_if_nvidia(&found, there.pointer)) {
+        found.is_full = true;
         full_device = full_device < 0 ? number : full_device;
-    } else if (ferry_omp_copy(there, here, sizeof found.answer, 1)) {
+    } else if (ferry_omp_copy(there, here, sizeof found.answer, 1) &&
+               has_code_for(&found, there.pointer)) {
         ferry_probe_device(number, there.pointer);
         (void)ferry_omp_copy(here, there, sizeof found.answer, 1);
     }
@@ -151,13 +170,16 @@ size_t ferry_discover_devices(ferry_device *devices) {
     size_t count = 0;
     const ferry_device_kind kinds[] = {FERRY_DEVICE_GPU, FERRY_DEVICE_CPU};
     for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++) {
-        size_t first = count;
+        size_t ordinal = 0;
         for (int number = 0; number < numbers; number++) {
+            /* A full GPU keeps its number, so that its name means no other. */
+            ordinal += findings[number].is_full && kinds[k] == FERRY_DEVICE_GPU;
             if (kind_of(findings[number].answer) == kinds[k]) {
                 ferry_device *device = &devices[count];
-                *device = (ferry_device){.kind = kinds[k], .omp_number = number, .index = count};
+                *device = (ferry_device){
+                    .kind = kinds[k], .omp_number = number, .index = count, .ordinal = ordinal++};
                 (void)snprintf(device->name, sizeof device->name, "%s:%zu",
-                               kinds[k] == FERRY_DEVICE_GPU ? "gpu" : "cpu", count - first);
+                               kinds[k] == FERRY_DEVICE_GPU ? "gpu" : "cpu", device->ordinal);
                 describe(device, findings[number]);
                 count++;
             }

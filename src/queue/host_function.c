@@ -1,6 +1,7 @@
 /* Commands that call the user's code: host functions, and functions that issue CUDA work. */
 #include "device/device.h"
 #include "queue/queue.h"
+#include "queue/teams.h"
 
 #include <ferry/cuda.h>
 #include <stdalign.h>
@@ -36,8 +37,10 @@ static ferry_status call_user(user_call *call, ferry_queue *queue, ferry_cuda_st
     failure->status = FERRY_OK;
     running_for = queue;
     ferry_caller outer_caller = ferry_caller_begin();
+    ferry_user_function_begin();
     ferry_status returned =
         stream != NULL ? call->function.on_stream(stream, arg) : call->function.on_host(arg);
+    ferry_user_function_end();
     ferry_status status = ferry_caller_end(outer_caller, returned);
     running_for = outer;
     if (status == FERRY_OK) {

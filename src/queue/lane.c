@@ -223,7 +223,6 @@ void ferry_lanes_close(void) {
 
 static void set_up(void) {
     ferry_note_cores();
-    ferry_start_helpers();
     started = true;
 }
 

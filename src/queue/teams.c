@@ -1,31 +1,57 @@
 #include "queue/teams.h"
 
+#include "base/wrap.h"
+
 #include <omp.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 /* A program's first `target nowait` starts libomp's helper threads. Any other thread that libomp
- * meets meanwhile takes the place of a helper, and the process aborts. So Ferry starts the helpers
- * before its own threads, in a program that has such a construct. For a library that is loaded
- * later, this lock keeps Ferry's new threads out of that time. */
+ * meets meanwhile takes the place of a helper, and the process aborts. This lock keeps Ferry's new
+ * threads out of that time. Starting the helpers early is no cure: libomp stops them when any of
+ * its threads ends, and cannot start them again. */
 static pthread_mutex_t new_threads = PTHREAD_MUTEX_INITIALIZER;
-static _Atomic(ferry_thread_function *) first_task;
+static atomic_size_t user_functions;
+static _Thread_local size_t own_user_functions;
 
-void ferry_expect_target_tasks(ferry_thread_function *run_one) {
-    first_task = run_one;
+void ferry_user_function_begin(void) {
+    pthread_mutex_lock(&new_threads);
+    user_functions++;
+    pthread_mutex_unlock(&new_threads);
+    own_user_functions++;
 }
 
-/* On a thread of its own, since a taskwait of the caller's would wait for the caller's tasks. */
-void ferry_start_helpers(void) {
-    pthread_t thread;
-    if (first_task != NULL && pthread_create(&thread, NULL, first_task, NULL) == 0) {
-        pthread_join(thread, NULL);
+void ferry_user_function_end(void) {
+    own_user_functions--;
+    user_functions--;
+}
+
+#define TASK_PARAMETERS                                                                            \
+    void *location, int32_t thread, int32_t flags, size_t task_bytes, size_t shared_bytes,         \
+        void *routine
+void *ferry_on_target_task(TASK_PARAMETERS, int64_t device)
+    FERRY_WRAPPER(__kmpc_omp_target_task_alloc);
+void *ferry_real_target_task(TASK_PARAMETERS, int64_t device)
+    FERRY_REAL(__kmpc_omp_target_task_alloc);
+void *ferry_plain_task(TASK_PARAMETERS) __asm__("__kmpc_omp_task_alloc");
+
+void *ferry_on_target_task(TASK_PARAMETERS, int64_t device) {
+    static atomic_bool has_helpers;
+    if (has_helpers) {
+        return ferry_real_target_task(location, thread, flags, task_bytes, shared_bytes, routine,
+                                      device);
     }
-}
-
-void ferry_hold_new_threads(bool holds) {
-    (void)(holds ? pthread_mutex_lock(&new_threads) : pthread_mutex_unlock(&new_threads));
+    pthread_mutex_lock(&new_threads);
+    /* A host function may start a team at any time. A plain task needs no helpers. */
+    bool may_start = user_functions == own_user_functions;
+    void *task = may_start
+                     ? ferry_real_target_task(location, thread, flags, task_bytes, shared_bytes,
+                                              routine, device)
+                     : ferry_plain_task(location, thread, flags, task_bytes, shared_bytes, routine);
+    has_helpers = has_helpers || may_start;
+    pthread_mutex_unlock(&new_threads);
+    return task;
 }
 
 void ferry_join_openmp(void) {

@@ -4,15 +4,9 @@
 
 #include "queue/command.h"
 
-/* For a program that has `target nowait` constructs. `run_one` runs an empty one to its end. */
-typedef void *ferry_thread_function(void *unused);
-void ferry_expect_target_tasks(ferry_thread_function *run_one);
-
-/* Comes before the first of Ferry's threads starts. */
-void ferry_start_helpers(void);
-
-/* Goes around the program's first such construct. */
-void ferry_hold_new_threads(bool holds);
+/* These go around a call of the user's code, which may start threads that Ferry does not see. */
+void ferry_user_function_begin(void);
+void ferry_user_function_end(void);
 
 /* The first thing that one of Ferry's threads does. */
 void ferry_join_openmp(void);

@@ -109,7 +109,7 @@ ferry_status ferry_wait_end(ferry_waiter *waiter, ferry_queue *queue, const char
     ferry_clock_finish(&waiter->covered);
     ferry_clock_clear(&waiter->covered);
     return failed ? ferry_fail_wait(call, &waiter->failure)
-                  : ferry_repeat_refusal(call, queue->id, status);
+                  : ferry_mention_refusal(call, queue->id, status);
 }
 
 ferry_status ferry_queue_check_can_wait(const ferry_queue *queue, const char *call) {
@@ -152,13 +152,14 @@ void ferry_queue_drain(ferry_queue *queue) {
         return;
     }
     /* A fault that is known has been reported. A reset has destroyed the stream. */
-    if (queue->stream == NULL || queue->finished >= position ||
-        ferry_cuda_fault(queue->device->cuda) != NULL ||
+    if (queue->stream == NULL || ferry_cuda_fault(queue->device->cuda) != NULL ||
         !ferry_cuda_is_active(queue->device->cuda)) {
         return;
     }
     ferry_status status =
-        ferry_driver_status("exit", queue->device, ferry_queue_wait_until(queue, position));
+        queue->finished >= position
+            ? FERRY_OK
+            : ferry_driver_status("exit", queue->device, ferry_queue_wait_until(queue, position));
     pthread_mutex_lock(&queue->lock);
     ferry_queue_check_alarm(queue, position);
     if (status != FERRY_OK) {
@@ -182,7 +183,7 @@ ferry_status ferry_queue_flush(ferry_queue *queue, const char *call) {
     }
     pthread_mutex_unlock(&queue->lock);
     return failed ? ferry_fail_wait(call, &failure)
-                  : ferry_repeat_refusal(call, queue->id, FERRY_OK);
+                  : ferry_mention_refusal(call, queue->id, FERRY_OK);
 }
 
 bool ferry_queue_is_drained(ferry_queue *queue) {

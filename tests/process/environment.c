@@ -52,10 +52,9 @@ CHILD_PROGRAM(miss_the_default) {
 }
 
 TEST(the_host_does_not_replace_what_openmps_variables_ask_for) {
-    if (TEST_HAVE_CPU_DEVICES) {
-        expect_child_passes(miss_the_default, HIDE_GPUS, "FERRY_DEVICE", "OMP_DEFAULT_DEVICE=9",
-                            "EXPECTED=default device is 9");
-    } else {
+    expect_child_passes(miss_the_default, HIDE_GPUS, "FERRY_DEVICE", "OMP_DEFAULT_DEVICE=9",
+                        "EXPECTED=default device is 9");
+    if (!TEST_HAVE_CPU_DEVICES) {
         expect_child_passes(miss_the_default, HIDE_GPUS, "FERRY_DEVICE",
                             "OMP_TARGET_OFFLOAD=MANDATORY", "EXPECTED=MANDATORY");
     }

@@ -75,6 +75,7 @@ DEVICE_TEST(every_kind_of_wait_returns_it) {
     (void)refuse_copy(queue);
     expect_error(ferry_device_wait(device), FERRY_ERR_ARGUMENT, "ferry_copy");
     (void)refuse_copy(queue);
+    assert_int_equal(ferry_event_wait(test_event(queue)), FERRY_ERR_ARGUMENT);
     expect_error(ferry_event_wait(test_event(queue)), FERRY_ERR_ARGUMENT, "ferry_copy");
 
     ferry_queue *other = expect_made(ferry_queue_create(device, 0));

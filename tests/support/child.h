@@ -17,6 +17,9 @@
 #include <ferry/device.h>
 
 #define HIDE_GPUS "CUDA_VISIBLE_DEVICES=", "ROCR_VISIBLE_DEVICES="
+
+/* A device that is no GPU, with memory of its own if the build has such. */
+#define TEST_OTHER_DEVICE (TEST_HAVE_CPU_DEVICES ? "cpu:0" : "host")
 #define CHILD_OPTION "--child"
 
 typedef struct child_program {

@@ -106,16 +106,13 @@ typedef struct loop {
     bool is_pending;
 } loop;
 
-#define STATIC_SCHEDULE(name, type)                                                                \
-    void ferry_item_##name(void *place, int32_t thread, int32_t schedule, int32_t *is_last,        \
-                           const type *lower, const type *upper, type *stride) {                   \
+#define SCHEDULES(suffix, type)                                                                    \
+    void ferry_item___kmpc_for_static_init_##suffix(void *place, int32_t thread, int32_t schedule, \
+                                                    int32_t *is_last, const type *lower,           \
+                                                    const type *upper, type *stride) {             \
         *is_last = 1;                                                                              \
         *stride = *upper - *lower + 1;                                                             \
-    }
-
-#define SCHEDULES(suffix, type)                                                                    \
-    STATIC_SCHEDULE(__kmpc_for_static_init_##suffix, type)                                         \
-    STATIC_SCHEDULE(__kmpc_distribute_static_init_##suffix, type)                                  \
+    }                                                                                              \
     void ferry_item___kmpc_dispatch_init_##suffix(loop *state, void *place, int32_t thread,        \
                                                   int32_t schedule, type lower, type upper) {      \
         *state = (loop){(int64_t)lower, (int64_t)upper, true};                                     \
@@ -140,7 +137,6 @@ SCHEDULES(4u, uint32_t)
 SCHEDULES(8, int64_t)
 SCHEDULES(8u, uint64_t)
 NOTHING(__kmpc_for_static_fini)
-NOTHING(__kmpc_distribute_static_fini)
 NOTHING(__kmpc_dispatch_deinit)
 
 /* A task runs as soon as it is made, so nothing is ever left to wait for. This is the start of

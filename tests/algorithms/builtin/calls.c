@@ -215,7 +215,7 @@ DEVICE_TEST(argmin_and_argmax_refuse_bad_arguments) {
 }
 
 TEST_ON(ON_GPU, reduce_refuses_an_input_that_the_gpu_cannot_reach) {
-    ferry_queue *cpu = test_queue(expect_made(ferry_device_find("cpu")), 0);
+    ferry_queue *cpu = test_queue(expect_made(ferry_device_find(TEST_OTHER_DEVICE)), 0);
     uint32_t *out = host_zeros(sizeof *out);
     expect_error(ferry_reduce_u32(queue, out, counting(queue, MEMORY_PAGEABLE), CELLS, FERRY_SUM),
                  FERRY_ERR_ARGUMENT, "ferry_reduce", "in");

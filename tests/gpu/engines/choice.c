@@ -38,7 +38,7 @@ TEST(an_unknown_engine_in_the_environment_is_refused) {
 }
 
 TEST(only_a_gpu_has_the_stream_engine) {
-    const char *const names[] = {"cpu", "host"};
+    const char *const names[] = {TEST_OTHER_DEVICE, "host"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         ferry_device *other = expect_made(ferry_device_find(names[i]));
         expect_null(ferry_queue_create(other, FERRY_QUEUE_STREAM_ENGINE), FERRY_ERR_LIMIT,

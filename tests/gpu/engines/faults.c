@@ -64,7 +64,7 @@ CHILD_PROGRAM(carry_on_after_a_fault) {
     expect_fault(ferry_queue_destroy(others[0]));
     expect_ok(ferry_queue_destroy(others[1]));
 
-    const char *const unharmed[] = {"cpu", "host"};
+    const char *const unharmed[] = {TEST_OTHER_DEVICE, "host"};
     for (size_t i = 0; i < COUNT_OF(unharmed); i++) {
         ferry_queue *queue = test_queue(ferry_device_find(unharmed[i]), 0);
         uint32_t *own = device_zeros(queue, BYTES);

@@ -64,11 +64,11 @@ DEVICE_TEST(freed_memory_is_refused) {
     expect_ok(ferry_queue_wait(queue));
 }
 
-TEST_ON(ON_GPU, a_gpu_and_a_cpu_device_refuse_each_others_memory) {
-    ferry_queue *cpu = test_queue(expect_made(ferry_device_find("cpu")), 0);
+TEST_ON(ON_GPU, a_gpu_and_another_device_refuse_each_others_memory) {
+    ferry_queue *cpu = test_queue(expect_made(ferry_device_find(TEST_OTHER_DEVICE)), 0);
     uint32_t *on_gpu = device_zeros(queue, BYTES);
     uint32_t *on_cpu = device_zeros(cpu, BYTES);
-    expect_error(add_cells(queue, on_cpu, on_gpu), FERRY_ERR_ARGUMENT, "add", "cpu:0");
+    expect_error(add_cells(queue, on_cpu, on_gpu), FERRY_ERR_ARGUMENT, "add", TEST_OTHER_DEVICE);
     expect_error(add_cells(cpu, on_gpu, on_cpu), FERRY_ERR_ARGUMENT, "add", "gpu:0");
     expect_cells(queue, on_gpu, CELLS, 0);
 }

@@ -47,8 +47,11 @@ OFFLOAD_TEST(mapped_needs_the_whole_array_mapped_on_this_device) {
     expect_null(ferry_mapped(queue, host, CELLS, 4), FERRY_ERR_ARGUMENT, "ferry_mapped", "host");
     map_array(device, host, BYTES / 2);
     expect_null(ferry_mapped(queue, host, CELLS / 2 + 1, 4), FERRY_ERR_BOUNDS, "ferry_mapped");
-    expect_null(ferry_mapped(test_queue(expect_made(ferry_device_find("cpu:1")), 0), host, 1, 4),
-                FERRY_ERR_ARGUMENT, "ferry_mapped", "cpu:1");
+    if (TEST_HAVE_CPU_DEVICES) {
+        expect_null(
+            ferry_mapped(test_queue(expect_made(ferry_device_find("cpu:1")), 0), host, 1, 4),
+            FERRY_ERR_ARGUMENT, "ferry_mapped", "cpu:1");
+    }
     expect_made(ferry_mapped(queue, host, CELLS / 2, 4));
     unmap_array(device, host, BYTES / 2);
     expect_null(ferry_mapped(queue, host, 1, 4), FERRY_ERR_ARGUMENT, "ferry_mapped", "host");

@@ -44,11 +44,16 @@ if(FERRY_OFFLOAD AND FERRY_GCC)
         ERRORS ferry_link_kernels_with_clang)
 endif()
 
+if(FERRY_GPU_ARCH AND NOT FERRY_HAVE_CPU_DEVICES)
+    ferry_add_flags_test(own_cpu_target ${program} FLAGS -O2 -fopenmp-targets=x86_64-pc-linux-gnu)
+endif()
+
 if(FERRY_GPU_ARCH)
     ferry_add_flags_test(impossible_kernels SOURCES impossible.c FLAGS -O2
         ERRORS "'varying' has a variable-length array.*constant length"
                "'look_up' uses the variable 'digits'.*begin declare target"
-               "'nesting' needs omp_get_level")
+               "'nesting' needs omp_get_level"
+               "'spreading' needs __kmpc_distribute")
     ferry_add_flags_test(no_device_runtime SOURCES runtime_free.c FLAGS -O2
         PTX_HAS 123456789 987654321 PTX_LACKS "malloc|__kmpc_alloc_shared")
     # With no -O flag the link is optimised, and the object is not.

@@ -23,8 +23,16 @@ static inline void nesting(ferry_item it, int *out) {
 }
 FERRY_KERNEL(nesting, int *);
 
+static inline void spreading(ferry_item it, int *out) {
+#pragma omp distribute
+    for (int k = 0; k < 4; k++) {
+        out[4 * ferry_global_id(it, 0) + k] = k;
+    }
+}
+FERRY_KERNEL(spreading, int *);
+
 int main(void) {
     ferry_range range = ferry_range_1d(1);
     return varying_launch(NULL, range, NULL, 1) || look_up_launch(NULL, range, NULL) ||
-           nesting_launch(NULL, range, NULL);
+           nesting_launch(NULL, range, NULL) || spreading_launch(NULL, range, NULL);
 }

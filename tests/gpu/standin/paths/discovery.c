@@ -26,6 +26,16 @@ TEST(a_gpu_that_cannot_be_used_is_an_error_and_not_the_host) {
                         "EXPECTED=the stand-in declines");
 }
 
+CHILD_PROGRAM(miss_the_first_gpu) {
+    expect_null(ferry_device_find("gpu:0"), FERRY_ERR_NO_DEVICE, "gpu:0", "was full");
+    assert_int_equal(ferry_device_omp_number(ferry_device_find("gpu:1")), 1);
+    assert_string_equal(ferry_device_name(ferry_device_find("gpu")), "gpu:1");
+}
+
+TEST(a_full_gpu_keeps_its_number) {
+    (void)output_of_child(NULL, miss_the_first_gpu, "STANDIN_STATE=full");
+}
+
 /* libomptarget prints lines of its own. */
 TEST(a_full_gpu_is_an_error_and_not_an_abort) {
     (void)output_of_child(NULL, miss_the_default, "FERRY_DEVICE", "STANDIN_STATE=full",
