@@ -19,8 +19,10 @@
 namespace ferry {
 
 /* The device link of a CPU device loads the plugin too. */
-template <typename Step> struct GpuPass : PassInfoMixin<GpuPass<Step>> {
+template <typename Step> class GpuPass : public PassInfoMixin<GpuPass<Step>> {
     Step step;
+
+  public:
     explicit GpuPass(Step step) : step(std::move(step)) {}
     static bool isRequired() {
         return true;

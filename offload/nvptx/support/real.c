@@ -16,7 +16,8 @@
 #include "real_typed.h"
 
 double ferry_gpu_lgamma_r(double x, int *sign) {
-    *sign = (x == 0 ? signbit(x) : x < 0 && x != floor(x) && fmod(floor(x), 2) != 0) ? -1 : 1;
+    int is_negative = x == 0 ? signbit(x) : x < 0 && x != floor(x) && fmod(floor(x), 2) != 0;
+    *sign = is_negative ? -1 : 1;
     return lgamma(x);
 }
 
