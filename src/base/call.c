@@ -163,10 +163,10 @@ void ferry_set_error_handler(ferry_error_handler function, void *context) {
 static void announce(void) {
     const ferry_failure failure = *ferry_thread_failure();
     const ferry_settings *settings = ferry_settings_get();
-    if (settings->on_error != ferry_on_error_return && !ferry_checking_prints(failure.status)) {
+    if (settings->prints_errors && !ferry_checking_prints(failure.status)) {
         ferry_print_failure("", &failure);
     }
-    if (settings->on_error == ferry_on_error_abort) {
+    if (settings->aborts_on_error) {
         abort();
     }
     pthread_mutex_lock(&handler_lock);

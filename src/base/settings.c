@@ -164,7 +164,9 @@ static ferry_trace_mode read_trace(const char *variable) {
 }
 
 static void read_settings(void) {
-    settings.on_error = (ferry_on_error)read_choice("FERRY_ON_ERROR", "return, print or abort");
+    unsigned on_error = read_choice("FERRY_ON_ERROR", "return, print or abort");
+    settings.prints_errors = on_error != 0;
+    settings.aborts_on_error = on_error == 2;
     unsigned wait = read_choice("FERRY_WAIT", "auto, spin or sleep");
     settings.wait_mode = wait <= FERRY_WAIT_SLEEP ? (ferry_wait_mode)wait : FERRY_WAIT_AUTO;
     settings.prefers_streams = read_choice("FERRY_ENGINE", "stream or tasks") == 0;

@@ -24,14 +24,8 @@ typedef enum ferry_trace_mode {
     ferry_trace_to_file
 } ferry_trace_mode;
 
-typedef enum ferry_on_error {
-    ferry_on_error_return,
-    ferry_on_error_print,
-    ferry_on_error_abort
-} ferry_on_error;
-
 typedef struct ferry_settings {
-    ferry_on_error on_error;
+    bool prints_errors, aborts_on_error;
     ferry_wait_mode wait_mode;
     bool prefers_streams;
     uint32_t cpu_warp_width;

@@ -116,13 +116,13 @@ static ferry_device *find_named(const char *name, const char *origin) {
 
 static ferry_device *find_numbered(const char *call, const char *origin, int number) {
     enum { initial_device = -1 }; /* OpenMP 5.2's other number for the host */
-    ferry_device *host = ferry_host_device();
-    ferry_device *device = number == initial_device ? host : ferry_discovered_device(number);
+    int host_number = ferry_host_device()->omp_number;
+    ferry_device *device = ferry_discovered_device(number == initial_device ? host_number : number);
     if (device == NULL) {
         ferry_note_failure(FERRY_ERR_NO_DEVICE, call,
                            "%s is %d, which is no usable device%s; the host is %d", origin, number,
                            number == ferry_full_device() ? ", since its memory is full" : "",
-                           host->omp_number);
+                           host_number);
     }
     return device;
 }

@@ -25,6 +25,7 @@ GPU_TEST(the_cache_gives_way_to_map_clauses) {
         mmap(NULL, reserved, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     assert_ptr_not_equal(host, MAP_FAILED);
 
+    /* NOLINTBEGIN(clang-analyzer-deadcode.DeadStores): it does not read map clauses */
     size_t bytes = fill_cache(device, queue);
 #pragma omp target data map(alloc : host[ : bytes]) device(number)
     assert_true(omp_target_is_present(host, number));
@@ -38,6 +39,7 @@ GPU_TEST(the_cache_gives_way_to_map_clauses) {
     bytes = fill_cache(device, queue);
 #pragma omp target map(alloc : host[ : bytes]) device(number)
     (void)host;
+    /* NOLINTEND(clang-analyzer-deadcode.DeadStores) */
     ferry_pool_statistics figures;
     expect_ok(ferry_pool_get_statistics(ferry_device_pool(device), &figures));
     assert_int_equal(figures.cached_bytes, 0);
