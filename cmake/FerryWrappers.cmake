@@ -1,16 +1,14 @@
 # Sets FERRY_WRAP_OPTIONS, which send some of a program's calls to LLVM's runtime through Ferry's.
 
-set(FERRY_WRAP_OPTIONS "")
+set(FERRY_WRAP_OPTIONS __kmpc_omp_target_task_alloc) # src/queue/teams.c
 if(FERRY_OFFLOAD)
-    set(FERRY_WRAP_OPTIONS
+    list(APPEND FERRY_WRAP_OPTIONS
         # src/launch/binaries.c and abi.c
         __tgt_register_lib __tgt_unregister_lib __tgt_target_kernel
         # src/launch/mapping.c
         __tgt_target_data_begin_mapper __tgt_target_data_begin_nowait_mapper
         omp_target_alloc omp_target_free omp_get_mapped_ptr
         # src/launch/twins.c
-        __tgt_target_data_end_mapper __tgt_target_data_update_mapper
-        # src/queue/teams.c
-        __kmpc_omp_target_task_alloc)
+        __tgt_target_data_end_mapper __tgt_target_data_update_mapper)
 endif()
 list(TRANSFORM FERRY_WRAP_OPTIONS PREPEND "LINKER:--wrap=")

@@ -1,5 +1,5 @@
 /* The names that the linker's --wrap gives a function and its wrapper. cmake/FerryWrappers.cmake
- * lists those functions. A build without offload wraps none, and never calls the real ones. */
+ * lists those functions. The real one is absent in a build that does not wrap it. */
 #ifndef FERRY_BASE_WRAP_H
 #define FERRY_BASE_WRAP_H
 

@@ -6,7 +6,6 @@
 
 enum { CELLS = 1 << 20, BYTES = CELLS * sizeof(uint32_t) };
 
-#if TEST_HAVE_OFFLOAD
 static ferry_status run_own_team(void *unused) {
     (void)unused;
     atomic_int members = 0;
@@ -40,7 +39,6 @@ TEST_ON(ON_CPU | ON_HOST, a_first_target_task_may_meet_the_start_of_a_team) {
                                "IN_HOST_FUNCTION=1");
     }
 }
-#endif
 
 /* Prints how long the members of the program's own team spin, after so many steps. */
 CHILD_PROGRAM(alternate_with_own_regions) {
