@@ -1,5 +1,5 @@
-/* libomptarget's private interface. abi.c, binaries.c and mapping.c hold all that Ferry knows of
- * it, and see it through the linker's --wrap. */
+/* libomptarget's private interface. abi.c, binaries.c, mapping.c and twins.c hold all that Ferry
+ * knows of it, and see it through the linker's --wrap. */
 #ifndef FERRY_LAUNCH_ABI_H
 #define FERRY_LAUNCH_ABI_H
 

@@ -8,24 +8,19 @@
 
 #include <omp.h>
 
-enum { returns_address = 0x40, is_private = 0x80, is_literal = 0x100 };
-
-#define BEGIN_PARAMETERS                                                                           \
-    void *location, int64_t number, int32_t count, void **bases, void **begins, int64_t *sizes,    \
-        int64_t *types, void **names, void **mappers
 #define TASK_PARAMETERS int32_t waits, void *wait_list, int32_t no_aliases, void *no_alias_list
 
-void ferry_on_begin(BEGIN_PARAMETERS) FERRY_WRAPPER(__tgt_target_data_begin_mapper);
-void ferry_real_begin(BEGIN_PARAMETERS) FERRY_REAL(__tgt_target_data_begin_mapper);
-void ferry_on_begin_nowait(BEGIN_PARAMETERS, TASK_PARAMETERS)
+void ferry_on_begin(DATA_PARAMETERS) FERRY_WRAPPER(__tgt_target_data_begin_mapper);
+void ferry_real_begin(DATA_PARAMETERS) FERRY_REAL(__tgt_target_data_begin_mapper);
+void ferry_on_begin_nowait(DATA_PARAMETERS, TASK_PARAMETERS)
     FERRY_WRAPPER(__tgt_target_data_begin_nowait_mapper);
-void ferry_real_begin_nowait(BEGIN_PARAMETERS, TASK_PARAMETERS)
+void ferry_real_begin_nowait(DATA_PARAMETERS, TASK_PARAMETERS)
     FERRY_REAL(__tgt_target_data_begin_nowait_mapper);
 void *ferry_on_target_alloc(size_t bytes, int number) FERRY_WRAPPER(omp_target_alloc);
 void ferry_on_target_free(void *pointer, int number) FERRY_WRAPPER(omp_target_free);
 void *ferry_on_mapped_ptr(const void *host, int number) FERRY_WRAPPER(omp_get_mapped_ptr);
 
-static int resolve(int64_t number) {
+int ferry_construct_device(int64_t number) {
     return number == -1 ? omp_get_default_device() : (int)number;
 }
 
@@ -52,14 +47,15 @@ static size_t bytes_to_allocate(const ferry_device *gpu, ferry_map_list list) {
 }
 
 void ferry_before_mapping(int64_t number, ferry_map_list list) {
-    const ferry_device *gpu = ferry_devices_are_known() ? caching_gpu(resolve(number)) : NULL;
+    const ferry_device *gpu =
+        ferry_devices_are_known() ? caching_gpu(ferry_construct_device(number)) : NULL;
     size_t bytes = gpu != NULL ? bytes_to_allocate(gpu, list) : 0;
     if (bytes > 0) {
         ferry_make_room(gpu, bytes);
     }
 }
 
-void ferry_on_begin(BEGIN_PARAMETERS) {
+void ferry_on_begin(DATA_PARAMETERS) {
     const ferry_twin_list twins = ferry_enter_twins(
         number, bases, (ferry_map_list){(size_t)count, begins, sizes, types, mappers});
     types = twins.types != NULL ? twins.types : types;
@@ -67,13 +63,13 @@ void ferry_on_begin(BEGIN_PARAMETERS) {
     ferry_real_begin(location, number, count, bases, begins, sizes, types, names, mappers);
     for (int32_t i = 0; FERRY_DETAIL_HAVE_CPU_DEVICES && i < count; i++) {
         if ((types[i] & returns_address) != 0) {
-            ferry_note_openmp_mapping(resolve(number), begins[i]);
+            ferry_note_openmp_mapping(ferry_construct_device(number), begins[i]);
         }
     }
     ferry_leave_twins(twins, false);
 }
 
-void ferry_on_begin_nowait(BEGIN_PARAMETERS, TASK_PARAMETERS) {
+void ferry_on_begin_nowait(DATA_PARAMETERS, TASK_PARAMETERS) {
     ferry_before_mapping(number, (ferry_map_list){(size_t)count, begins, sizes, types, mappers});
     ferry_real_begin_nowait(location, number, count, bases, begins, sizes, types, names, mappers,
                             waits, wait_list, no_aliases, no_alias_list);

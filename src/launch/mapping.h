@@ -6,6 +6,24 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The bits of a map type. */
+enum {
+    to_device = 0x1,
+    to_host = 0x2,
+    always = 0x4,
+    through_pointer = 0x10,
+    is_parameter = 0x20,
+    returns_address = 0x40,
+    is_private = 0x80,
+    is_literal = 0x100,
+    first_structural_bit = 44 /* a strided section, and then the struct that it is a member of */
+};
+
+/* Those of libomptarget's functions for data constructs. */
+#define DATA_PARAMETERS                                                                            \
+    void *location, int64_t number, int32_t count, void **bases, void **begins, int64_t *sizes,    \
+        int64_t *types, void **names, void **mappers
+
 /* The arguments of a construct, as Clang passes them to libomptarget. */
 typedef struct ferry_map_list {
     size_t count;
@@ -14,7 +32,9 @@ typedef struct ferry_map_list {
     void *const *mappers; /* may be NULL */
 } ferry_map_list;
 
-/* `number` is OpenMP's for the device, or -1 for the default. */
+/* A construct's `number` is OpenMP's for the device, or -1 for the default. */
+int ferry_construct_device(int64_t number);
+
 void ferry_before_mapping(int64_t number, ferry_map_list list);
 
 #endif

@@ -6,21 +6,7 @@
 #include "memory/buffer.h"
 #include "queue/queue.h"
 
-#include <omp.h>
 #include <stdlib.h>
-
-/* The bits of a map type. */
-enum {
-    to_device = 0x1,
-    to_host = 0x2,
-    always = 0x4,
-    through_pointer = 0x10,
-    is_parameter = 0x20,
-    returns_address = 0x40,
-    is_private = 0x80,
-    is_literal = 0x100,
-    first_structural_bit = 44 /* a strided section, and then the struct that it is a member of */
-};
 
 static bool twin_of(ferry_twin *twin, const ferry_twin_list *twins, size_t entry) {
     return (twins->original.types[entry] & (is_literal | is_private)) == 0 &&
@@ -46,7 +32,7 @@ static ferry_twin_list find_twins(int64_t number, void **bases, ferry_map_list l
     if (ferry_queue_of_host_function() == NULL) {
         return twins;
     }
-    twins.number = number == -1 ? omp_get_default_device() : (int)number;
+    twins.number = ferry_construct_device(number);
     const void *found = NULL;
     const void *unmapped = NULL;
     bool all_plain = true;
@@ -107,10 +93,6 @@ void ferry_leave_twins(ferry_twin_list twins, bool has_run) {
     }
     free(twins.types);
 }
-
-#define DATA_PARAMETERS                                                                            \
-    void *location, int64_t number, int32_t count, void **bases, void **begins, int64_t *sizes,    \
-        int64_t *types, void **names, void **mappers
 
 void ferry_on_end(DATA_PARAMETERS) FERRY_WRAPPER(__tgt_target_data_end_mapper);
 void ferry_real_end(DATA_PARAMETERS) FERRY_REAL(__tgt_target_data_end_mapper);
