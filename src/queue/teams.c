@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A program's first `target nowait` starts libomp's helper threads. Any other thread that libomp
  * meets meanwhile takes the place of a helper, and the process aborts. This lock keeps Ferry's new
@@ -27,28 +28,55 @@ void ferry_user_function_end(void) {
     user_functions--;
 }
 
+/* The start of the record that the compiler fills in for a task. */
+typedef struct omp_task {
+    char *shared;
+} omp_task;
+typedef int32_t task_routine(int32_t thread, omp_task *task);
+
 #define TASK_PARAMETERS                                                                            \
     void *location, int32_t thread, int32_t flags, size_t task_bytes, size_t shared_bytes,         \
-        void *routine
-void *ferry_on_target_task(TASK_PARAMETERS, int64_t device)
+        task_routine *routine
+omp_task *ferry_on_target_task(TASK_PARAMETERS, int64_t device)
     FERRY_WRAPPER(__kmpc_omp_target_task_alloc);
-void *ferry_real_target_task(TASK_PARAMETERS, int64_t device)
+omp_task *ferry_real_target_task(TASK_PARAMETERS, int64_t device)
     FERRY_REAL(__kmpc_omp_target_task_alloc);
-void *ferry_plain_task(TASK_PARAMETERS) __asm__("__kmpc_omp_task_alloc");
+omp_task *ferry_real_plain_task(TASK_PARAMETERS) __asm__("__kmpc_omp_task_alloc");
 
-void *ferry_on_target_task(TASK_PARAMETERS, int64_t device) {
+/* The program's routine is kept just before the task's shared variables. */
+enum { routine_bytes = _Alignof(max_align_t) };
+
+static int32_t run_as_user_function(int32_t thread, omp_task *task) {
+    task_routine *routine = NULL;
+    memcpy((void *)&routine, task->shared - routine_bytes, sizeof routine);
+    ferry_user_function_begin();
+    int32_t result = routine(thread, task);
+    ferry_user_function_end();
+    return result;
+}
+
+/* A plain task needs no helpers, but its region may start teams too. */
+static omp_task *plain_task(TASK_PARAMETERS) {
+    omp_task *task = ferry_real_plain_task(location, thread, flags, task_bytes,
+                                           routine_bytes + shared_bytes, run_as_user_function);
+    memcpy(task->shared, (void *)&routine, sizeof routine);
+    task->shared += routine_bytes;
+    return task;
+}
+
+omp_task *ferry_on_target_task(TASK_PARAMETERS, int64_t device) {
     static atomic_bool has_helpers;
     if (has_helpers) {
         return ferry_real_target_task(location, thread, flags, task_bytes, shared_bytes, routine,
                                       device);
     }
     pthread_mutex_lock(&new_threads);
-    /* A host function may start a team at any time. A plain task needs no helpers. */
+    /* A host function may start a team at any time. */
     bool may_start = user_functions == own_user_functions;
-    void *task = may_start
-                     ? ferry_real_target_task(location, thread, flags, task_bytes, shared_bytes,
-                                              routine, device)
-                     : ferry_plain_task(location, thread, flags, task_bytes, shared_bytes, routine);
+    omp_task *task = may_start
+                         ? ferry_real_target_task(location, thread, flags, task_bytes, shared_bytes,
+                                                  routine, device)
+                         : plain_task(location, thread, flags, task_bytes, shared_bytes, routine);
     has_helpers = has_helpers || may_start;
     pthread_mutex_unlock(&new_threads);
     return task;

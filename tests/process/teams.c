@@ -40,6 +40,45 @@ TEST_ON(ON_CPU | ON_HOST, a_first_target_task_may_meet_the_start_of_a_team) {
     }
 }
 
+static ferry_status await_flag(void *flag) {
+    while (!*(atomic_bool *)flag) {
+        sleep_milliseconds(1);
+    }
+    return FERRY_OK;
+}
+
+/* The first task is made during a host function, and the second while the first starts teams. */
+CHILD_PROGRAM(start_a_task_beside_another) {
+    ferry_queue *queue = expect_made(ferry_device_queue(ferry_device_find(NULL)));
+    static atomic_bool may_return;
+    int first = 0;
+    int second = 0;
+    omp_set_max_active_levels(2);
+    expect_ok(ferry_enqueue(queue, await_flag, &may_return, 0));
+    sleep_milliseconds(20);
+#pragma omp parallel num_threads(2)
+#pragma omp single
+    {
+#pragma omp target teams nowait num_teams(1) thread_limit(100) map(tofrom : first)
+#pragma omp parallel num_threads(100)
+#pragma omp atomic write
+        first = 1;
+        may_return = true;
+        (void)ferry_queue_wait(queue);
+#pragma omp target nowait map(tofrom : second)
+        second = 1;
+#pragma omp taskwait
+    }
+    assert_int_equal(first + second, 2);
+}
+
+TEST_ON(ON_CPU | ON_HOST, a_target_task_may_meet_the_teams_of_an_earlier_one) {
+    for (int run = 0; run < 5; run++) {
+        expect_child_passes_on(device, start_a_task_beside_another, "OMP_NUM_THREADS=100",
+                               "KMP_TEAMS_THREAD_LIMIT=100");
+    }
+}
+
 /* Prints how long the members of the program's own team spin, after so many steps. */
 CHILD_PROGRAM(alternate_with_own_regions) {
     ferry_queue *queue = expect_made(ferry_device_queue(ferry_device_find(NULL)));
