@@ -108,7 +108,7 @@ function(ferry_add_objects name)
         INTERPROCEDURAL_OPTIMIZATION OFF # relocatable links need machine code
         UNITY_BUILD OFF)
     target_include_directories(${name} PRIVATE
-        "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
+        "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/offload")
     target_compile_definitions(${name} PRIVATE
         _GNU_SOURCE
         FERRY_DETAIL_HAVE_OFFLOAD=$<BOOL:${FERRY_OFFLOAD}>

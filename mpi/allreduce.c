@@ -1,6 +1,6 @@
 /* All-reduce of arrays in any memory: of built-in types, and of exact accumulators. */
-#include "algo/scalar.h"
 #include "combine.h"
+#include "common/scalar.h"
 #include "queue/queue.h"
 #include "staging.h"
 

@@ -5,7 +5,7 @@
  */
 #include "combine.h"
 
-#include "algo/scalar.h"
+#include "common/scalar.h"
 
 #include <math.h>
 #include <stdlib.h>

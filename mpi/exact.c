@@ -1,6 +1,6 @@
 /* Exact sums and dot products over all ranks. */
-#include "algo/scalar.h"
 #include "combine.h"
+#include "common/scalar.h"
 #include "queue/queue.h"
 #include "staging.h"
 

@@ -13,7 +13,8 @@ endif()
 
 # What devices, copies and fills need. These are part of the runtime.
 set(core "/(probe|fill|boxes)\\.c$")
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c core/*.c indexed/*.c sort/bin.c sort/reorder.c
+     merge/segment_marks.c)
 if(NOT FERRY_ALGORITHMS)
     list(FILTER sources INCLUDE REGEX "${core}")
 endif()
@@ -28,7 +29,6 @@ foreach(source IN LISTS sources)
     endif()
     set(objects ferry-offload-${name})
     ferry_add_objects(${objects} "${source}")
-    target_include_directories(${objects} PRIVATE .)
     target_link_libraries(${objects} PRIVATE ferry-kernel-flags)
 
     if(FERRY_GPU_ARCH)
@@ -49,3 +49,9 @@ foreach(source IN LISTS sources)
         target_sources(${archive} PRIVATE $<TARGET_OBJECTS:${objects}>)
     endif()
 endforeach()
+
+# The host's side of each family, which the templates need too.
+file(GLOB host_sources CONFIGURE_DEPENDS */host.c common/*.c)
+ferry_add_objects(ferry-offload-host ${host_sources})
+target_compile_options(ferry-offload-host PRIVATE -fopenmp ${FERRY_SANITIZE_FLAGS})
+target_sources(ferry PRIVATE $<TARGET_OBJECTS:ferry-offload-host>)

@@ -1,3 +1,3 @@
 #define ACCUMULATOR_BITS 32
 #define IS_FLOAT 0
-#include "by_key_builtin.h"
+#include "scan/by_key.c"

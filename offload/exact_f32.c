@@ -1,3 +1,3 @@
 #define ELEMENT float
 #define SUFFIX f32
-#include "exact_builtin.h"
+#include "exact/builtin.c"

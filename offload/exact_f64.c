@@ -1,3 +1,3 @@
 #define ELEMENT double
 #define SUFFIX f64
-#include "exact_builtin.h"
+#include "exact/builtin.c"

@@ -1,3 +1,3 @@
 #define BITS 8
 #define IS_FLOAT 0
-#include "histogram_builtin.h"
+#include "histogram/builtin.c"

@@ -1,3 +1,3 @@
 #define BITS 32
 #define IS_FLOAT 1
-#include "histogram_builtin.h"
+#include "histogram/builtin.c"

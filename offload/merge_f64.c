@@ -1,3 +1,3 @@
 #define KEY_BITS 64
 #define IS_FLOAT 1
-#include "merge_builtin.h"
+#include "merge/builtin.c"

@@ -1,5 +1,5 @@
 #define KEY_BITS 16
-#include "radix_keys.h"
+#include "sort/keys.c"
 
 DEFINE_SORT(i16, int16_t)
 DEFINE_SORT(u16, uint16_t)

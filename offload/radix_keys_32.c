@@ -1,5 +1,5 @@
 #define KEY_BITS 32
-#include "radix_keys.h"
+#include "sort/keys.c"
 
 DEFINE_SORT(i32, int32_t)
 DEFINE_SORT(u32, uint32_t)

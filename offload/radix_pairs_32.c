@@ -1,5 +1,5 @@
 #define KEY_BITS 32
-#include "radix_pairs.h"
+#include "sort/pairs.c"
 
 DEFINE_SORT(i32, int32_t)
 DEFINE_SORT(u32, uint32_t)

@@ -1,5 +1,5 @@
 #define KEY_BITS 64
-#include "radix_pairs.h"
+#include "sort/pairs.c"
 
 DEFINE_SORT(i64, int64_t)
 DEFINE_SORT(u64, uint64_t)

@@ -2,4 +2,4 @@
 #define ELEMENT float
 #define ELEMENT_BITS 32
 #define IS_FLOAT 1
-#include "reduce_builtin.h"
+#include "reduce/builtin.c"

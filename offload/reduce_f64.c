@@ -2,4 +2,4 @@
 #define ELEMENT double
 #define ELEMENT_BITS 64
 #define IS_FLOAT 1
-#include "reduce_builtin.h"
+#include "reduce/builtin.c"

@@ -2,4 +2,4 @@
 #define ELEMENT int64_t
 #define ELEMENT_BITS 64
 #define IS_FLOAT 0
-#include "reduce_builtin.h"
+#include "reduce/builtin.c"

@@ -2,4 +2,4 @@
 #define ELEMENT int8_t
 #define ELEMENT_BITS 8
 #define IS_FLOAT 0
-#include "reduce_builtin.h"
+#include "reduce/builtin.c"

@@ -2,4 +2,4 @@
 #define ELEMENT uint16_t
 #define ELEMENT_BITS 16
 #define IS_FLOAT 0
-#include "reduce_builtin.h"
+#include "reduce/builtin.c"

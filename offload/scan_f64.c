@@ -1,3 +1,3 @@
 #define ACCUMULATOR_BITS 64
 #define IS_FLOAT 1
-#include "scan_builtin.h"
+#include "scan/builtin.c"

@@ -1,3 +1,3 @@
 #define ACCUMULATOR_BITS 32
 #define IS_FLOAT 0
-#include "scan_builtin.h"
+#include "scan/builtin.c"

@@ -1,3 +1,3 @@
 #define KEY_BITS 32
 #define IS_FLOAT 0
-#include "segmented_sort_builtin.h"
+#include "merge/segmented_sort.c"

@@ -1,3 +1,3 @@
 #define KEY_BITS 64
 #define IS_FLOAT 1
-#include "segmented_sort_builtin.h"
+#include "merge/segmented_sort.c"

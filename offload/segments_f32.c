@@ -1,3 +1,3 @@
 #define ACCUMULATOR_BITS 32
 #define IS_FLOAT 1
-#include "segments_builtin.h"
+#include "scan/segments.c"

@@ -1,2 +1,2 @@
 #define BITS 64
-#include "select_builtin.h"
+#include "select/builtin.c"

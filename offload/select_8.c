@@ -1,2 +1,2 @@
 #define BITS 8
-#include "select_builtin.h"
+#include "select/builtin.c"

@@ -1,2 +1,2 @@
 #define BITS 8
-#include "unique_builtin.h"
+#include "select/unique.c"

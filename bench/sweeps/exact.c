@@ -1,7 +1,7 @@
 /* Shapes of the exact sum of doubles: threads, bytes for each, and groups for each unit. */
 #include "against_tuned.h"
 
-#include <ferry/detail/tuning/exact.h>
+#include <ferry/detail/arch/nvptx/tuning/exact.h>
 #include <ferry/exact.h>
 
 #undef FERRY_DETAIL_EXACT_THREADS
@@ -26,32 +26,32 @@ SHAPES(DECLARE_SHAPE)
 #define FERRY_NAME shape_256_64_5
 #define FERRY_TYPE double
 #define EXACT_FACTORS 1
-#include "offload/exact_instance.h"
+#include "offload/exact/instance.h"
 
 #define FERRY_NAME shape_256_64_8
 #define FERRY_TYPE double
 #define EXACT_FACTORS 1
-#include "offload/exact_instance.h"
+#include "offload/exact/instance.h"
 
 #define FERRY_NAME shape_256_128_4
 #define FERRY_TYPE double
 #define EXACT_FACTORS 1
-#include "offload/exact_instance.h"
+#include "offload/exact/instance.h"
 
 #define FERRY_NAME shape_512_64_2
 #define FERRY_TYPE double
 #define EXACT_FACTORS 1
-#include "offload/exact_instance.h"
+#include "offload/exact/instance.h"
 
 #define FERRY_NAME shape_512_64_3
 #define FERRY_TYPE double
 #define EXACT_FACTORS 1
-#include "offload/exact_instance.h"
+#include "offload/exact/instance.h"
 
 #define FERRY_NAME shape_256_32_8
 #define FERRY_TYPE double
 #define EXACT_FACTORS 1
-#include "offload/exact_instance.h"
+#include "offload/exact/instance.h"
 
 static void sum_in_shape(bench_call *call) {
 #define ENTRY(name, ...) name,

@@ -1,4 +1,5 @@
-/* Tile shapes for ferry/detail/tuning/compact.h, on a selection of half of the u32 values. */
+/* Tile shapes for ferry/detail/arch/nvptx/tuning/select.h, on a selection of half of the u32
+ * values. */
 #include "bench/families/select/select.h"
 
 #include <ferry/ferry.h>

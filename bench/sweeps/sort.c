@@ -1,8 +1,8 @@
 /* Tile shapes for the radix sort: items, rows, groups on a compute unit, and look-back window. */
 #include "bench/families/sort/sort.h"
 
-#include <ferry/detail/algo/radix_plan.h>
-#include <ferry/detail/tuning/radix.h>
+#include <ferry/detail/algo/sort/plan.h>
+#include <ferry/detail/arch/nvptx/tuning/sort.h>
 
 #define NAME_OF(data, threads, rows, groups, window) data##_##threads##_##rows##_##groups##_##window
 #define THREADS_OF(data, threads, rows, groups, window) threads

@@ -4,5 +4,5 @@
 #ifdef VALUE
 #define FERRY_VALUE_TYPE VALUE
 #endif
-#include <ferry/detail/algo/radix.h>
+#include <ferry/detail/algo/sort/instance.h>
 #undef SHAPE

@@ -1,7 +1,7 @@
-/* The shapes of transform and reduce, for ferry/detail/tuning/streaming.h. */
+/* The shapes of transform and reduce, for ferry/detail/arch/nvptx/tuning/streaming.h. */
 #include "bench.h"
 
-#include <ferry/detail/algo/support.h>
+#include <ferry/detail/algo/common/support.h>
 #include <math.h>
 #include <stdio.h>
 

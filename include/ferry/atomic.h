@@ -13,7 +13,7 @@
 #ifndef FERRY_ATOMIC_H
 #define FERRY_ATOMIC_H
 
-#include <ferry/detail/atomics.h>
+#include <ferry/detail/kernel/atomics.h>
 #include <ferry/kernel.h>
 
 /** Adds @p value. Integers wrap round. NVIDIA GPUs flush a subnormal float to zero here. */

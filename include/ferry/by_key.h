@@ -12,7 +12,7 @@
 #ifndef FERRY_BY_KEY_H
 #define FERRY_BY_KEY_H
 
-#include <ferry/detail/scan_form.h>
+#include <ferry/detail/algo/scan/form.h>
 #include <ferry/queue.h>
 #include <ferry/scalar.h>
 

@@ -16,7 +16,7 @@
 #ifndef FERRY_COLLECTIVES_H
 #define FERRY_COLLECTIVES_H
 
-#include <ferry/detail/algo/collectives_builtin.h>
+#include <ferry/detail/algo/collectives/builtin.h>
 #include <ferry/scalar.h>
 #include <ferry/warp.h>
 

@@ -12,7 +12,7 @@
 #ifndef FERRY_KERNEL_H
 #define FERRY_KERNEL_H
 
-#include <ferry/detail/generate.h>
+#include <ferry/detail/kernel/generate.h>
 
 /** One item of a range: the first parameter of every kernel. Its members are private. */
 typedef struct ferry_item ferry_item;

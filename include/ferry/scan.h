@@ -20,7 +20,7 @@
 #ifndef FERRY_SCAN_H
 #define FERRY_SCAN_H
 
-#include <ferry/detail/scan_form.h>
+#include <ferry/detail/algo/scan/form.h>
 #include <ferry/queue.h>
 #include <ferry/scalar.h>
 

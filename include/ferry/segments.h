@@ -13,7 +13,7 @@
 #ifndef FERRY_SEGMENTS_H
 #define FERRY_SEGMENTS_H
 
-#include <ferry/detail/scan_form.h>
+#include <ferry/detail/algo/scan/form.h>
 #include <ferry/queue.h>
 #include <ferry/scalar.h>
 

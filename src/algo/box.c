@@ -1,6 +1,6 @@
 #include "launch/geometry.h"
 
-#include <ferry/detail/algo/box.h>
+#include <ferry/detail/algo/common/box.h>
 
 static ferry_detail_box_axis axis_of(const ferry_shape *shape, size_t dim) {
     ferry_divider divider = ferry_divider_for(shape->global[dim], 64);

@@ -1,13 +1,13 @@
 #include "algo/workspace.h"
 
+#include "backend/openmp/memory.h"
 #include "base/settings.h"
+#include "base/timer.h"
 #include "device/device.h"
-#include "device/openmp.h"
 #include "memory/alloc.h"
-#include "memory/pool.h"
-#include "memory/timer.h"
+#include "memory/pool/pool.h"
 
-#include <ferry/detail/wire.h>
+#include <ferry/detail/kernel/gpu_args.h>
 #include <stdlib.h>
 
 enum { permanent_leases = 4, lasting_leases = 4, leases_tried = 2 };

@@ -8,7 +8,7 @@
 
 #include "queue/queue.h"
 
-#include <ferry/detail/algo/batch.h>
+#include <ferry/detail/algo/common/builder.h>
 
 enum { ferry_result_slot_bytes = 2048 };
 

@@ -1,9 +1,9 @@
-/* The launches that offload/boxes.c prepares. Each completes a request that lacks only its kernel
- * and packet. */
+/* The launches that offload/core/boxes.c prepares. Each completes a request that lacks only its
+ * kernel and packet. */
 #ifndef FERRY_COPY_BOX_KERNELS_H
 #define FERRY_COPY_BOX_KERNELS_H
 
-#include "copy/box_jobs.h"
+#include "core/boxes.h"
 #include "launch/launch.h"
 
 ferry_status ferry_prepare_box(ferry_command **command, ferry_launch_request request,

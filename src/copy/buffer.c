@@ -1,12 +1,12 @@
 /* Copies between a buffer's host array and its twin. */
 #include "memory/buffer.h"
 
+#include "backend/openmp/memory.h"
 #include "copy/enqueue.h"
 #include "copy/pitched.h"
-#include "device/openmp.h"
 #include "memory/foreign.h"
-#include "queue/lane.h"
 #include "queue/queue.h"
+#include "queue/workers.h"
 
 static ferry_status check_buffer(const char *call, const ferry_queue *queue,
                                  const ferry_buffer *buffer) {

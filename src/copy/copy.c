@@ -4,8 +4,8 @@
 #include "copy/enqueue.h"
 #include "device/device.h"
 #include "memory/alloc.h"
-#include "memory/cache.h"
-#include "memory/pool.h"
+#include "memory/pool/cache.h"
+#include "memory/pool/pool.h"
 #include "queue/queue.h"
 
 #include <ferry/copy.h>

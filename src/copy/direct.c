@@ -1,7 +1,7 @@
 #include "copy/direct.h"
 
+#include "backend/cuda/peers.h"
 #include "device/device.h"
-#include "device/peers.h"
 #include "queue/queue.h"
 
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef FERRY_COPY_DIRECT_H
 #define FERRY_COPY_DIRECT_H
 
+#include "backend/openmp/memory.h"
 #include "copy/transfer.h"
-#include "device/openmp.h"
 #include "queue/command.h"
 
 /* Each returns NULL with FERRY_ERR_NO_MEMORY. This one copies `count` runs of `run` bytes. */

@@ -1,5 +1,5 @@
-/* The launches that offload/fill.c prepares. Each completes a request that has its call, queue and
- * device. */
+/* The launches that offload/core/fill.c prepares. Each completes a request that has its call, queue
+ * and device. */
 #ifndef FERRY_COPY_FILL_KERNELS_H
 #define FERRY_COPY_FILL_KERNELS_H
 

@@ -2,8 +2,8 @@
 #ifndef FERRY_COPY_LAUNCHES_H
 #define FERRY_COPY_LAUNCHES_H
 
-#include "copy/box_jobs.h"
 #include "copy/steps.h"
+#include "core/boxes.h"
 
 /* The widest access that is aligned everywhere in the transfer. */
 size_t ferry_word_bytes(const ferry_transfer *transfer);

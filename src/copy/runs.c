@@ -1,7 +1,7 @@
 #include "copy/runs.h"
 
+#include <ferry/detail/arch/cpu/tuning.h>
 #include <ferry/detail/item.h>
-#include <ferry/detail/tuning/cores.h>
 #include <string.h>
 
 /* Such stores do not first read the line that they overwrite. */

@@ -1,9 +1,9 @@
-/* Plans a staged copy. relay.c runs it. */
+/* Plans a staged copy. pipeline.c runs it. */
 #include "copy/staged.h"
 
 #include "base/settings.h"
+#include "copy/pipeline.h"
 #include "copy/plan.h"
-#include "copy/relay.h"
 #include "copy/tuning.h"
 #include "device/device.h"
 

@@ -2,7 +2,7 @@
 
 #include "copy/tuning.h"
 #include "device/device.h"
-#include "memory/block.h"
+#include "memory/pool/block.h"
 
 #include <pthread.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/call.h"
 #include "base/settings.h"
-#include "device/system.h"
+#include "base/system.h"
 
 #include <omp.h>
 #include <pthread.h>

@@ -2,7 +2,7 @@
 #ifndef FERRY_DEVICE_DEVICE_H
 #define FERRY_DEVICE_DEVICE_H
 
-#include "device/cuda.h"
+#include "backend/cuda/device.h"
 
 #include <ferry/queue.h>
 #include <stdatomic.h>

@@ -1,9 +1,9 @@
 /* Finds the devices. */
+#include "backend/openmp/memory.h"
 #include "base/settings.h"
+#include "base/system.h"
+#include "core/probe.h"
 #include "device/device.h"
-#include "device/openmp.h"
-#include "device/probe.h"
-#include "device/system.h"
 
 #include <errno.h>
 #include <ferry/detail/item.h>

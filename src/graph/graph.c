@@ -2,8 +2,8 @@
 #include "device/device.h"
 #include "graph/segment.h"
 #include "graph/uses.h"
-#include "queue/lane.h"
 #include "queue/queue.h"
+#include "queue/workers.h"
 
 #include <ferry/graph.h>
 #include <stdlib.h>

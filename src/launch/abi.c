@@ -5,7 +5,7 @@
 #include "launch/binaries.h"
 #include "launch/twins.h"
 
-#include <ferry/detail/wire.h>
+#include <ferry/detail/kernel/gpu_args.h>
 #include <string.h>
 
 enum { known_arguments_version = 3 };

@@ -3,7 +3,7 @@
 #ifndef FERRY_LAUNCH_ABI_H
 #define FERRY_LAUNCH_ABI_H
 
-#include "device/cuda.h"
+#include "backend/cuda/device.h"
 
 #include <ferry/detail/launch.h>
 

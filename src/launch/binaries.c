@@ -1,9 +1,9 @@
 #include "launch/binaries.h"
 
+#include "backend/cuda/variables.h"
+#include "base/system.h"
 #include "base/wrap.h"
-#include "device/system.h"
-#include "launch/image.h"
-#include "queue/lane.h"
+#include "queue/workers.h"
 
 #include <stdatomic.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 #include "launch/check.h"
 
+#include "backend/cuda/variables.h"
 #include "device/device.h"
 #include "launch/abi.h"
-#include "launch/image.h"
 #include "memory/place.h"
 #include "queue/queue.h"
 

@@ -1,11 +1,11 @@
 #include "launch/cpu.h"
 
+#include "base/float_mode.h"
 #include "device/device.h"
 #include "device/waiting.h"
 #include "launch/fiber.h"
-#include "launch/float_mode.h"
 #include "launch/group.h"
-#include "queue/lane.h"
+#include "queue/workers.h"
 
 #include <ferry/detail/item.h>
 #include <omp.h>

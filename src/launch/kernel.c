@@ -1,8 +1,8 @@
 #include "launch/kernel.h"
 
+#include "backend/cuda/variables.h"
 #include "device/device.h"
 #include "launch/abi.h"
-#include "launch/image.h"
 
 #include <pthread.h>
 #include <stdio.h>

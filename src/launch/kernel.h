@@ -2,7 +2,7 @@
 #ifndef FERRY_LAUNCH_KERNEL_H
 #define FERRY_LAUNCH_KERNEL_H
 
-#include "device/cuda.h"
+#include "backend/cuda/device.h"
 
 #include <ferry/detail/launch.h>
 #include <stdatomic.h>

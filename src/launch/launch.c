@@ -4,11 +4,11 @@
 #include "launch/abi.h"
 #include "launch/check.h"
 #include "launch/cpu.h"
-#include "queue/lane.h"
 #include "queue/queue.h"
 #include "queue/teams.h"
+#include "queue/workers.h"
 
-#include <ferry/detail/wire.h>
+#include <ferry/detail/kernel/gpu_args.h>
 #include <omp.h>
 #include <stdalign.h>
 #include <string.h>

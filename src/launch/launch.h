@@ -2,7 +2,7 @@
 #ifndef FERRY_LAUNCH_LAUNCH_H
 #define FERRY_LAUNCH_LAUNCH_H
 
-#include "memory/audit.h"
+#include "check/accesses.h"
 
 #include <ferry/detail/launch.h>
 

@@ -1,10 +1,10 @@
 #include "launch/mapping.h"
 
+#include "backend/openmp/memory.h"
 #include "device/device.h"
-#include "device/openmp.h"
 #include "launch/twins.h"
 #include "memory/openmp.h"
-#include "memory/room.h"
+#include "memory/pool/room.h"
 
 #include <omp.h>
 

@@ -1,8 +1,8 @@
 #include "launch/twins.h"
 
+#include "backend/openmp/memory.h"
 #include "base/wrap.h"
 #include "device/device.h"
-#include "device/openmp.h"
 #include "memory/buffer.h"
 #include "queue/queue.h"
 

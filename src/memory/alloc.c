@@ -1,10 +1,10 @@
 #include "memory/alloc.h"
 
-#include "memory/audit.h"
-#include "memory/cache.h"
-#include "memory/pool.h"
-#include "queue/lane.h"
+#include "check/accesses.h"
+#include "memory/pool/cache.h"
+#include "memory/pool/pool.h"
 #include "queue/queue.h"
+#include "queue/workers.h"
 
 static void *take(ferry_block_request request) {
     if (ferry_lanes_check_process(request.call) != FERRY_OK) {

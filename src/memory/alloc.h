@@ -2,7 +2,7 @@
 #ifndef FERRY_MEMORY_ALLOC_H
 #define FERRY_MEMORY_ALLOC_H
 
-#include "memory/block.h"
+#include "memory/pool/block.h"
 
 #include <ferry/memory.h>
 

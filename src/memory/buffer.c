@@ -1,15 +1,15 @@
 /* Makes and destroys buffers. Their copies are in copy/. */
 #include "memory/buffer.h"
 
+#include "backend/openmp/memory.h"
+#include "check/accesses.h"
 #include "device/device.h"
-#include "device/openmp.h"
 #include "memory/alloc.h"
-#include "memory/audit.h"
-#include "memory/cache.h"
 #include "memory/foreign.h"
-#include "memory/pending.h"
 #include "memory/place.h"
-#include "memory/pool.h"
+#include "memory/pool/cache.h"
+#include "memory/pool/pending.h"
+#include "memory/pool/pool.h"
 #include "queue/queue.h"
 
 #include <search.h>

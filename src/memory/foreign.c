@@ -1,10 +1,10 @@
 #include "memory/foreign.h"
 
+#include "backend/openmp/memory.h"
 #include "base/call.h"
 #include "device/device.h"
-#include "device/openmp.h"
 #include "memory/openmp.h"
-#include "queue/lane.h"
+#include "queue/workers.h"
 
 bool ferry_find_foreign(ferry_region *found, const void *pointer) {
     ferry_device *gpu = ferry_first_gpu();

@@ -1,10 +1,10 @@
 /* ferry_free(). */
+#include "check/accesses.h"
 #include "memory/alloc.h"
-#include "memory/audit.h"
-#include "memory/cache.h"
 #include "memory/describe.h"
-#include "memory/pending.h"
-#include "memory/pool.h"
+#include "memory/pool/cache.h"
+#include "memory/pool/pending.h"
+#include "memory/pool/pool.h"
 #include "queue/queue.h"
 
 static ferry_status refuse_to_free(const char *call, const void *pointer) {

@@ -1,7 +1,7 @@
 #include "memory/openmp.h"
 
+#include "backend/openmp/memory.h"
 #include "device/device.h"
-#include "device/openmp.h"
 
 #include <pthread.h>
 #include <search.h>

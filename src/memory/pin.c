@@ -1,9 +1,9 @@
 /* Pins arrays that the program owns. */
 #include "base/settings.h"
+#include "check/accesses.h"
+#include "check/leaks.h"
 #include "device/device.h"
-#include "memory/audit.h"
 #include "memory/foreign.h"
-#include "memory/leaks.h"
 #include "memory/registry.h"
 #include "queue/queue.h"
 

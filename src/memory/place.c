@@ -1,12 +1,12 @@
 #include "memory/place.h"
 
+#include "backend/openmp/memory.h"
 #include "base/settings.h"
 #include "base/status.h"
 #include "device/device.h"
-#include "device/openmp.h"
 #include "memory/describe.h"
 #include "memory/foreign.h"
-#include "queue/lane.h"
+#include "queue/workers.h"
 
 #include <stdio.h>
 

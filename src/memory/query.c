@@ -3,7 +3,7 @@
 #include "device/device.h"
 #include "memory/describe.h"
 #include "memory/foreign.h"
-#include "queue/lane.h"
+#include "queue/workers.h"
 
 #include <ferry/debug.h>
 #include <ferry/memory.h>

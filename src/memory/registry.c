@@ -1,8 +1,8 @@
 #include "memory/registry.h"
 
+#include "backend/openmp/memory.h"
 #include "base/status.h"
 #include "device/device.h"
-#include "device/openmp.h"
 
 #include <pthread.h>
 #include <search.h>

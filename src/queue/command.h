@@ -2,7 +2,7 @@
 #ifndef FERRY_QUEUE_COMMAND_H
 #define FERRY_QUEUE_COMMAND_H
 
-#include "device/cuda.h"
+#include "backend/cuda/device.h"
 
 #include <ferry/queue.h>
 
@@ -37,7 +37,7 @@ typedef struct ferry_command_type {
     /* As it joins a queue, if it is the first of its call. The lock is held. */
     void (*join)(ferry_command *command, ferry_queue *queue);
     /* In the checking mode, as it joins a queue: whether it may, and what that orders. The locks of
-     * the queue and of queue/order.h are held. */
+     * the queue and of check/order.h are held. */
     ferry_status (*vet)(const ferry_command *command, const ferry_queue *queue);
     void (*admit)(ferry_command *command, ferry_queue *queue);
     bool after_failure; /* it runs even while the queue skips work */
@@ -90,7 +90,7 @@ ferry_status ferry_queue_submit_holding(ferry_queue *queue, ferry_command *first
 /* Appends a command that `releases`, and never waits. */
 void ferry_queue_append(ferry_queue *queue, ferry_command *command);
 
-/* The status for what a call of device/cuda.h returned. */
+/* The status for what a call of backend/cuda/device.h returned. */
 ferry_status ferry_driver_status(const char *call, const ferry_device *device, const char *error);
 
 /* libomptarget would abort on a GPU that has faulted. */

@@ -1,8 +1,8 @@
 #include "device/device.h"
 #include "device/waiting.h"
-#include "queue/lane.h"
+#include "queue/deadlock.h"
 #include "queue/queue.h"
-#include "queue/stalls.h"
+#include "queue/workers.h"
 
 #include <ferry/event.h>
 #include <stdlib.h>

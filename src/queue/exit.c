@@ -3,8 +3,8 @@
 #include "queue/exit.h"
 
 #include "device/device.h"
-#include "queue/lane.h"
 #include "queue/queue.h"
+#include "queue/workers.h"
 
 #include <stdlib.h>
 

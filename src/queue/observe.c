@@ -2,8 +2,8 @@
 #include "base/label.h"
 #include "base/settings.h"
 #include "device/device.h"
-#include "queue/lane.h"
 #include "queue/queue.h"
+#include "queue/workers.h"
 
 #include <ferry/debug.h>
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 #include "base/settings.h"
 #include "device/device.h"
 #include "device/waiting.h"
-#include "queue/lane.h"
+#include "queue/workers.h"
 
 #include <stdlib.h>
 

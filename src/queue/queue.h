@@ -4,10 +4,10 @@
 
 #include "base/call.h"
 #include "base/counter.h"
+#include "check/order.h"
 #include "queue/command.h"
-#include "queue/order.h"
+#include "queue/pending_error.h"
 #include "queue/submitters.h"
-#include "queue/watch.h"
 #include "trace/trace.h"
 
 /* Something that a higher layer keeps with a queue, and that is destroyed with it. */

@@ -2,8 +2,8 @@
  * the queue's stream is issued by whichever thread gets there, which is most often its caller. Any
  * other waits for the stream, and then runs on its lane as it does on the task engine. */
 #include "device/device.h"
-#include "queue/lane.h"
 #include "queue/queue.h"
+#include "queue/workers.h"
 
 #include <stdlib.h>
 

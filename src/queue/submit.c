@@ -3,9 +3,9 @@
 #include "device/device.h"
 #include "device/waiting.h"
 #include "queue/exit.h"
-#include "queue/lane.h"
 #include "queue/queue.h"
 #include "queue/teams.h"
+#include "queue/workers.h"
 
 static ferry_status refuse_to_record(const char *call) {
     return ferry_fail(FERRY_ERR_ARGUMENT, call,

@@ -5,9 +5,9 @@
  * caller whose work was skipped: no skipped work passes for done.
  */
 #include "device/device.h"
-#include "queue/lane.h"
+#include "queue/deadlock.h"
 #include "queue/queue.h"
-#include "queue/stalls.h"
+#include "queue/workers.h"
 
 static void tell(ferry_waiter *waiter, const ferry_queue *queue) {
     if (waiter->failed_at == 0 && queue->failed_at <= waiter->target) {

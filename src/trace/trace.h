@@ -2,7 +2,7 @@
 #ifndef FERRY_TRACE_TRACE_H
 #define FERRY_TRACE_TRACE_H
 
-#include "device/cuda.h"
+#include "backend/cuda/device.h"
 
 #include <ferry/device.h>
 

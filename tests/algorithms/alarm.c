@@ -1,7 +1,7 @@
 /* What a queue does when a kernel raises its alarm, on each engine. */
 #include "support/test.h"
 
-#include <ferry/detail/algo/alarm.h>
+#include <ferry/detail/algo/common/kernel_error.h>
 #include <ferry/graph.h>
 
 static inline void raise_if(ferry_item it, ferry_detail_alarm alarm, const bool *is_bad) {

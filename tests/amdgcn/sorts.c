@@ -32,7 +32,7 @@ typedef struct point {
 #define FERRY_NAME sort_pairs
 #define FERRY_KEY_TYPE uint64_t
 #define FERRY_VALUE_TYPE uint32_t
-#include <ferry/detail/algo/radix.h>
+#include <ferry/detail/algo/sort/instance.h>
 
 ferry_status use_sorts(ferry_queue *queue, point *points, double *depths, int *columns,
                        const size_t *offsets, size_t n);

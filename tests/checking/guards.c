@@ -2,7 +2,7 @@
 #include "memory/pool/pools.h"
 #include "planted.h"
 
-#include <ferry/detail/algo/batch.h>
+#include <ferry/detail/algo/common/builder.h>
 #include <stdio.h>
 
 DEVICE_TEST(a_stray_write_is_blamed_on_the_kernel_that_made_it) {

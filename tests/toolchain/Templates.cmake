@@ -12,7 +12,7 @@ set_property(SOURCE floats/fast_math.c APPEND PROPERTY COMPILE_OPTIONS -ffast-ma
 set_property(SOURCE floats/unannounced.c APPEND PROPERTY COMPILE_OPTIONS
              -fno-honor-nans -funsafe-math-optimizations -fdenormal-fp-math=preserve-sign)
 # Parts of Ferry as a project with -ffast-math would build them. They replace the usual ones.
-foreach(source IN ITEMS offload/histogram_f32.c src/algo/bins.c)
+foreach(source IN ITEMS offload/histogram_f32.c offload/histogram/host.c)
     cmake_path(GET source STEM name)
     ferry_add_objects(test-floats-${name} "${PROJECT_SOURCE_DIR}/${source}")
     target_compile_options(test-floats-${name} BEFORE PRIVATE -ffast-math)

@@ -26,11 +26,11 @@
  */
 #define FERRY_DETAIL_NEEDS FERRY_DETAIL_P_TYPE
 #define FERRY_DETAIL_OPTIONS FERRY_DETAIL_P_OPERATOR
-#include <ferry/detail/algo/begin.h>
+#include <ferry/detail/algo/common/begin.h>
 
 #include <ferry/adjacent.h>
-#include <ferry/detail/algo/alarm.h>
-#include <ferry/detail/tuning/adjacent.h>
+#include <ferry/detail/algo/common/kernel_error.h>
+#include <ferry/detail/arch/nvptx/tuning/adjacent.h>
 
 typedef FERRY_TYPE FERRY_DETAIL_VALUE;
 
@@ -56,7 +56,7 @@ enum {
 
 #ifdef FERRY_OPERATOR
 #define FERRY_DETAIL_ONE_PATH
-#include <ferry/detail/algo/operator.h>
+#include <ferry/detail/algo/common/operator.h>
 #else
 FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(combine)(FERRY_DETAIL_VALUE earlier,
                                                                 FERRY_DETAIL_VALUE later) {
@@ -249,4 +249,4 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_NAME(ferry_queue *queue, FERRY_DETAIL_
     return FERRY_DETAIL_NAMED(_ex)(queue, out, in, n, ferry_detail_adjacent_defaults());
 }
 
-#include <ferry/detail/algo/end.h>
+#include <ferry/detail/algo/common/end.h>

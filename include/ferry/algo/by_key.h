@@ -22,17 +22,17 @@
  */
 #define FERRY_DETAIL_NEEDS (FERRY_DETAIL_P_TYPE | FERRY_DETAIL_P_KEY_TYPE | FERRY_DETAIL_P_OPERATOR)
 #define FERRY_DETAIL_OPTIONS (FERRY_DETAIL_P_FOLD | FERRY_DETAIL_P_EQUAL)
-#include <ferry/detail/algo/begin.h>
+#include <ferry/detail/algo/common/begin.h>
 
-#include <ferry/detail/algo/as_c_begin.h>
+#include <ferry/detail/algo/common/as_c_begin.h>
 
-#include <ferry/detail/algo/scan_plan.h>
+#include <ferry/detail/algo/scan/plan.h>
 
 FERRY_DETAIL_ASSERT(sizeof(FERRY_KEY_TYPE) <= 256 && __alignof__(FERRY_KEY_TYPE) <= 16,
                     "FERRY_KEY_TYPE may have up to 256 bytes, aligned to at most 16");
 
 #define FERRY_DETAIL_SCAN_BY_KEY
-#include <ferry/detail/algo/scan_engine.h>
+#include <ferry/detail/algo/scan/instance.h>
 
 typedef struct {
     const FERRY_DETAIL_VALUE *initial;
@@ -69,6 +69,6 @@ FERRY_DETAIL_SCAN_FUNCTION(_reduce,
 }
 
 #undef FERRY_DETAIL_DEFINE_SCAN
-#include <ferry/detail/algo/end.h>
+#include <ferry/detail/algo/common/end.h>
 
-#include <ferry/detail/algo/as_c_end.h>
+#include <ferry/detail/algo/common/as_c_end.h>

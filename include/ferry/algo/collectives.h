@@ -40,15 +40,15 @@
  */
 #define FERRY_DETAIL_NEEDS (FERRY_DETAIL_P_TYPE | FERRY_DETAIL_P_OPERATOR)
 #define FERRY_DETAIL_OPTIONS FERRY_DETAIL_P_COMMUTATIVE
-#include <ferry/detail/algo/begin.h>
+#include <ferry/detail/algo/common/begin.h>
 
-#include <ferry/detail/algo/collectives_support.h>
+#include <ferry/detail/algo/common/group_support.h>
 
 typedef FERRY_TYPE FERRY_DETAIL_VALUE;
 
-#include <ferry/detail/algo/operator.h>
+#include <ferry/detail/algo/common/operator.h>
 
-#include <ferry/detail/algo/collectives.h>
+#include <ferry/detail/algo/collectives/reduce_scan.h>
 
 FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_NAMED(_warp_reduce)(ferry_item it,
                                                                         FERRY_DETAIL_VALUE value) {
@@ -92,4 +92,4 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_NAMED(_group_scan_exclusive)
                                     ferry_detail_form_scan_exclusive, true, value, initial);
 }
 
-#include <ferry/detail/algo/end.h>
+#include <ferry/detail/algo/common/end.h>

@@ -44,9 +44,9 @@
 #define FERRY_DETAIL_NEEDS (FERRY_DETAIL_P_KEY_TYPE | FERRY_DETAIL_P_MAX_GROUP_SIZE)
 #define FERRY_DETAIL_OPTIONS                                                                       \
     (FERRY_DETAIL_P_VALUE_TYPE | FERRY_DETAIL_P_LESS | FERRY_DETAIL_P_KEYS_PER_ITEM)
-#include <ferry/detail/algo/begin.h>
+#include <ferry/detail/algo/common/begin.h>
 
-#include <ferry/detail/algo/collectives_support.h>
+#include <ferry/detail/algo/common/group_support.h>
 
 #ifndef FERRY_KEYS_PER_ITEM
 #define FERRY_KEYS_PER_ITEM 1
@@ -75,7 +75,7 @@ FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(less)(FERRY_DETAIL_KEY ferry_a, FERRY_D
 #endif
 }
 
-#include <ferry/detail/algo/group_merge_sort.h>
+#include <ferry/detail/algo/collectives/merge_sort.h>
 
 __attribute__((warn_unused_result)) FERRY_DETAIL_INLINE bool
 FERRY_NAME(ferry_item it, FERRY_DETAIL_KEY keys[FERRY_DETAIL_MY(share)],
@@ -96,4 +96,4 @@ FERRY_NAME(ferry_item it, FERRY_DETAIL_KEY keys[FERRY_DETAIL_MY(share)],
     return true;
 }
 
-#include <ferry/detail/algo/end.h>
+#include <ferry/detail/algo/common/end.h>

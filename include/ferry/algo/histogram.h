@@ -34,11 +34,11 @@
 #define FERRY_DETAIL_NEEDS FERRY_DETAIL_P_TYPE
 #define FERRY_DETAIL_OPTIONS                                                                       \
     (FERRY_DETAIL_P_BIN | FERRY_DETAIL_P_INDEX_FUNCTION | FERRY_DETAIL_P_CONTEXT)
-#include <ferry/detail/algo/begin.h>
+#include <ferry/detail/algo/common/begin.h>
 
-#include <ferry/detail/algo/histogram_shared.h>
+#include <ferry/detail/algo/histogram/gpu_counters.h>
 
-#include <ferry/detail/algo/input.h>
+#include <ferry/detail/algo/common/input.h>
 
 typedef struct {
     ferry_detail_histogram_plan plan;
@@ -66,8 +66,8 @@ FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(bin_at)(FERRY_DETAIL_SOURCE source, s
     return FERRY_DETAIL_MY(bin_of)(source, FERRY_DETAIL_MY(element)(source, index));
 }
 
-#include <ferry/detail/algo/histogram_cores.h>
-#include <ferry/detail/algo/histogram_groups.h>
+#include <ferry/detail/algo/histogram/cpu.h>
+#include <ferry/detail/algo/histogram/gpu.h>
 
 /* Adds a whole histogram to a batch. */
 FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add)(ferry_detail_batch *batch, uint64_t *counts,
@@ -109,4 +109,4 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_NAME(ferry_queue *queue, uint64_t *cou
                                    ferry_detail_histogram_defaults());
 }
 
-#include <ferry/detail/algo/end.h>
+#include <ferry/detail/algo/common/end.h>

@@ -10,13 +10,13 @@
 #define FERRY_DETAIL_OPTIONS                                                                       \
     (FERRY_DETAIL_P_PREDICATE | FERRY_DETAIL_P_INDEX_PREDICATE | FERRY_DETAIL_P_INDEX_FUNCTION |   \
      FERRY_DETAIL_P_CONTEXT)
-#include <ferry/detail/algo/begin.h>
+#include <ferry/detail/algo/common/begin.h>
 
-#include <ferry/detail/algo/as_c_begin.h>
+#include <ferry/detail/algo/common/as_c_begin.h>
 
 #define FERRY_DETAIL_BY_RUNS 0
 #define FERRY_DETAIL_KEEPS_REST 1
 #define FERRY_DETAIL_HAS_LENGTHS 0
-#include <ferry/detail/algo/compact.h>
+#include <ferry/detail/algo/select/instance.h>
 
-#include <ferry/detail/algo/as_c_end.h>
+#include <ferry/detail/algo/common/as_c_end.h>

@@ -31,11 +31,11 @@
  */
 #define FERRY_DETAIL_NEEDS (FERRY_DETAIL_P_TYPE | FERRY_DETAIL_P_KEY_FUNCTION)
 #define FERRY_DETAIL_OPTIONS FERRY_DETAIL_P_CONTEXT
-#include <ferry/detail/algo/begin.h>
+#include <ferry/detail/algo/common/begin.h>
 
-#include <ferry/detail/algo/as_c_begin.h>
+#include <ferry/detail/algo/common/as_c_begin.h>
 
-#include <ferry/detail/algo/radix_order.h>
+#include <ferry/detail/algo/sort/order.h>
 
 typedef FERRY_TYPE FERRY_DETAIL_VALUE;
 
@@ -121,6 +121,6 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_NAME(ferry_queue *queue, FERRY_DETAIL_
                                    ferry_detail_sort_defaults());
 }
 
-#include <ferry/detail/algo/end.h>
+#include <ferry/detail/algo/common/end.h>
 
-#include <ferry/detail/algo/as_c_end.h>
+#include <ferry/detail/algo/common/as_c_end.h>

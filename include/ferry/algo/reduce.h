@@ -50,17 +50,17 @@
  */
 #define FERRY_DETAIL_NEEDS (FERRY_DETAIL_P_TYPE | FERRY_DETAIL_P_OPERATOR)
 #define FERRY_DETAIL_OPTIONS (FERRY_DETAIL_P_FOLD | FERRY_DETAIL_P_ITEM_FUNCTION)
-#include <ferry/detail/algo/begin.h>
+#include <ferry/detail/algo/common/begin.h>
 
-#include <ferry/detail/algo/reduce_plan.h>
+#include <ferry/detail/algo/reduce/plan.h>
 
-#include <ferry/detail/algo/input.h>
+#include <ferry/detail/algo/common/input.h>
 
 /* A CPU has one loop for every alignment and thread, which hidden operands would not vectorise. */
 #if !FERRY_DETAIL_ON_GPU
 #define FERRY_DETAIL_ONE_PATH
 #endif
-#include <ferry/detail/algo/operator.h>
+#include <ferry/detail/algo/common/operator.h>
 
 typedef struct {
     ferry_detail_reduce_plan plan;
@@ -110,8 +110,8 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(fold_partials)(FERRY_DETA
     return total;
 }
 
-#include <ferry/detail/algo/reduce_cores.h>
-#include <ferry/detail/algo/reduce_groups.h>
+#include <ferry/detail/algo/reduce/cpu.h>
+#include <ferry/detail/algo/reduce/gpu.h>
 
 FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_launch)(ferry_detail_batch *batch,
                                                         FERRY_DETAIL_JOB *job, size_t n) {
@@ -216,4 +216,4 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_NAME(ferry_queue *queue, FERRY_DETAIL_
 }
 #endif
 
-#include <ferry/detail/algo/end.h>
+#include <ferry/detail/algo/common/end.h>

@@ -35,13 +35,13 @@
  */
 #define FERRY_DETAIL_NEEDS (FERRY_DETAIL_P_TYPE | FERRY_DETAIL_P_OPERATOR)
 #define FERRY_DETAIL_OPTIONS FERRY_DETAIL_P_FOLD
-#include <ferry/detail/algo/begin.h>
+#include <ferry/detail/algo/common/begin.h>
 
-#include <ferry/detail/algo/as_c_begin.h>
+#include <ferry/detail/algo/common/as_c_begin.h>
 
-#include <ferry/detail/algo/scan_plan.h>
+#include <ferry/detail/algo/scan/plan.h>
 
-#include <ferry/detail/algo/scan_engine.h>
+#include <ferry/detail/algo/scan/instance.h>
 
 typedef struct {
     const FERRY_DETAIL_VALUE *initial;
@@ -61,6 +61,6 @@ FERRY_DETAIL_DEFINE_SCAN(_inclusive, ferry_detail_write_inclusive)
 FERRY_DETAIL_DEFINE_SCAN(_exclusive, ferry_detail_write_exclusive)
 
 #undef FERRY_DETAIL_DEFINE_SCAN
-#include <ferry/detail/algo/end.h>
+#include <ferry/detail/algo/common/end.h>
 
-#include <ferry/detail/algo/as_c_end.h>
+#include <ferry/detail/algo/common/as_c_end.h>

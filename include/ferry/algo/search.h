@@ -31,10 +31,10 @@
  */
 #define FERRY_DETAIL_NEEDS FERRY_DETAIL_P_KEY_TYPE
 #define FERRY_DETAIL_OPTIONS (FERRY_DETAIL_P_LESS | FERRY_DETAIL_P_CONTEXT)
-#include <ferry/detail/algo/begin.h>
+#include <ferry/detail/algo/common/begin.h>
 
-#include <ferry/detail/algo/alarm.h>
-#include <ferry/detail/tuning/search.h>
+#include <ferry/detail/algo/common/kernel_error.h>
+#include <ferry/detail/arch/nvptx/tuning/search.h>
 #include <ferry/search.h>
 
 #ifdef FERRY_CONTEXT
@@ -224,4 +224,4 @@ FERRY_DETAIL_DEFINE_BOUND(FERRY_DETAIL_NAMED(_lower_bound), false)
 FERRY_DETAIL_DEFINE_BOUND(FERRY_DETAIL_NAMED(_upper_bound), true)
 
 #undef FERRY_DETAIL_DEFINE_BOUND
-#include <ferry/detail/algo/end.h>
+#include <ferry/detail/algo/common/end.h>

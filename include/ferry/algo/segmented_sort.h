@@ -21,12 +21,12 @@
 #define FERRY_DETAIL_NEEDS FERRY_DETAIL_P_KEY_TYPE
 #define FERRY_DETAIL_OPTIONS                                                                       \
     (FERRY_DETAIL_P_VALUE_TYPE | FERRY_DETAIL_P_LESS | FERRY_DETAIL_P_CONTEXT)
-#include <ferry/detail/algo/begin.h>
+#include <ferry/detail/algo/common/begin.h>
 
-#include <ferry/detail/algo/as_c_begin.h>
+#include <ferry/detail/algo/common/as_c_begin.h>
 
 #define FERRY_DETAIL_MERGE_KIND ferry_detail_kind_segmented_sort
-#include <ferry/detail/algo/merge_sort_instance.h>
+#include <ferry/detail/algo/merge/sort_instance.h>
 
 FERRY_DETAIL_GENERATED ferry_status
 FERRY_NAME(ferry_queue *queue, FERRY_DETAIL_PAIRS_PARAMETERS(, keys_out, values_out),
@@ -41,6 +41,6 @@ FERRY_NAME(ferry_queue *queue, FERRY_DETAIL_PAIRS_PARAMETERS(, keys_out, values_
     return FERRY_DETAIL_MY(enqueue)(queue, &call, FERRY_DETAIL_CONTEXT_VALUE);
 }
 
-#include <ferry/detail/algo/merge_end.h>
+#include <ferry/detail/algo/merge/instance_end.h>
 
-#include <ferry/detail/algo/as_c_end.h>
+#include <ferry/detail/algo/common/as_c_end.h>

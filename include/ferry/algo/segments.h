@@ -30,14 +30,14 @@
  */
 #define FERRY_DETAIL_NEEDS (FERRY_DETAIL_P_TYPE | FERRY_DETAIL_P_OPERATOR)
 #define FERRY_DETAIL_OPTIONS FERRY_DETAIL_P_FOLD
-#include <ferry/detail/algo/begin.h>
+#include <ferry/detail/algo/common/begin.h>
 
-#include <ferry/detail/algo/as_c_begin.h>
+#include <ferry/detail/algo/common/as_c_begin.h>
 
-#include <ferry/detail/algo/scan_plan.h>
+#include <ferry/detail/algo/scan/plan.h>
 
 #define FERRY_DETAIL_SCAN_BY_SEGMENT
-#include <ferry/detail/algo/scan_engine.h>
+#include <ferry/detail/algo/scan/instance.h>
 
 typedef struct {
     const FERRY_DETAIL_VALUE *initial;
@@ -75,6 +75,6 @@ FERRY_DETAIL_DEFINE_SCAN(_scan_exclusive, ferry_detail_write_exclusive)
 #undef FERRY_DETAIL_DEFINE_SCAN
 #undef FERRY_DETAIL_IN_PARAMETER
 #undef FERRY_DETAIL_IN_ARGUMENT
-#include <ferry/detail/algo/end.h>
+#include <ferry/detail/algo/common/end.h>
 
-#include <ferry/detail/algo/as_c_end.h>
+#include <ferry/detail/algo/common/as_c_end.h>

@@ -39,11 +39,11 @@
  */
 #define FERRY_DETAIL_NEEDS FERRY_DETAIL_P_TYPE
 #define FERRY_DETAIL_OPTIONS FERRY_DETAIL_P_INPUT
-#include <ferry/detail/algo/begin.h>
+#include <ferry/detail/algo/common/begin.h>
 
-#include <ferry/detail/algo/support.h>
+#include <ferry/detail/algo/common/support.h>
 
-#include <ferry/detail/algo/input.h>
+#include <ferry/detail/algo/common/input.h>
 
 typedef struct {
     FERRY_DETAIL_VALUE *out;
@@ -179,4 +179,4 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_NAME(ferry_queue *queue, FERRY_DETAIL_
     return ferry_detail_batch_submit(&batch);
 }
 
-#include <ferry/detail/algo/end.h>
+#include <ferry/detail/algo/common/end.h>

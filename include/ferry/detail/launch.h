@@ -38,7 +38,7 @@ typedef struct ferry_detail_grid {
 typedef struct ferry_detail_gpu_launch {
     int device;
     uint32_t blocks, threads, shared_bytes;
-    const uint64_t *words; /* as detail/wire.h lays them out */
+    const uint64_t *words; /* as detail/kernel/gpu_args.h lays them out */
 } ferry_detail_gpu_launch;
 
 typedef enum ferry_detail_meeting_kind {
@@ -91,7 +91,7 @@ typedef struct ferry_detail_kernel {
     void (*describe)(const void *packet, ferry_detail_layout *layout);
     void *state;        /* the runtime's own */
     int calls_pointers; /* the runtime's own too */
-    const char *anchor; /* as detail/linking.h says */
+    const char *anchor; /* as detail/kernel/linking.h says */
 } ferry_detail_kernel;
 
 FERRY_DETAIL_API void ferry_detail_note_field(ferry_detail_layout *layout, const char *format, ...);

@@ -1,5 +1,5 @@
-/* Checks each of Ferry's kernels once it is optimised, and notes what src/launch/image.c cannot
- * read from machine code. */
+/* Checks each of Ferry's kernels once it is optimised, and notes what src/backend/cuda/variables.c
+ * cannot read from machine code. */
 #ifndef FERRY_PLUGIN_FINISH_H
 #define FERRY_PLUGIN_FINISH_H
 

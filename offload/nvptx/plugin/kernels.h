@@ -12,7 +12,8 @@ namespace ferry {
 
 using namespace llvm;
 
-/* A region is named after the function around it, which detail/generate.h gives this parameter. */
+/* A region is named after the function around it, which detail/kernel/generate.h gives this
+ * parameter. */
 inline std::vector<Function *> kernels_of(Module &module) {
     std::vector<Function *> kernels;
     for (Function &function : module) {

@@ -1,7 +1,7 @@
 /* With more threads than cores, many leave their totals for others to pass on. */
 #include "model.h"
 
-#include <ferry/detail/algo/batch.h>
+#include <ferry/detail/algo/common/builder.h>
 #include <omp.h>
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
  * The instance also ranks its keys as it would if lanes' atomic adds came out of order. */
 #include "support/test.h"
 
-#include <ferry/detail/tuning/radix.h>
+#include <ferry/detail/arch/nvptx/tuning/sort.h>
 
 #undef FERRY_DETAIL_RADIX_ROWS
 #undef FERRY_DETAIL_RADIX_STRETCH
@@ -13,7 +13,7 @@
 
 #define FERRY_NAME sort_in_stretches
 #define FERRY_KEY_TYPE uint16_t
-#include <ferry/detail/algo/radix.h>
+#include <ferry/detail/algo/sort/instance.h>
 
 DEVICE_TEST(totals_carry_from_one_stretch_to_the_next) {
     const size_t n = 40001;

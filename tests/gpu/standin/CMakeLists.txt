@@ -8,7 +8,7 @@ set_target_properties(standin-driver PROPERTIES
 string(REPLACE "sm_" "" architecture ${FERRY_GPU_ARCH})
 target_compile_definitions(standin-driver PRIVATE _GNU_SOURCE ARCHITECTURE=${architecture})
 target_include_directories(standin-driver PRIVATE
-    ../.. "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
+    ../.. "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/offload")
 target_include_directories(standin-driver SYSTEM PRIVATE "${FERRY_CUDA_ROOT}/include")
 # Its threads may outlast a dlclose(). libomptarget takes one function by its older name.
 target_link_options(standin-driver PRIVATE

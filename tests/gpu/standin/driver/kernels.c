@@ -1,11 +1,11 @@
 /* Imitations of the kernels that the tests need, which take the real ones' parameters. */
 #include "parts.h"
 
-#include "copy/box_jobs.h"
-#include "device/probe.h"
+#include "core/boxes.h"
+#include "core/probe.h"
 #include "support/step.h"
 
-#include <ferry/detail/wire.h>
+#include <ferry/detail/kernel/gpu_args.h>
 
 #include <string.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 /* The method that each kind of copy takes, and what staging does when the driver refuses. */
 #include "memory/copies/boxes.h"
-#include "watch.h"
+#include "queue/pending_error.h"
 
 #include <omp.h>
 

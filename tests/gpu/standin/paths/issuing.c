@@ -1,6 +1,6 @@
 /* The way that work takes to the driver. */
 #include "gpu/support/variables.h"
-#include "watch.h"
+#include "queue/pending_error.h"
 
 #include <cuda.h>
 

@@ -1,5 +1,5 @@
 /* What needs a second GPU. */
-#include "watch.h"
+#include "queue/pending_error.h"
 
 #include <cuda.h>
 #include <omp.h>

@@ -1,0 +1,132 @@
+/* How an algorithm turns one call into commands: it checks its arguments, takes scratch and adds
+ * steps, and then all are enqueued together or none is.
+ *
+ * The first failure sticks: later calls do nothing, and ferry_detail_batch_submit() returns it. So
+ * a caller tests `status` only before it relies on a check, and must always submit.
+ */
+#ifndef FERRY_DETAIL_ALGO_COMMON_BUILDER_H
+#define FERRY_DETAIL_ALGO_COMMON_BUILDER_H
+
+#include <ferry/detail/launch.h>
+
+/* An argument that points to elements. The name is NULL if the instance has no such argument. */
+typedef struct ferry_detail_array {
+    const char *name;
+    const void *pointer;
+    size_t elem_size, alignment;
+} ferry_detail_array;
+
+#define FERRY_DETAIL_ARRAY(argument)                                                               \
+    {#argument, argument, sizeof *(argument), __alignof__(*(argument))}
+
+enum { ferry_detail_max_results = 2, ferry_detail_workspace_bytes = 128 << 10 };
+enum { ferry_detail_board_bytes = 256 << 10 };
+
+typedef struct ferry_detail_batch {
+    ferry_status status;
+    const char *call;
+    ferry_queue *queue;
+    bool on_groups;         /* the device runs the GPU path: a GPU, or a CPU under test */
+    uint32_t compute_units; /* 1 for a CPU under test, so that short inputs reach every path */
+    uint32_t warp_width;
+    size_t max_shared_bytes; /* for a kernel that uses no device variable */
+    size_t threads;          /* of a CPU; it must not change the bits of a result */
+
+    /* The runtime's own. */
+    struct ferry_command *steps, *last_step, *deliveries, *scratch;
+    const void *results[ferry_detail_max_results];
+    unsigned result_count;
+    uint32_t number; /* 0 unless its kernels can raise an alarm */
+    struct ferry_accesses *accesses;
+} ferry_detail_batch;
+
+FERRY_DETAIL_API void ferry_detail_batch_begin(ferry_detail_batch *batch, const char *call,
+                                               ferry_queue *queue);
+FERRY_DETAIL_API ferry_status ferry_detail_batch_submit(ferry_detail_batch *batch);
+
+/* The message names the argument, its value and the remedy. */
+FERRY_DETAIL_API __attribute__((format(printf, 3, 4))) void
+ferry_detail_batch_fail(ferry_detail_batch *batch, ferry_status status, const char *format, ...);
+
+/* Check an array that kernels will read, or write. Anything passes if `n` is 0 or the array has no
+ * name. */
+FERRY_DETAIL_API void ferry_detail_batch_check(ferry_detail_batch *batch, ferry_detail_array array,
+                                               size_t n);
+FERRY_DETAIL_API void ferry_detail_batch_check_output(ferry_detail_batch *batch,
+                                                      ferry_detail_array array, size_t n);
+
+/* For input that only a kernel can find to be bad. A kernel raises the alarm with
+ * ferry_detail_raise(), and the queue then fails with `status` and `message`, which must be a
+ * literal. */
+typedef struct ferry_detail_alarm {
+    uintptr_t
+        address; /* of two pinned words: the queue's alarm, and where its stop flag is, or 0 */
+    uint64_t word;
+    uint32_t call; /* for the stop flag */
+} ferry_detail_alarm;
+
+FERRY_DETAIL_API ferry_detail_alarm ferry_detail_batch_alarm(ferry_detail_batch *batch,
+                                                             ferry_status status,
+                                                             const char *message);
+
+typedef enum ferry_detail_sharing {
+    ferry_detail_share_nothing,
+    ferry_detail_share_in_place, /* the same start, with elements of the same size */
+    ferry_detail_share_start     /* the same start */
+} ferry_detail_sharing;
+
+/* Refuses any other overlap of two checked arrays than `allowed`. */
+FERRY_DETAIL_API void ferry_detail_batch_check_apart(ferry_detail_batch *batch,
+                                                     ferry_detail_array a, size_t a_count,
+                                                     ferry_detail_array b, size_t b_count,
+                                                     ferry_detail_sharing allowed);
+
+/* Checks a scalar output, which may be anywhere, and returns where a kernel is to write it. It gets
+ * to its place after the last step. */
+FERRY_DETAIL_API uintptr_t ferry_detail_batch_result(ferry_detail_batch *batch,
+                                                     ferry_detail_array out);
+
+/* Checks a scalar output, and adds a step that gives it a value which the host knows. */
+FERRY_DETAIL_API void ferry_detail_batch_store(ferry_detail_batch *batch, ferry_detail_array out,
+                                               const void *value);
+
+/* Uninitialised device memory from the pool, aligned to 256 bytes, for this batch's steps. */
+FERRY_DETAIL_API void *ferry_detail_batch_scratch(ferry_detail_batch *batch, size_t count,
+                                                  size_t elem_size);
+
+/* What the queue keeps on its device for all its algorithms, which run one at a time. */
+typedef struct ferry_detail_workspace {
+    uint32_t *tickets; /* 64 counters, which are 0 between calls: each user must leave them so */
+    void *memory;      /* ferry_detail_workspace_bytes of anything */
+    void *board;       /* ferry_detail_board_bytes that start as 0, for tile_status.h alone */
+} ferry_detail_workspace;
+
+FERRY_DETAIL_API ferry_detail_workspace ferry_detail_batch_workspace(ferry_detail_batch *batch);
+
+/* Steps. `packet` is copied. A group kernel gets `groups` groups, and a CPU kernel `count` items,
+ * which one thread takes alone if the work `is_light`. */
+FERRY_DETAIL_API void ferry_detail_batch_groups(ferry_detail_batch *batch,
+                                                ferry_detail_kernel *kernel, const void *packet,
+                                                size_t groups, size_t shared_bytes);
+FERRY_DETAIL_API void ferry_detail_batch_cores(ferry_detail_batch *batch,
+                                               ferry_detail_kernel *kernel, const void *packet,
+                                               size_t count, bool is_light);
+FERRY_DETAIL_API void ferry_detail_batch_zero(ferry_detail_batch *batch, void *memory,
+                                              size_t bytes);
+FERRY_DETAIL_API void ferry_detail_batch_copy(ferry_detail_batch *batch, void *dst, const void *src,
+                                              size_t bytes);
+
+/* The same, for a kernel from FERRY_DETAIL_GROUP_KERNEL or FERRY_DETAIL_CPU_KERNEL and its
+ * argument. */
+#define FERRY_DETAIL_ADD_STEP(how, batch, name, argument, ...)                                     \
+    do {                                                                                           \
+        FERRY_DETAIL_OF(name, packet) ferry_packet = {ferry_detail_no_grid(), argument};           \
+        ferry_detail_batch_##how(batch, FERRY_DETAIL_OF(name, kernel)(), &ferry_packet,            \
+                                 __VA_ARGS__);                                                     \
+    } while (0)
+#define FERRY_DETAIL_ADD_GROUPS(batch, name, argument, count, shared_bytes)                        \
+    FERRY_DETAIL_ADD_STEP(groups, batch, name, argument, count, shared_bytes)
+#define FERRY_DETAIL_ADD_CORES(batch, name, argument, count, is_light)                             \
+    FERRY_DETAIL_ADD_STEP(cores, batch, name, argument, count, is_light)
+
+#endif

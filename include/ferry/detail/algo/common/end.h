@@ -1,0 +1,19 @@
+/* The end of every template: forgets its parameters, so that the next instance starts afresh. */
+#define FERRY_DETAIL_ENDING
+#include <ferry/detail/algo/common/parameters.h>
+#undef FERRY_DETAIL_ENDING
+
+#undef FERRY_DETAIL_NEEDS
+#undef FERRY_DETAIL_OPTIONS
+#undef FERRY_DETAIL_BUILTIN_OPERATOR
+#undef FERRY_DETAIL_INDEXED_MAP
+#undef FERRY_DETAIL_FINISH
+#undef FERRY_DETAIL_FINISH_EMPTY
+#undef FERRY_DETAIL_FINISH_TYPE
+#undef FERRY_DETAIL_FROM_ARRAY
+#undef FERRY_DETAIL_IN_ANY_ORDER
+#undef FERRY_DETAIL_APPLY
+#undef FERRY_DETAIL_CONTEXT_PARAMETER
+#undef FERRY_DETAIL_CONTEXT_ARGUMENT
+#undef FERRY_DETAIL_SOURCE_PARAMETERS
+#undef FERRY_DETAIL_SOURCE_ARGUMENTS

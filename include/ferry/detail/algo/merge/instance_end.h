@@ -1,0 +1,12 @@
+/* The end of the templates that merge. */
+#undef FERRY_DETAIL_MERGE_KIND
+#undef FERRY_DETAIL_RECODE
+#undef FERRY_DETAIL_ANY_VALUES
+#undef FERRY_DETAIL_TIES_ARE_ALIKE
+#undef FERRY_DETAIL_IF_PAIRS
+#undef FERRY_DETAIL_PAIRS_PARAMETERS
+#undef FERRY_DETAIL_PAIRS_ARGUMENTS
+#undef FERRY_DETAIL_PAIRS_ARRAYS
+#undef FERRY_DETAIL_CONTEXT_VALUE
+
+#include <ferry/detail/algo/common/end.h>

@@ -1,0 +1,106 @@
+/* Part of a template: the kernels of a scan, and the function `enqueue`.
+ *
+ * FERRY_DETAIL_SCAN_BY_KEY or FERRY_DETAIL_SCAN_BY_SEGMENT cuts the input into runs. The library's
+ * own instances choose their operator and the sizes of their elements at run time. They name a file
+ * in FERRY_DETAIL_SCAN_ACCESS, which takes the place of access.h.
+ */
+#include <ferry/detail/algo/common/input.h>
+#include <ferry/detail/algo/common/shared_limit.h>
+#include <ferry/detail/algo/scan/offsets.h>
+
+#if defined(FERRY_DETAIL_SCAN_BY_KEY) || defined(FERRY_DETAIL_SCAN_BY_SEGMENT)
+#define FERRY_DETAIL_HAS_RUNS 1
+#else
+#define FERRY_DETAIL_HAS_RUNS 0
+#endif
+
+FERRY_DETAIL_ASSERT(sizeof(FERRY_DETAIL_VALUE) <= 512 && __alignof__(FERRY_DETAIL_VALUE) <= 16,
+                    "a scan's FERRY_TYPE may have up to 512 bytes, aligned to at most 16");
+
+typedef struct {
+    ferry_detail_scan_plan plan;
+    FERRY_DETAIL_SOURCE source;
+    FERRY_DETAIL_VALUE initial; /* or the identity, which is never combined */
+} FERRY_DETAIL_JOB;
+
+#include <ferry/detail/algo/scan/shape.h>
+
+#ifdef FERRY_DETAIL_SCAN_ACCESS
+#include FERRY_DETAIL_SCAN_ACCESS
+#else
+#include <ferry/detail/algo/scan/access.h>
+#endif
+
+#include <ferry/detail/algo/scan/tile.h>
+#include <ferry/detail/algo/scan/totals.h>
+#ifdef FERRY_DETAIL_SCAN_BY_KEY
+#include <ferry/detail/algo/scan/runs.h>
+#endif
+
+#include <ferry/detail/algo/scan/cpu.h>
+#include <ferry/detail/algo/scan/gpu.h>
+
+/* Returns the bytes of shared memory that a group needs for keys. */
+FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(plan_keys)(const ferry_detail_batch *batch,
+                                                      ferry_detail_scan_plan *plan,
+                                                      const ferry_detail_scan_call *call) {
+    (void)batch, (void)plan, (void)call;
+#ifdef FERRY_DETAIL_SCAN_BY_KEY
+    size_t size = call->keys.elem_size, room = FERRY_DETAIL_MY(key_room);
+    if (batch->on_groups) {
+        /* The size of a tile decides how floats round, so it is the same on both engines. */
+        size_t all = FERRY_DETAIL_SHARED_ROOM(batch, FERRY_DETAIL_MY(groups),
+                                              ferry_detail_portable_shared_bytes);
+        room = all - ferry_detail_min_size(all, sizeof(FERRY_DETAIL_SPACE));
+    }
+    if (call->keys.pointer == call->keys_out.pointer || call->keys.pointer == call->out.pointer) {
+        plan->holds_keys = true;
+        while (FERRY_DETAIL_MY(tile_size)(*plan) > 1 &&
+               FERRY_DETAIL_MY(tile_size)(*plan) * size > room) {
+            plan->halvings++;
+        }
+        return FERRY_DETAIL_MY(tile_size)(*plan) * size;
+    }
+    if (call->form == ferry_detail_write_totals) {
+        size *= FERRY_DETAIL_MY(threads);
+        plan->picks = (uint8_t)ferry_detail_min_size(room / size, FERRY_DETAIL_SCAN_LISTED_RUNS);
+        return plan->picks * size;
+    }
+#endif
+    return 0;
+}
+
+/* Finishes a batch that has checked the input. */
+FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_detail_batch *batch,
+                                                             FERRY_DETAIL_JOB *job,
+                                                             const ferry_detail_scan_call *call) {
+    size_t key_room = FERRY_DETAIL_MY(plan_keys)(batch, &job->plan, call);
+    size_t tile = FERRY_DETAIL_MY(tile_size)(job->plan);
+    if (!ferry_detail_batch_plan_scan(batch, &job->plan, call, tile)) {
+        return ferry_detail_batch_submit(batch);
+    }
+    if (batch->on_groups) {
+        size_t read = (call->in.elem_size + call->keys.elem_size) * tile;
+        size_t ahead_kib = call->offsets.name != NULL && FERRY_DETAIL_MY(reduces)(*job)
+                               ? FERRY_DETAIL_SCAN_REDUCE_AHEAD_KIB
+                               : FERRY_DETAIL_SCAN_AHEAD_KIB;
+        job->plan.tiles_ahead = read > 0 ? (uint32_t)(ahead_kib * 1024 / read) : 0;
+        job->plan.board = ferry_detail_batch_board(batch, FERRY_DETAIL_MY(count_tiles)(job->plan),
+                                                   sizeof(FERRY_DETAIL_CARRY));
+        FERRY_DETAIL_ADD_GROUPS(batch, FERRY_DETAIL_MY(groups), *job, job->plan.launched,
+                                sizeof(FERRY_DETAIL_SPACE) + key_room);
+    } else {
+        job->plan.relay = ferry_detail_batch_relay(batch, job->plan.launched);
+        FERRY_DETAIL_ADD_CORES(batch, FERRY_DETAIL_MY(cores), *job, job->plan.relay.threads, false);
+    }
+    return ferry_detail_batch_finish_scan(batch, &job->plan, call);
+}
+
+#undef FERRY_DETAIL_HAS_RUNS
+#undef FERRY_DETAIL_FOR_INPUT_SIZE
+#undef FERRY_DETAIL_FOR_OPERATION
+#undef FERRY_DETAIL_FOR_KEYS
+#undef FERRY_DETAIL_FOR_KEY_SIZE
+#undef FERRY_DETAIL_SAME_KEY
+#undef FERRY_DETAIL_SCAN_BY_KEY
+#undef FERRY_DETAIL_SCAN_BY_SEGMENT

@@ -1,0 +1,108 @@
+/* Part of instance.h: the GPU's first kernel. It reads the keys once, to find which digits vary and
+ * where each value of each digit starts in the output. It also clears the tiles' states. */
+
+enum {
+    FERRY_DETAIL_MY(census_tile) = ferry_detail_radix * FERRY_DETAIL_RADIX_CENSUS_LOADS,
+    FERRY_DETAIL_MY(banks) = 32
+};
+
+/* Each bank of shared memory counts the digits of one pass. The lanes take the passes in different
+ * orders, so that no two are ever in the same bank. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(tally)(ferry_item it, uint32_t *counts,
+                                                FERRY_DETAIL_RADIX_WORD bits) {
+    FERRY_DETAIL_RADIX_UNROLLED
+    for (uint32_t turn = 0; turn < FERRY_DETAIL_MY(key_size); turn++) {
+        uint32_t bank = ferry_local_rank(it) % FERRY_DETAIL_MY(banks) ^ turn;
+        uint32_t pass = bank % FERRY_DETAIL_MY(key_size);
+        uint32_t digit = (bits >> pass * ferry_detail_radix_bits) % ferry_detail_radix;
+        ferry_atomic_add(counts + (digit * FERRY_DETAIL_MY(banks) + bank), 1U);
+    }
+}
+
+/* Adds up the banks, and adds the sums to the totals of all groups. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(report)(ferry_item it, uint64_t *totals,
+                                                 const uint32_t *counts) {
+    uint32_t digit = ferry_local_rank(it);
+    FERRY_DETAIL_RADIX_ROLLED
+    for (uint32_t pass = 0; pass < FERRY_DETAIL_MY(key_size); pass++) {
+        uint32_t sum = 0;
+        FERRY_DETAIL_RADIX_UNROLLED
+        for (uint32_t k = 0; k < FERRY_DETAIL_MY(banks) / FERRY_DETAIL_MY(key_size); k++) {
+            uint32_t bank =
+                ((digit + k) * FERRY_DETAIL_MY(key_size) + pass) % FERRY_DETAIL_MY(banks);
+            sum += counts[digit * FERRY_DETAIL_MY(banks) + bank];
+        }
+        if (sum != 0) {
+            ferry_atomic_add(totals + (pass * ferry_detail_radix + digit), (uint64_t)sum);
+        }
+    }
+}
+
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(tally_keys)(ferry_item it, ferry_detail_radix_job job,
+                                                     size_t n, uint32_t *counts) {
+    FERRY_DETAIL_RADIX_DIGIT all = FERRY_DETAIL_MY(bits_of)(job, 0, 64);
+    size_t at = ferry_group_id(it, 0) * FERRY_DETAIL_MY(census_tile) + ferry_local_rank(it);
+    FERRY_DETAIL_RADIX_ROLLED
+    for (; at + FERRY_DETAIL_MY(census_tile) - ferry_detail_radix < n;
+         at += (size_t)job.parts * FERRY_DETAIL_MY(census_tile)) {
+        FERRY_DETAIL_RADIX_WORD keys[FERRY_DETAIL_RADIX_CENSUS_LOADS];
+        FERRY_DETAIL_RADIX_UNROLLED
+        for (size_t i = 0; i < FERRY_DETAIL_RADIX_CENSUS_LOADS; i++) {
+            keys[i] = FERRY_DETAIL_MY(key_at)((uintptr_t)job.keys_in, at + i * ferry_detail_radix);
+        }
+        FERRY_DETAIL_RADIX_UNROLLED
+        for (size_t i = 0; i < FERRY_DETAIL_RADIX_CENSUS_LOADS; i += FERRY_DETAIL_MY(chunk)) {
+            FERRY_DETAIL_RADIX_WORD bits[FERRY_DETAIL_MY(chunk)];
+            FERRY_DETAIL_MY(of_chunk)(bits, all, keys + i);
+            FERRY_DETAIL_RADIX_UNROLLED
+            for (size_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
+                FERRY_DETAIL_MY(tally)(it, counts, bits[k]);
+            }
+        }
+    }
+    FERRY_DETAIL_RADIX_ROLLED
+    for (; at < n; at += ferry_detail_radix) {
+        FERRY_DETAIL_RADIX_WORD key = FERRY_DETAIL_MY(key_at)((uintptr_t)job.keys_in, at);
+        FERRY_DETAIL_MY(tally)(it, counts, FERRY_DETAIL_MY(of_key)(all, key));
+    }
+}
+
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(census)(ferry_item it, ferry_detail_radix_job job) {
+    enum { cells = FERRY_DETAIL_MY(banks) * ferry_detail_radix };
+    FERRY_SHARED uint32_t counts[cells];
+    uint32_t rank = ferry_local_rank(it);
+    size_t n = ferry_detail_counted(job.n, job.count);
+    FERRY_DETAIL_RADIX_ROLLED
+    for (uint32_t cell = rank; cell < cells; cell += ferry_detail_radix) {
+        counts[cell] = 0;
+    }
+    ferry_barrier(it);
+    FERRY_DETAIL_MY(tally_keys)(it, job, n, (uint32_t *)counts);
+    size_t tile = (size_t)job.rows * FERRY_DETAIL_MY(threads);
+    FERRY_DETAIL_RADIX_ROLLED
+    for (size_t index = ferry_group_id(it, 0); index * tile < n; index += job.parts) {
+        ((FERRY_DETAIL_GLOBAL uint32_t *)job.states)[index * ferry_detail_radix + rank] = 0;
+    }
+    ferry_barrier(it);
+    uint64_t *totals = (uint64_t *)job.counts;
+    FERRY_DETAIL_MY(report)(it, totals, (uint32_t *)counts);
+    ferry_barrier(it);
+    if (!ferry_barrier_any(it, rank == 0 && ferry_detail_finished_last(job.ticket, 1, job.parts))) {
+        return;
+    }
+    if (rank == 0) {
+        ferry_detail_check_counted(job.n, job.count, job.count_alarm);
+    }
+    uint32_t varying = 0;
+    FERRY_DETAIL_RADIX_ROLLED
+    for (uint32_t pass = 0; pass < FERRY_DETAIL_MY(key_size); pass++) {
+        uint64_t *cell = totals + (pass * ferry_detail_radix + rank);
+        uint64_t total = *cell;
+        varying |= (uint32_t)!ferry_barrier_any(it, total == n) << pass;
+        *cell = ferry_group_scan_exclusive(it, total, FERRY_SUM);
+    }
+    if (rank == 0) {
+        *(uint32_t *)job.varying = varying;
+    }
+}
+FERRY_DETAIL_BOUNDED_KERNEL(ferry_detail_radix, 4, FERRY_DETAIL_MY(census), ferry_detail_radix_job);

@@ -1,0 +1,26 @@
+/* Tile shapes of merges, merge sorts and segmented sorts. bench/sweeps/merge.c measures them. */
+#ifndef FERRY_DETAIL_ARCH_NVPTX_TUNING_MERGE_H
+#define FERRY_DETAIL_ARCH_NVPTX_TUNING_MERGE_H
+
+/* A power of two, and at least 64. */
+#define FERRY_DETAIL_MERGE_THREADS(key_size) ((key_size) <= 128 ? 256 : 64)
+
+/* The elements of one item, at most 31. An odd number keeps items in different banks. */
+#define FERRY_DETAIL_MERGE_SHARE(size, has_values)                                                 \
+    ((size) <= 4    ? ((has_values) ? 17 : 19)                                                     \
+     : (size) <= 8  ? 11                                                                           \
+     : (size) <= 16 ? 7                                                                            \
+     : (size) <= 32 ? 3                                                                            \
+                    : 1)
+
+/* A segmented sort leaves this fraction of a tile free, so that short segments are never cut. */
+#define FERRY_DETAIL_MERGE_SLACK_DIVISOR 16
+
+/* Most of its passes usually have nothing to do, so they get few groups, which loop. */
+#define FERRY_DETAIL_MERGE_SPARSE_GROUPS_PER_UNIT 32
+
+/* On a CPU: the elements of a tile, and of the runs that are sorted by insertion. */
+#define FERRY_DETAIL_MERGE_CPU_TILE 16384
+#define FERRY_DETAIL_MERGE_CPU_RUN 8
+
+#endif

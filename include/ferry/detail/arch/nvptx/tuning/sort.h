@@ -1,0 +1,45 @@
+/* Tile shapes of the radix sort. Each instance reads them; bench/sweeps/sort.c tries others. */
+#ifndef FERRY_DETAIL_ARCH_NVPTX_TUNING_SORT_H
+#define FERRY_DETAIL_ARCH_NVPTX_TUNING_SORT_H
+
+/* For keys and values of these sizes: the items of a group, which are at least 256; the most keys
+ * that each holds, a multiple of 4; and the groups that share a compute unit.
+ *
+ * Memory is slow to take a 32-byte sector that two tiles write a part of, and a tile has such a
+ * sector for each digit and array. So tiles are large, but never so large that registers spill.
+ * Those for keys of 4 and 8 bytes, alone or with 4-byte values, were measured on an H100. Those for
+ * narrower keys are smaller, to compile sooner. */
+#define FERRY_DETAIL_RADIX_THREADS(key, value) ((key) >= 4 && (value) != 0 ? 512 : 256)
+#define FERRY_DETAIL_RADIX_ROWS(key, value)                                                        \
+    ((value) == 0 ? FERRY_DETAIL_RADIX_KEY_ROWS(key) : FERRY_DETAIL_RADIX_PAIR_ROWS(key, value))
+#define FERRY_DETAIL_RADIX_KEY_ROWS(key) ((key) == 4 ? 64 : (key) == 8 ? 44 : (key) == 1 ? 32 : 24)
+#define FERRY_DETAIL_RADIX_PAIR_ROWS(key, value)                                                   \
+    ((key) == 4 && (value) == 4 ? 56 : (key) >= 4 ? 32 : 16)
+#define FERRY_DETAIL_RADIX_GROUPS(key, value) ((key) < 4 ? 3 : (value) == 0 ? 2 : 1)
+
+/* The most keys for each of 256 items, where those shapes do not fit shared memory. */
+#define FERRY_DETAIL_RADIX_SMALL_ROWS 12
+
+/* How far ahead of its own keys a group warms the cache. Much further, and they are gone again. */
+#define FERRY_DETAIL_RADIX_LEAD_BYTES(value) ((value) == 0 ? 4 << 20 : 1 << 20)
+
+/* With 0, every row is ranked the slow way, which does not depend on the order of atomic adds. */
+#define FERRY_DETAIL_RADIX_TRIES_LANE_ORDER 1
+
+/* How many earlier tiles a group asks at once for their counts. */
+#define FERRY_DETAIL_RADIX_WINDOW 8
+
+/* The keys of one launch, whose counts must fit 30 bits. */
+#define FERRY_DETAIL_RADIX_STRETCH ((1U << 30) - 1)
+
+/* The most keys for each of the 256 items of a group that sorts alone; tiles start at that size. */
+#define FERRY_DETAIL_RADIX_SHORT_ROWS 8
+
+#define FERRY_DETAIL_RADIX_CENSUS_LOADS 16
+#define FERRY_DETAIL_RADIX_CENSUS_GROUPS_PER_UNIT 4
+
+/* On a CPU: the fewest keys for a thread, and how many of one digit it gathers before writing. */
+#define FERRY_DETAIL_RADIX_PART_KEYS 16384
+#define FERRY_DETAIL_RADIX_GATHERED_KEYS 32
+
+#endif

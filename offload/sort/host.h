@@ -1,0 +1,45 @@
+/* The host's side of the radix sorts: checks, and the choice of an instance. */
+#ifndef FERRY_OFFLOAD_SORT_HOST_H
+#define FERRY_OFFLOAD_SORT_HOST_H
+
+#include <ferry/detail/algo/sort/order.h>
+
+/* The instances for one width of key, with values of 4 and of 8 bytes. */
+typedef struct ferry_radix_pairs {
+    ferry_detail_radix_instance *narrow, *wide;
+} ferry_radix_pairs;
+
+ferry_radix_pairs ferry_radix_pairs_8(void);
+ferry_radix_pairs ferry_radix_pairs_16(void);
+ferry_radix_pairs ferry_radix_pairs_32(void);
+ferry_radix_pairs ferry_radix_pairs_64(void);
+
+ferry_status ferry_radix_sort(ferry_queue *queue, void *out, const void *in, size_t n,
+                              ferry_sort_options options, ferry_detail_type type,
+                              ferry_detail_radix_instance *instance);
+ferry_status ferry_radix_sort_pairs(ferry_queue *queue, void *keys_out, void *values_out,
+                                    const void *keys_in, const void *values_in, size_t n,
+                                    size_t value_size, ferry_sort_options options,
+                                    ferry_detail_type type, ferry_radix_pairs instances);
+ferry_status ferry_radix_argsort(ferry_queue *queue, size_t *indices, const void *keys, size_t n,
+                                 ferry_sort_options options, ferry_detail_type type,
+                                 ferry_radix_pairs instances);
+
+/* Adds the steps of a checked job whose values are its keys' indices, as size_t. */
+void ferry_radix_add_indexed(ferry_detail_batch *batch, ferry_detail_radix_job job,
+                             ferry_radix_pairs instances);
+
+/* The same for a job from ferry_detail_plan_order(), whose indices have ferry_radix_index_size().
+ */
+void ferry_radix_add_order(ferry_detail_batch *batch, ferry_detail_radix_job job,
+                           ferry_radix_pairs instances);
+
+/* The bytes that an index into `n` elements needs: 4 or 8. */
+size_t ferry_radix_index_size(size_t n);
+
+/* Checks an output, and that it overlaps neither a checked input nor the count. */
+void ferry_radix_check_output(ferry_detail_batch *batch, ferry_detail_array out, size_t out_count,
+                              ferry_detail_array in, size_t in_count, const size_t *count,
+                              ferry_detail_sharing allowed);
+
+#endif

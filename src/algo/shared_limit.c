@@ -1,0 +1,21 @@
+#include "device/device.h"
+#include "launch/kernel.h"
+
+#include <ferry/detail/algo/common/shared_limit.h>
+#include <ferry/detail/item.h>
+
+size_t ferry_detail_shared_room(const ferry_detail_batch *batch, ferry_detail_kernel *kernel,
+                                size_t most) {
+    if (batch->status != FERRY_OK) {
+        return most;
+    }
+    const ferry_device *device = ferry_queue_device(batch->queue);
+    const ferry_native_kernel *native =
+        device->cuda != NULL ? ferry_kernel_on(batch->call, kernel, device) : NULL;
+    /* A queue's limit is higher than the device's only for a kernel that goes on its stream. */
+    bool can_use_stream = native != NULL && native->fallback_reason[0] == '\0';
+    size_t limit = can_use_stream ? batch->max_shared_bytes : device->max_shared_bytes;
+    size_t own = native != NULL ? native->limits.static_shared_bytes : 0;
+    limit = ferry_detail_min_size(limit, most);
+    return limit - ferry_detail_min_size(limit, own);
+}

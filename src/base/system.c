@@ -1,0 +1,80 @@
+#include "base/system.h"
+
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Finds the value in the first line of the form "key: value". */
+static bool read_field(char *value, size_t capacity, const char *path, const char *key) {
+    FILE *file = fopen(path, "re");
+    if (file == NULL) {
+        return false;
+    }
+    bool found = false;
+    char line[256];
+    while (!found && fgets(line, sizeof line, file) != NULL) {
+        const char *colon = strchr(line, ':');
+        found = colon != NULL && strncmp(line, key, strlen(key)) == 0;
+        if (found) {
+            const char *start = colon + strspn(colon, ": \t");
+            (void)snprintf(value, capacity, "%.*s", (int)strcspn(start, "\n"), start);
+        }
+    }
+    (void)fclose(file);
+    return found;
+}
+
+static size_t pages_in_bytes(int which) {
+    long pages = sysconf(which);
+    return pages > 0 ? (size_t)pages * (size_t)sysconf(_SC_PAGESIZE) : 0;
+}
+
+void ferry_system_model(char *model, size_t capacity) {
+    if (!read_field(model, capacity, "/proc/cpuinfo", "model name")) {
+        (void)snprintf(model, capacity, "CPU");
+    }
+}
+
+size_t ferry_system_memory_total(void) {
+    return pages_in_bytes(_SC_PHYS_PAGES);
+}
+
+size_t ferry_system_memory_free(void) {
+    /* Unlike the count of free pages, it includes the file cache that can be dropped. */
+    char kibibytes[32];
+    return read_field(kibibytes, sizeof kibibytes, "/proc/meminfo", "MemAvailable")
+               ? (size_t)strtoull(kibibytes, NULL, 10) * 1024
+               : pages_in_bytes(_SC_AVPHYS_PAGES);
+}
+
+typedef struct file_search {
+    const void *address;
+    ferry_loaded_file found;
+} file_search;
+
+static int look_at_file(struct dl_phdr_info *info, size_t info_bytes, void *argument) {
+    (void)info_bytes;
+    file_search *search = argument;
+    ferry_loaded_file file = {.begin = UINTPTR_MAX, .is_program = info->dlpi_name[0] == '\0'};
+    for (size_t i = 0; i < info->dlpi_phnum; i++) {
+        uintptr_t begin = info->dlpi_addr + info->dlpi_phdr[i].p_vaddr;
+        uintptr_t end = begin + info->dlpi_phdr[i].p_memsz;
+        if (info->dlpi_phdr[i].p_type == PT_LOAD) {
+            file.begin = begin < file.begin ? begin : file.begin;
+            file.end = end > file.end ? end : file.end;
+        }
+    }
+    bool holds = ferry_file_holds(file, search->address);
+    if (holds) {
+        search->found = file;
+    }
+    return holds;
+}
+
+ferry_loaded_file ferry_file_holding(const void *address) {
+    file_search search = {.address = address};
+    (void)dl_iterate_phdr(look_at_file, &search);
+    return search.found;
+}

@@ -1,0 +1,26 @@
+/* What Linux says about the host. */
+#ifndef FERRY_BASE_SYSTEM_H
+#define FERRY_BASE_SYSTEM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+void ferry_system_model(char *model, size_t capacity);
+size_t ferry_system_memory_total(void);
+size_t ferry_system_memory_free(void);
+
+/* The addresses of the program, or of one shared library. */
+typedef struct ferry_loaded_file {
+    uintptr_t begin, end;
+    bool is_program;
+} ferry_loaded_file;
+
+/* All zeros if there is none. */
+ferry_loaded_file ferry_file_holding(const void *address);
+
+static inline bool ferry_file_holds(ferry_loaded_file file, const void *address) {
+    return (uintptr_t)address - file.begin < file.end - file.begin;
+}
+
+#endif

@@ -1,0 +1,246 @@
+#include "check/accesses.h"
+
+#include "base/settings.h"
+#include "check/guard.h"
+#include "check/races.h"
+#include "memory/describe.h"
+#include "queue/queue.h"
+
+#include <stdlib.h>
+
+struct ferry_accesses {
+    size_t count, capacity;
+    ferry_access each[];
+};
+
+/* A list becomes this if host memory runs out. */
+static ferry_accesses incomplete;
+
+typedef struct audit_command {
+    ferry_command base;
+    bool is_after;
+    size_t count;
+    ferry_access accesses[];
+} audit_command;
+
+void ferry_forget_accesses(ferry_accesses *list) {
+    if (list != &incomplete) {
+        free(list);
+    }
+}
+
+static void append(ferry_accesses **list, ferry_access access) {
+    size_t count = *list != NULL ? (*list)->count : 0;
+    if (*list == &incomplete) {
+        return;
+    }
+    if (*list == NULL || count == (*list)->capacity) {
+        size_t capacity = (2 * count) + 8;
+        ferry_accesses *grown = realloc(*list, sizeof *grown + (capacity * sizeof access));
+        if (grown == NULL) {
+            free(*list);
+            *list = &incomplete;
+            return;
+        }
+        grown->capacity = capacity;
+        *list = grown;
+    }
+    (*list)->each[count] = access;
+    (*list)->count = count + 1;
+}
+
+void ferry_note_range(ferry_accesses **list, ferry_byte_box box, bool writes) {
+    ferry_region region = {0};
+    if (ferry_settings_get()->checks && box.begin != NULL) {
+        (void)ferry_registry_find(&region, box.begin, 1);
+        append(list, (ferry_access){NULL, box, region.serial, ferry_access_range, writes});
+    }
+}
+
+void ferry_note_indexed(ferry_accesses *list, const void *pointer, bool writes) {
+    for (size_t i = 0; list != NULL && i < list->count; i++) {
+        if (list->each[i].box.begin == pointer && list->each[i].writes == writes) {
+            list->each[i].kind = ferry_access_indexed;
+            return;
+        }
+    }
+}
+
+static bool whole_of(ferry_access *access, const void *pointer, ferry_access_kind kind) {
+    ferry_region region;
+    if (!ferry_settings_get()->checks || pointer == NULL ||
+        !ferry_registry_find(&region, pointer, 1) || region.origin == ferry_origin_internal) {
+        return false;
+    }
+    *access =
+        (ferry_access){NULL, ferry_flat_box(region.begin, region.bytes), region.serial, kind, true};
+    return true;
+}
+
+void ferry_note_pointer(ferry_accesses **list, const void *pointer, bool writes) {
+    ferry_access access;
+    if (!whole_of(&access, pointer, ferry_access_pointer)) {
+        return;
+    }
+    for (size_t i = 0; *list != NULL && i < (*list)->count; i++) {
+        ferry_access *known = &(*list)->each[i];
+        if (known->serial == access.serial) {
+            known->writes |= writes && known->kind == ferry_access_pointer;
+            return;
+        }
+    }
+    access.writes = writes;
+    append(list, access);
+}
+
+void ferry_note_end(ferry_accesses **list, const void *pointer) {
+    ferry_access access;
+    if (whole_of(&access, pointer, ferry_access_life)) {
+        append(list, access);
+    }
+}
+
+/* Work that a host function gives to another queue may be ordered by the function's own waits,
+ * which are still to come. */
+static bool order_is_known(const ferry_queue *queue) {
+    const ferry_queue *caller = ferry_queue_of_host_function();
+    return caller == NULL || caller == queue;
+}
+
+static size_t count_to_compare(const audit_command *audit, const ferry_queue *queue) {
+    return order_is_known(queue) ? audit->count : 0;
+}
+
+static ferry_status vet(const ferry_command *command, const ferry_queue *queue) {
+    const audit_command *audit = (const audit_command *)command;
+    ferry_status status = FERRY_OK;
+    for (size_t i = 0; i < count_to_compare(audit, queue) && status == FERRY_OK; i++) {
+        if (audit->accesses[i].box.run > 0) {
+            status = ferry_history_vet(&audit->accesses[i], queue->track);
+        }
+    }
+    return status;
+}
+
+static void admit(ferry_command *command, ferry_queue *queue) {
+    const audit_command *audit = (const audit_command *)command;
+    const ferry_moment now = {queue->track, ferry_track_advance(queue->track)};
+    for (size_t i = 0; i < count_to_compare(audit, queue); i++) {
+        if (audit->accesses[i].box.run > 0) {
+            ferry_history_add(&audit->accesses[i], now);
+        }
+    }
+}
+
+static ferry_status report_damage(const audit_command *audit, const ferry_region *region,
+                                  ptrdiff_t offset) {
+    if (audit->is_after) {
+        return ferry_fail(
+            FERRY_ERR_BOUNDS, audit->base.call,
+            "it wrote at byte offset %td, outside %s; check its indices and its range", offset,
+            ferry_describe_region(region).text);
+    }
+    return ferry_fail(FERRY_ERR_BOUNDS, audit->base.call,
+                      "before this call, something wrote at byte offset %td, outside %s; look at "
+                      "host code, and at kernels that reach it other than by a writable argument",
+                      offset, ferry_describe_region(region).text);
+}
+
+static ferry_status look_at_guards(ferry_command *command, ferry_queue *queue) {
+    (void)queue;
+    const audit_command *audit = (const audit_command *)command;
+    ferry_status status = FERRY_OK;
+    uint64_t previous = 0;
+    for (const ferry_access *each = audit->accesses; each < audit->accesses + audit->count;
+         each++) {
+        ferry_region region;
+        ptrdiff_t offset = 0;
+        if (!each->writes || each->serial == previous) {
+            continue;
+        }
+        previous = each->serial;
+        if (ferry_registry_find(&region, each->box.begin, 1) && region.serial == each->serial &&
+            region.is_guarded && ferry_find_damage(&offset, &region)) {
+            status = report_damage(audit, &region, offset);
+        }
+    }
+    return status;
+}
+
+static ferry_command *create(const ferry_command *operation, const ferry_accesses *list,
+                             bool is_after) {
+    static const ferry_command_type before_work = {
+        .run = look_at_guards, .vet = vet, .admit = admit, .recordable = true, .is_hidden = true};
+    static const ferry_command_type before_free = {.run = look_at_guards,
+                                                   .vet = vet,
+                                                   .admit = admit,
+                                                   .after_failure = true,
+                                                   .releases = true,
+                                                   .is_hidden = true};
+    static const ferry_command_type after_work = {
+        .run = look_at_guards, .recordable = true, .is_hidden = true};
+    const ferry_command_type *before = operation->type->releases ? &before_free : &before_work;
+    audit_command *audit =
+        ferry_command_create(operation->call, is_after ? &after_work : before, ferry_lane_device,
+                             sizeof *audit + (list->count * sizeof *list->each));
+    if (audit != NULL) {
+        audit->is_after = is_after;
+        audit->count = list->count;
+        for (size_t i = 0; i < list->count; i++) {
+            audit->accesses[i] = list->each[i];
+            audit->accesses[i].call = operation->call;
+        }
+    }
+    return (ferry_command *)audit;
+}
+
+ferry_status ferry_submit_audited(ferry_queue *queue, ferry_command *first, ferry_command *holders,
+                                  ferry_accesses *list) {
+    if (list == NULL) {
+        return ferry_queue_submit_holding(queue, first, holders);
+    }
+    const char *call = first->call;
+    bool frees = first->type->releases;
+    ferry_command *before = list != &incomplete ? create(first, list, false) : NULL;
+    ferry_command *after = before != NULL && !frees ? create(first, list, true) : NULL;
+    ferry_forget_accesses(list);
+    ferry_command_list all = {0};
+    ferry_command_append(&all, before);
+    ferry_command_append(&all, first);
+    ferry_command_append(&all, after);
+    if (before == NULL || (after == NULL && !frees)) {
+        ferry_command_discard(all.head);
+        ferry_command_discard(holders);
+        return ferry_fail_host_memory(call);
+    }
+    return ferry_queue_submit_holding(queue, all.head, holders);
+}
+
+ferry_status ferry_audit_end(const char *call, const ferry_queue *queue, const void *pointer) {
+    ferry_access access;
+    ferry_status status = FERRY_OK;
+    if (whole_of(&access, pointer, ferry_access_life) && access.box.run > 0 &&
+        order_is_known(queue)) {
+        access.call = call;
+        ferry_order_lock();
+        status = ferry_history_vet(&access, queue->track);
+        ferry_order_unlock();
+    }
+    return status;
+}
+
+void ferry_audit_free(ferry_queue *queue) {
+    ferry_order_lock();
+    queue->track->latest_free = queue->track->latest;
+    ferry_order_unlock();
+}
+
+void ferry_audit_allocation(const char *call, ferry_queue *queue, const void *pointer) {
+    ferry_access access;
+    if (whole_of(&access, pointer, ferry_access_life) && access.box.run > 0) {
+        access.call = call;
+        ferry_order_lock();
+        ferry_history_add(&access, (ferry_moment){queue->track, queue->track->latest_free});
+        ferry_order_unlock();
+    }
+}

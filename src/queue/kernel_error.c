@@ -1,0 +1,127 @@
+#include "queue/kernel_error.h"
+
+#include "device/device.h"
+#include "queue/queue.h"
+
+#include <ferry/detail/kernel/gpu_args.h>
+#include <stdio.h>
+
+enum { cause_bits = 12, most_causes = 1 << cause_bits, most_probes = 64 };
+
+typedef struct cause {
+    _Atomic(const char *) message; /* set last, and never changed */
+    const char *call;
+    ferry_status status;
+} cause;
+
+/* A hash table. No word is 0, so entry 0 is unused. Entry 1 stands for those that find no room. */
+static cause causes[most_causes] = {
+    [1] = {"a kernel has found its input to be bad; wait after each call to learn which",
+           "an algorithm", FERRY_ERR_ARGUMENT}};
+static pthread_mutex_t causes_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void claim(cause *entry, const char *call, ferry_status status, const char *message) {
+    pthread_mutex_lock(&causes_lock);
+    if (entry->message == NULL) {
+        entry->call = call;
+        entry->status = status;
+        entry->message = message;
+    }
+    pthread_mutex_unlock(&causes_lock);
+}
+
+static size_t intern(const char *call, ferry_status status, const char *message) {
+    size_t hash = ((uintptr_t)call * 31) + (uintptr_t)message;
+    for (size_t probe = 0; probe < most_probes; probe++) {
+        size_t index = 2 + ((hash + probe) % (most_causes - 2));
+        cause *entry = &causes[index];
+        if (entry->message == NULL) {
+            claim(entry, call, status, message);
+        }
+        if (entry->message == message && entry->call == call && entry->status == status) {
+            return index;
+        }
+    }
+    return 1;
+}
+
+uint64_t ferry_alarm_word(ferry_queue *queue, const char *call, ferry_status status,
+                          const char *message) {
+    return ferry_queue_position(queue) << cause_bits | intern(call, status, message);
+}
+
+uint64_t ferry_alarm_decode(ferry_failure *failure, uint64_t word) {
+    const cause *entry = &causes[word % most_causes];
+    const char *message = entry->message;
+    *failure = (ferry_failure){.status = entry->status};
+    (void)snprintf(failure->message, sizeof failure->message, "%.120s: %s", entry->call, message);
+    return word >> cause_bits;
+}
+
+/* A graph's words hold the position at which it was recorded. Its replay comes after all that has
+ * been seen to finish quietly. */
+void ferry_queue_check_alarm(ferry_queue *queue, uint64_t finished) {
+    ferry_alarm_cell *cell = queue->alarm;
+    uint64_t word = cell != NULL ? *cell : 0;
+    if (word != 0) {
+        ferry_failure failure;
+        uint64_t before = ferry_alarm_decode(&failure, word);
+        ferry_watch_end(&queue->watch, word);
+        *cell = 0;
+        queue->stop_flag_is_set = queue->stream != NULL;
+        before = before > queue->quiet_through ? before : queue->quiet_through;
+        ferry_queue_fail_at(queue, before + 1, &failure);
+    }
+    if (finished > queue->quiet_through) {
+        queue->quiet_through = finished;
+        ferry_watch_note_quiet(queue->watch, finished);
+    }
+}
+
+bool ferry_queue_may_raise(const ferry_queue *queue) {
+    return queue->last_to_raise > queue->quiet_through;
+}
+
+uintptr_t ferry_queue_stop_flag(const ferry_queue *queue) {
+    const ferry_alarm_cell *cell = queue->alarm;
+    return cell != NULL ? cell[1] : 0;
+}
+
+void ferry_queue_give_stop_flag(ferry_queue *queue, ferry_command *command) {
+    command->stop_flag = ferry_queue_may_raise(queue) ? ferry_queue_stop_flag(queue) : 0;
+    if (command->alarm_call != 0) {
+        queue->last_to_raise = ferry_counter_read(&queue->completed) + 1;
+    }
+}
+
+ferry_status ferry_queue_lower_stop_flag(ferry_queue *queue, const char *call) {
+    return ferry_driver_status(call, queue->device,
+                               ferry_cuda_issue_set(queue->device->cuda, queue->stream,
+                                                    (void *)ferry_queue_stop_flag(queue), 0,
+                                                    sizeof(ferry_detail_stop_flag)));
+}
+
+static ferry_status issue_flag_copy(ferry_command *command, ferry_queue *queue,
+                                    ferry_cuda_stream *stream) {
+    ferry_detail_stop_flag *flag = (ferry_detail_stop_flag *)ferry_queue_stop_flag(queue);
+    const ferry_cuda_copy copy = {
+        .dst = &flag->earlier, .src = &flag->call, .run = sizeof flag->call, .count = 1};
+    return ferry_driver_status(command->call, queue->device,
+                               ferry_cuda_issue_copy(queue->device->cuda, stream, &copy));
+}
+
+ferry_command *ferry_stop_flag_command(const char *call, const ferry_queue *queue) {
+    static const ferry_command_type type = {.issue = issue_flag_copy, .is_hidden = true};
+    ferry_command *command = ferry_command_create(call, &type, ferry_lane_any, sizeof *command);
+    if (command != NULL) {
+        command->issues_on = queue->device;
+    }
+    return command;
+}
+
+void ferry_queue_disarm(ferry_queue *queue) {
+    pthread_mutex_lock(&queue->lock);
+    queue->alarm = NULL;
+    ferry_watch_end(&queue->watch, 0);
+    pthread_mutex_unlock(&queue->lock);
+}
