@@ -1,5 +1,6 @@
-/* Values travel in packets of a fixed size, behind a header that says what each rank asked for and
- * whether it failed. So a scalar costs one MPI_Allreduce, and ranks that disagree still match.
+/* Values travel in argument blocks of a fixed size, behind a header that says what each rank asked
+ * for and whether it failed. So a scalar costs one MPI_Allreduce, and ranks that disagree still
+ * match.
  *
  * The operator is Ferry's own, since MPI's minimum and maximum may drop a NaN.
  */
@@ -52,7 +53,7 @@ INTEGER_OPERATOR(u64, uint64_t)
 FLOAT_OPERATOR(f32, float)
 FLOAT_OPERATOR(f64, double)
 
-/* MPI takes a packet for bytes, and need not align it. */
+/* MPI takes an argument block for bytes, and need not align it. */
 #define COMBINE_CASE(suffix, type)                                                                 \
     case ferry_detail_type_##suffix:                                                               \
         for (size_t at = 0; at < head->payload_bytes; at += sizeof(type)) {                        \
@@ -96,24 +97,24 @@ static void combine_packets(void *lower_ranks, void *upper_ranks, int *count,
 
 /* It is not declared commutative, so that MPI keeps to the order of the ranks. */
 static ferry_status reduce_packets(const char *call, MPI_Comm comm, char *packets, size_t count,
-                                   size_t packet_bytes) {
-    MPI_Datatype packet = MPI_DATATYPE_NULL;
+                                   size_t args_bytes) {
+    MPI_Datatype args = MPI_DATATYPE_NULL;
     MPI_Op op = MPI_OP_NULL;
     ferry_status status =
-        ferry_mpi_call(call, MPI_Type_contiguous, (int)packet_bytes, MPI_BYTE, &packet);
+        ferry_mpi_call(call, MPI_Type_contiguous, (int)args_bytes, MPI_BYTE, &args);
     if (status != FERRY_OK) {
         return status;
     }
-    status = ferry_mpi_call(call, MPI_Type_commit, &packet);
+    status = ferry_mpi_call(call, MPI_Type_commit, &args);
     if (status == FERRY_OK) {
         status = ferry_mpi_call(call, MPI_Op_create, combine_packets, 0, &op);
     }
     if (status == FERRY_OK) {
-        status = ferry_mpi_call(call, MPI_Allreduce, MPI_IN_PLACE, packets, (int)count, packet, op,
-                                comm);
+        status =
+            ferry_mpi_call(call, MPI_Allreduce, MPI_IN_PLACE, packets, (int)count, args, op, comm);
         (void)MPI_Op_free(&op);
     }
-    (void)MPI_Type_free(&packet);
+    (void)MPI_Type_free(&args);
     return status;
 }
 
@@ -131,9 +132,9 @@ static ferry_status share_failure(const char *call, MPI_Comm comm, const ferry_f
 }
 
 static ferry_status judge(const char *call, MPI_Comm comm, const ferry_failure *own,
-                          const char *packet) {
+                          const char *args) {
     header all;
-    memcpy(&all, packet, sizeof all);
+    memcpy(&all, args, sizeof all);
     if (all.failed != nobody) {
         return share_failure(call, comm, own, all.failed);
     }
@@ -150,7 +151,7 @@ static size_t payload_at(const header *head, size_t at, size_t bytes) {
     return bytes - at < head->payload_bytes ? bytes - at : head->payload_bytes;
 }
 
-/* The packets are zeroed, and there is at least one. */
+/* The argument blocks are zeroed, and there is at least one. */
 static void wrap(char *packets, const header *head, const char *values, size_t bytes) {
     memcpy(packets, head, sizeof *head);
     for (size_t at = 0; at < bytes; at += head->payload_bytes) {
@@ -174,11 +175,11 @@ ferry_status ferry_mpi_combine(const char *call, MPI_Comm comm, ferry_status sta
                    .op = (uint16_t)reduction.op,
                    .payload_bytes = reduction.is_exact ? sizeof(ferry_exact) : plain_payload_bytes,
                    .odd = nobody};
-    size_t packet_bytes = sizeof head + head.payload_bytes;
+    size_t args_bytes = sizeof head + head.payload_bytes;
     size_t bytes = status == FERRY_OK ? reduction.n * ferry_type_size(reduction.type) : 0;
     size_t count = bytes > 0 ? ((bytes - 1) / head.payload_bytes) + 1 : 1;
     char single[sizeof head + sizeof(ferry_exact)] = {0};
-    char *many = count > 1 ? calloc(count, packet_bytes) : NULL;
+    char *many = count > 1 ? calloc(count, args_bytes) : NULL;
     if (count > 1 && many == NULL) {
         status = ferry_fail_host_memory(call);
         bytes = 0;
@@ -190,13 +191,13 @@ ferry_status ferry_mpi_combine(const char *call, MPI_Comm comm, ferry_status sta
     head.failed = status != FERRY_OK ? head.rank : nobody;
     wrap(packets, &head, values, bytes);
 
-    /* Only the first packet shows that all ranks have as many. */
-    status = reduce_packets(call, comm, packets, 1, packet_bytes);
+    /* Only the first argument block shows that all ranks have as many. */
+    status = reduce_packets(call, comm, packets, 1, args_bytes);
     if (status == FERRY_OK) {
         status = judge(call, comm, &own, packets);
     }
     if (status == FERRY_OK && many != NULL) {
-        status = reduce_packets(call, comm, many + packet_bytes, count - 1, packet_bytes);
+        status = reduce_packets(call, comm, many + args_bytes, count - 1, args_bytes);
     }
     if (status == FERRY_OK) {
         unwrap(values, bytes, &head, packets);

@@ -55,7 +55,7 @@ SHAPES(DECLARE_SHAPE)
 
 static void sum_in_shape(bench_call *call) {
 #define ENTRY(name, ...) name,
-    static void (*const launches[])(ferry_detail_batch *, exact_job) = {SHAPES(ENTRY)};
+    static void (*const launches[])(ferry_detail_builder *, exact_job) = {SHAPES(ENTRY)};
     const sweep_problem *p = call->problem;
     double *out = p->out;
     const double *in = p->in;

@@ -73,10 +73,10 @@ static const char *sort_in_shape(bench_call *call, unsigned index) {
                                   .values_out = p->values_out,
                                   .n = p->n,
                                   .end_bit = 8 * (uint32_t)bench_type_size(p->type)};
-    ferry_detail_batch batch;
-    ferry_detail_batch_begin(&batch, chosen.name, call->queue);
-    chosen.sort(&batch, job);
-    bench_require(ferry_detail_batch_submit(&batch));
+    ferry_detail_builder builder;
+    ferry_detail_builder_begin(&builder, chosen.name, call->queue);
+    chosen.sort(&builder, job);
+    bench_require(ferry_detail_builder_submit(&builder));
     return chosen.name;
 }
 

@@ -1,8 +1,8 @@
 /** @file
  * Binning: lists the items of each bin, as a cell list does the particles of each cell.
  *
- * The generic front takes bins of any standard integer type. It has a function for every suffix i8,
- * i16, i32, i64, u8, u16, u32 and u64, such as ferry_bin_i32() and ferry_bin_i32_ex().
+ * The type-generic macro takes bins of any standard integer type. It has a function for every
+ * suffix i8, i16, i32, i64, u8, u16, u32 and u64, such as ferry_bin_i32() and ferry_bin_i32_ex().
  */
 #ifndef FERRY_BIN_H
 #define FERRY_BIN_H

@@ -3,8 +3,8 @@
  * template for others.
  *
  * A run is neighbours whose keys compare equal with `==`: -0 equals +0, and a NaN stands alone.
- * Sort first to bring all equal keys together. The generic fronts take keys of any built-in type.
- * The suffixed functions name the key, which is i32, i64, u32 or u64, and then the value:
+ * Sort first to bring all equal keys together. The type-generic macros take keys of any built-in
+ * type. The suffixed functions name the key, which is i32, i64, u32 or u64, and then the value:
  * ferry_reduce_by_key_u32_f64() and ferry_reduce_by_key_u32_f64_ex().
  *
  * Values, accumulators, memory and failures are as in ferry/scan.h. No call blocks.

@@ -10,8 +10,8 @@
  * - An exact 0 is -0 if there are terms and all are -0, and else +0. A result that underflows to 0
  *   keeps its sign.
  *
- * Each generic front has functions with the suffixes f32 and f64, such as ferry_sum_exact_f64() and
- * ferry_sum_exact_f64_ex(), whose output has the type of their input.
+ * Each type-generic macro has functions with the suffixes f32 and f64, such as
+ * ferry_sum_exact_f64() and ferry_sum_exact_f64_ex(), whose output has the type of their input.
  *
  * No call blocks. Inputs are memory of the queue's device, or pinned. A result or an accumulator
  * may be in device memory or at any host address, and is used in queue order.

@@ -5,7 +5,7 @@
  * greatest, stands for "none": it moves nothing, and the output keeps what it held. Any other that
  * lies outside its array moves nothing either, and fails the queue with FERRY_ERR_BOUNDS.
  *
- * Each generic front has functions for the index types i32, u32, i64 and u64, such as
+ * Each type-generic macro has functions for the index types i32, u32, i64 and u64, such as
  * ferry_gather_i32() and ferry_gather_i32_ex(), which take the size of an element after `n`.
  *
  * No call blocks. Arrays are memory of the queue's device, or pinned. `out` may start where `in` or

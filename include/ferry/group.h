@@ -60,11 +60,11 @@ FERRY_DETAIL_INLINE unsigned ferry_local_volume(ferry_item it) {
 #define ferry_dynamic_shared(it) ferry_detail_dynamic_shared(ferry_detail_in_group_kernel(it))
 
 /** Waits for every item of the group. What each wrote before it, all see after it. */
-#define ferry_barrier(it) ferry_detail_barrier(FERRY_DETAIL_MEETING(it))
+#define ferry_barrier(it) ferry_detail_barrier(FERRY_DETAIL_SYNC_POINT(it))
 
 /** A barrier that returns, as unsigned, for how many items @p condition holds. */
 #define ferry_barrier_count(it, condition)                                                         \
-    ferry_detail_barrier_count(FERRY_DETAIL_MEETING(it), condition)
+    ferry_detail_barrier_count(FERRY_DETAIL_SYNC_POINT(it), condition)
 
 /** A barrier that returns whether @p condition holds for any item. */
 #define ferry_barrier_any(it, condition) (ferry_barrier_count(it, condition) != 0)
@@ -72,7 +72,7 @@ FERRY_DETAIL_INLINE unsigned ferry_local_volume(ferry_item it) {
 /** A barrier that returns whether @p condition holds for every item. */
 #define ferry_barrier_all(it, condition) (ferry_barrier_count(it, !(condition)) == 0)
 
-#define FERRY_DETAIL_MEETING(it)                                                                   \
+#define FERRY_DETAIL_SYNC_POINT(it)                                                                \
     ferry_detail_in_group_kernel(it), __FILE__ ":" FERRY_DETAIL_STRING(__LINE__)
 
 /* It has no definition: the optimiser either removes the call or reports it. */

@@ -2,7 +2,7 @@
  * Histograms of arrays of built-in types. ferry/algo/histogram.h is the template for other types
  * and other ways to find a bin.
  *
- * Each generic front takes any standard integer type, float or double. Each has a function for
+ * Each type-generic macro takes any standard integer type, float or double. Each has a function for
  * every suffix i8, i16, i32, i64, u8, u16, u32, u64, f32 and f64, such as ferry_histogram_f32() and
  * ferry_histogram_edges_f32_ex(). Those take their bounds as ferry_scalar values.
  *

@@ -2,9 +2,9 @@
  * Stable merges of sorted arrays of built-in types. ferry/algo/merge.h is the template for other
  * types and orders.
  *
- * Each generic front takes keys of any standard integer type, float or double. Each has a function
- * for every suffix i8, i16, i32, i64, u8, u16, u32, u64, f32 and f64, such as ferry_merge_f64().
- * Those for pairs take the size of a value as a further, last argument.
+ * Each type-generic macro takes keys of any standard integer type, float or double. Each has a
+ * function for every suffix i8, i16, i32, i64, u8, u16, u32, u64, f32 and f64, such as
+ * ferry_merge_f64(). Those for pairs take the size of a value as a further, last argument.
  *
  * No call blocks. Arrays are memory of the queue's device, or pinned.
  *

@@ -2,7 +2,7 @@
  * Reductions of arrays of built-in types. ferry/algo/reduce.h is the template for other types,
  * operators and inputs.
  *
- * Each generic front takes any standard integer type, float or double. Each has a function for
+ * Each type-generic macro takes any standard integer type, float or double. Each has a function for
  * every suffix i8, i16, i32, i64, u8, u16, u32, u64, f32 and f64, such as ferry_reduce_f64() and
  * ferry_reduce_f64_ex(), whose output has the type of its input.
  *

@@ -2,9 +2,9 @@
  * Running totals of arrays of built-in types. ferry/algo/scan.h is the template for other types,
  * operators and inputs.
  *
- * Each generic front takes any standard integer type, float or double. The type of `*out` is the
- * accumulator's, and may be wider than the input's, as in ferry_reduce(). Each front has a function
- * for every suffix i8, i16, i32, i64, u8, u16, u32, u64, f32 and f64, such as
+ * Each type-generic macro takes any standard integer type, float or double. The type of `*out` is
+ * the accumulator's, and may be wider than the input's, as in ferry_reduce(). Each macro has a
+ * function for every suffix i8, i16, i32, i64, u8, u16, u32, u64, f32 and f64, such as
  * ferry_scan_inclusive_f64() and ferry_scan_inclusive_f64_ex(), whose arrays have that one type.
  *
  * No call blocks. The arrays are memory of the queue's device, or pinned. `out` may be `in` if

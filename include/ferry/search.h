@@ -5,7 +5,7 @@
  * `sorted` must ascend in the order that sorts give: -0 equals +0, and NaNs are equal and come
  * last. If it does not, a position is still at most `sorted_count`, but means nothing.
  *
- * Each generic front takes any standard integer type, float or double. Each has a function for
+ * Each type-generic macro takes any standard integer type, float or double. Each has a function for
  * every suffix from i8 to f64, such as ferry_lower_bound_f64() and ferry_lower_bound_f64_ex().
  *
  * No call blocks. Arrays are memory of the queue's device, or pinned. `positions` may be `values`

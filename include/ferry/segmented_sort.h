@@ -2,8 +2,8 @@
  * Stable sorts of each segment of an array of a built-in type. ferry/algo/segmented_sort.h is the
  * template for other types and orders.
  *
- * Each generic front takes keys of any standard integer type, float or double. Each has a function
- * for every suffix i8, i16, i32, i64, u8, u16, u32, u64, f32 and f64, such as
+ * Each type-generic macro takes keys of any standard integer type, float or double. Each has a
+ * function for every suffix i8, i16, i32, i64, u8, u16, u32, u64, f32 and f64, such as
  * ferry_segmented_sort_f64() and ferry_segmented_sort_pairs_f64_ex(). Those for pairs take the size
  * of a value as a further argument, after `segments`.
  *

@@ -2,7 +2,7 @@
  * Compaction of arrays of built-in types: select, partition, unique and run-length encoding.
  * ferry/algo/ has a template of each, for other types and for predicates.
  *
- * Each generic front takes any standard integer type, float or double. Each has a function for
+ * Each type-generic macro takes any standard integer type, float or double. Each has a function for
  * every suffix i8, i16, i32, i64, u8, u16, u32, u64, f32 and f64, such as ferry_select_f32() and
  * ferry_select_f32_ex().
  *

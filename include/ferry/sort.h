@@ -1,9 +1,9 @@
 /** @file
  * Stable radix sorts of built-in types. ferry/algo/radix_sort.h is the template for other types.
  *
- * Each generic front takes keys of any standard integer type, float or double. Each has a function
- * for every suffix i8, i16, i32, i64, u8, u16, u32, u64, f32 and f64, such as ferry_sort_u32() and
- * ferry_sort_u32_ex(). Those for pairs take the size of a value after `n`.
+ * Each type-generic macro takes keys of any standard integer type, float or double. Each has a
+ * function for every suffix i8, i16, i32, i64, u8, u16, u32, u64, f32 and f64, such as
+ * ferry_sort_u32() and ferry_sort_u32_ex(). Those for pairs take the size of a value after `n`.
  *
  * Equal keys keep their order, in both directions. -0 equals +0, and NaNs equal each other and come
  * last, in both directions too. Every key keeps its bits.

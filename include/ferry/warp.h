@@ -36,10 +36,10 @@ FERRY_DETAIL_INLINE unsigned ferry_warp_count(ferry_item it) {
 }
 
 /** Waits for every item of the warp. What each wrote before it, all see after it. */
-#define ferry_warp_barrier(it) ferry_detail_warp_barrier(FERRY_DETAIL_MEETING(it))
+#define ferry_warp_barrier(it) ferry_detail_warp_barrier(FERRY_DETAIL_SYNC_POINT(it))
 
 /** A uint64_t with a bit set for each lane for which @p condition holds. */
-#define ferry_warp_ballot(it, condition) ferry_detail_ballot(FERRY_DETAIL_MEETING(it), condition)
+#define ferry_warp_ballot(it, condition) ferry_detail_ballot(FERRY_DETAIL_SYNC_POINT(it), condition)
 
 /** Whether @p condition holds for any item of the warp. */
 #define ferry_warp_any(it, condition) (ferry_warp_ballot(it, condition) != 0)
@@ -75,7 +75,7 @@ FERRY_DETAIL_INLINE unsigned ferry_warp_count(ferry_item it) {
 #define FERRY_DETAIL_SHUFFLE(it, value, mode, operand, copy)                                       \
     __extension__({                                                                                \
         __auto_type copy = (value);                                                                \
-        ferry_detail_shuffle(FERRY_DETAIL_MEETING(it), &copy, sizeof copy, mode,                   \
+        ferry_detail_shuffle(FERRY_DETAIL_SYNC_POINT(it), &copy, sizeof copy, mode,                \
                              (uint32_t)(operand));                                                 \
         copy;                                                                                      \
     })
@@ -83,7 +83,7 @@ FERRY_DETAIL_INLINE unsigned ferry_warp_count(ferry_item it) {
 #define FERRY_DETAIL_MATCH(it, value, copy)                                                        \
     __extension__({                                                                                \
         __auto_type copy = value;                                                                  \
-        ferry_detail_match_bytes(FERRY_DETAIL_MEETING(it), &copy, sizeof copy);                    \
+        ferry_detail_match_bytes(FERRY_DETAIL_SYNC_POINT(it), &copy, sizeof copy);                 \
     })
 
 FERRY_DETAIL_INLINE uint64_t ferry_detail_match_bytes(ferry_item it, const char *site,

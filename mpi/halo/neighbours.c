@@ -1,7 +1,7 @@
 /* Finds a rank's neighbours, and checks that they fit it.
  *
- * Each rank gets a card from every other. Asking only its neighbours would hang if they did not
- * name it in turn.
+ * Each rank gets a rank_info from every other. Asking only its neighbours would hang if they did
+ * not name it in turn.
  */
 #include "combine.h"
 #include "halo/plan.h"
@@ -9,14 +9,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct card {
+typedef struct rank_info {
     ferry_halo_block block;
     size_t field_count;
     uint64_t sizes_hash;
     int faces[ferry_halo_faces];
     int node;
     int corners;
-} card;
+} rank_info;
 
 static uint64_t hash_sizes(const ferry_halo *halo) {
     uint64_t hash = 0;
@@ -51,7 +51,7 @@ static ferry_status read_topology(int faces[ferry_halo_faces], const char *call,
     return status;
 }
 
-static ferry_status write_card(card *own, const char *call, const ferry_halo *halo, int ranks,
+static ferry_status write_info(rank_info *own, const char *call, const ferry_halo *halo, int ranks,
                                const ferry_halo_options *options) {
     own->block = halo->block;
     own->field_count = halo->field_count;
@@ -81,43 +81,43 @@ static ferry_status write_card(card *own, const char *call, const ferry_halo *ha
     return FERRY_OK;
 }
 
-static ferry_status check_alike(const char *call, const card *cards, int rank) {
-    const card *own = &cards[rank];
+static ferry_status check_alike(const char *call, const rank_info *infos, int rank) {
+    const rank_info *own = &infos[rank];
     for (int dim = 0; dim < 3; dim++) {
-        if (own->block.depth[dim] != cards->block.depth[dim]) {
+        if (own->block.depth[dim] != infos->block.depth[dim]) {
             return ferry_fail(
                 FERRY_ERR_ARGUMENT, call,
                 "block.depth[%d] is %zu, but %zu on rank 0; use the same on all ranks", dim,
-                own->block.depth[dim], cards->block.depth[dim]);
+                own->block.depth[dim], infos->block.depth[dim]);
         }
     }
-    if (own->field_count != cards->field_count) {
+    if (own->field_count != infos->field_count) {
         return ferry_fail(FERRY_ERR_ARGUMENT, call,
                           "field_count is %zu, but %zu on rank 0; use the same on all ranks",
-                          own->field_count, cards->field_count);
+                          own->field_count, infos->field_count);
     }
-    if (own->sizes_hash != cards->sizes_hash || own->corners != cards->corners) {
+    if (own->sizes_hash != infos->sizes_hash || own->corners != infos->corners) {
         return ferry_fail(FERRY_ERR_ARGUMENT, call,
                           "%s differs from that of rank 0; use the same on all ranks",
-                          own->corners != cards->corners ? "options.corners" : "elem_sizes");
+                          own->corners != infos->corners ? "options.corners" : "elem_sizes");
     }
     return FERRY_OK;
 }
 
-static ferry_status check_face(const char *call, const card *cards, int rank, int face) {
-    int other = cards[rank].faces[face];
+static ferry_status check_face(const char *call, const rank_info *infos, int rank, int face) {
+    int other = infos[rank].faces[face];
     if (other == MPI_PROC_NULL) {
         return FERRY_OK;
     }
-    if (cards[other].faces[face ^ 1] != rank) {
+    if (infos[other].faces[face ^ 1] != rank) {
         return ferry_fail(
             FERRY_ERR_ARGUMENT, call,
             "options.neighbours[%d] is %d, whose neighbours[%d] is not %d; neighbours "
             "must name each other",
             face, other, face ^ 1, rank);
     }
-    const size_t *own = cards[rank].block.interior.size;
-    const size_t *its = cards[other].block.interior.size;
+    const size_t *own = infos[rank].block.interior.size;
+    const size_t *its = infos[other].block.interior.size;
     for (int dim = 0; dim < 3; dim++) {
         if (dim != face / 2 && own[dim] != its[dim]) {
             return ferry_fail(
@@ -131,16 +131,16 @@ static ferry_status check_face(const char *call, const card *cards, int rank, in
 }
 
 /* Goes through faces, taking the dimensions in the given order. */
-static int walk(const card *cards, int rank, int direction, const int order[3]) {
+static int walk(const rank_info *infos, int rank, int direction, const int order[3]) {
     for (int i = 0; i < 3 && rank != MPI_PROC_NULL; i++) {
         int step = ferry_halo_step(direction, order[i]);
-        rank = step != 0 ? cards[rank].faces[(2 * order[i]) + (step > 0)] : rank;
+        rank = step != 0 ? infos[rank].faces[(2 * order[i]) + (step > 0)] : rank;
     }
     return rank;
 }
 
 /* A grid may have holes, so that only some of the ways to a corner lead there. */
-static ferry_status find_neighbour(int *found, const char *call, const card *cards, int rank,
+static ferry_status find_neighbour(int *found, const char *call, const rank_info *infos, int rank,
                                    int direction) {
     static const int orders[][3] = {{0, 1, 2}, {0, 2, 1}, {1, 0, 2},
                                     {1, 2, 0}, {2, 0, 1}, {2, 1, 0}};
@@ -149,11 +149,11 @@ static ferry_status find_neighbour(int *found, const char *call, const card *car
     int z = ferry_halo_step(direction, 2);
     int steps = abs(x) + abs(y) + abs(z);
     *found = MPI_PROC_NULL;
-    if (steps == 0 || (steps > 1 && !cards[rank].corners)) {
+    if (steps == 0 || (steps > 1 && !infos[rank].corners)) {
         return FERRY_OK;
     }
     for (size_t i = 0; i < sizeof orders / sizeof *orders; i++) {
-        int reached = walk(cards, rank, direction, orders[i]);
+        int reached = walk(infos, rank, direction, orders[i]);
         if (reached != MPI_PROC_NULL && *found != MPI_PROC_NULL && reached != *found) {
             return ferry_fail(FERRY_ERR_ARGUMENT, call,
                               "ranks %d and %d both lie in the direction (%d, %d, %d); make "
@@ -177,11 +177,11 @@ static int next_neighbour(const ferry_halo *halo, int rank) {
     return next;
 }
 
-static void make_links(ferry_halo *halo, const card *cards) {
+static void make_links(ferry_halo *halo, const rank_info *infos) {
     for (int rank = next_neighbour(halo, -1); rank != INT_MAX; rank = next_neighbour(halo, rank)) {
         ferry_halo_link *link = &halo->links[halo->link_count++];
         link->rank = rank;
-        link->on_node = cards[rank].node == cards[halo->rank].node;
+        link->on_node = infos[rank].node == infos[halo->rank].node;
         for (int direction = 0; direction < ferry_halo_directions; direction++) {
             if (halo->neighbours[direction] == rank) {
                 halo->towards[direction] = link;
@@ -190,46 +190,46 @@ static void make_links(ferry_halo *halo, const card *cards) {
     }
 }
 
-static ferry_status read_cards(ferry_halo *halo, const char *call, const card *cards) {
+static ferry_status read_infos(ferry_halo *halo, const char *call, const rank_info *infos) {
     /* A rank with another depth would also seem not to name its neighbours. */
-    ferry_status status = ferry_mpi_agree(call, halo->comm, check_alike(call, cards, halo->rank));
+    ferry_status status = ferry_mpi_agree(call, halo->comm, check_alike(call, infos, halo->rank));
     if (status != FERRY_OK) {
         return status;
     }
     for (int face = 0; face < ferry_halo_faces && status == FERRY_OK; face++) {
-        status = check_face(call, cards, halo->rank, face);
+        status = check_face(call, infos, halo->rank, face);
     }
     for (int direction = 0; direction < ferry_halo_directions && status == FERRY_OK; direction++) {
-        status = find_neighbour(&halo->neighbours[direction], call, cards, halo->rank, direction);
+        status = find_neighbour(&halo->neighbours[direction], call, infos, halo->rank, direction);
     }
     if (status == FERRY_OK) {
-        make_links(halo, cards);
+        make_links(halo, infos);
         status = ferry_halo_measure_links(halo, call);
     }
     return ferry_mpi_agree(call, halo->comm, status);
 }
 
-ferry_status ferry_halo_meet(ferry_halo *halo, const char *call,
-                             const ferry_halo_options *options) {
+ferry_status ferry_halo_find_neighbours(ferry_halo *halo, const char *call,
+                                        const ferry_halo_options *options) {
     ferry_mpi_seat seat;
     if (ferry_mpi_find_seat(&seat, call, halo->comm) != FERRY_OK) {
         return ferry_failed_status();
     }
     int ranks = 0;
     (void)MPI_Comm_size(halo->comm, &ranks);
-    card own = {.node = seat.node};
-    card *cards = calloc((size_t)ranks, sizeof *cards);
+    rank_info own = {.node = seat.node};
+    rank_info *infos = calloc((size_t)ranks, sizeof *infos);
     ferry_status status =
         ferry_mpi_agree(call, halo->comm,
-                        cards != NULL ? write_card(&own, call, halo, ranks, options)
+                        infos != NULL ? write_info(&own, call, halo, ranks, options)
                                       : ferry_fail_host_memory(call));
     if (status == FERRY_OK) {
-        status = ferry_mpi_call(call, MPI_Allgather, &own, sizeof own, MPI_BYTE, cards, sizeof own,
+        status = ferry_mpi_call(call, MPI_Allgather, &own, sizeof own, MPI_BYTE, infos, sizeof own,
                                 MPI_BYTE, halo->comm);
     }
-    if (status == FERRY_OK && cards != NULL) {
-        status = read_cards(halo, call, cards);
+    if (status == FERRY_OK && infos != NULL) {
+        status = read_infos(halo, call, infos);
     }
-    free(cards);
+    free(infos);
     return status;
 }

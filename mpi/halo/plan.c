@@ -106,7 +106,7 @@ static ferry_status allocate_depots(ferry_halo *halo, const char *call, ferry_qu
 /* Collective. */
 static ferry_status link_up(ferry_halo *halo, const char *call, ferry_queue *queue,
                             const ferry_halo_options *options) {
-    ferry_status status = ferry_halo_meet(halo, call, options);
+    ferry_status status = ferry_halo_find_neighbours(halo, call, options);
     if (status != FERRY_OK) {
         return status;
     }

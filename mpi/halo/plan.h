@@ -77,7 +77,8 @@ ferry_status ferry_halo_finish(const char *call, ferry_queue *queue, ferry_halo 
 /* ---- neighbours.c ---- */
 
 /* Collective. Fills in the neighbours and the links, but for their memory. */
-ferry_status ferry_halo_meet(ferry_halo *halo, const char *call, const ferry_halo_options *options);
+ferry_status ferry_halo_find_neighbours(ferry_halo *halo, const char *call,
+                                        const ferry_halo_options *options);
 
 /* ---- route.c ---- */
 

@@ -175,9 +175,9 @@ FERRY_DETAIL_GROUP_KERNEL(ferry_tile_items, transpose_matrix, ferry_transpose_jo
 #define DEFINE_PREPARE(function, name, type)                                                       \
     ferry_status function(ferry_command **command, ferry_launch_request request,                   \
                           const type *job) {                                                       \
-        const FERRY_DETAIL_OF(name, packet) packet = {ferry_detail_no_grid(), *job};               \
+        const FERRY_DETAIL_OF(name, args) args = {ferry_detail_no_grid(), *job};                   \
         request.kernel = FERRY_DETAIL_OF(name, kernel)();                                          \
-        request.packet = &packet;                                                                  \
+        request.args = &args;                                                                      \
         return ferry_launch_prepare(command, &request);                                            \
     }
 

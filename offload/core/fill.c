@@ -49,10 +49,10 @@ ferry_status ferry_prepare_pattern(ferry_command **command, ferry_launch_request
     }
     pattern aligned;
     __builtin_memcpy(&aligned, rotated, sizeof aligned);
-    const ferry_detail_write_pattern_packet packet = {ferry_detail_no_grid(), begin, begin + bytes,
-                                                      aligned};
+    const ferry_detail_write_pattern_args args = {ferry_detail_no_grid(), begin, begin + bytes,
+                                                  aligned};
     request.kernel = ferry_detail_write_pattern_kernel();
-    request.packet = &packet;
+    request.args = &args;
     request.addresses[0] = dst;
     request.serial_below = serial_below_bytes / sizeof aligned;
     request.range = ferry_range_1d(ferry_detail_divide_up(begin + bytes, sizeof aligned) -
@@ -67,13 +67,13 @@ ferry_status ferry_prepare_repeat(ferry_command **command, ferry_launch_request 
     size_t word_bytes =
         alignment >= sizeof(uint32_t) ? ferry_detail_min_size(alignment, sizeof(uint64_t)) : 1;
     ferry_divider divider = ferry_divider_for(period / word_bytes, 64);
-    const ferry_detail_repeat_word_packet packet = {
+    const ferry_detail_repeat_word_args args = {
         ferry_detail_no_grid(),
         (uintptr_t)dst,
         {.size = period / word_bytes, .magic = divider.magic, .shift = divider.shift},
         word_bytes};
     request.kernel = ferry_detail_repeat_word_kernel();
-    request.packet = &packet;
+    request.args = &args;
     request.addresses[0] = dst;
     request.serial_below = serial_below_bytes / sizeof(uint64_t);
     request.range = ferry_range_1d((bytes - period) / word_bytes);

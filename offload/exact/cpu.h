@@ -54,7 +54,7 @@ FERRY_DETAIL_INLINE void MY(cores)(size_t first_part, size_t end_part, exact_job
     enum { terms_between_carries = 1 << 22 };
     ferry_exact *partials = (ferry_exact *)job.partials;
     size_t n = ferry_detail_counted(job.n, job.count), span = ferry_detail_divide_up(n, job.parts);
-    ferry_detail_check_counted(job.n, job.count, job.count_alarm);
+    ferry_detail_check_counted(job.n, job.count, job.count_error);
     for (size_t part = first_part; part < end_part; part++) {
         ferry_exact sum = {0};
         size_t end = ferry_detail_min_size(n, (part + 1) * span);

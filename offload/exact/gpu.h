@@ -117,19 +117,19 @@ FERRY_DETAIL_INLINE int64_t MY(digit_of)(const int64_t *totals, size_t digit) {
 
 FERRY_DETAIL_INLINE void MY(hand_in)(ferry_item it, exact_job job, const int64_t *totals,
                                      uint32_t kinds) {
-    ferry_exact *meeting = (ferry_exact *)job.partials;
+    ferry_exact *total = (ferry_exact *)job.partials;
     uint32_t rank = ferry_local_rank(it);
     exact_await_clearing(it, job);
     for (uint32_t digit = rank; digit <= MY(digits); digit += MY(threads)) {
         int64_t value = MY(digit_of)(totals, digit);
         if (value != 0) {
-            ferry_atomic_add(&meeting->digits[MY(first_digit) + digit], value);
+            ferry_atomic_add(&total->digits[MY(first_digit) + digit], value);
         }
     }
     if (rank < exact_kinds && (kinds >> rank & 1) != 0) {
-        ferry_atomic_add(&meeting->seen[rank], 1);
+        ferry_atomic_add(&total->seen[rank], 1);
     }
-    exact_leave_meeting(it, job);
+    exact_finish_total(it, job);
 }
 
 FERRY_DETAIL_INLINE void MY(groups)(ferry_item it, exact_job job) {
@@ -138,7 +138,7 @@ FERRY_DETAIL_INLINE void MY(groups)(ferry_item it, exact_job job) {
     FERRY_SHARED uint32_t group_kinds;
     uint32_t rank = ferry_local_rank(it);
     if (ferry_group_id(it, 0) == 0) {
-        exact_clear_meeting(it, job);
+        exact_clear_total(it, job);
     }
     for (uint32_t at = rank; at < MY(rows) * MY(columns); at += MY(threads)) {
         cells[at] = 0;
@@ -154,7 +154,7 @@ FERRY_DETAIL_INLINE void MY(groups)(ferry_item it, exact_job job) {
     int32_t *column = (int32_t *)cells + rank % MY(columns);
     size_t n = ferry_detail_counted(job.n, job.count), at = ferry_group_id(it, 0) * MY(tile);
     if (ferry_global_id(it, 0) == 0) {
-        ferry_detail_check_counted(job.n, job.count, job.count_alarm);
+        ferry_detail_check_counted(job.n, job.count, job.count_error);
     }
     uint32_t kinds = 0;
     while (at < n) {

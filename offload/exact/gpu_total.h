@@ -8,7 +8,7 @@ FERRY_DETAIL_INLINE uint32_t *exact_cleared_flag(exact_job job) {
     return (uint32_t *)job.tickets + 1;
 }
 
-FERRY_DETAIL_INLINE void exact_clear_meeting(ferry_item it, exact_job job) {
+FERRY_DETAIL_INLINE void exact_clear_total(ferry_item it, exact_job job) {
     for (uint32_t word = ferry_local_rank(it); word < FERRY_EXACT_WORDS;
          word += ferry_local_volume(it)) {
         *exact_word((ferry_exact *)job.partials, word) = 0;
@@ -62,7 +62,7 @@ FERRY_DETAIL_INLINE void exact_deliver(ferry_item it, exact_job job) {
 }
 
 /* For a group that has added its sum. */
-FERRY_DETAIL_INLINE void exact_leave_meeting(ferry_item it, exact_job job) {
+FERRY_DETAIL_INLINE void exact_finish_total(ferry_item it, exact_job job) {
     ferry_barrier(it);
     bool is_last =
         ferry_local_rank(it) == 0 && ferry_detail_finished_last(job.tickets, 1, job.parts);

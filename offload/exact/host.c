@@ -57,32 +57,32 @@ ferry_status ferry_exact_round_f32(float *out, const ferry_exact *sum) {
 }
 
 /* Checks an accumulator, and tells whether kernels can use it where it is. */
-static bool is_within_reach(ferry_detail_batch *batch, ferry_detail_array sum) {
+static bool is_within_reach(ferry_detail_builder *builder, ferry_detail_array sum) {
     ferry_place place;
-    if (batch->status == FERRY_OK && sum.pointer != NULL &&
+    if (builder->status == FERRY_OK && sum.pointer != NULL &&
         (uintptr_t)sum.pointer % sum.alignment == 0) {
-        batch->status = ferry_locate(&place, batch->call, sum.name, sum.pointer, sum.elem_size);
-        if (batch->status == FERRY_OK && !place.pinned &&
-            place.device != ferry_queue_device(batch->queue)) {
+        builder->status = ferry_locate(&place, builder->name, sum.name, sum.pointer, sum.elem_size);
+        if (builder->status == FERRY_OK && !place.pinned &&
+            place.device != ferry_queue_device(builder->queue)) {
             return false;
         }
     }
-    (void)ferry_detail_batch_result(batch, sum);
+    (void)ferry_detail_builder_result(builder, sum);
     return true;
 }
 
-static void add_accumulation(ferry_detail_batch *batch, const exact_request *request,
+static void add_accumulation(ferry_detail_builder *builder, const exact_request *request,
                              exact_job job) {
     void *sum = (void *)request->out.pointer;
-    bool in_place = is_within_reach(batch, request->out);
+    bool in_place = is_within_reach(builder, request->out);
     if (job.n == 0) {
         return;
     }
-    void *reached = in_place ? sum : ferry_detail_batch_scratch(batch, 1, sizeof(ferry_exact));
+    void *reached = in_place ? sum : ferry_detail_builder_scratch(builder, 1, sizeof(ferry_exact));
     job.out = (uintptr_t)reached;
-    ferry_detail_batch_copy(batch, reached, sum, sizeof(ferry_exact));
-    request->add_launch(batch, job);
-    ferry_detail_batch_copy(batch, sum, reached, sizeof(ferry_exact));
+    ferry_detail_builder_copy(builder, reached, sum, sizeof(ferry_exact));
+    request->add_launch(builder, job);
+    ferry_detail_builder_copy(builder, sum, reached, sizeof(ferry_exact));
 }
 
 ferry_status ferry_enqueue_exact(ferry_queue *queue, const exact_request *request) {
@@ -97,23 +97,23 @@ ferry_status ferry_enqueue_exact(ferry_queue *queue, const exact_request *reques
                      .count = count,
                      .n = request->n,
                      .out_bytes = (uint32_t)out.elem_size};
-    ferry_detail_batch batch;
-    ferry_detail_batch_begin(&batch, request->call, queue);
-    ferry_detail_batch_check(&batch, request->x, job.n);
-    ferry_detail_batch_check(&batch, request->y, job.n);
-    ferry_detail_batch_check(&batch, counter, count != NULL);
-    ferry_detail_batch_check_apart(&batch, out, 1, request->x, job.n, allowed);
-    ferry_detail_batch_check_apart(&batch, out, 1, request->y, job.n, allowed);
-    ferry_detail_batch_check_apart(&batch, out, 1, counter, count != NULL,
-                                   ferry_detail_share_nothing);
-    job.count_alarm = ferry_detail_batch_count_alarm(&batch, count);
+    ferry_detail_builder builder;
+    ferry_detail_builder_begin(&builder, request->call, queue);
+    ferry_detail_builder_check(&builder, request->x, job.n);
+    ferry_detail_builder_check(&builder, request->y, job.n);
+    ferry_detail_builder_check(&builder, counter, count != NULL);
+    ferry_detail_builder_check_apart(&builder, out, 1, request->x, job.n, allowed);
+    ferry_detail_builder_check_apart(&builder, out, 1, request->y, job.n, allowed);
+    ferry_detail_builder_check_apart(&builder, out, 1, counter, count != NULL,
+                                     ferry_detail_share_nothing);
+    job.count_error = ferry_detail_builder_count_error(&builder, count);
     if (accumulates) {
-        add_accumulation(&batch, request, job);
+        add_accumulation(&builder, request, job);
     } else if (job.n == 0) {
-        ferry_detail_batch_store(&batch, out, &(uint64_t){0});
+        ferry_detail_builder_store(&builder, out, &(uint64_t){0});
     } else {
-        job.out = ferry_detail_batch_result(&batch, out);
-        request->add_launch(&batch, job);
+        job.out = ferry_detail_builder_result(&builder, out);
+        request->add_launch(&builder, job);
     }
-    return ferry_detail_batch_submit(&batch);
+    return ferry_detail_builder_submit(&builder);
 }

@@ -13,7 +13,7 @@ typedef struct exact_job {
     uintptr_t out, tickets, partials; /* not the user's pointers, to be checked */
     uint32_t out_bytes;               /* of a float, a double or a ferry_exact */
     uint32_t parts;
-    ferry_detail_alarm count_alarm;
+    ferry_detail_kernel_error count_error;
 } exact_job;
 
 typedef struct exact_request {
@@ -21,7 +21,7 @@ typedef struct exact_request {
     ferry_detail_array out, x, y; /* `y` has no name in a sum */
     size_t n;
     ferry_exact_options options;
-    void (*add_launch)(ferry_detail_batch *batch, exact_job job);
+    void (*add_launch)(ferry_detail_builder *builder, exact_job job);
 } exact_request;
 
 ferry_status ferry_enqueue_exact(ferry_queue *queue, const exact_request *request);

@@ -27,20 +27,21 @@ FERRY_DETAIL_INLINE uint64_t MY(factor_at)(exact_job job, size_t index) {
 #include "exact/cpu.h"
 #include "exact/gpu.h"
 
-static void FERRY_NAME(ferry_detail_batch *batch, exact_job job) {
-    ferry_detail_workspace workspace = ferry_detail_batch_workspace(batch);
+static void FERRY_NAME(ferry_detail_builder *builder, exact_job job) {
+    ferry_detail_workspace workspace = ferry_detail_builder_workspace(builder);
     job.tickets = (uintptr_t)workspace.tickets;
-    if (batch->on_groups) {
+    if (builder->on_groups) {
         job.parts = (uint32_t)ferry_detail_min_size(ferry_detail_divide_up(job.n, MY(tile)),
-                                                    (size_t)batch->compute_units *
+                                                    (size_t)builder->compute_units *
                                                         FERRY_DETAIL_EXACT_GROUPS_PER_UNIT);
         job.partials = (uintptr_t)workspace.memory;
-        FERRY_DETAIL_ADD_GROUPS(batch, MY(groups), job, job.parts, 0);
+        FERRY_DETAIL_ADD_GPU_STEP(builder, MY(groups), job, job.parts, 0);
     } else {
         job.parts = (uint32_t)ferry_detail_min_size(
-            ferry_detail_divide_up(job.n, FERRY_DETAIL_EXACT_PART_ELEMENTS), batch->threads);
-        job.partials = (uintptr_t)ferry_detail_batch_scratch(batch, job.parts, sizeof(ferry_exact));
-        FERRY_DETAIL_ADD_CORES(batch, MY(cores), job, job.parts, job.parts == 1);
+            ferry_detail_divide_up(job.n, FERRY_DETAIL_EXACT_PART_ELEMENTS), builder->threads);
+        job.partials =
+            (uintptr_t)ferry_detail_builder_scratch(builder, job.parts, sizeof(ferry_exact));
+        FERRY_DETAIL_ADD_CPU_STEP(builder, MY(cores), job, job.parts, job.parts == 1);
     }
 }
 

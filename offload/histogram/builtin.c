@@ -78,13 +78,13 @@ static inline uint32_t given_bin(element x, given_bins rule) {
 
 typedef struct edge_check {
     given_bins rule;
-    ferry_detail_alarm alarm;
+    ferry_detail_kernel_error kernel_error;
 } edge_check;
 
 static inline void check_edges(ferry_item it, edge_check job) {
     uint32_t bin = (uint32_t)ferry_global_id(it, 0);
     if (!reaches(job.rule.edges[bin + 1], job.rule, bin)) {
-        ferry_detail_raise(job.alarm);
+        ferry_detail_raise(job.kernel_error);
     }
 }
 FERRY_KERNEL(check_edges, edge_check);
@@ -92,39 +92,40 @@ FERRY_KERNEL(check_edges, edge_check);
 static ferry_status histogram_even(ferry_queue *queue, uint64_t *counts, const element *in,
                                    ferry_detail_type type, size_t n, size_t bins, ferry_scalar lo,
                                    ferry_scalar hi, ferry_histogram_options options) {
-    ferry_detail_batch batch;
-    ferry_detail_batch_begin(&batch, "ferry_histogram", queue);
-    ferry_detail_batch_check_bins(&batch, bins);
+    ferry_detail_builder builder;
+    ferry_detail_builder_begin(&builder, "ferry_histogram", queue);
+    ferry_detail_builder_check_bins(&builder, bins);
 #if IS_FLOAT
-    even_bins rule = ferry_plan_float_bins(&batch, type, bins, lo, hi);
+    even_bins rule = ferry_plan_float_bins(&builder, type, bins, lo, hi);
 #else
-    even_bins rule = ferry_plan_integer_bins(&batch, type, bins, lo, hi);
+    even_bins rule = ferry_plan_integer_bins(&builder, type, bins, lo, hi);
 #endif
-    FERRY_DETAIL_OF(count_even, add)(&batch, counts, in, rule, n, bins, options);
-    return ferry_detail_batch_submit(&batch);
+    FERRY_DETAIL_OF(count_even, add)(&builder, counts, in, rule, n, bins, options);
+    return ferry_detail_builder_submit(&builder);
 }
 
 static ferry_status histogram_given(ferry_queue *queue, uint64_t *counts, const element *in,
                                     element sign, size_t n, const element *edges, size_t bins,
                                     ferry_histogram_options options) {
-    ferry_detail_batch batch;
-    ferry_detail_batch_begin(&batch, "ferry_histogram_edges", queue);
-    ferry_detail_batch_check_bins(&batch, bins);
+    ferry_detail_builder builder;
+    ferry_detail_builder_begin(&builder, "ferry_histogram_edges", queue);
+    ferry_detail_builder_check_bins(&builder, bins);
     const ferry_detail_array out = FERRY_DETAIL_ARRAY(counts);
     const ferry_detail_array given = FERRY_DETAIL_ARRAY(edges);
-    ferry_detail_batch_check(&batch, given, bins + 1);
-    ferry_detail_batch_check_apart(&batch, out, bins, given, bins + 1, ferry_detail_share_nothing);
+    ferry_detail_builder_check(&builder, given, bins + 1);
+    ferry_detail_builder_check_apart(&builder, out, bins, given, bins + 1,
+                                     ferry_detail_share_nothing);
     given_bins rule = {edges, (uint32_t)bins, sign};
-    edge_check check = {rule, ferry_detail_batch_alarm(
-                                  &batch, FERRY_ERR_ARGUMENT,
+    edge_check check = {rule, ferry_detail_builder_kernel_error(
+                                  &builder, FERRY_ERR_ARGUMENT,
                                   "edges decrease or hold a NaN; give bins + 1 numbers in order")};
-    FERRY_DETAIL_ADD_CORES(&batch, check_edges, check, bins,
-                           bins < FERRY_DETAIL_SERIAL_BELOW_ELEMENTS);
-    FERRY_DETAIL_OF(count_given, add)(&batch, counts, in, rule, n, bins, options);
-    return ferry_detail_batch_submit(&batch);
+    FERRY_DETAIL_ADD_CPU_STEP(&builder, check_edges, check, bins,
+                              bins < FERRY_DETAIL_SERIAL_BELOW_ELEMENTS);
+    FERRY_DETAIL_OF(count_given, add)(&builder, counts, in, rule, n, bins, options);
+    return ferry_detail_builder_submit(&builder);
 }
 
-#define DEFINE_FRONTS_(suffix, type, sign)                                                         \
+#define DEFINE_FUNCTIONS_(suffix, type, sign)                                                      \
     ferry_status ferry_detail_histogram_##suffix(                                                  \
         ferry_queue *queue, uint64_t *counts, const void *in, size_t n, size_t bins,               \
         ferry_scalar lo, ferry_scalar hi, ferry_histogram_options options) {                       \
@@ -157,11 +158,11 @@ static ferry_status histogram_given(ferry_queue *queue, uint64_t *counts, const 
                                                 size_t bins) {                                     \
         return ferry_histogram_edges(queue, counts, in, n, edges, bins);                           \
     }
-#define DEFINE_FRONTS(suffix, type, sign) DEFINE_FRONTS_(suffix, type, sign)
+#define DEFINE_FUNCTIONS(suffix, type, sign) DEFINE_FUNCTIONS_(suffix, type, sign)
 
 #if IS_FLOAT
-DEFINE_FRONTS(WITH_BITS(f), element, 0)
+DEFINE_FUNCTIONS(WITH_BITS(f), element, 0)
 #else
-DEFINE_FRONTS(WITH_BITS(u), element, 0)
-DEFINE_FRONTS(WITH_BITS(i), FERRY_DETAIL_JOIN(WITH_BITS(int), _t), (element)(1ULL << (BITS - 1)))
+DEFINE_FUNCTIONS(WITH_BITS(u), element, 0)
+DEFINE_FUNCTIONS(WITH_BITS(i), FERRY_DETAIL_JOIN(WITH_BITS(int), _t), (element)(1ULL << (BITS - 1)))
 #endif

@@ -24,10 +24,10 @@ typedef struct ferry_float_bins {
     uint32_t last;
 } ferry_float_bins;
 
-/* These fail the batch for bad bounds. `bins` must have been checked. */
-ferry_integer_bins ferry_plan_integer_bins(ferry_detail_batch *batch, ferry_detail_type type,
+/* These fail the call for bad bounds. `bins` must have been checked. */
+ferry_integer_bins ferry_plan_integer_bins(ferry_detail_builder *builder, ferry_detail_type type,
                                            size_t bins, ferry_scalar lo, ferry_scalar hi);
-ferry_float_bins ferry_plan_float_bins(ferry_detail_batch *batch, ferry_detail_type type,
+ferry_float_bins ferry_plan_float_bins(ferry_detail_builder *builder, ferry_detail_type type,
                                        size_t bins, ferry_scalar lo, ferry_scalar hi);
 
 #endif

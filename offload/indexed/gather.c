@@ -5,29 +5,30 @@
 #include <ferry/gather.h>
 
 /* Checks an input, and returns it, or a copy of it if the output starts in the same place. */
-static const void *take_input(ferry_detail_batch *batch, ferry_detail_array out, size_t out_count,
-                              ferry_detail_array input, size_t count) {
-    ferry_detail_batch_check(batch, input, count);
-    ferry_detail_batch_check_apart(batch, out, out_count, input, count, ferry_detail_share_start);
+static const void *take_input(ferry_detail_builder *builder, ferry_detail_array out,
+                              size_t out_count, ferry_detail_array input, size_t count) {
+    ferry_detail_builder_check(builder, input, count);
+    ferry_detail_builder_check_apart(builder, out, out_count, input, count,
+                                     ferry_detail_share_start);
     if (input.pointer != out.pointer || count == 0 || out_count == 0) {
         return count > 0 ? input.pointer : NULL;
     }
-    void *copy = ferry_detail_batch_scratch(batch, count, input.elem_size);
-    ferry_detail_batch_copy(batch, copy, input.pointer, count * input.elem_size);
+    void *copy = ferry_detail_builder_scratch(builder, count, input.elem_size);
+    ferry_detail_builder_copy(builder, copy, input.pointer, count * input.elem_size);
     return copy;
 }
 
-static void add_move(ferry_detail_batch *batch, move_job job, size_t elem_size) {
+static void add_move(ferry_detail_builder *builder, move_job job, size_t elem_size) {
     /* A CPU moves misaligned words as well as any. */
-    size_t addresses = batch->on_groups ? (uintptr_t)job.out | (uintptr_t)job.in : 0;
+    size_t addresses = builder->on_groups ? (uintptr_t)job.out | (uintptr_t)job.in : 0;
     job.word_bytes = (uint32_t)ferry_detail_pack_alignment(elem_size | addresses);
     job.element_words = elem_size >> __builtin_ctz(job.word_bytes);
-    if (batch->on_groups) {
-        FERRY_DETAIL_ADD_GROUPS(batch, move_on_groups, job,
-                                ferry_detail_divide_up(job.n * job.element_words, move_tile), 0);
+    if (builder->on_groups) {
+        FERRY_DETAIL_ADD_GPU_STEP(builder, move_on_groups, job,
+                                  ferry_detail_divide_up(job.n * job.element_words, move_tile), 0);
     } else {
-        FERRY_DETAIL_ADD_CORES(batch, move_on_cores, job, job.n,
-                               job.n * job.element_words < FERRY_DETAIL_SERIAL_BELOW_ELEMENTS);
+        FERRY_DETAIL_ADD_CPU_STEP(builder, move_on_cores, job, job.n,
+                                  job.n * job.element_words < FERRY_DETAIL_SERIAL_BELOW_ELEMENTS);
     }
 }
 
@@ -40,17 +41,17 @@ ferry_status ferry_detail_move_by_index(bool scatters, ferry_detail_type index_t
     const ferry_detail_array input = {"in", in, elem_size, 1};
     const ferry_detail_array index_array = {"indices", indices, index_bytes, index_bytes};
     const ferry_detail_array count = FERRY_DETAIL_ARRAY(options.count);
-    ferry_detail_batch batch;
-    ferry_detail_batch_begin(&batch, scatters ? "ferry_scatter" : "ferry_gather", queue);
+    ferry_detail_builder builder;
+    ferry_detail_builder_begin(&builder, scatters ? "ferry_scatter" : "ferry_gather", queue);
     if (elem_size == 0) {
-        ferry_detail_batch_fail(&batch, FERRY_ERR_ARGUMENT,
-                                "elem_size is 0; use the size of an element");
-        return ferry_detail_batch_submit(&batch);
+        ferry_detail_builder_fail(&builder, FERRY_ERR_ARGUMENT,
+                                  "elem_size is 0; use the size of an element");
+        return ferry_detail_builder_submit(&builder);
     }
-    ferry_detail_batch_check_output(&batch, output, out_count);
-    ferry_detail_batch_check_count(&batch, options.count);
-    ferry_detail_batch_check_apart(&batch, output, out_count, count, options.count != NULL,
-                                   ferry_detail_share_nothing);
+    ferry_detail_builder_check_output(&builder, output, out_count);
+    ferry_detail_builder_check_count(&builder, options.count);
+    ferry_detail_builder_check_apart(&builder, output, out_count, count, options.count != NULL,
+                                     ferry_detail_share_nothing);
     move_job job = {.out = out_count > 0 ? out : NULL,
                     .count = options.count,
                     .n = n,
@@ -59,18 +60,18 @@ ferry_status ferry_detail_move_by_index(bool scatters, ferry_detail_type index_t
                                  : limit,
                     .index_bytes = (uint32_t)index_bytes,
                     .scatters = scatters};
-    job.in = take_input(&batch, output, out_count, input, scatters ? n : limit);
-    job.indices = take_input(&batch, output, out_count, index_array, n);
-    ferry_note_indexed(batch.accesses, scatters ? out : in, scatters);
-    if (batch.status == FERRY_OK && n > 0) {
-        job.count_alarm = ferry_detail_batch_count_alarm(&batch, options.count);
-        job.index_alarm = ferry_detail_batch_alarm(
-            &batch, FERRY_ERR_BOUNDS,
+    job.in = take_input(&builder, output, out_count, input, scatters ? n : limit);
+    job.indices = take_input(&builder, output, out_count, index_array, n);
+    ferry_note_indexed(builder.accesses, scatters ? out : in, scatters);
+    if (builder.status == FERRY_OK && n > 0) {
+        job.count_error = ferry_detail_builder_count_error(&builder, options.count);
+        job.index_error = ferry_detail_builder_kernel_error(
+            &builder, FERRY_ERR_BOUNDS,
             scatters ? "indices holds one outside [0, out_count); use -1 to skip an element"
                      : "indices holds one outside [0, in_count); use -1 to skip an element");
-        add_move(&batch, job, elem_size);
+        add_move(&builder, job, elem_size);
     }
-    return ferry_detail_batch_submit(&batch);
+    return ferry_detail_builder_submit(&builder);
 }
 
 #define DEFINE_MOVE(name, scatters, suffix, type, limit)                                           \

@@ -15,7 +15,7 @@ typedef struct move_job {
     size_t element_words;
     uint32_t word_bytes, index_bytes;
     bool scatters;
-    ferry_detail_alarm count_alarm, index_alarm;
+    ferry_detail_kernel_error count_error, index_error;
 } move_job;
 
 enum {
@@ -109,10 +109,10 @@ FERRY_DETAIL_INLINE void move_on_groups(ferry_item it, move_job job) {
     }
     WITH_WORD_BYTES(job, move_share, job, first, indexed)
     if (first == 0) {
-        ferry_detail_check_counted(job.n, job.count, job.count_alarm);
+        ferry_detail_check_counted(job.n, job.count, job.count_error);
     }
     if (has_strays) {
-        ferry_detail_raise(job.index_alarm);
+        ferry_detail_raise(job.index_error);
     }
 }
 FERRY_DETAIL_GROUP_KERNEL(move_threads, move_on_groups, move_job);
@@ -150,12 +150,12 @@ FERRY_DETAIL_INLINE void move_span(move_job job, size_t begin, size_t end, size_
     if (job.index_bytes == sizeof(uint32_t)
             ? move_by_index(job, begin, end, elem_size, sizeof(uint32_t))
             : move_by_index(job, begin, end, elem_size, sizeof(uint64_t))) {
-        ferry_detail_raise(job.index_alarm);
+        ferry_detail_raise(job.index_error);
     }
 }
 
 FERRY_DETAIL_INLINE void move_on_cores(size_t begin, size_t end, move_job job) {
-    ferry_detail_check_counted(job.n, job.count, job.count_alarm);
+    ferry_detail_check_counted(job.n, job.count, job.count_error);
     end = ferry_detail_counted(end, job.count);
     if (job.element_words > 1) {
         move_span(job, begin, end, job.element_words * job.word_bytes);

@@ -60,10 +60,10 @@ static const char call[] = "ferry_iota";
 
 /* An instance would check this too, but under its own name. */
 static ferry_status check_output(ferry_queue *queue, const void *out, size_t size, size_t n) {
-    ferry_detail_batch batch;
-    ferry_detail_batch_begin(&batch, call, queue);
-    ferry_detail_batch_check_output(&batch, (ferry_detail_array){"out", out, size, size}, n);
-    return ferry_detail_batch_submit(&batch);
+    ferry_detail_builder builder;
+    ferry_detail_builder_begin(&builder, call, queue);
+    ferry_detail_builder_check_output(&builder, (ferry_detail_array){"out", out, size, size}, n);
+    return ferry_detail_builder_submit(&builder);
 }
 
 static ferry_status read_progression(progression *p, ferry_detail_type type, ferry_scalar first,

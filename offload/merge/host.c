@@ -5,11 +5,11 @@
 
 _Static_assert(sizeof(ferry_detail_piece) % 16 == 0, "a group loads its piece 16 bytes at a time");
 
-static void check_size(ferry_detail_batch *batch, const char *name, size_t size) {
+static void check_size(ferry_detail_builder *builder, const char *name, size_t size) {
     if (size > PTRDIFF_MAX) {
-        ferry_detail_batch_fail(batch, FERRY_ERR_ARGUMENT,
-                                "%s is %zu, which overflows; check for a negative size", name,
-                                size);
+        ferry_detail_builder_fail(builder, FERRY_ERR_ARGUMENT,
+                                  "%s is %zu, which overflows; check for a negative size", name,
+                                  size);
     }
 }
 
@@ -20,17 +20,17 @@ typedef struct input {
     const ferry_detail_array *twin;
 } input;
 
-static void check_call(ferry_detail_batch *batch, const ferry_detail_merge_call *call,
+static void check_call(ferry_detail_builder *builder, const ferry_detail_merge_call *call,
                        ferry_detail_merge_kind kind) {
     bool sorts = kind != ferry_detail_kind_merge;
-    check_size(batch, sorts ? "n" : "a_count", call->a_count);
-    check_size(batch, "b_count", call->b_count);
-    check_size(batch, "segments", call->segments);
+    check_size(builder, sorts ? "n" : "a_count", call->a_count);
+    check_size(builder, "b_count", call->b_count);
+    check_size(builder, "segments", call->segments);
     size_t value_size = call->out.values.elem_size;
     if (call->is_builtin && call->out.values.name != NULL && value_size != 4 && value_size != 8) {
-        ferry_detail_batch_fail(batch, FERRY_ERR_ARGUMENT,
-                                "value_size is %zu; use 4 or 8, or a template from ferry/algo/",
-                                value_size);
+        ferry_detail_builder_fail(builder, FERRY_ERR_ARGUMENT,
+                                  "value_size is %zu; use 4 or 8, or a template from ferry/algo/",
+                                  value_size);
     }
     size_t n = call->a_count + call->b_count;
     const ferry_detail_array *outputs[] = {&call->out.keys, &call->out.values};
@@ -44,17 +44,17 @@ static void check_call(ferry_detail_batch *batch, const ferry_detail_merge_call 
                             {{"offsets", call->offsets, sizeof(size_t), _Alignof(size_t)},
                              call->segments > 0 ? call->segments + 1 : 0,
                              NULL}};
-    ferry_detail_batch_check_output(batch, *outputs[0], n);
-    ferry_detail_batch_check_output(batch, *outputs[1], n);
-    ferry_detail_batch_check_apart(batch, *outputs[0], n, *outputs[1], n,
-                                   ferry_detail_share_nothing);
+    ferry_detail_builder_check_output(builder, *outputs[0], n);
+    ferry_detail_builder_check_output(builder, *outputs[1], n);
+    ferry_detail_builder_check_apart(builder, *outputs[0], n, *outputs[1], n,
+                                     ferry_detail_share_nothing);
     for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++) {
-        ferry_detail_batch_check(batch, inputs[i].array, inputs[i].count);
+        ferry_detail_builder_check(builder, inputs[i].array, inputs[i].count);
         for (size_t j = 0; j < 2; j++) {
-            ferry_detail_batch_check_apart(batch, *outputs[j], n, inputs[i].array, inputs[i].count,
-                                           inputs[i].twin == outputs[j]
-                                               ? ferry_detail_share_in_place
-                                               : ferry_detail_share_nothing);
+            ferry_detail_builder_check_apart(
+                builder, *outputs[j], n, inputs[i].array, inputs[i].count,
+                inputs[i].twin == outputs[j] ? ferry_detail_share_in_place
+                                             : ferry_detail_share_nothing);
         }
     }
 }
@@ -65,55 +65,55 @@ static ferry_detail_pairs pairs_of(ferry_detail_pair_arrays arrays) {
     return (ferry_detail_pairs){(char *)arrays.keys.pointer, (char *)values};
 }
 
-static char *aligned_input(ferry_detail_batch *batch, char *values, size_t count, size_t size) {
+static char *aligned_input(ferry_detail_builder *builder, char *values, size_t count, size_t size) {
     if (count == 0 || (uintptr_t)values % size == 0) {
         return values;
     }
-    return ferry_scratch_copy(batch, values, count, size);
+    return ferry_scratch_copy(builder, values, count, size);
 }
 
 /* Kernels move a built-in call's value as one word, but a struct may be aligned to less. */
-static void align_values(ferry_detail_batch *batch, ferry_detail_merge_plan *plan) {
+static void align_values(ferry_detail_builder *builder, ferry_detail_merge_plan *plan) {
     size_t size = plan->value_size;
-    plan->a.values = aligned_input(batch, plan->a.values, plan->a_count, size);
-    plan->b.values = aligned_input(batch, plan->b.values, plan->n - plan->a_count, size);
+    plan->a.values = aligned_input(builder, plan->a.values, plan->a_count, size);
+    plan->b.values = aligned_input(builder, plan->b.values, plan->n - plan->a_count, size);
     if ((uintptr_t)plan->out.values % size != 0) {
-        plan->out.values = ferry_detail_batch_scratch(batch, plan->n, size);
+        plan->out.values = ferry_detail_builder_scratch(builder, plan->n, size);
         plan->spare.values = plan->out.values;
     }
 }
 
-static void take_scratch(ferry_detail_batch *batch, ferry_detail_merge_plan *plan,
+static void take_scratch(ferry_detail_builder *builder, ferry_detail_merge_plan *plan,
                          ferry_detail_merge_kind kind, size_t key_size) {
     bool sorts = kind != ferry_detail_kind_merge;
-    if (batch->on_groups && sorts && plan->tiles == 1) {
+    if (builder->on_groups && sorts && plan->tiles == 1) {
         return;
     }
-    if (batch->on_groups) {
-        plan->pieces = ferry_detail_batch_scratch(batch, ferry_detail_piece_count(*plan, kind) + 1,
-                                                  sizeof *plan->pieces);
+    if (builder->on_groups) {
+        plan->pieces = ferry_detail_builder_scratch(
+            builder, ferry_detail_piece_count(*plan, kind) + 1, sizeof *plan->pieces);
     }
     if (sorts) {
-        plan->spare.keys = ferry_detail_batch_scratch(batch, plan->n, key_size);
+        plan->spare.keys = ferry_detail_builder_scratch(builder, plan->n, key_size);
         plan->spare.values = plan->value_size > 0
-                                 ? ferry_detail_batch_scratch(batch, plan->n, plan->value_size)
+                                 ? ferry_detail_builder_scratch(builder, plan->n, plan->value_size)
                                  : plan->spare.keys;
     }
 }
 
-bool ferry_detail_plan_merge(ferry_detail_batch *batch, ferry_detail_merge_plan *plan,
+bool ferry_detail_plan_merge(ferry_detail_builder *builder, ferry_detail_merge_plan *plan,
                              ferry_queue *queue, const ferry_detail_merge_call *call,
                              ferry_detail_merge_kind kind, uint32_t capacity) {
-    ferry_detail_batch_begin(batch, call->name, queue);
-    check_call(batch, call, kind);
+    ferry_detail_builder_begin(builder, call->name, queue);
+    check_call(builder, call, kind);
     size_t n = call->a_count + call->b_count;
-    if (batch->status != FERRY_OK || n == 0) {
+    if (builder->status != FERRY_OK || n == 0) {
         return false;
     }
     bool segmented = kind == ferry_detail_kind_segmented_sort;
     size_t key_size = call->out.keys.elem_size;
     ferry_detail_pairs out = pairs_of(call->out);
-    capacity = batch->on_groups ? capacity : FERRY_DETAIL_MERGE_CPU_TILE;
+    capacity = builder->on_groups ? capacity : FERRY_DETAIL_MERGE_CPU_TILE;
     uint32_t slack = segmented ? capacity / FERRY_DETAIL_MERGE_SLACK_DIVISOR : 0;
     *plan = (ferry_detail_merge_plan){.out = out,
                                       .spare = out,
@@ -129,24 +129,24 @@ bool ferry_detail_plan_merge(ferry_detail_batch *batch, ferry_detail_merge_plan 
                                       .offsets = call->offsets,
                                       .segments = call->segments};
     if (segmented && call->segments == 0) {
-        ferry_detail_batch_copy(batch, out.keys, plan->a.keys, n * key_size);
-        ferry_detail_batch_copy(batch, out.values, plan->a.values, n * plan->value_size);
+        ferry_detail_builder_copy(builder, out.keys, plan->a.keys, n * key_size);
+        ferry_detail_builder_copy(builder, out.values, plan->a.values, n * plan->value_size);
         return false;
     }
     if (call->is_builtin && plan->value_size > 0) {
-        align_values(batch, plan);
+        align_values(builder, plan);
     }
-    plan->count_alarm = ferry_detail_batch_count_alarm(batch, call->count);
-    take_scratch(batch, plan, kind, key_size);
-    return batch->status == FERRY_OK;
+    plan->count_error = ferry_detail_builder_count_error(builder, call->count);
+    take_scratch(builder, plan, kind, key_size);
+    return builder->status == FERRY_OK;
 }
 
-ferry_status ferry_detail_finish_merge(ferry_detail_batch *batch,
+ferry_status ferry_detail_finish_merge(ferry_detail_builder *builder,
                                        const ferry_detail_merge_plan *plan,
                                        const ferry_detail_merge_call *call) {
     void *values = (void *)call->out.values.pointer;
     if (plan->value_size > 0 && plan->out.values != values) {
-        ferry_detail_batch_copy(batch, values, plan->out.values, plan->n * plan->value_size);
+        ferry_detail_builder_copy(builder, values, plan->out.values, plan->n * plan->value_size);
     }
-    return ferry_detail_batch_submit(batch);
+    return ferry_detail_builder_submit(builder);
 }

@@ -7,7 +7,7 @@ enum { threads = 256 };
 
 typedef struct marking {
     ferry_detail_merge_plan plan;
-    ferry_detail_alarm order_alarm, end_alarm;
+    ferry_detail_kernel_error order_error, end_error;
 } marking;
 
 FERRY_DETAIL_INLINE void mark_head(marking job, size_t segment) {
@@ -16,11 +16,11 @@ FERRY_DETAIL_INLINE void mark_head(marking job, size_t segment) {
     size_t end = plan.offsets[segment + 1];
     if (end < begin) {
         if (ferry_atomic_or(&plan.marks->disordered, 1U) == 0) {
-            ferry_detail_raise(job.order_alarm);
+            ferry_detail_raise(job.order_error);
         }
     } else if (end > plan.n && segment == plan.segments - 1) {
         (void)ferry_atomic_or(&plan.marks->disordered, 1U);
-        ferry_detail_raise(job.end_alarm);
+        ferry_detail_raise(job.end_error);
     } else if (begin < ferry_detail_min_size(end, plan.n)) {
         (void)ferry_atomic_or(&plan.heads[begin / 32], 1U << begin % 32);
     }
@@ -75,28 +75,29 @@ FERRY_DETAIL_INLINE void mark_on_cores(size_t begin, size_t end, marking job) {
 }
 FERRY_DETAIL_CPU_KERNEL(mark_on_cores, marking);
 
-void ferry_detail_mark_segments(ferry_detail_batch *batch, ferry_detail_merge_plan *plan) {
+void ferry_detail_mark_segments(ferry_detail_builder *builder, ferry_detail_merge_plan *plan) {
     /* Heads are read two words at a time. */
     size_t bytes = sizeof *plan->marks + (plan->n / 32 + 2) * sizeof *plan->heads;
-    plan->marks = ferry_detail_batch_scratch(batch, bytes, 1);
-    plan->cuts = ferry_detail_batch_scratch(batch, plan->tiles + 1, sizeof *plan->cuts);
-    if (batch->status != FERRY_OK) {
+    plan->marks = ferry_detail_builder_scratch(builder, bytes, 1);
+    plan->cuts = ferry_detail_builder_scratch(builder, plan->tiles + 1, sizeof *plan->cuts);
+    if (builder->status != FERRY_OK) {
         return;
     }
     plan->heads = (uint32_t *)(plan->marks + 1);
-    ferry_detail_batch_zero(batch, plan->marks, bytes);
+    ferry_detail_builder_zero(builder, plan->marks, bytes);
     marking job = {
         *plan,
-        ferry_detail_batch_alarm(batch, FERRY_ERR_ARGUMENT,
-                                 "offsets decreases; make each at least the one before it"),
-        ferry_detail_batch_alarm(batch, FERRY_ERR_BOUNDS,
-                                 "offsets[segments] is more than n; end every segment within n")};
+        ferry_detail_builder_kernel_error(
+            builder, FERRY_ERR_ARGUMENT, "offsets decreases; make each at least the one before it"),
+        ferry_detail_builder_kernel_error(
+            builder, FERRY_ERR_BOUNDS,
+            "offsets[segments] is more than n; end every segment within n")};
     size_t items = plan->segments > plan->tiles ? plan->segments : plan->tiles + 1;
-    if (batch->on_groups) {
-        FERRY_DETAIL_ADD_GROUPS(batch, mark_on_groups, job, ferry_detail_divide_up(items, threads),
-                                0);
+    if (builder->on_groups) {
+        FERRY_DETAIL_ADD_GPU_STEP(builder, mark_on_groups, job,
+                                  ferry_detail_divide_up(items, threads), 0);
     } else {
-        FERRY_DETAIL_ADD_CORES(batch, mark_on_cores, job, items,
-                               items < FERRY_DETAIL_SERIAL_BELOW_ELEMENTS);
+        FERRY_DETAIL_ADD_CPU_STEP(builder, mark_on_cores, job, items,
+                                  items < FERRY_DETAIL_SERIAL_BELOW_ELEMENTS);
     }
 }

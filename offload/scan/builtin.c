@@ -18,14 +18,14 @@ static __attribute__((noinline)) ferry_status scan(ferry_detail_scan_form form, 
                out, in);
 }
 
-#define DEFINE_SCAN(front, suffix, type)                                                           \
-    ferry_status front##_##suffix(ferry_queue *queue, type *out, const type *in, size_t n,         \
+#define DEFINE_SCAN(macro, suffix, type)                                                           \
+    ferry_status macro##_##suffix(ferry_queue *queue, type *out, const type *in, size_t n,         \
                                   ferry_op op) {                                                   \
-        return front(queue, out, in, n, op);                                                       \
+        return macro(queue, out, in, n, op);                                                       \
     }                                                                                              \
-    ferry_status front##_##suffix##_ex(ferry_queue *queue, type *out, const type *in, size_t n,    \
+    ferry_status macro##_##suffix##_ex(ferry_queue *queue, type *out, const type *in, size_t n,    \
                                        ferry_op op, ferry_scan_options options) {                  \
-        return front##_ex(queue, out, in, n, op, options);                                         \
+        return macro##_ex(queue, out, in, n, op, options);                                         \
     }
 #define DEFINE_SCANS(suffix, type)                                                                 \
     ferry_status ferry_detail_scan_into_##suffix(                                                  \

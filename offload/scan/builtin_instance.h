@@ -28,9 +28,9 @@ static ferry_status run(ferry_builtin_scan *scan, void *out, const void *in) {
     scan->call.out = ferry_typed_array("out", out, scan->out);
     scan->call.in = ferry_typed_array("in", in, scan->in);
     FERRY_DETAIL_JOB job = {0};
-    ferry_detail_batch batch;
+    ferry_detail_builder builder;
     uint64_t initial_bits = 0;
-    ferry_status status = ferry_begin_scan(&batch, &job.plan, &initial_bits, scan);
+    ferry_status status = ferry_begin_scan(&builder, &job.plan, &initial_bits, scan);
     __builtin_memcpy(&job.initial, &initial_bits, sizeof job.initial);
-    return status != FERRY_OK ? status : FERRY_DETAIL_MY(enqueue)(&batch, &job, &scan->call);
+    return status != FERRY_OK ? status : FERRY_DETAIL_MY(enqueue)(&builder, &job, &scan->call);
 }

@@ -30,15 +30,15 @@ static __attribute__((noinline)) ferry_status by_key(ferry_detail_scan_form form
     return run(&scan, out, in);
 }
 
-#define DEFINE_SCAN(front, suffixes, key, type)                                                    \
-    ferry_status front##_##suffixes(ferry_queue *queue, type *out, const key *keys,                \
+#define DEFINE_SCAN(macro, suffixes, key, type)                                                    \
+    ferry_status macro##_##suffixes(ferry_queue *queue, type *out, const key *keys,                \
                                     const type *in, size_t n, ferry_op op) {                       \
-        return front(queue, out, keys, in, n, op);                                                 \
+        return macro(queue, out, keys, in, n, op);                                                 \
     }                                                                                              \
-    ferry_status front##_##suffixes##_ex(ferry_queue *queue, type *out, const key *keys,           \
+    ferry_status macro##_##suffixes##_ex(ferry_queue *queue, type *out, const key *keys,           \
                                          const type *in, size_t n, ferry_op op,                    \
                                          ferry_by_key_options options) {                           \
-        return front##_ex(queue, out, keys, in, n, op, options);                                   \
+        return macro##_ex(queue, out, keys, in, n, op, options);                                   \
     }
 #define DEFINE_FOR_KEY(suffixes, key, type)                                                        \
     DEFINE_SCAN(ferry_scan_inclusive_by_key, suffixes, key, type)                                  \

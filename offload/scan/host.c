@@ -17,13 +17,13 @@ static ferry_detail_sharing sharing_with_input(const ferry_detail_scan_call *cal
                : ferry_detail_share_in_place;
 }
 
-static void check_arrays(ferry_detail_batch *batch, const ferry_detail_scan_call *call) {
+static void check_arrays(ferry_detail_builder *builder, const ferry_detail_scan_call *call) {
     bool totals = call->form == ferry_detail_write_totals;
     size_t outputs = totals && call->offsets.name != NULL ? call->segments : call->n;
     if (call->segments > PTRDIFF_MAX / sizeof(size_t) - 1) {
-        ferry_detail_batch_fail(batch, FERRY_ERR_ARGUMENT,
-                                "segments is %zu, which overflows; check for a negative size",
-                                call->segments);
+        ferry_detail_builder_fail(builder, FERRY_ERR_ARGUMENT,
+                                  "segments is %zu, which overflows; check for a negative size",
+                                  call->segments);
     }
     enum { out, keys_out, runs, in, keys, offsets, count, arrays };
     const struct {
@@ -39,16 +39,16 @@ static void check_arrays(ferry_detail_batch *batch, const ferry_detail_scan_call
                                 call->count != NULL}};
     for (size_t i = 0; i < arrays; i++) {
         if (i < runs) {
-            ferry_detail_batch_check_output(batch, all[i].array, all[i].n);
+            ferry_detail_builder_check_output(builder, all[i].array, all[i].n);
         } else if (i > in) {
-            ferry_detail_batch_check(batch, all[i].array, all[i].n);
+            ferry_detail_builder_check(builder, all[i].array, all[i].n);
         }
     }
     for (size_t written = out; written <= runs; written++) {
         for (size_t other = written + 1; other < arrays; other++) {
             bool in_place = written < runs && (other == in || (other == keys && totals));
-            ferry_detail_batch_check_apart(
-                batch, all[written].array, all[written].n, all[other].array, all[other].n,
+            ferry_detail_builder_check_apart(
+                builder, all[written].array, all[written].n, all[other].array, all[other].n,
                 in_place ? sharing_with_input(call) : ferry_detail_share_nothing);
         }
     }
@@ -58,37 +58,37 @@ static size_t divide_up(size_t dividend, size_t divisor) {
     return (dividend + divisor - 1) / divisor;
 }
 
-static void plan_segments(ferry_detail_batch *batch, ferry_detail_scan_plan *plan,
+static void plan_segments(ferry_detail_builder *builder, ferry_detail_scan_plan *plan,
                           const ferry_detail_scan_call *call) {
     size_t turns = divide_up(call->segments, most_segments_per_turn);
     plan->launched = turns > plan->launched ? turns : plan->launched;
     plan->segments_per_turn = divide_up(call->segments, plan->launched);
-    plan->offsets_alarm = ferry_detail_batch_alarm(
-        batch, FERRY_ERR_ARGUMENT,
+    plan->offsets_error = ferry_detail_builder_kernel_error(
+        builder, FERRY_ERR_ARGUMENT,
         "offsets decrease or pass n; give segments + 1 of them, in order and none above n");
     if (call->count != NULL) {
-        plan->count_alarm = ferry_detail_batch_alarm(
-            batch, FERRY_ERR_BOUNDS,
+        plan->count_error = ferry_detail_builder_kernel_error(
+            builder, FERRY_ERR_BOUNDS,
             "*options.count is more than segments; pass the capacity of the arrays as segments");
     }
     if (call->form == ferry_detail_write_totals && call->n > 0 && plan->out == plan->in) {
-        void *totals = ferry_detail_batch_scratch(batch, call->segments, call->out.elem_size);
+        void *totals = ferry_detail_builder_scratch(builder, call->segments, call->out.elem_size);
         plan->out = (uintptr_t)totals;
         /* What lies beyond the count must come back unchanged. */
-        ferry_detail_batch_copy(batch, totals, call->out.pointer,
-                                call->count != NULL ? call->segments * call->out.elem_size : 0);
+        ferry_detail_builder_copy(builder, totals, call->out.pointer,
+                                  call->count != NULL ? call->segments * call->out.elem_size : 0);
     }
 }
 
-bool ferry_detail_batch_plan_scan(ferry_detail_batch *batch, ferry_detail_scan_plan *plan,
-                                  const ferry_detail_scan_call *call, size_t tile) {
-    check_arrays(batch, call);
+bool ferry_detail_builder_plan_scan(ferry_detail_builder *builder, ferry_detail_scan_plan *plan,
+                                    const ferry_detail_scan_call *call, size_t tile) {
+    check_arrays(builder, call);
     if (call->runs.name != NULL && call->n == 0) {
-        ferry_detail_batch_store(batch, call->runs, &call->n);
+        ferry_detail_builder_store(builder, call->runs, &call->n);
     } else if (call->runs.name != NULL) {
-        plan->runs = ferry_detail_batch_result(batch, call->runs);
+        plan->runs = ferry_detail_builder_result(builder, call->runs);
     }
-    if (batch->status != FERRY_OK || (call->offsets.name != NULL && call->segments == 0)) {
+    if (builder->status != FERRY_OK || (call->offsets.name != NULL && call->segments == 0)) {
         return false;
     }
     plan->form = call->form;
@@ -104,21 +104,21 @@ bool ferry_detail_batch_plan_scan(ferry_detail_batch *batch, ferry_detail_scan_p
     plan->key_bytes = (uint32_t)call->keys.elem_size;
     plan->launched = divide_up(call->n, tile);
     if (call->segments > 0) {
-        plan_segments(batch, plan, call);
+        plan_segments(builder, plan, call);
     } else {
-        plan->count_alarm = ferry_detail_batch_count_alarm(batch, call->count);
+        plan->count_error = ferry_detail_builder_count_error(builder, call->count);
     }
     return plan->launched > 0;
 }
 
-ferry_status ferry_detail_batch_finish_scan(ferry_detail_batch *batch,
-                                            const ferry_detail_scan_plan *plan,
-                                            const ferry_detail_scan_call *call) {
+ferry_status ferry_detail_builder_finish_scan(ferry_detail_builder *builder,
+                                              const ferry_detail_scan_plan *plan,
+                                              const ferry_detail_scan_call *call) {
     if (plan->out != (uintptr_t)call->out.pointer) {
-        ferry_detail_batch_copy(batch, (void *)call->out.pointer, (const void *)plan->out,
-                                call->segments * call->out.elem_size);
+        ferry_detail_builder_copy(builder, (void *)call->out.pointer, (const void *)plan->out,
+                                  call->segments * call->out.elem_size);
     }
-    return ferry_detail_batch_submit(batch);
+    return ferry_detail_builder_submit(builder);
 }
 
 ferry_detail_array ferry_typed_array(const char *name, const void *pointer,
@@ -127,7 +127,7 @@ ferry_detail_array ferry_typed_array(const char *name, const void *pointer,
     return (ferry_detail_array){name, pointer, ferry_type_size(type), ferry_type_size(type)};
 }
 
-ferry_status ferry_begin_scan(ferry_detail_batch *batch, ferry_detail_scan_plan *plan,
+ferry_status ferry_begin_scan(ferry_detail_builder *builder, ferry_detail_scan_plan *plan,
                               uint64_t *initial_bits, const ferry_builtin_scan *scan) {
     const ferry_detail_scan_call *call = &scan->call;
     plan->has_initial = scan->initial.detail.type != ferry_detail_type_none;
@@ -148,8 +148,8 @@ ferry_status ferry_begin_scan(ferry_detail_batch *batch, ferry_detail_scan_plan 
         plan->operation |= ferry_compare_signed;
     }
     plan->out_bytes = (uint8_t)call->out.elem_size;
-    ferry_detail_batch_begin(batch, call->name, scan->queue);
-    ferry_detail_batch_check(batch, call->in, call->n);
+    ferry_detail_builder_begin(builder, call->name, scan->queue);
+    ferry_detail_builder_check(builder, call->in, call->n);
     return FERRY_OK;
 }
 

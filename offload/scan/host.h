@@ -19,8 +19,8 @@ typedef struct ferry_builtin_scan {
 ferry_detail_array ferry_typed_array(const char *name, const void *pointer, ferry_detail_type type);
 
 /* Checks the types, the operator and the initial value, and notes them. If they pass, it begins the
- * batch and checks the input. */
-ferry_status ferry_begin_scan(ferry_detail_batch *batch, ferry_detail_scan_plan *plan,
+ * call and checks the input. */
+ferry_status ferry_begin_scan(ferry_detail_builder *builder, ferry_detail_scan_plan *plan,
                               uint64_t *initial_bits, const ferry_builtin_scan *scan);
 
 #endif

@@ -21,15 +21,15 @@ by_segment(ferry_detail_scan_form form, ferry_queue *queue, void *out, ferry_det
     return run(&scan, out, in);
 }
 
-#define DEFINE_SEGMENTED(front, suffix, type)                                                      \
-    ferry_status front##_##suffix(ferry_queue *queue, type *out, const type *in,                   \
+#define DEFINE_SEGMENTED(macro, suffix, type)                                                      \
+    ferry_status macro##_##suffix(ferry_queue *queue, type *out, const type *in,                   \
                                   const size_t *offsets, size_t n, size_t segments, ferry_op op) { \
-        return front(queue, out, in, offsets, n, segments, op);                                    \
+        return macro(queue, out, in, offsets, n, segments, op);                                    \
     }                                                                                              \
-    ferry_status front##_##suffix##_ex(ferry_queue *queue, type *out, const type *in,              \
+    ferry_status macro##_##suffix##_ex(ferry_queue *queue, type *out, const type *in,              \
                                        const size_t *offsets, size_t n, size_t segments,           \
                                        ferry_op op, ferry_segments_options options) {              \
-        return front##_ex(queue, out, in, offsets, n, segments, op, options);                      \
+        return macro##_ex(queue, out, in, offsets, n, segments, op, options);                      \
     }
 #define DEFINE_SEGMENTS(suffix, type)                                                              \
     ferry_status ferry_detail_segments_into_##suffix(                                              \

@@ -12,5 +12,5 @@
 #include <ferry/algo/partition.h>
 
 #define RUN(name, is_float, ...) flagged_##name##_ex(queue, __VA_ARGS__, n, options)
-DEFINE_ALL_FRONTS(select, out, count, in, flags)
-DEFINE_ALL_FRONTS(partition, out, count, in, flags)
+DEFINE_ALL_FUNCTIONS(select, out, count, in, flags)
+DEFINE_ALL_FUNCTIONS(partition, out, count, in, flags)

@@ -26,5 +26,5 @@ static inline bool are_equal(element a, element b, bool is_float) {
 #include <ferry/algo/run_length_encode.h>
 
 #define RUN(name, is_float, ...) runs_##name##_ex(queue, __VA_ARGS__, is_float, n, options)
-DEFINE_ALL_FRONTS(unique, out, count, in)
-DEFINE_ALL_FRONTS(run_length_encode, values, lengths, count, in)
+DEFINE_ALL_FUNCTIONS(unique, out, count, in)
+DEFINE_ALL_FUNCTIONS(run_length_encode, values, lengths, count, in)

@@ -92,17 +92,17 @@ FERRY_DETAIL_INLINE void offsets_on_cores(size_t begin, size_t end, binning job)
 }
 FERRY_DETAIL_CPU_KERNEL(offsets_on_cores, binning);
 
-static void add_steps(ferry_detail_batch *batch, binning job, size_t *members) {
+static void add_steps(ferry_detail_builder *builder, binning job, size_t *members) {
     bool is_narrow = job.limit <= UINT32_MAX;
     job.key_size = is_narrow ? sizeof(uint32_t) : sizeof(uint64_t);
-    void *keys = ferry_detail_batch_scratch(batch, job.n, job.key_size);
+    void *keys = ferry_detail_builder_scratch(builder, job.n, job.key_size);
     job.keys = (uintptr_t)keys;
-    if (batch->on_groups) {
-        FERRY_DETAIL_ADD_GROUPS(batch, keys_on_groups, job,
-                                ferry_detail_divide_up(job.n, (size_t)threads * share), 0);
+    if (builder->on_groups) {
+        FERRY_DETAIL_ADD_GPU_STEP(builder, keys_on_groups, job,
+                                  ferry_detail_divide_up(job.n, (size_t)threads * share), 0);
     } else {
-        FERRY_DETAIL_ADD_CORES(batch, keys_on_cores, job, job.n,
-                               job.n < FERRY_DETAIL_SERIAL_BELOW_ELEMENTS);
+        FERRY_DETAIL_ADD_CPU_STEP(builder, keys_on_cores, job, job.n,
+                                  job.n < FERRY_DETAIL_SERIAL_BELOW_ELEMENTS);
     }
     ferry_detail_radix_job sort = {
         .keys_in = keys,
@@ -111,12 +111,12 @@ static void add_steps(ferry_detail_batch *batch, binning job, size_t *members) {
         .n = job.n,
         .count = job.count,
         .end_bit = job.limit == 0 ? 0 : 64 - (uint32_t)__builtin_clzll(job.limit)};
-    ferry_radix_add_indexed(batch, sort,
+    ferry_radix_add_indexed(builder, sort,
                             is_narrow ? ferry_radix_pairs_32() : ferry_radix_pairs_64());
-    if (batch->on_groups) {
-        FERRY_DETAIL_ADD_GROUPS(batch, offsets_on_groups, job, job.bins / threads + 1, 0);
+    if (builder->on_groups) {
+        FERRY_DETAIL_ADD_GPU_STEP(builder, offsets_on_groups, job, job.bins / threads + 1, 0);
     } else {
-        FERRY_DETAIL_ADD_CORES(batch, offsets_on_cores, job, job.bins + 1, job.bins < threads);
+        FERRY_DETAIL_ADD_CPU_STEP(builder, offsets_on_cores, job, job.bins + 1, job.bins < threads);
     }
 }
 
@@ -129,29 +129,30 @@ static uint64_t limit_for(ferry_detail_type type, size_t bins) {
 ferry_status ferry_detail_bin(ferry_queue *queue, size_t *offsets, size_t *members,
                               const void *bin_of, ferry_detail_type type, size_t n, size_t bins,
                               ferry_bin_options options) {
-    ferry_detail_batch batch;
-    ferry_detail_batch_begin(&batch, "ferry_bin", queue);
+    ferry_detail_builder builder;
+    ferry_detail_builder_begin(&builder, "ferry_bin", queue);
     if (type >= ferry_detail_type_f32) {
-        ferry_detail_batch_fail(&batch, FERRY_ERR_ARGUMENT,
-                                "bin_of points to floating-point numbers; use an integer type");
+        ferry_detail_builder_fail(&builder, FERRY_ERR_ARGUMENT,
+                                  "bin_of points to floating-point numbers; use an integer type");
     }
     if (bins >= SIZE_MAX / sizeof *offsets) {
-        ferry_detail_batch_fail(
-            &batch, FERRY_ERR_ARGUMENT,
+        ferry_detail_builder_fail(
+            &builder, FERRY_ERR_ARGUMENT,
             "bins is %zu, so the size of offsets overflows; check for a negative size", bins);
     }
     size_t size = ferry_type_size(type);
     const ferry_detail_array in = {"bin_of", bin_of, size, size};
     const ferry_detail_array out[] = {FERRY_DETAIL_ARRAY(offsets), FERRY_DETAIL_ARRAY(members)};
-    ferry_detail_batch_check(&batch, in, n);
-    ferry_detail_batch_check_count(&batch, options.count);
-    ferry_radix_check_output(&batch, out[0], bins + 1, in, n, options.count,
+    ferry_detail_builder_check(&builder, in, n);
+    ferry_detail_builder_check_count(&builder, options.count);
+    ferry_radix_check_output(&builder, out[0], bins + 1, in, n, options.count,
                              ferry_detail_share_nothing);
-    ferry_radix_check_output(&batch, out[1], n, in, n, options.count, ferry_detail_share_nothing);
-    ferry_detail_batch_check_apart(&batch, out[0], bins + 1, out[1], n, ferry_detail_share_nothing);
+    ferry_radix_check_output(&builder, out[1], n, in, n, options.count, ferry_detail_share_nothing);
+    ferry_detail_builder_check_apart(&builder, out[0], bins + 1, out[1], n,
+                                     ferry_detail_share_nothing);
     if (n == 0) {
-        ferry_detail_batch_zero(&batch, offsets, (bins + 1) * sizeof *offsets);
-    } else if (batch.status == FERRY_OK) {
+        ferry_detail_builder_zero(&builder, offsets, (bins + 1) * sizeof *offsets);
+    } else if (builder.status == FERRY_OK) {
         binning job = {.bin_of = bin_of,
                        .offsets = offsets,
                        .count = options.count,
@@ -159,9 +160,9 @@ ferry_status ferry_detail_bin(ferry_queue *queue, size_t *offsets, size_t *membe
                        .n = n,
                        .bins = bins,
                        .limit = limit_for(type, bins)};
-        add_steps(&batch, job, members);
+        add_steps(&builder, job, members);
     }
-    return ferry_detail_batch_submit(&batch);
+    return ferry_detail_builder_submit(&builder);
 }
 
 ferry_bin_options ferry_detail_bin_defaults(void) {

@@ -11,11 +11,11 @@ ferry_sort_options ferry_detail_sort_defaults(void) {
     return (ferry_sort_options){0};
 }
 
-static uintptr_t scratch_for(ferry_detail_batch *batch, size_t n, size_t size) {
-    return size == 0 ? 0 : (uintptr_t)ferry_detail_batch_scratch(batch, n, size);
+static uintptr_t scratch_for(ferry_detail_builder *builder, size_t n, size_t size) {
+    return size == 0 ? 0 : (uintptr_t)ferry_detail_builder_scratch(builder, n, size);
 }
 
-uint32_t ferry_detail_radix_prepare(ferry_detail_batch *batch, ferry_detail_radix_job *job,
+uint32_t ferry_detail_radix_prepare(ferry_detail_builder *builder, ferry_detail_radix_job *job,
                                     size_t key_size, size_t value_size) {
     uint32_t passes = ferry_detail_radix_digits(*job);
     if (passes == 0) {
@@ -25,19 +25,19 @@ uint32_t ferry_detail_radix_prepare(ferry_detail_batch *batch, ferry_detail_radi
         job->keys_out == job->keys_in || (value_size != 0 && job->values_out == job->values_in);
     passes += job->in_place && passes % 2 == 1;
     if (passes > 1) {
-        job->odd.keys = scratch_for(batch, job->n, key_size);
-        job->odd.values = scratch_for(batch, job->n, value_size);
+        job->odd.keys = scratch_for(builder, job->n, key_size);
+        job->odd.values = scratch_for(builder, job->n, value_size);
     }
     job->even = (ferry_detail_radix_arrays){(uintptr_t)job->keys_out, (uintptr_t)job->values_out};
     if (passes > 2 && job->keys_out == NULL) {
         /* Until the last move, an output of wide indices has room to spare. */
         if (!job->widens) {
-            job->even.keys = scratch_for(batch, job->n, key_size);
+            job->even.keys = scratch_for(builder, job->n, key_size);
         } else if (key_size + value_size <= sizeof(size_t)) {
             job->even_keys_follow_values = true;
         } else {
             job->even.keys = (uintptr_t)job->values_out;
-            job->even.values = scratch_for(batch, job->n, value_size);
+            job->even.values = scratch_for(builder, job->n, value_size);
         }
     }
     return passes;
@@ -51,26 +51,26 @@ static ferry_detail_array key_array(const char *name, const void *keys, ferry_de
     return (ferry_detail_array){name, keys, ferry_type_size(type), ferry_type_size(type)};
 }
 
-void ferry_radix_check_output(ferry_detail_batch *batch, ferry_detail_array out, size_t out_count,
-                              ferry_detail_array in, size_t in_count, const size_t *count,
-                              ferry_detail_sharing allowed) {
-    ferry_detail_batch_check_output(batch, out, out_count);
-    ferry_detail_batch_check_apart(batch, out, out_count, in, in_count, allowed);
-    ferry_detail_batch_check_apart(batch, out, out_count, count_array(count), count != NULL,
-                                   ferry_detail_share_nothing);
+void ferry_radix_check_output(ferry_detail_builder *builder, ferry_detail_array out,
+                              size_t out_count, ferry_detail_array in, size_t in_count,
+                              const size_t *count, ferry_detail_sharing allowed) {
+    ferry_detail_builder_check_output(builder, out, out_count);
+    ferry_detail_builder_check_apart(builder, out, out_count, in, in_count, allowed);
+    ferry_detail_builder_check_apart(builder, out, out_count, count_array(count), count != NULL,
+                                     ferry_detail_share_nothing);
 }
 
-static void read_bits(ferry_detail_batch *batch, ferry_detail_radix_job *job, ferry_bit_range bits,
-                      unsigned width) {
+static void read_bits(ferry_detail_builder *builder, ferry_detail_radix_job *job,
+                      ferry_bit_range bits, unsigned width) {
     unsigned begin = bits.detail.given ? bits.detail.begin : 0;
     unsigned end = bits.detail.given ? bits.detail.end : width;
     if (begin > end || end > width) {
-        ferry_detail_batch_fail(batch, FERRY_ERR_ARGUMENT,
-                                "options.bits is [%u, %u); use a range within the key's [0, %u)",
-                                begin, end, width);
+        ferry_detail_builder_fail(builder, FERRY_ERR_ARGUMENT,
+                                  "options.bits is [%u, %u); use a range within the key's [0, %u)",
+                                  begin, end, width);
     } else if (job->is_float && begin != end && end - begin != width) {
-        ferry_detail_batch_fail(
-            batch, FERRY_ERR_ARGUMENT,
+        ferry_detail_builder_fail(
+            builder, FERRY_ERR_ARGUMENT,
             "options.bits is [%u, %u); use all of a float's bits, or sort integers", begin, end);
     } else if (begin != end) {
         job->begin_bit = begin;
@@ -79,7 +79,7 @@ static void read_bits(ferry_detail_batch *batch, ferry_detail_radix_job *job, fe
 }
 
 /* Checks the keys, or the elements that have them, and the options, and starts a job from them. */
-static ferry_detail_radix_job job_for(ferry_detail_batch *batch, ferry_detail_array keys,
+static ferry_detail_radix_job job_for(ferry_detail_builder *builder, ferry_detail_array keys,
                                       ferry_detail_type type, size_t n,
                                       ferry_sort_options options) {
     unsigned width = 8 * (unsigned)ferry_type_size(type);
@@ -89,127 +89,128 @@ static ferry_detail_radix_job job_for(ferry_detail_batch *batch, ferry_detail_ar
                                   .count = options.count,
                                   .flip = options.descending ? ~sign : sign,
                                   .is_float = type >= ferry_detail_type_f32};
-    read_bits(batch, &job, options.bits, width);
-    ferry_detail_batch_check(batch, keys, n);
-    ferry_detail_batch_check(batch, count_array(options.count), options.count != NULL);
+    read_bits(builder, &job, options.bits, width);
+    ferry_detail_builder_check(builder, keys, n);
+    ferry_detail_builder_check(builder, count_array(options.count), options.count != NULL);
     return job;
 }
 
-static bool has_work(const ferry_detail_batch *batch, size_t n) {
-    return n > 0 && batch->status == FERRY_OK;
+static bool has_work(const ferry_detail_builder *builder, size_t n) {
+    return n > 0 && builder->status == FERRY_OK;
 }
 
 ferry_status ferry_radix_sort(ferry_queue *queue, void *out, const void *in, size_t n,
                               ferry_sort_options options, ferry_detail_type type,
                               ferry_detail_radix_instance *instance) {
-    ferry_detail_batch batch;
-    ferry_detail_batch_begin(&batch, "ferry_sort", queue);
+    ferry_detail_builder builder;
+    ferry_detail_builder_begin(&builder, "ferry_sort", queue);
     ferry_detail_array keys = key_array("in", in, type);
-    ferry_detail_radix_job job = job_for(&batch, keys, type, n, options);
+    ferry_detail_radix_job job = job_for(&builder, keys, type, n, options);
     job.keys_out = out;
-    ferry_radix_check_output(&batch, key_array("out", out, type), n, keys, n, job.count,
+    ferry_radix_check_output(&builder, key_array("out", out, type), n, keys, n, job.count,
                              ferry_detail_share_in_place);
-    if (has_work(&batch, n)) {
-        instance(&batch, job);
+    if (has_work(&builder, n)) {
+        instance(&builder, job);
     }
-    return ferry_detail_batch_submit(&batch);
+    return ferry_detail_builder_submit(&builder);
 }
 
 /* Kernels move a value as one word, but a struct may be aligned to less than its size. */
-static void add_pairs(ferry_detail_batch *batch, ferry_detail_radix_job job, size_t size,
+static void add_pairs(ferry_detail_builder *builder, ferry_detail_radix_job job, size_t size,
                       ferry_detail_radix_instance *instance) {
     void *out = job.values_out;
     if (((uintptr_t)job.values_in | (uintptr_t)out) % size == 0) {
-        instance(batch, job);
+        instance(builder, job);
         return;
     }
-    void *copy = ferry_scratch_copy(batch, job.values_in, job.n, size);
+    void *copy = ferry_scratch_copy(builder, job.values_in, job.n, size);
     bool keeps_a_tail = job.count != NULL && out != job.values_in;
     job.values_in = copy;
-    job.values_out = keeps_a_tail ? ferry_scratch_copy(batch, out, job.n, size) : copy;
-    instance(batch, job);
-    ferry_detail_batch_copy(batch, out, job.values_out, job.n * size);
+    job.values_out = keeps_a_tail ? ferry_scratch_copy(builder, out, job.n, size) : copy;
+    instance(builder, job);
+    ferry_detail_builder_copy(builder, out, job.values_out, job.n * size);
 }
 
 ferry_status ferry_radix_sort_pairs(ferry_queue *queue, void *keys_out, void *values_out,
                                     const void *keys_in, const void *values_in, size_t n,
                                     size_t value_size, ferry_sort_options options,
                                     ferry_detail_type type, ferry_radix_pairs instances) {
-    ferry_detail_batch batch;
-    ferry_detail_batch_begin(&batch, "ferry_sort_pairs", queue);
+    ferry_detail_builder builder;
+    ferry_detail_builder_begin(&builder, "ferry_sort_pairs", queue);
     if (value_size != sizeof(uint32_t) && value_size != sizeof(uint64_t)) {
-        ferry_detail_batch_fail(&batch, FERRY_ERR_ARGUMENT,
-                                "a value has %zu bytes; use 4 or 8, or ferry_argsort()",
-                                value_size);
-        return ferry_detail_batch_submit(&batch);
+        ferry_detail_builder_fail(&builder, FERRY_ERR_ARGUMENT,
+                                  "a value has %zu bytes; use 4 or 8, or ferry_argsort()",
+                                  value_size);
+        return ferry_detail_builder_submit(&builder);
     }
     const ferry_detail_array in[] = {key_array("keys_in", keys_in, type),
                                      {"values_in", values_in, value_size, 1}};
     const ferry_detail_array out[] = {key_array("keys_out", keys_out, type),
                                       {"values_out", values_out, value_size, 1}};
-    ferry_detail_radix_job job = job_for(&batch, in[0], type, n, options);
+    ferry_detail_radix_job job = job_for(&builder, in[0], type, n, options);
     job.keys_out = keys_out;
     job.values_in = values_in;
     job.values_out = values_out;
-    ferry_detail_batch_check(&batch, in[1], n);
+    ferry_detail_builder_check(&builder, in[1], n);
     for (size_t i = 0; i < 2; i++) {
-        ferry_radix_check_output(&batch, out[i], n, in[i], n, job.count,
+        ferry_radix_check_output(&builder, out[i], n, in[i], n, job.count,
                                  ferry_detail_share_in_place);
-        ferry_detail_batch_check_apart(&batch, out[i], n, in[1 - i], n, ferry_detail_share_nothing);
+        ferry_detail_builder_check_apart(&builder, out[i], n, in[1 - i], n,
+                                         ferry_detail_share_nothing);
     }
-    ferry_detail_batch_check_apart(&batch, out[0], n, out[1], n, ferry_detail_share_nothing);
-    if (has_work(&batch, n)) {
-        add_pairs(&batch, job, value_size,
+    ferry_detail_builder_check_apart(&builder, out[0], n, out[1], n, ferry_detail_share_nothing);
+    if (has_work(&builder, n)) {
+        add_pairs(&builder, job, value_size,
                   value_size == sizeof(uint32_t) ? instances.narrow : instances.wide);
     }
-    return ferry_detail_batch_submit(&batch);
+    return ferry_detail_builder_submit(&builder);
 }
 
 size_t ferry_radix_index_size(size_t n) {
     return n - 1 <= UINT32_MAX ? sizeof(uint32_t) : sizeof(size_t);
 }
 
-void ferry_radix_add_indexed(ferry_detail_batch *batch, ferry_detail_radix_job job,
+void ferry_radix_add_indexed(ferry_detail_builder *builder, ferry_detail_radix_job job,
                              ferry_radix_pairs instances) {
-    if (has_work(batch, job.n)) {
+    if (has_work(builder, job.n)) {
         job.widens = ferry_radix_index_size(job.n) == sizeof(uint32_t);
-        (job.widens ? instances.narrow : instances.wide)(batch, job);
+        (job.widens ? instances.narrow : instances.wide)(builder, job);
     }
 }
 
 ferry_status ferry_radix_argsort(ferry_queue *queue, size_t *indices, const void *keys, size_t n,
                                  ferry_sort_options options, ferry_detail_type type,
                                  ferry_radix_pairs instances) {
-    ferry_detail_batch batch;
-    ferry_detail_batch_begin(&batch, "ferry_argsort", queue);
+    ferry_detail_builder builder;
+    ferry_detail_builder_begin(&builder, "ferry_argsort", queue);
     ferry_detail_array in = key_array("keys", keys, type);
-    ferry_detail_radix_job job = job_for(&batch, in, type, n, options);
+    ferry_detail_radix_job job = job_for(&builder, in, type, n, options);
     job.values_out = indices;
-    ferry_radix_check_output(&batch, (ferry_detail_array)FERRY_DETAIL_ARRAY(indices), n, in, n,
+    ferry_radix_check_output(&builder, (ferry_detail_array)FERRY_DETAIL_ARRAY(indices), n, in, n,
                              job.count, ferry_detail_share_nothing);
-    ferry_radix_add_indexed(&batch, job, instances);
-    return ferry_detail_batch_submit(&batch);
+    ferry_radix_add_indexed(&builder, job, instances);
+    return ferry_detail_builder_submit(&builder);
 }
 
-bool ferry_detail_plan_order(ferry_detail_batch *batch, ferry_detail_radix_job *job,
+bool ferry_detail_plan_order(ferry_detail_builder *builder, ferry_detail_radix_job *job,
                              const ferry_detail_order_call *call) {
     size_t n = call->n;
-    *job = job_for(batch, call->in, call->key_type, n, call->options);
-    ferry_radix_check_output(batch, call->out, n, call->in, n, job->count,
+    *job = job_for(builder, call->in, call->key_type, n, call->options);
+    ferry_radix_check_output(builder, call->out, n, call->in, n, job->count,
                              ferry_detail_share_in_place);
-    if (!has_work(batch, n)) {
+    if (!has_work(builder, n)) {
         return false;
     }
-    void *keys = ferry_detail_batch_scratch(batch, n, ferry_type_size(call->key_type));
+    void *keys = ferry_detail_builder_scratch(builder, n, ferry_type_size(call->key_type));
     job->keys_in = keys;
     /* The sorted keys are of no use, but from the third pass on their array saves another. */
     job->keys_out = ferry_detail_radix_digits(*job) > 2 ? keys : NULL;
-    job->values_out = ferry_detail_batch_scratch(batch, n, ferry_radix_index_size(n));
-    return batch->status == FERRY_OK;
+    job->values_out = ferry_detail_builder_scratch(builder, n, ferry_radix_index_size(n));
+    return builder->status == FERRY_OK;
 }
 
-void ferry_radix_add_order(ferry_detail_batch *batch, ferry_detail_radix_job job,
+void ferry_radix_add_order(ferry_detail_builder *builder, ferry_detail_radix_job job,
                            ferry_radix_pairs instances) {
     bool is_narrow = ferry_radix_index_size(job.n) == sizeof(uint32_t);
-    (is_narrow ? instances.narrow : instances.wide)(batch, job);
+    (is_narrow ? instances.narrow : instances.wide)(builder, job);
 }

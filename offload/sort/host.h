@@ -26,20 +26,20 @@ ferry_status ferry_radix_argsort(ferry_queue *queue, size_t *indices, const void
                                  ferry_radix_pairs instances);
 
 /* Adds the steps of a checked job whose values are its keys' indices, as size_t. */
-void ferry_radix_add_indexed(ferry_detail_batch *batch, ferry_detail_radix_job job,
+void ferry_radix_add_indexed(ferry_detail_builder *builder, ferry_detail_radix_job job,
                              ferry_radix_pairs instances);
 
 /* The same for a job from ferry_detail_plan_order(), whose indices have ferry_radix_index_size().
  */
-void ferry_radix_add_order(ferry_detail_batch *batch, ferry_detail_radix_job job,
+void ferry_radix_add_order(ferry_detail_builder *builder, ferry_detail_radix_job job,
                            ferry_radix_pairs instances);
 
 /* The bytes that an index into `n` elements needs: 4 or 8. */
 size_t ferry_radix_index_size(size_t n);
 
 /* Checks an output, and that it overlaps neither a checked input nor the count. */
-void ferry_radix_check_output(ferry_detail_batch *batch, ferry_detail_array out, size_t out_count,
-                              ferry_detail_array in, size_t in_count, const size_t *count,
-                              ferry_detail_sharing allowed);
+void ferry_radix_check_output(ferry_detail_builder *builder, ferry_detail_array out,
+                              size_t out_count, ferry_detail_array in, size_t in_count,
+                              const size_t *count, ferry_detail_sharing allowed);
 
 #endif

@@ -39,8 +39,9 @@ ferry_radix_pairs INSTANCES(void) {
         return ferry_detail_sort_pairs_##suffix(queue, keys_out, values_out, keys_in, values_in,   \
                                                 n, value_size, (ferry_sort_options){0});           \
     }                                                                                              \
-    void ferry_detail_add_order_##suffix(ferry_detail_batch *batch, ferry_detail_radix_job job) {  \
-        ferry_radix_add_order(batch, job, INSTANCES());                                            \
+    void ferry_detail_add_order_##suffix(ferry_detail_builder *builder,                            \
+                                         ferry_detail_radix_job job) {                             \
+        ferry_radix_add_order(builder, job, INSTANCES());                                          \
     }                                                                                              \
     ferry_status ferry_detail_argsort_##suffix(ferry_queue *queue, size_t *indices,                \
                                                const void *keys, size_t n,                         \

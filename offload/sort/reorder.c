@@ -74,7 +74,7 @@ FERRY_DETAIL_INLINE void reorder_on_cores(size_t begin, size_t end, reordering j
 }
 FERRY_DETAIL_CPU_KERNEL(reorder_on_cores, reordering);
 
-void ferry_detail_add_reordering(ferry_detail_batch *batch, ferry_detail_radix_job sort,
+void ferry_detail_add_reordering(ferry_detail_builder *builder, ferry_detail_radix_job sort,
                                  const ferry_detail_order_call *call) {
     reordering job = {.out = (uintptr_t)call->out.pointer,
                       .in = (uintptr_t)call->in.pointer,
@@ -84,16 +84,16 @@ void ferry_detail_add_reordering(ferry_detail_batch *batch, ferry_detail_radix_j
                       .size = call->in.elem_size,
                       .index_size = ferry_radix_index_size(sort.n)};
     if (job.out == job.in) {
-        job.in = (uintptr_t)ferry_scratch_copy(batch, call->in.pointer, job.n, job.size);
+        job.in = (uintptr_t)ferry_scratch_copy(builder, call->in.pointer, job.n, job.size);
     }
-    if (!batch->on_groups) {
-        FERRY_DETAIL_ADD_CORES(batch, reorder_on_cores, job, job.n,
-                               job.n < FERRY_DETAIL_SERIAL_BELOW_ELEMENTS);
+    if (!builder->on_groups) {
+        FERRY_DETAIL_ADD_CPU_STEP(builder, reorder_on_cores, job, job.n,
+                                  job.n < FERRY_DETAIL_SERIAL_BELOW_ELEMENTS);
         return;
     }
     job.piece_size = (uint32_t)ferry_detail_pack_alignment(job.out | job.in | job.size);
     job.pieces = (uint32_t)(job.size / job.piece_size);
     job.tile = job.pieces < tile_pieces ? tile_pieces / job.pieces : 1;
-    FERRY_DETAIL_ADD_GROUPS(batch, reorder_on_groups, job, ferry_detail_divide_up(job.n, job.tile),
-                            0);
+    FERRY_DETAIL_ADD_GPU_STEP(builder, reorder_on_groups, job,
+                              ferry_detail_divide_up(job.n, job.tile), 0);
 }

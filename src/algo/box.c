@@ -8,14 +8,15 @@ static ferry_detail_box_axis axis_of(const ferry_shape *shape, size_t dim) {
                                    divider.shift, (uint32_t)shape->local[dim]};
 }
 
-size_t ferry_detail_batch_read_range(ferry_detail_batch *batch, ferry_detail_box *box,
-                                     const ferry_range *range) {
+size_t ferry_detail_builder_read_range(ferry_detail_builder *builder, ferry_detail_box *box,
+                                       const ferry_range *range) {
     ferry_shape shape = {0};
-    if (batch->status == FERRY_OK) {
-        batch->status = ferry_read_range(&shape, batch->call, ferry_queue_device(batch->queue),
-                                         range, ferry_safe_group_size);
+    if (builder->status == FERRY_OK) {
+        builder->status =
+            ferry_read_range(&shape, builder->name, ferry_queue_device(builder->queue), range,
+                             ferry_safe_group_size);
     }
-    if (batch->status != FERRY_OK || shape.items == 0) {
+    if (builder->status != FERRY_OK || shape.items == 0) {
         return 0;
     }
     *box = (ferry_detail_box){axis_of(&shape, 0), axis_of(&shape, 1), axis_of(&shape, 2)};

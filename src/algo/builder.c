@@ -13,30 +13,31 @@
 
 _Static_assert(ferry_detail_max_results - ferry_max_addresses <= 0, "a launch names every result");
 
-void ferry_detail_batch_begin(ferry_detail_batch *batch, const char *call, ferry_queue *queue) {
-    *batch = (ferry_detail_batch){
-        .call = call, .queue = queue, .compute_units = 1, .warp_width = 32, .threads = 1};
+void ferry_detail_builder_begin(ferry_detail_builder *builder, const char *call,
+                                ferry_queue *queue) {
+    *builder = (ferry_detail_builder){
+        .name = call, .queue = queue, .compute_units = 1, .warp_width = 32, .threads = 1};
     if (queue == NULL) {
-        batch->status = ferry_fail_null(call, "queue");
+        builder->status = ferry_fail_null(call, "queue");
         return;
     }
-    batch->status = ferry_lanes_check_process(call);
+    builder->status = ferry_check_process(call);
     const ferry_device *device = queue->device;
-    batch->on_groups =
+    builder->on_groups =
         device->kind == FERRY_DEVICE_GPU || ferry_settings_get()->cpu_runs_gpu_algorithms;
-    batch->warp_width = device->warp_width;
-    batch->max_shared_bytes =
+    builder->warp_width = device->warp_width;
+    builder->max_shared_bytes =
         queue->stream != NULL ? device->max_shared_bytes_on_stream : device->max_shared_bytes;
     if (device->kind == FERRY_DEVICE_GPU) {
-        batch->compute_units = (uint32_t)device->compute_units;
+        builder->compute_units = (uint32_t)device->compute_units;
     } else {
-        batch->threads = (size_t)omp_get_max_threads();
+        builder->threads = (size_t)omp_get_max_threads();
     }
 }
 
-void ferry_detail_batch_fail(ferry_detail_batch *batch, ferry_status status, const char *format,
-                             ...) {
-    if (batch->status != FERRY_OK) {
+void ferry_detail_builder_fail(ferry_detail_builder *builder, ferry_status status,
+                               const char *format, ...) {
+    if (builder->status != FERRY_OK) {
         return;
     }
     char text[ferry_message_bytes];
@@ -44,58 +45,58 @@ void ferry_detail_batch_fail(ferry_detail_batch *batch, ferry_status status, con
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    batch->status = ferry_fail(status, batch->call, "%s", text);
+    builder->status = ferry_fail(status, builder->name, "%s", text);
 }
 
-/* Returns whether the batch is still good. */
-static bool check_pointer(ferry_detail_batch *batch, ferry_detail_array array) {
-    if (batch->status == FERRY_OK && array.pointer == NULL) {
-        batch->status = ferry_fail_null(batch->call, array.name);
+/* Returns whether the call is still good. */
+static bool check_pointer(ferry_detail_builder *builder, ferry_detail_array array) {
+    if (builder->status == FERRY_OK && array.pointer == NULL) {
+        builder->status = ferry_fail_null(builder->name, array.name);
     }
     if ((uintptr_t)array.pointer % array.alignment != 0) {
-        ferry_detail_batch_fail(batch, FERRY_ERR_ARGUMENT,
-                                "%s %p is misaligned; use a multiple of %zu", array.name,
-                                array.pointer, array.alignment);
+        ferry_detail_builder_fail(builder, FERRY_ERR_ARGUMENT,
+                                  "%s %p is misaligned; use a multiple of %zu", array.name,
+                                  array.pointer, array.alignment);
     }
-    return batch->status == FERRY_OK;
+    return builder->status == FERRY_OK;
 }
 
-static void check_extent(ferry_detail_batch *batch, ferry_detail_array array, size_t n) {
+static void check_extent(ferry_detail_builder *builder, ferry_detail_array array, size_t n) {
     size_t bytes = 0;
     if (__builtin_mul_overflow(n, array.elem_size, &bytes)) {
-        ferry_detail_batch_fail(batch, FERRY_ERR_ARGUMENT,
-                                "n is %zu, so the size of %s overflows; check for a negative size",
-                                n, array.name);
+        ferry_detail_builder_fail(
+            builder, FERRY_ERR_ARGUMENT,
+            "n is %zu, so the size of %s overflows; check for a negative size", n, array.name);
     }
-    if (check_pointer(batch, array)) {
-        batch->status =
-            ferry_check_array(batch->queue->device, batch->call, array.name, array.pointer, bytes);
+    if (check_pointer(builder, array)) {
+        builder->status = ferry_check_array(builder->queue->device, builder->name, array.name,
+                                            array.pointer, bytes);
     }
 }
 
-static void check_array(ferry_detail_batch *batch, ferry_detail_array array, size_t n,
+static void check_array(ferry_detail_builder *builder, ferry_detail_array array, size_t n,
                         bool writes) {
     if (array.name != NULL && n > 0) {
-        check_extent(batch, array, n);
+        check_extent(builder, array, n);
     }
-    if (array.name != NULL && batch->status == FERRY_OK) {
-        ferry_note_range(&batch->accesses, ferry_flat_box(array.pointer, n * array.elem_size),
+    if (array.name != NULL && builder->status == FERRY_OK) {
+        ferry_note_range(&builder->accesses, ferry_flat_box(array.pointer, n * array.elem_size),
                          writes);
     }
 }
 
-void ferry_detail_batch_check(ferry_detail_batch *batch, ferry_detail_array array, size_t n) {
-    check_array(batch, array, n, false);
+void ferry_detail_builder_check(ferry_detail_builder *builder, ferry_detail_array array, size_t n) {
+    check_array(builder, array, n, false);
 }
 
-void ferry_detail_batch_check_output(ferry_detail_batch *batch, ferry_detail_array array,
-                                     size_t n) {
-    check_array(batch, array, n, true);
+void ferry_detail_builder_check_output(ferry_detail_builder *builder, ferry_detail_array array,
+                                       size_t n) {
+    check_array(builder, array, n, true);
 }
 
-void ferry_detail_batch_check_apart(ferry_detail_batch *batch, ferry_detail_array a, size_t a_count,
-                                    ferry_detail_array b, size_t b_count,
-                                    ferry_detail_sharing allowed) {
+void ferry_detail_builder_check_apart(ferry_detail_builder *builder, ferry_detail_array a,
+                                      size_t a_count, ferry_detail_array b, size_t b_count,
+                                      ferry_detail_sharing allowed) {
     static const char *const remedies[] = {"", ", or the same one with elements of one size",
                                            ", or the same start"};
     bool may_coincide = allowed == ferry_detail_share_start ||
@@ -105,198 +106,203 @@ void ferry_detail_batch_check_apart(ferry_detail_batch *batch, ferry_detail_arra
         return;
     }
     if (ferry_ranges_overlap(a.pointer, a_count * a.elem_size, b.pointer, b_count * b.elem_size)) {
-        ferry_detail_batch_fail(batch, FERRY_ERR_OVERLAP,
-                                "%s %p overlaps %s %p; use separate arrays%s", a.name, a.pointer,
-                                b.name, b.pointer, remedies[allowed]);
+        ferry_detail_builder_fail(builder, FERRY_ERR_OVERLAP,
+                                  "%s %p overlaps %s %p; use separate arrays%s", a.name, a.pointer,
+                                  b.name, b.pointer, remedies[allowed]);
     }
 }
 
 /* A NULL step that comes with FERRY_OK has nothing to do. */
-static void add_step(ferry_detail_batch *batch, ferry_status status, ferry_command *step) {
-    batch->status = status;
+static void add_step(ferry_detail_builder *builder, ferry_status status, ferry_command *step) {
+    builder->status = status;
     if (step != NULL) {
-        *(batch->steps == NULL ? &batch->steps : &batch->last_step->next) = step;
-        batch->last_step = step;
+        *(builder->steps == NULL ? &builder->steps : &builder->last_step->next) = step;
+        builder->last_step = step;
     }
 }
 
-static void add_made_step(ferry_detail_batch *batch, ferry_command *step) {
-    add_step(batch, step != NULL ? FERRY_OK : FERRY_ERR_NO_MEMORY, step);
+static void add_made_step(ferry_detail_builder *builder, ferry_command *step) {
+    add_step(builder, step != NULL ? FERRY_OK : FERRY_ERR_NO_MEMORY, step);
 }
 
-static bool locate(ferry_detail_batch *batch, ferry_copy_side *side, const char *name,
+static bool locate(ferry_detail_builder *builder, ferry_copy_side *side, const char *name,
                    const void *pointer, size_t bytes) {
     ferry_place place;
-    if (batch->status == FERRY_OK) {
-        batch->status = ferry_locate(&place, batch->call, name, pointer, bytes);
-        if (batch->status == FERRY_OK) {
+    if (builder->status == FERRY_OK) {
+        builder->status = ferry_locate(&place, builder->name, name, pointer, bytes);
+        if (builder->status == FERRY_OK) {
             *side = (ferry_copy_side){place.device, (void *)pointer, bytes, place.pinned};
         }
     }
-    return batch->status == FERRY_OK;
+    return builder->status == FERRY_OK;
 }
 
-static bool locate_result(ferry_detail_batch *batch, ferry_copy_side *side,
+static bool locate_result(ferry_detail_builder *builder, ferry_copy_side *side,
                           ferry_detail_array out) {
-    if (!check_pointer(batch, out) || !locate(batch, side, out.name, out.pointer, out.elem_size)) {
+    if (!check_pointer(builder, out) ||
+        !locate(builder, side, out.name, out.pointer, out.elem_size)) {
         return false;
     }
-    ferry_note_range(&batch->accesses, ferry_flat_box(out.pointer, out.elem_size), true);
+    ferry_note_range(&builder->accesses, ferry_flat_box(out.pointer, out.elem_size), true);
     return true;
 }
 
-static const ferry_workspace *workspace_of(ferry_detail_batch *batch) {
+static const ferry_workspace *workspace_of(ferry_detail_builder *builder) {
     const ferry_workspace *workspace =
-        batch->status == FERRY_OK ? ferry_hold_workspace(batch->call, batch->queue, &batch->scratch)
-                                  : NULL;
-    if (workspace == NULL && batch->status == FERRY_OK) {
-        batch->status = ferry_failed_status();
+        builder->status == FERRY_OK
+            ? ferry_hold_workspace(builder->name, builder->queue, &builder->scratch)
+            : NULL;
+    if (workspace == NULL && builder->status == FERRY_OK) {
+        builder->status = ferry_failed_status();
     }
     return workspace;
 }
 
-ferry_detail_workspace ferry_detail_batch_workspace(ferry_detail_batch *batch) {
-    const ferry_workspace *workspace = workspace_of(batch);
+ferry_detail_workspace ferry_detail_builder_workspace(ferry_detail_builder *builder) {
+    const ferry_workspace *workspace = workspace_of(builder);
     return workspace != NULL ? workspace->on_device : (ferry_detail_workspace){0};
 }
 
-ferry_detail_alarm ferry_detail_batch_alarm(ferry_detail_batch *batch, ferry_status status,
-                                            const char *message) {
-    if (batch->status != FERRY_OK) {
-        return (ferry_detail_alarm){0};
+ferry_detail_kernel_error ferry_detail_builder_kernel_error(ferry_detail_builder *builder,
+                                                            ferry_status status,
+                                                            const char *message) {
+    if (builder->status != FERRY_OK) {
+        return (ferry_detail_kernel_error){0};
     }
-    ferry_alarm_cell *alarm = ferry_make_alarm(batch->call, batch->queue);
-    if (alarm == NULL) {
-        batch->status = ferry_failed_status();
-        return (ferry_detail_alarm){0};
+    ferry_kernel_error_cell *kernel_error = ferry_make_kernel_error(builder->name, builder->queue);
+    if (kernel_error == NULL) {
+        builder->status = ferry_failed_status();
+        return (ferry_detail_kernel_error){0};
     }
     static _Atomic uint32_t calls;
-    while (batch->number == 0) {
-        batch->number = ++calls;
+    while (builder->number == 0) {
+        builder->number = ++calls;
     }
-    atomic_store_explicit(&batch->queue->alarm, alarm, memory_order_release);
-    return (ferry_detail_alarm){(uintptr_t)alarm,
-                                ferry_alarm_word(batch->queue, batch->call, status, message),
-                                batch->number};
+    atomic_store_explicit(&builder->queue->kernel_error, kernel_error, memory_order_release);
+    return (ferry_detail_kernel_error){
+        (uintptr_t)kernel_error,
+        ferry_kernel_error_word(builder->queue, builder->name, status, message), builder->number};
 }
 
-uintptr_t ferry_detail_batch_result(ferry_detail_batch *batch, ferry_detail_array out) {
+uintptr_t ferry_detail_builder_result(ferry_detail_builder *builder, ferry_detail_array out) {
     ferry_copy_side to;
-    if (!locate_result(batch, &to, out)) {
+    if (!locate_result(builder, &to, out)) {
         return 0;
     }
-    size_t index = batch->result_count++;
-    batch->results[index] = out.pointer;
-    const ferry_device *device = batch->queue->device;
+    size_t index = builder->result_count++;
+    builder->results[index] = out.pointer;
+    const ferry_device *device = builder->queue->device;
     if (to.device == device || to.pinned ||
         (device->kind != FERRY_DEVICE_GPU && to.device->kind != FERRY_DEVICE_GPU)) {
         return (uintptr_t)out.pointer;
     }
-    const ferry_workspace *workspace = workspace_of(batch);
+    const ferry_workspace *workspace = workspace_of(builder);
     if (workspace == NULL) {
         return 0;
     }
     ferry_copy_side slot = {ferry_host_device(),
                             workspace->results + (index * ferry_result_slot_bytes), 0, true};
-    ferry_command *delivery = ferry_copy_command(batch->call, to, slot, out.elem_size, 1);
+    ferry_command *delivery = ferry_copy_command(builder->name, to, slot, out.elem_size, 1);
     if (delivery == NULL) {
-        batch->status = FERRY_ERR_NO_MEMORY;
+        builder->status = FERRY_ERR_NO_MEMORY;
         return 0;
     }
-    delivery->next = batch->deliveries;
-    batch->deliveries = delivery;
+    delivery->next = builder->deliveries;
+    builder->deliveries = delivery;
     return (uintptr_t)slot.pointer;
 }
 
-void ferry_detail_batch_store(ferry_detail_batch *batch, ferry_detail_array out,
-                              const void *value) {
+void ferry_detail_builder_store(ferry_detail_builder *builder, ferry_detail_array out,
+                                const void *value) {
     ferry_copy_side to;
-    if (locate_result(batch, &to, out)) {
-        add_made_step(batch, ferry_store_command(batch->call, to, value, out.elem_size));
+    if (locate_result(builder, &to, out)) {
+        add_made_step(builder, ferry_store_command(builder->name, to, value, out.elem_size));
     }
 }
 
-void *ferry_detail_batch_scratch(ferry_detail_batch *batch, size_t count, size_t elem_size) {
+void *ferry_detail_builder_scratch(ferry_detail_builder *builder, size_t count, size_t elem_size) {
     size_t bytes = 0;
-    if (batch->status == FERRY_OK) {
-        batch->status = ferry_checked_bytes(&bytes, batch->call, count, elem_size);
+    if (builder->status == FERRY_OK) {
+        builder->status = ferry_checked_bytes(&bytes, builder->name, count, elem_size);
     }
-    if (batch->status != FERRY_OK) {
+    if (builder->status != FERRY_OK) {
         return NULL;
     }
-    void *memory = ferry_hold_scratch(batch->call, batch->queue, bytes, &batch->scratch);
+    void *memory = ferry_hold_scratch(builder->name, builder->queue, bytes, &builder->scratch);
     if (memory == NULL) {
-        batch->status = ferry_failed_status();
+        builder->status = ferry_failed_status();
     }
     return memory;
 }
 
-static ferry_launch_request request_for(const ferry_detail_batch *batch) {
-    return (ferry_launch_request){.call = batch->call,
-                                  .queue = batch->queue,
-                                  .device = ferry_queue_device(batch->queue),
-                                  .addresses = {batch->results[0], batch->results[1]},
+static ferry_launch_request request_for(const ferry_detail_builder *builder) {
+    return (ferry_launch_request){.call = builder->name,
+                                  .queue = builder->queue,
+                                  .device = ferry_queue_device(builder->queue),
+                                  .addresses = {builder->results[0], builder->results[1]},
                                   .pointers_are = "the context"};
 }
 
-static void add_launch(ferry_detail_batch *batch, ferry_detail_kernel *kernel, const void *packet,
+static void add_launch(ferry_detail_builder *builder, ferry_detail_kernel *kernel, const void *args,
                        ferry_range range, bool is_light) {
-    if (batch->status != FERRY_OK) {
+    if (builder->status != FERRY_OK) {
         return;
     }
-    ferry_launch_request request = request_for(batch);
-    request.accesses = &batch->accesses;
+    ferry_launch_request request = request_for(builder);
+    request.accesses = &builder->accesses;
     request.kernel = kernel;
-    request.packet = packet;
+    request.args = args;
     request.range = range;
     request.serial_below = is_light ? SIZE_MAX : 0;
     ferry_command *step = NULL;
     ferry_status status = ferry_launch_prepare(&step, &request);
-    add_step(batch, status, step);
+    add_step(builder, status, step);
 }
 
-void ferry_detail_batch_groups(ferry_detail_batch *batch, ferry_detail_kernel *kernel,
-                               const void *packet, size_t groups, size_t shared_bytes) {
+void ferry_detail_builder_gpu_step(ferry_detail_builder *builder, ferry_detail_kernel *kernel,
+                                   const void *args, size_t groups, size_t shared_bytes) {
     ferry_range range =
         ferry_range_groups(ferry_range_1d(groups), ferry_range_1d(kernel->max_group_size));
     range.shared_bytes = shared_bytes;
-    add_launch(batch, kernel, packet, range, false);
+    add_launch(builder, kernel, args, range, false);
 }
 
-void ferry_detail_batch_cores(ferry_detail_batch *batch, ferry_detail_kernel *kernel,
-                              const void *packet, size_t count, bool is_light) {
-    add_launch(batch, kernel, packet, ferry_range_1d(count), is_light);
+void ferry_detail_builder_cpu_step(ferry_detail_builder *builder, ferry_detail_kernel *kernel,
+                                   const void *args, size_t count, bool is_light) {
+    add_launch(builder, kernel, args, ferry_range_1d(count), is_light);
 }
 
-void ferry_detail_batch_zero(ferry_detail_batch *batch, void *memory, size_t bytes) {
-    if (batch->status == FERRY_OK && bytes > 0) {
+void ferry_detail_builder_zero(ferry_detail_builder *builder, void *memory, size_t bytes) {
+    if (builder->status == FERRY_OK && bytes > 0) {
         ferry_command *step = NULL;
         ferry_status status =
-            ferry_prepare_pattern(&step, request_for(batch), memory, bytes, "", 1);
-        add_step(batch, status, step);
+            ferry_prepare_pattern(&step, request_for(builder), memory, bytes, "", 1);
+        add_step(builder, status, step);
     }
 }
 
-void ferry_detail_batch_copy(ferry_detail_batch *batch, void *dst, const void *src, size_t bytes) {
+void ferry_detail_builder_copy(ferry_detail_builder *builder, void *dst, const void *src,
+                               size_t bytes) {
     ferry_copy_side to;
     ferry_copy_side from;
-    if (bytes > 0 && dst != src && locate(batch, &to, "out", dst, bytes) &&
-        locate(batch, &from, "in", src, bytes)) {
-        add_made_step(batch, ferry_copy_command(batch->call, to, from, bytes, 1));
+    if (bytes > 0 && dst != src && locate(builder, &to, "out", dst, bytes) &&
+        locate(builder, &from, "in", src, bytes)) {
+        add_made_step(builder, ferry_copy_command(builder->name, to, from, bytes, 1));
     }
 }
 
-ferry_status ferry_detail_batch_submit(ferry_detail_batch *batch) {
-    FERRY_CALL_ON(batch->queue);
-    for (ferry_command *step = batch->steps; step != NULL; step = step->next) {
-        step->alarm_call = batch->number;
+ferry_status ferry_detail_builder_submit(ferry_detail_builder *builder) {
+    FERRY_CALL_ON(builder->queue);
+    for (ferry_command *step = builder->steps; step != NULL; step = step->next) {
+        step->call_number = builder->number;
     }
-    *(batch->steps == NULL ? &batch->steps : &batch->last_step->next) = batch->deliveries;
-    if (batch->status == FERRY_OK && batch->steps != NULL) {
-        return ferry_submit_audited(batch->queue, batch->steps, batch->scratch, batch->accesses);
+    *(builder->steps == NULL ? &builder->steps : &builder->last_step->next) = builder->deliveries;
+    if (builder->status == FERRY_OK && builder->steps != NULL) {
+        return ferry_submit_with_accesses(builder->queue, builder->steps, builder->scratch,
+                                          builder->accesses);
     }
-    ferry_forget_accesses(batch->accesses);
-    ferry_command_discard(batch->steps);
-    ferry_command_discard(batch->scratch);
-    return batch->status != FERRY_OK ? ferry_raise(ferry_thread_failure()) : FERRY_OK;
+    ferry_forget_accesses(builder->accesses);
+    ferry_command_discard(builder->steps);
+    ferry_command_discard(builder->scratch);
+    return builder->status != FERRY_OK ? ferry_raise(ferry_thread_failure()) : FERRY_OK;
 }

@@ -107,7 +107,7 @@ static piece *add_piece(const char *call, ferry_queue *queue, size_t bytes, size
 void *ferry_hold_scratch(const char *call, ferry_queue *queue, size_t bytes,
                          ferry_command **holders) {
     holder_command *holder =
-        ferry_command_create(call, &holder_type, ferry_lane_any, sizeof *holder);
+        ferry_command_create(call, &holder_type, ferry_worker_any, sizeof *holder);
     if (holder == NULL) {
         return NULL;
     }

@@ -4,17 +4,17 @@
 #include <ferry/detail/algo/common/shared_limit.h>
 #include <ferry/detail/item.h>
 
-size_t ferry_detail_shared_room(const ferry_detail_batch *batch, ferry_detail_kernel *kernel,
-                                size_t most) {
-    if (batch->status != FERRY_OK) {
+size_t ferry_detail_shared_limit(const ferry_detail_builder *builder, ferry_detail_kernel *kernel,
+                                 size_t most) {
+    if (builder->status != FERRY_OK) {
         return most;
     }
-    const ferry_device *device = ferry_queue_device(batch->queue);
+    const ferry_device *device = ferry_queue_device(builder->queue);
     const ferry_native_kernel *native =
-        device->cuda != NULL ? ferry_kernel_on(batch->call, kernel, device) : NULL;
+        device->cuda != NULL ? ferry_kernel_on(builder->name, kernel, device) : NULL;
     /* A queue's limit is higher than the device's only for a kernel that goes on its stream. */
     bool can_use_stream = native != NULL && native->fallback_reason[0] == '\0';
-    size_t limit = can_use_stream ? batch->max_shared_bytes : device->max_shared_bytes;
+    size_t limit = can_use_stream ? builder->max_shared_bytes : device->max_shared_bytes;
     size_t own = native != NULL ? native->limits.static_shared_bytes : 0;
     limit = ferry_detail_min_size(limit, most);
     return limit - ferry_detail_min_size(limit, own);

@@ -20,7 +20,7 @@ typedef struct blocks {
 typedef struct lease {
     ferry_attachment base;
     ferry_queue *queue;
-    _Atomic(ferry_alarm_cell *) alarm;
+    _Atomic(ferry_kernel_error_cell *) kernel_error;
     TAILQ_ENTRY(lease) others; /* while it has blocks, unless it is permanent */
 
     pthread_mutex_t lock; /* guards the rest; it is taken after that of the lists */
@@ -119,17 +119,17 @@ static void free_lease(lease *own) {
     free(own);
 }
 
-static void free_alarm(ferry_alarm_cell *alarm) {
-    if (alarm != NULL) {
-        ferry_deallocate((void *)(uintptr_t)alarm[1], ferry_origin_internal);
-        ferry_deallocate((void *)alarm, ferry_origin_internal);
+static void free_error(ferry_kernel_error_cell *kernel_error) {
+    if (kernel_error != NULL) {
+        ferry_deallocate((void *)(uintptr_t)kernel_error[1], ferry_origin_internal);
+        ferry_deallocate((void *)kernel_error, ferry_origin_internal);
     }
 }
 
 /* A graph may outlive the queue, but is never replayed then. */
 static void destroy(ferry_attachment *attachment) {
     lease *own = (lease *)attachment;
-    free_alarm(own->alarm);
+    free_error(own->kernel_error);
     pthread_mutex_lock(&lists_lock);
     pthread_mutex_lock(&own->lock);
     own->queue->workspace = NULL;
@@ -280,7 +280,7 @@ const ferry_workspace *ferry_hold_workspace(const char *call, ferry_queue *queue
     }
     lease *own = lease_of(call, queue);
     holder_command *holder =
-        own != NULL ? ferry_command_create(call, &type, ferry_lane_any, sizeof *holder) : NULL;
+        own != NULL ? ferry_command_create(call, &type, ferry_worker_any, sizeof *holder) : NULL;
     if (holder == NULL) {
         return NULL;
     }
@@ -294,36 +294,36 @@ const ferry_workspace *ferry_hold_workspace(const char *call, ferry_queue *queue
     return has_blocks || begin_lease(own, call) ? &own->workspace : NULL;
 }
 
-static ferry_alarm_cell *new_alarm(const char *call, const ferry_queue *queue) {
-    ferry_alarm_cell *alarm = ferry_allocate(call, queue->device, sizeof(ferry_alarm_cell[2]), true,
-                                             ferry_origin_internal);
-    if (alarm == NULL) {
+static ferry_kernel_error_cell *new_error(const char *call, const ferry_queue *queue) {
+    ferry_kernel_error_cell *kernel_error = ferry_allocate(
+        call, queue->device, sizeof(ferry_kernel_error_cell[2]), true, ferry_origin_internal);
+    if (kernel_error == NULL) {
         return NULL;
     }
     const size_t flag_bytes = sizeof(ferry_detail_stop_flag);
     void *flag = queue->stream != NULL
                      ? ferry_allocate(call, queue->device, flag_bytes, false, ferry_origin_internal)
                      : NULL;
-    atomic_init(&alarm[0], 0);
-    atomic_init(&alarm[1], (uintptr_t)flag);
+    atomic_init(&kernel_error[0], 0);
+    atomic_init(&kernel_error[1], (uintptr_t)flag);
     if (queue->stream != NULL &&
         (flag == NULL || !write_zeros(call, queue->device, flag, flag_bytes))) {
-        free_alarm(alarm);
+        free_error(kernel_error);
         return NULL;
     }
-    return alarm;
+    return kernel_error;
 }
 
-ferry_alarm_cell *ferry_make_alarm(const char *call, ferry_queue *queue) {
+ferry_kernel_error_cell *ferry_make_kernel_error(const char *call, ferry_queue *queue) {
     lease *own = lease_of(call, queue);
-    ferry_alarm_cell *kept = own != NULL ? own->alarm : NULL;
+    ferry_kernel_error_cell *kept = own != NULL ? own->kernel_error : NULL;
     if (own == NULL || kept != NULL) {
         return kept;
     }
-    ferry_alarm_cell *made = new_alarm(call, queue);
-    if (made != NULL && atomic_compare_exchange_strong(&own->alarm, &kept, made)) {
+    ferry_kernel_error_cell *made = new_error(call, queue);
+    if (made != NULL && atomic_compare_exchange_strong(&own->kernel_error, &kept, made)) {
         return made;
     }
-    free_alarm(made);
+    free_error(made);
     return kept;
 }

@@ -23,6 +23,6 @@ const ferry_workspace *ferry_hold_workspace(const char *call, ferry_queue *queue
                                             ferry_command **holders);
 
 /* Made at the first call, and kept at one address, as is its stop flag. Returns NULL on failure. */
-ferry_alarm_cell *ferry_make_alarm(const char *call, ferry_queue *queue);
+ferry_kernel_error_cell *ferry_make_kernel_error(const char *call, ferry_queue *queue);
 
 #endif

@@ -39,7 +39,7 @@ static void *run_timers(void *unused) {
 
 /* The thread must have left the GPU's driver before that shuts down. */
 static void close_timers(void) {
-    if (ferry_lanes_are_lost()) {
+    if (ferry_is_forked()) {
         return;
     }
     pthread_mutex_lock(&lock);

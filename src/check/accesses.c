@@ -16,12 +16,12 @@ struct ferry_accesses {
 /* A list becomes this if host memory runs out. */
 static ferry_accesses incomplete;
 
-typedef struct audit_command {
+typedef struct access_command {
     ferry_command base;
     bool is_after;
     size_t count;
     ferry_access accesses[];
-} audit_command;
+} access_command;
 
 void ferry_forget_accesses(ferry_accesses *list) {
     if (list != &incomplete) {
@@ -107,40 +107,40 @@ static bool order_is_known(const ferry_queue *queue) {
     return caller == NULL || caller == queue;
 }
 
-static size_t count_to_compare(const audit_command *audit, const ferry_queue *queue) {
-    return order_is_known(queue) ? audit->count : 0;
+static size_t count_to_compare(const access_command *own, const ferry_queue *queue) {
+    return order_is_known(queue) ? own->count : 0;
 }
 
-static ferry_status vet(const ferry_command *command, const ferry_queue *queue) {
-    const audit_command *audit = (const audit_command *)command;
+static ferry_status check(const ferry_command *command, const ferry_queue *queue) {
+    const access_command *own = (const access_command *)command;
     ferry_status status = FERRY_OK;
-    for (size_t i = 0; i < count_to_compare(audit, queue) && status == FERRY_OK; i++) {
-        if (audit->accesses[i].box.run > 0) {
-            status = ferry_history_vet(&audit->accesses[i], queue->track);
+    for (size_t i = 0; i < count_to_compare(own, queue) && status == FERRY_OK; i++) {
+        if (own->accesses[i].box.run > 0) {
+            status = ferry_check_races(&own->accesses[i], queue->queue_order);
         }
     }
     return status;
 }
 
-static void admit(ferry_command *command, ferry_queue *queue) {
-    const audit_command *audit = (const audit_command *)command;
-    const ferry_moment now = {queue->track, ferry_track_advance(queue->track)};
-    for (size_t i = 0; i < count_to_compare(audit, queue); i++) {
-        if (audit->accesses[i].box.run > 0) {
-            ferry_history_add(&audit->accesses[i], now);
+static void record(ferry_command *command, ferry_queue *queue) {
+    const access_command *own = (const access_command *)command;
+    const ferry_timestamp now = {queue->queue_order, ferry_queue_order_advance(queue->queue_order)};
+    for (size_t i = 0; i < count_to_compare(own, queue); i++) {
+        if (own->accesses[i].box.run > 0) {
+            ferry_record_access(&own->accesses[i], now);
         }
     }
 }
 
-static ferry_status report_damage(const audit_command *audit, const ferry_region *region,
+static ferry_status report_damage(const access_command *own, const ferry_region *region,
                                   ptrdiff_t offset) {
-    if (audit->is_after) {
+    if (own->is_after) {
         return ferry_fail(
-            FERRY_ERR_BOUNDS, audit->base.call,
+            FERRY_ERR_BOUNDS, own->base.call,
             "it wrote at byte offset %td, outside %s; check its indices and its range", offset,
             ferry_describe_region(region).text);
     }
-    return ferry_fail(FERRY_ERR_BOUNDS, audit->base.call,
+    return ferry_fail(FERRY_ERR_BOUNDS, own->base.call,
                       "before this call, something wrote at byte offset %td, outside %s; look at "
                       "host code, and at kernels that reach it other than by a writable argument",
                       offset, ferry_describe_region(region).text);
@@ -148,11 +148,10 @@ static ferry_status report_damage(const audit_command *audit, const ferry_region
 
 static ferry_status look_at_guards(ferry_command *command, ferry_queue *queue) {
     (void)queue;
-    const audit_command *audit = (const audit_command *)command;
+    const access_command *own = (const access_command *)command;
     ferry_status status = FERRY_OK;
     uint64_t previous = 0;
-    for (const ferry_access *each = audit->accesses; each < audit->accesses + audit->count;
-         each++) {
+    for (const ferry_access *each = own->accesses; each < own->accesses + own->count; each++) {
         ferry_region region;
         ptrdiff_t offset = 0;
         if (!each->writes || each->serial == previous) {
@@ -161,7 +160,7 @@ static ferry_status look_at_guards(ferry_command *command, ferry_queue *queue) {
         previous = each->serial;
         if (ferry_registry_find(&region, each->box.begin, 1) && region.serial == each->serial &&
             region.is_guarded && ferry_find_damage(&offset, &region)) {
-            status = report_damage(audit, &region, offset);
+            status = report_damage(own, &region, offset);
         }
     }
     return status;
@@ -169,33 +168,36 @@ static ferry_status look_at_guards(ferry_command *command, ferry_queue *queue) {
 
 static ferry_command *create(const ferry_command *operation, const ferry_accesses *list,
                              bool is_after) {
-    static const ferry_command_type before_work = {
-        .run = look_at_guards, .vet = vet, .admit = admit, .recordable = true, .is_hidden = true};
+    static const ferry_command_type before_work = {.run = look_at_guards,
+                                                   .check = check,
+                                                   .record = record,
+                                                   .recordable = true,
+                                                   .is_hidden = true};
     static const ferry_command_type before_free = {.run = look_at_guards,
-                                                   .vet = vet,
-                                                   .admit = admit,
+                                                   .check = check,
+                                                   .record = record,
                                                    .after_failure = true,
                                                    .releases = true,
                                                    .is_hidden = true};
     static const ferry_command_type after_work = {
         .run = look_at_guards, .recordable = true, .is_hidden = true};
     const ferry_command_type *before = operation->type->releases ? &before_free : &before_work;
-    audit_command *audit =
-        ferry_command_create(operation->call, is_after ? &after_work : before, ferry_lane_device,
-                             sizeof *audit + (list->count * sizeof *list->each));
-    if (audit != NULL) {
-        audit->is_after = is_after;
-        audit->count = list->count;
+    access_command *own =
+        ferry_command_create(operation->call, is_after ? &after_work : before, ferry_worker_device,
+                             sizeof *own + (list->count * sizeof *list->each));
+    if (own != NULL) {
+        own->is_after = is_after;
+        own->count = list->count;
         for (size_t i = 0; i < list->count; i++) {
-            audit->accesses[i] = list->each[i];
-            audit->accesses[i].call = operation->call;
+            own->accesses[i] = list->each[i];
+            own->accesses[i].call = operation->call;
         }
     }
-    return (ferry_command *)audit;
+    return (ferry_command *)own;
 }
 
-ferry_status ferry_submit_audited(ferry_queue *queue, ferry_command *first, ferry_command *holders,
-                                  ferry_accesses *list) {
+ferry_status ferry_submit_with_accesses(ferry_queue *queue, ferry_command *first,
+                                        ferry_command *holders, ferry_accesses *list) {
     if (list == NULL) {
         return ferry_queue_submit_holding(queue, first, holders);
     }
@@ -216,31 +218,32 @@ ferry_status ferry_submit_audited(ferry_queue *queue, ferry_command *first, ferr
     return ferry_queue_submit_holding(queue, all.head, holders);
 }
 
-ferry_status ferry_audit_end(const char *call, const ferry_queue *queue, const void *pointer) {
+ferry_status ferry_check_end(const char *call, const ferry_queue *queue, const void *pointer) {
     ferry_access access;
     ferry_status status = FERRY_OK;
     if (whole_of(&access, pointer, ferry_access_life) && access.box.run > 0 &&
         order_is_known(queue)) {
         access.call = call;
         ferry_order_lock();
-        status = ferry_history_vet(&access, queue->track);
+        status = ferry_check_races(&access, queue->queue_order);
         ferry_order_unlock();
     }
     return status;
 }
 
-void ferry_audit_free(ferry_queue *queue) {
+void ferry_check_note_free(ferry_queue *queue) {
     ferry_order_lock();
-    queue->track->latest_free = queue->track->latest;
+    queue->queue_order->latest_free = queue->queue_order->latest;
     ferry_order_unlock();
 }
 
-void ferry_audit_allocation(const char *call, ferry_queue *queue, const void *pointer) {
+void ferry_check_note_allocation(const char *call, ferry_queue *queue, const void *pointer) {
     ferry_access access;
     if (whole_of(&access, pointer, ferry_access_life) && access.box.run > 0) {
         access.call = call;
         ferry_order_lock();
-        ferry_history_add(&access, (ferry_moment){queue->track, queue->track->latest_free});
+        ferry_record_access(&access,
+                            (ferry_timestamp){queue->queue_order, queue->queue_order->latest_free});
         ferry_order_unlock();
     }
 }

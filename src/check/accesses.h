@@ -27,16 +27,16 @@ void ferry_note_end(ferry_accesses **list, const void *pointer);
 void ferry_forget_accesses(ferry_accesses *list);
 
 /* ferry_queue_submit_holding(), which also uses up the list. */
-ferry_status ferry_submit_audited(ferry_queue *queue, ferry_command *first, ferry_command *holders,
-                                  ferry_accesses *list);
+ferry_status ferry_submit_with_accesses(ferry_queue *queue, ferry_command *first,
+                                        ferry_command *holders, ferry_accesses *list);
 
 /* For a call that waits for the queue and then ends the memory at `pointer`. Fails with
  * FERRY_ERR_RACE if another queue may still use it. */
-ferry_status ferry_audit_end(const char *call, const ferry_queue *queue, const void *pointer);
+ferry_status ferry_check_end(const char *call, const ferry_queue *queue, const void *pointer);
 
 /* Without the checking mode, a new allocation might be a block that the queue has freed and still
  * uses. So other queues must come after its latest free. Both are for a queue that has a track. */
-void ferry_audit_free(ferry_queue *queue);
-void ferry_audit_allocation(const char *call, ferry_queue *queue, const void *pointer);
+void ferry_check_note_free(ferry_queue *queue);
+void ferry_check_note_allocation(const char *call, ferry_queue *queue, const void *pointer);
 
 #endif

@@ -51,7 +51,7 @@ static ferry_status check(const char *call, size_t most_to_print) {
 
 ferry_status ferry_check_leaks(void) {
     FERRY_CALL();
-    ferry_status status = ferry_lanes_check_process(__func__);
+    ferry_status status = ferry_check_process(__func__);
     return status == FERRY_OK ? check(__func__, 0) : status;
 }
 

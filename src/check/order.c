@@ -6,7 +6,7 @@
 #include <string.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static uint64_t ticks;
+static uint64_t operations;
 /* With no memory to note an order, all so far counts as over: a race is missed, and none made up.
  */
 static uint64_t forgiven_through;
@@ -19,28 +19,30 @@ void ferry_order_unlock(void) {
     pthread_mutex_unlock(&lock);
 }
 
-void ferry_track_release(ferry_track *track) {
-    if (--track->references == 0) {
-        free(track);
+void ferry_queue_order_release(ferry_queue_order *queue_order) {
+    if (--queue_order->references == 0) {
+        free(queue_order);
     }
 }
 
-uint64_t ferry_track_advance(ferry_track *track) {
-    track->latest = ++ticks;
-    return ticks;
+uint64_t ferry_queue_order_advance(ferry_queue_order *queue_order) {
+    queue_order->latest = ++operations;
+    return operations;
 }
 
-bool ferry_moment_is_over(ferry_moment moment) {
-    return moment.tick <= moment.track->finished || moment.tick <= forgiven_through;
+bool ferry_timestamp_is_over(ferry_timestamp timestamp) {
+    return timestamp.number <= timestamp.queue_order->finished ||
+           timestamp.number <= forgiven_through;
 }
 
-/* Where a track's moment is or belongs. A clock keeps them in the order of the tracks' addresses.
+/* Where a track's timestamp is or belongs. A clock keeps them in the order of the tracks'
+ * addresses.
  */
-static size_t place_of(const ferry_clock *clock, const ferry_track *track) {
+static size_t place_of(const ferry_vector_clock *clock, const ferry_queue_order *queue_order) {
     size_t low = 0;
     for (size_t high = clock->count; low < high;) {
         size_t middle = low + ((high - low) / 2);
-        if ((uintptr_t)clock->moments[middle].track < (uintptr_t)track) {
+        if ((uintptr_t)clock->timestamps[middle].queue_order < (uintptr_t)queue_order) {
             low = middle + 1;
         } else {
             high = middle;
@@ -49,113 +51,115 @@ static size_t place_of(const ferry_clock *clock, const ferry_track *track) {
     return low;
 }
 
-static ferry_moment *moment_on(const ferry_clock *clock, const ferry_track *track) {
-    size_t place = place_of(clock, track);
-    return place < clock->count && clock->moments[place].track == track ? &clock->moments[place]
-                                                                        : NULL;
+static ferry_timestamp *timestamp_on(const ferry_vector_clock *clock,
+                                     const ferry_queue_order *queue_order) {
+    size_t place = place_of(clock, queue_order);
+    return place < clock->count && clock->timestamps[place].queue_order == queue_order
+               ? &clock->timestamps[place]
+               : NULL;
 }
 
-bool ferry_moment_precedes(ferry_moment moment, const ferry_track *next_on) {
-    if (moment.track == next_on || ferry_moment_is_over(moment)) {
+bool ferry_timestamp_precedes(ferry_timestamp timestamp, const ferry_queue_order *next_on) {
+    if (timestamp.queue_order == next_on || ferry_timestamp_is_over(timestamp)) {
         return true;
     }
-    const ferry_moment *seen = moment_on(&next_on->seen, moment.track);
-    return seen != NULL && seen->tick >= moment.tick;
+    const ferry_timestamp *seen = timestamp_on(&next_on->seen, timestamp.queue_order);
+    return seen != NULL && seen->number >= timestamp.number;
 }
 
-static void drop(ferry_clock *clock, bool all) {
+static void drop(ferry_vector_clock *clock, bool all) {
     size_t kept = 0;
     for (size_t i = 0; i < clock->count; i++) {
-        if (all || ferry_moment_is_over(clock->moments[i])) {
-            ferry_track_release(clock->moments[i].track);
+        if (all || ferry_timestamp_is_over(clock->timestamps[i])) {
+            ferry_queue_order_release(clock->timestamps[i].queue_order);
         } else {
-            clock->moments[kept++] = clock->moments[i];
+            clock->timestamps[kept++] = clock->timestamps[i];
         }
     }
     clock->count = kept;
 }
 
-static void include(ferry_clock *clock, ferry_moment moment) {
-    if (ferry_moment_is_over(moment)) {
+static void include(ferry_vector_clock *clock, ferry_timestamp timestamp) {
+    if (ferry_timestamp_is_over(timestamp)) {
         return;
     }
-    ferry_moment *known = moment_on(clock, moment.track);
+    ferry_timestamp *known = timestamp_on(clock, timestamp.queue_order);
     if (known != NULL) {
-        known->tick = known->tick > moment.tick ? known->tick : moment.tick;
+        known->number = known->number > timestamp.number ? known->number : timestamp.number;
         return;
     }
     if (clock->count == clock->capacity) {
         size_t capacity = (2 * clock->capacity) + 4;
-        ferry_moment *grown = reallocarray(clock->moments, capacity, sizeof *grown);
+        ferry_timestamp *grown = reallocarray(clock->timestamps, capacity, sizeof *grown);
         if (grown == NULL) {
-            forgiven_through = ticks;
+            forgiven_through = operations;
             return;
         }
-        clock->moments = grown;
+        clock->timestamps = grown;
         clock->capacity = capacity;
     }
-    moment.track->references++;
-    size_t place = place_of(clock, moment.track);
-    memmove(&clock->moments[place + 1], &clock->moments[place],
-            (clock->count++ - place) * sizeof moment);
-    clock->moments[place] = moment;
+    timestamp.queue_order->references++;
+    size_t place = place_of(clock, timestamp.queue_order);
+    memmove(&clock->timestamps[place + 1], &clock->timestamps[place],
+            (clock->count++ - place) * sizeof timestamp);
+    clock->timestamps[place] = timestamp;
 }
 
-static void merge(ferry_clock *into, const ferry_clock *from) {
+static void merge(ferry_vector_clock *into, const ferry_vector_clock *from) {
     drop(into, false);
     for (size_t i = 0; i < from->count; i++) {
-        include(into, from->moments[i]);
+        include(into, from->timestamps[i]);
     }
 }
 
-void ferry_track_follow(ferry_track *track, const ferry_clock *clock) {
-    merge(&track->seen, clock);
+void ferry_queue_order_follow(ferry_queue_order *queue_order, const ferry_vector_clock *clock) {
+    merge(&queue_order->seen, clock);
 }
 
-void ferry_clock_read(ferry_clock *clock, ferry_track *track) {
-    merge(clock, &track->seen);
-    include(clock, (ferry_moment){track, track->latest});
+void ferry_clock_read(ferry_vector_clock *clock, ferry_queue_order *queue_order) {
+    merge(clock, &queue_order->seen);
+    include(clock, (ferry_timestamp){queue_order, queue_order->latest});
 }
 
-void ferry_clock_finish(const ferry_clock *clock) {
+void ferry_clock_finish(const ferry_vector_clock *clock) {
     if (clock->count == 0) {
         return;
     }
     pthread_mutex_lock(&lock);
     for (size_t i = 0; i < clock->count; i++) {
-        if (!ferry_moment_is_over(clock->moments[i])) {
-            clock->moments[i].track->finished = clock->moments[i].tick;
+        if (!ferry_timestamp_is_over(clock->timestamps[i])) {
+            clock->timestamps[i].queue_order->finished = clock->timestamps[i].number;
         }
     }
     pthread_mutex_unlock(&lock);
 }
 
-void ferry_clock_clear(ferry_clock *clock) {
-    if (clock->moments != NULL) {
+void ferry_clock_clear(ferry_vector_clock *clock) {
+    if (clock->timestamps != NULL) {
         pthread_mutex_lock(&lock);
         drop(clock, true);
         pthread_mutex_unlock(&lock);
-        free(clock->moments);
-        *clock = (ferry_clock){0};
+        free(clock->timestamps);
+        *clock = (ferry_vector_clock){0};
     }
 }
 
-void ferry_track_close(ferry_track *track) {
-    ferry_clock_clear(&track->seen);
+void ferry_queue_order_close(ferry_queue_order *queue_order) {
+    ferry_clock_clear(&queue_order->seen);
     pthread_mutex_lock(&lock);
-    ferry_track_release(track);
+    ferry_queue_order_release(queue_order);
     pthread_mutex_unlock(&lock);
 }
 
-ferry_status ferry_order_admit(ferry_queue *queue, ferry_command *first) {
+ferry_status ferry_order_record(ferry_queue *queue, ferry_command *first) {
     ferry_status status = FERRY_OK;
     pthread_mutex_lock(&lock);
     for (ferry_command *each = first; each != NULL && status == FERRY_OK; each = each->next) {
-        status = each->type->vet != NULL ? each->type->vet(each, queue) : FERRY_OK;
+        status = each->type->check != NULL ? each->type->check(each, queue) : FERRY_OK;
     }
     for (ferry_command *each = first; each != NULL && status == FERRY_OK; each = each->next) {
-        if (each->type->admit != NULL) {
-            each->type->admit(each, queue);
+        if (each->type->record != NULL) {
+            each->type->record(each, queue);
         }
     }
     pthread_mutex_unlock(&lock);

@@ -12,7 +12,7 @@ enum { bucket_count = 1024, most_in_a_bucket = 1024 };
 
 typedef struct entry {
     ferry_access access;
-    ferry_moment moment;
+    ferry_timestamp timestamp;
 } entry;
 
 typedef struct bucket {
@@ -47,7 +47,7 @@ static const char *verb_of(const ferry_access *access, bool is_earlier) {
     return access->writes ? "writes" : "reads";
 }
 
-static ferry_status refuse(const ferry_access *access, const ferry_track *track,
+static ferry_status refuse(const ferry_access *access, const ferry_queue_order *queue_order,
                            const entry *earlier) {
     ferry_region region;
     bool presumed = is_presumed(access, &earlier->access);
@@ -59,23 +59,23 @@ static ferry_status refuse(const ferry_access *access, const ferry_track *track,
     return ferry_fail(FERRY_ERR_RACE, access->call,
                       "%s %s %s, which %s %s on %s, with no event or wait between them; order them "
                       "with ferry_queue_wait_event()%s%s",
-                      track->name, verb_of(access, false),
+                      queue_order->name, verb_of(access, false),
                       ferry_describe_pointer(access->box.begin).text, earlier->access.call,
-                      verb_of(&earlier->access, true), earlier->moment.track->name,
+                      verb_of(&earlier->access, true), earlier->timestamp.queue_order->name,
                       presumed && has_pointer ? ", or make a pointer const" : "",
                       presumed ? ", or call ferry_pointer_allow_sharing()" : "");
 }
 
-ferry_status ferry_history_vet(const ferry_access *access, const ferry_track *track) {
+ferry_status ferry_check_races(const ferry_access *access, const ferry_queue_order *queue_order) {
     const bucket *own = bucket_of(access);
     ferry_status status = FERRY_OK;
     for (size_t i = own->count; status == FERRY_OK && i-- > 0;) {
         const entry *earlier = &own->entries[i];
         if (earlier->access.serial == access->serial &&
             (earlier->access.writes || access->writes) &&
-            !ferry_moment_precedes(earlier->moment, track) &&
+            !ferry_timestamp_precedes(earlier->timestamp, queue_order) &&
             ferry_boxes_share_a_byte(&earlier->access.box, &access->box)) {
-            status = refuse(access, track, earlier);
+            status = refuse(access, queue_order, earlier);
         }
     }
     return status;
@@ -83,7 +83,7 @@ ferry_status ferry_history_vet(const ferry_access *access, const ferry_track *tr
 
 /* Whatever would race with the earlier one then races with the later. */
 static bool supersedes(const entry *later, const entry *earlier) {
-    return later->moment.track == earlier->moment.track &&
+    return later->timestamp.queue_order == earlier->timestamp.queue_order &&
            later->access.serial == earlier->access.serial &&
            later->access.kind == earlier->access.kind &&
            (later->access.writes || !earlier->access.writes) &&
@@ -94,9 +94,9 @@ static void make_room(bucket *own, const entry *added) {
     size_t kept = 0;
     for (size_t i = 0; i < own->count; i++) {
         const entry *each = &own->entries[i];
-        if (ferry_moment_is_over(each->moment) || supersedes(added, each) ||
+        if (ferry_timestamp_is_over(each->timestamp) || supersedes(added, each) ||
             (i == 0 && own->count == most_in_a_bucket)) {
-            ferry_track_release(each->moment.track);
+            ferry_queue_order_release(each->timestamp.queue_order);
         } else {
             own->entries[kept++] = *each;
         }
@@ -110,14 +110,14 @@ static void make_room(bucket *own, const entry *added) {
     }
 }
 
-void ferry_history_add(const ferry_access *access, ferry_moment moment) {
-    const entry added = {*access, moment};
+void ferry_record_access(const ferry_access *access, ferry_timestamp timestamp) {
+    const entry added = {*access, timestamp};
     bucket *own = bucket_of(access);
-    moment.track->references++;
+    timestamp.queue_order->references++;
     make_room(own, &added);
     if (own->count < own->capacity) {
         own->entries[own->count++] = added;
     } else {
-        ferry_track_release(moment.track);
+        ferry_queue_order_release(timestamp.queue_order);
     }
 }

@@ -1,5 +1,5 @@
 /* The launches that offload/core/boxes.c prepares. Each completes a request that lacks only its
- * kernel and packet. */
+ * kernel and argument block. */
 #ifndef FERRY_COPY_BOX_KERNELS_H
 #define FERRY_COPY_BOX_KERNELS_H
 

@@ -13,7 +13,7 @@ static ferry_status check_buffer(const char *call, const ferry_queue *queue,
     if (buffer == NULL || queue == NULL) {
         return ferry_fail_null(call, buffer == NULL ? "buffer" : "queue");
     }
-    if (ferry_lanes_check_process(call) != FERRY_OK) {
+    if (ferry_check_process(call) != FERRY_OK) {
         return FERRY_ERR_NO_DEVICE;
     }
     bool adopted = buffer->backing == NULL;

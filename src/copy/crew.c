@@ -22,7 +22,8 @@ typedef struct helper {
 
 static helper helpers[most_helpers];
 
-/* It is never joined: when the lanes have closed at exit, it has no work and no way to get any. */
+/* It is never joined: when the workers have closed at exit, it has no work and no way to get any.
+ */
 static void *serve(void *argument) {
     helper *own = argument;
     for (uint64_t next = 1;; next++) {
@@ -36,7 +37,7 @@ static void *serve(void *argument) {
     return NULL;
 }
 
-/* The thread inherits the cores and the blocked signals of the lane's thread that starts it. */
+/* The thread inherits the cores and the blocked signals of the worker's thread that starts it. */
 static bool start(helper *added) {
     pthread_t thread;
     ferry_counter_init(&added->offered);

@@ -71,7 +71,7 @@ static copy_command *create(const char *call, ferry_copy_side dst, ferry_copy_si
     if (dst.device->cuda != NULL && src.device->cuda != NULL) {
         ferry_join_gpus(dst.device, src.device);
     }
-    copy_command *copy = ferry_command_create(call, &type, ferry_lane_device,
+    copy_command *copy = ferry_command_create(call, &type, ferry_worker_device,
                                               sizeof *copy + (src.pointer == NULL ? run : 0));
     if (copy != NULL) {
         copy->base.issues_on = device_to_issue_on(dst, src, count);

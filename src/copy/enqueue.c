@@ -53,7 +53,8 @@ ferry_status ferry_enqueue_transfers(const char *call, ferry_queue *queue,
         ferry_command_discard(steps.commands.head);
         return steps.status;
     }
-    return ferry_submit_audited(queue, steps.commands.head, NULL, accesses_of(transfers, kept));
+    return ferry_submit_with_accesses(queue, steps.commands.head, NULL,
+                                      accesses_of(transfers, kept));
 }
 
 ferry_status ferry_enqueue_copy(const char *call, ferry_queue *queue, ferry_byte_box dst,

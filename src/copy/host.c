@@ -22,10 +22,10 @@ typedef struct host_command {
 } host_command;
 
 /* What the team runs, in the manner of a kernel with one item for each thread. */
-typedef struct team_packet {
+typedef struct team_args {
     ferry_detail_grid grid;
     const host_command *command;
-} team_packet;
+} team_args;
 
 enum { tile_bytes = 16 << 10 };
 
@@ -60,8 +60,8 @@ static void copy_pieces(const host_command *host, size_t begin, size_t end) {
     }
 }
 
-static void copy_shares(const void *packet, ferry_detail_cpu_work *work) {
-    const host_command *host = ((const team_packet *)packet)->command;
+static void copy_shares(const void *args, ferry_detail_cpu_work *work) {
+    const host_command *host = ((const team_args *)args)->command;
     copy_pieces(host, host->pieces * work->begin / host->threads,
                 host->pieces * work->end / host->threads);
 }
@@ -74,9 +74,9 @@ static ferry_status run_on_host(ferry_command *command, ferry_queue *queue) {
         copy_pieces(host, 0, host->pieces);
         return FERRY_OK;
     }
-    const team_packet packet = {{.x.extent = (uint32_t)host->threads, .y.extent = 1, .z.extent = 1},
-                                host};
-    return ferry_run_on_cpu(command->call, ferry_host_device(), &kernel, &packet, 0,
+    const team_args args = {{.x.extent = (uint32_t)host->threads, .y.extent = 1, .z.extent = 1},
+                            host};
+    return ferry_run_on_cpu(command->call, ferry_host_device(), &kernel, &args, 0,
                             &(ferry_cpu_options){.threads = host->threads});
 }
 
@@ -111,7 +111,7 @@ ferry_command *ferry_host_command(const char *call, const ferry_transfer *transf
     }
     size_t threads = touched < ferry_team_from_bytes ? 1 : (size_t)omp_get_max_threads();
     host_command *host =
-        ferry_command_create(call, &type, threads > 1 ? ferry_lane_team : ferry_lane_device,
+        ferry_command_create(call, &type, threads > 1 ? ferry_worker_team : ferry_worker_device,
                              sizeof *host + (count * sizeof *host->copies));
     if (host == NULL) {
         return NULL;

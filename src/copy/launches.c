@@ -204,7 +204,7 @@ static ferry_status issue_nothing(ferry_command *command, ferry_queue *queue,
 static ferry_command *uses_of(const ferry_steps *steps, const ferry_shared_launch *launch) {
     static const ferry_command_type type = {
         .issue = issue_nothing, .each_pointer = each_use, .recordable = true, .is_hidden = true};
-    uses_command *uses = ferry_command_create(steps->call, &type, ferry_lane_any, sizeof *uses);
+    uses_command *uses = ferry_command_create(steps->call, &type, ferry_worker_any, sizeof *uses);
     if (uses != NULL) {
         uses->base.issues_on = steps->queue->device;
         uses->count = 0;

@@ -18,10 +18,10 @@ typedef struct slot {
     ferry_cuda_event *event;   /* after that work; without one, the whole stream is waited for */
 } slot;
 
-typedef struct relay {
+typedef struct pipeline {
     const char *call;
     ferry_queue *queue;
-    const ferry_relay_plan *plan;
+    const ferry_pipeline_plan *plan;
     char *staging;
     size_t chunks, pieces; /* the latter of each chunk; one at an edge has some that are empty */
     uint64_t spin_ns;
@@ -34,14 +34,14 @@ typedef struct relay {
      * and whose pieces are all done. */
     size_t issued, landed, pieced;
     ferry_failure failure;
-} relay;
+} pipeline;
 
-static slot *slot_of(relay *work, size_t chunk) {
+static slot *slot_of(pipeline *work, size_t chunk) {
     return &work->slots[chunk % work->plan->slots];
 }
 
 /* Between a chunk's slot and its source, or else its destination. */
-static ferry_transfer half_of(const relay *work, size_t chunk, bool inwards) {
+static ferry_transfer half_of(const pipeline *work, size_t chunk, bool inwards) {
     ferry_transfer half = ferry_piece_of(&work->plan->whole, &work->plan->chunks, chunk);
     ferry_byte_box *packed = inwards ? &half.dst : &half.src;
     packed->begin = work->staging + (chunk % work->plan->slots * ferry_staging_slot_bytes);
@@ -52,7 +52,7 @@ static ferry_transfer half_of(const relay *work, size_t chunk, bool inwards) {
     return half;
 }
 
-static void note(relay *work, ferry_status status) {
+static void note(pipeline *work, ferry_status status) {
     if (status != FERRY_OK && !work->failed) {
         work->failure = *ferry_thread_failure();
         work->failed = true;
@@ -60,7 +60,7 @@ static void note(relay *work, ferry_status status) {
 }
 
 /* Issues the steps that can go on the queue's stream, and runs the others. */
-static void start_on_device(relay *work, slot *used, ferry_transfer half) {
+static void start_on_device(pipeline *work, slot *used, ferry_transfer half) {
     ferry_queue *queue = work->queue;
     ferry_steps steps = {.call = work->call, .queue = queue};
     ferry_merge_dimensions(&half);
@@ -80,12 +80,12 @@ static void start_on_device(relay *work, slot *used, ferry_transfer half) {
     }
 }
 
-static bool is_moving(const relay *work, const slot *used) {
+static bool is_moving(const pipeline *work, const slot *used) {
     return used->on_stream && (used->event == NULL ||
                                ferry_cuda_event_is_pending(work->queue->device->cuda, used->event));
 }
 
-static void await_device(relay *work, slot *used) {
+static void await_device(pipeline *work, slot *used) {
     const ferry_device *device = work->queue->device;
     if (!used->on_stream) {
         return;
@@ -103,7 +103,7 @@ static void await_device(relay *work, slot *used) {
 
 /* What the GPU will touch next must not be left in this core's cache. A download that goes round
  * the ring pushes it out by itself. */
-static void move_on_host(const ferry_relay_plan *plan, ferry_transfer piece) {
+static void move_on_host(const ferry_pipeline_plan *plan, ferry_transfer piece) {
     size_t whole_bytes = ferry_box_bytes(&plan->whole.dst);
     ferry_merge_dimensions(&piece);
     bool past_cache = piece.dst.run >= ferry_uncached_from_run &&
@@ -114,8 +114,8 @@ static void move_on_host(const ferry_relay_plan *plan, ferry_transfer piece) {
     }
 }
 
-static void move_piece(relay *work, size_t chunk, size_t index) {
-    const ferry_relay_plan *plan = work->plan;
+static void move_piece(pipeline *work, size_t chunk, size_t index) {
+    const ferry_pipeline_plan *plan = work->plan;
     ferry_transfer half = half_of(work, chunk, plan->uploads);
     if (ferry_has_own_memory((plan->uploads ? half.from : half.to).device)) {
         start_on_device(work, slot_of(work, chunk), half);
@@ -130,7 +130,7 @@ static void move_piece(relay *work, size_t chunk, size_t index) {
 }
 
 /* False if no piece of the first `chunks` chunks is left. */
-static bool take_piece(relay *work, size_t chunks) {
+static bool take_piece(pipeline *work, size_t chunks) {
     size_t next = work->next_piece;
     do {
         if (next >= chunks * work->pieces) {
@@ -144,7 +144,7 @@ static bool take_piece(relay *work, size_t chunks) {
     return true;
 }
 
-static void help(relay *work) {
+static void help(pipeline *work) {
     for (size_t chunks = 1; chunks <= work->chunks; chunks++) {
         ferry_counter_wait(&work->opened, chunks, work->spin_ns);
         while (take_piece(work, chunks)) {
@@ -153,12 +153,12 @@ static void help(relay *work) {
 }
 
 /* What its slot's counter reaches when all the pieces of a chunk are done. */
-static uint64_t end_of_pieces(const relay *work, size_t chunk) {
+static uint64_t end_of_pieces(const pipeline *work, size_t chunk) {
     return ((chunk / work->plan->slots) + 1) * work->pieces;
 }
 
 /* Returns how many are open. */
-static size_t open_chunks(relay *work) {
+static size_t open_chunks(pipeline *work) {
     size_t wanted = work->landed + (work->plan->uploads ? work->plan->slots : 0);
     size_t open = ferry_counter_read(&work->opened);
     for (; open < wanted && open < work->chunks; open++) {
@@ -167,7 +167,7 @@ static size_t open_chunks(relay *work) {
     return open;
 }
 
-static void issue_a_ready_chunk(relay *work) {
+static void issue_a_ready_chunk(pipeline *work) {
     bool uploads = work->plan->uploads;
     while (work->pieced < work->chunks &&
            ferry_counter_read(&slot_of(work, work->pieced)->pieces_done) >=
@@ -185,7 +185,7 @@ static void issue_a_ready_chunk(relay *work) {
 }
 
 /* It keeps the GPU fed first, then the helpers, and only then takes a piece or waits. */
-static void lead(relay *work) {
+static void lead(pipeline *work) {
     while (work->landed < work->chunks || work->pieced < work->chunks) {
         size_t open = open_chunks(work);
         size_t issued_before = work->issued;
@@ -209,19 +209,20 @@ static void take_part(void *work, bool leads) {
     (leads ? lead : help)(work);
 }
 
-ferry_status ferry_relay(const char *call, ferry_queue *queue, const ferry_relay_plan *plan) {
+ferry_status ferry_run_pipeline(const char *call, ferry_queue *queue,
+                                const ferry_pipeline_plan *plan) {
     char *staging = ferry_staging_borrow();
     if (staging == NULL) {
         return ferry_copy_through_openmp(call, &plan->whole);
     }
     const ferry_device *near = (plan->uploads ? plan->whole.to : plan->whole.from).device;
-    relay work = {.call = call,
-                  .queue = queue,
-                  .plan = plan,
-                  .staging = staging,
-                  .chunks = ferry_piece_count(&plan->chunks),
-                  .pieces = ferry_piece_count(&plan->pieces),
-                  .spin_ns = ferry_wait_spin_ns(near)};
+    pipeline work = {.call = call,
+                     .queue = queue,
+                     .plan = plan,
+                     .staging = staging,
+                     .chunks = ferry_piece_count(&plan->chunks),
+                     .pieces = ferry_piece_count(&plan->pieces),
+                     .spin_ns = ferry_wait_spin_ns(near)};
     ferry_counter_init(&work.opened);
     for (size_t i = 0; i < plan->slots; i++) {
         ferry_counter_init(&work.slots[i].pieces_done);

@@ -8,16 +8,17 @@
 
 /* The near side is a GPU's, which moves whole chunks. The far side is moved in pieces, by the
  * host's threads unless it is another GPU's. */
-typedef struct ferry_relay_plan {
+typedef struct ferry_pipeline_plan {
     ferry_transfer whole;
     ferry_cut chunks; /* of the whole; each fits a slot */
     ferry_cut pieces; /* of the first chunk, which is as large as any */
     bool uploads;     /* the source is the far side */
     size_t threads, slots;
-} ferry_relay_plan;
+} ferry_pipeline_plan;
 
 /* Blocks until it is done. The queue's stream must be idle. Without staging, it takes the general
  * path. */
-ferry_status ferry_relay(const char *call, ferry_queue *queue, const ferry_relay_plan *plan);
+ferry_status ferry_run_pipeline(const char *call, ferry_queue *queue,
+                                const ferry_pipeline_plan *plan);
 
 #endif

@@ -12,11 +12,11 @@
 
 typedef struct staged_command {
     ferry_command base;
-    ferry_relay_plan plan;
+    ferry_pipeline_plan plan;
 } staged_command;
 
 static ferry_status run_staged(ferry_command *command, ferry_queue *queue) {
-    return ferry_relay(command->call, queue, &((const staged_command *)command)->plan);
+    return ferry_run_pipeline(command->call, queue, &((const staged_command *)command)->plan);
 }
 
 static void each_pointer(const ferry_command *command, ferry_pointer_visitor *visit,
@@ -37,7 +37,7 @@ static ferry_cut cut_into_chunks(const ferry_transfer *whole) {
 }
 
 /* Where runs lie apart, each costs a miss of the cache, however short it is. */
-static ferry_cut cut_into_pieces(const ferry_relay_plan *plan) {
+static ferry_cut cut_into_pieces(const ferry_pipeline_plan *plan) {
     ferry_transfer chunk = ferry_piece_of(&plan->whole, &plan->chunks, 0);
     const ferry_byte_box *far = plan->uploads ? &chunk.src : &chunk.dst;
     if (ferry_has_own_memory((plan->uploads ? chunk.from : chunk.to).device)) {
@@ -47,8 +47,8 @@ static ferry_cut cut_into_pieces(const ferry_relay_plan *plan) {
                               far->pitch[0] == far->run ? SIZE_MAX : ferry_piece_runs);
 }
 
-/* Where a CPU device is treated as a GPU, its kernels must keep to the one thread of their lane. */
-static bool needs_team_lane(const ferry_transfer *transfer) {
+/* Where a CPU device is treated as a GPU, its kernels must keep to the team worker. */
+static bool needs_team_worker(const ferry_transfer *transfer) {
     return ferry_settings_get()->cpu_runs_gpu_algorithms && !ferry_is_flat(transfer) &&
            (transfer->to.device->kind == FERRY_DEVICE_CPU ||
             transfer->from.device->kind == FERRY_DEVICE_CPU);
@@ -64,12 +64,12 @@ ferry_command *ferry_staged_command(const char *call, const ferry_transfer *tran
     static const ferry_command_type type = {
         .run = run_staged, .each_pointer = each_pointer, .recordable = true};
     staged_command *staged = ferry_command_create(
-        call, &type, needs_team_lane(transfer) ? ferry_lane_team : ferry_lane_device,
+        call, &type, needs_team_worker(transfer) ? ferry_worker_team : ferry_worker_device,
         sizeof *staged);
     if (staged == NULL) {
         return NULL;
     }
-    ferry_relay_plan *plan = &staged->plan;
+    ferry_pipeline_plan *plan = &staged->plan;
     plan->whole = *transfer;
     plan->uploads = !ferry_has_own_memory(transfer->from.device);
     bool downloads = !ferry_has_own_memory(transfer->to.device);

@@ -25,7 +25,7 @@ typedef struct hold_command {
 } hold_command;
 
 void ferry_graph_destroy(ferry_graph *graph) {
-    if (graph == NULL || ferry_lanes_are_lost() || --graph->references > 0) {
+    if (graph == NULL || ferry_is_forked() || --graph->references > 0) {
         return;
     }
     ferry_destroy_segments(graph->commands.head);
@@ -51,7 +51,7 @@ ferry_status ferry_graph_begin(ferry_queue *queue) {
     if (queue == NULL) {
         return ferry_fail_null(__func__, "queue");
     }
-    if (ferry_lanes_check_process(__func__) != FERRY_OK) {
+    if (ferry_check_process(__func__) != FERRY_OK) {
         return FERRY_ERR_NO_DEVICE;
     }
     ferry_graph *graph = malloc(sizeof *graph);
@@ -84,7 +84,7 @@ ferry_graph *ferry_graph_end(ferry_queue *queue) {
         (void)ferry_fail_null(__func__, "queue");
         return NULL;
     }
-    if (ferry_lanes_check_process(__func__) != FERRY_OK) {
+    if (ferry_check_process(__func__) != FERRY_OK) {
         return NULL;
     }
     ferry_graph *graph = (ferry_graph *)ferry_queue_stop_recording(queue);
@@ -111,7 +111,7 @@ static ferry_status check_replay(const char *call, ferry_queue *queue, ferry_gra
     if (queue == NULL || graph == NULL) {
         return ferry_fail_null(call, queue == NULL ? "queue" : "graph");
     }
-    if (ferry_lanes_check_process(call) != FERRY_OK) {
+    if (ferry_check_process(call) != FERRY_OK) {
         return FERRY_ERR_NO_DEVICE;
     }
     if (graph->queue_id != queue->id) {
@@ -129,7 +129,7 @@ ferry_status ferry_graph_replay(ferry_queue *queue, ferry_graph *graph) {
     if (status != FERRY_OK) {
         return status;
     }
-    hold_command *hold = ferry_command_create(__func__, &hold_type, ferry_lane_any, sizeof *hold);
+    hold_command *hold = ferry_command_create(__func__, &hold_type, ferry_worker_any, sizeof *hold);
     if (hold == NULL) {
         return FERRY_ERR_NO_MEMORY;
     }

@@ -62,12 +62,12 @@ static bool can_capture(const ferry_command *command, const ferry_queue *queue) 
     return command != NULL && command->issues_on == queue->device && !command->type->calls_user;
 }
 
-/* The number of a call in the list that can raise the queue's alarm, or 0. */
-static uint32_t alarm_call_in(const ferry_command *command) {
-    while (command != NULL && command->alarm_call == 0) {
+/* The number of a call in the list that can raise the queue's kernel error, or 0. */
+static uint32_t call_number_in(const ferry_command *command) {
+    while (command != NULL && command->call_number == 0) {
         command = command->next;
     }
-    return command != NULL ? command->alarm_call : 0;
+    return command != NULL ? command->call_number : 0;
 }
 
 /* Returns NULL if the run is to be replayed command by command. */
@@ -79,11 +79,11 @@ static ferry_command *make_segment(ferry_queue *queue, ferry_command *first) {
         *command = (segment_command){{.type = &segment_type,
                                       .call = "ferry_graph_replay",
                                       .bytes = sizeof *command,
-                                      .lane = ferry_lane_any,
+                                      .lane = ferry_worker_any,
                                       .issues_on = queue->device,
-                                      .alarm_call = alarm_call_in(first)},
+                                      .call_number = call_number_in(first)},
                                      own};
-        uintptr_t stop_flag = command->base.alarm_call != 0 ? ferry_queue_stop_flag(queue) : 0;
+        uintptr_t stop_flag = command->base.call_number != 0 ? ferry_queue_stop_flag(queue) : 0;
         ferry_cuda_graph **native = stop_flag != 0 ? &own->stoppable : &own->plain;
         *native = compile(own, queue, stop_flag);
         if (*native != NULL) {
@@ -118,7 +118,7 @@ static ferry_command **replace_run(ferry_queue *queue, ferry_command **link) {
 }
 
 ferry_status ferry_make_segments(const char *call, ferry_queue *queue, ferry_command **head) {
-    if (alarm_call_in(*head) != 0) {
+    if (call_number_in(*head) != 0) {
         ferry_command *first = ferry_stop_flag_command(call, queue);
         if (first == NULL) {
             return FERRY_ERR_NO_MEMORY;

@@ -25,14 +25,14 @@ typedef struct device_environment {
 static const char environment_symbol[] = "__omp_rtl_device_environment";
 
 /* What a region would have launched. */
-typedef struct sighting {
+typedef struct captured_launch {
     const void *region;
-    size_t packet_words;
+    size_t args_words;
     bool understood;
-    size_t parameter_words, first_packet_word;
-} sighting;
+    size_t parameter_words, first_args_word;
+} captured_launch;
 
-static _Thread_local sighting *watching;
+static _Thread_local captured_launch *capturing;
 
 int ferry_on_kernel(void *location, int64_t device, int32_t teams, int32_t threads, void *region,
                     kernel_arguments *arguments) FERRY_WRAPPER(__tgt_target_kernel);
@@ -44,8 +44,8 @@ static uint64_t tag_of(size_t word) {
 }
 
 /* A kernel's parameters are a pointer that only reductions use, then the region's arguments. These
- * must all be plain values, with the packet's words in order among them. */
-static bool read_parameters(sighting *seen, const kernel_arguments *arguments) {
+ * must all be plain values, with the argument block's words in order among them. */
+static bool read_parameters(captured_launch *seen, const kernel_arguments *arguments) {
     enum { plain_parameter = 0x120 };
     if (arguments->version != known_arguments_version ||
         arguments->count >= ferry_max_parameter_words) {
@@ -57,21 +57,21 @@ static bool read_parameters(sighting *seen, const kernel_arguments *arguments) {
             return false;
         }
         if (matched == 0) {
-            seen->first_packet_word = 1 + i;
+            seen->first_args_word = 1 + i;
         }
-        if (seen->first_packet_word + matched == 1 + i &&
+        if (seen->first_args_word + matched == 1 + i &&
             (uintptr_t)arguments->values[i] == tag_of(matched)) {
             matched++;
         }
     }
     seen->parameter_words = 1 + arguments->count;
-    return matched >= seen->packet_words;
+    return matched >= seen->args_words;
 }
 
 int ferry_on_kernel(void *location, int64_t device, int32_t teams, int32_t threads, void *region,
                     kernel_arguments *arguments) {
     region = ferry_region_for(region, __builtin_return_address(0));
-    if (watching == NULL) {
+    if (capturing == NULL) {
         ferry_map_list list = {arguments->count, arguments->values, arguments->sizes,
                                arguments->types, arguments->mappers};
         const ferry_twin_list twins = ferry_enter_twins(device, arguments->bases, list);
@@ -81,27 +81,27 @@ int ferry_on_kernel(void *location, int64_t device, int32_t teams, int32_t threa
         ferry_leave_twins(twins, failed == 0);
         return failed;
     }
-    watching->region = region;
-    watching->understood = read_parameters(watching, arguments);
+    capturing->region = region;
+    capturing->understood = read_parameters(capturing, arguments);
     return 0;
 }
 
 /* Runs the region on the host, where it is empty, in case no wrapper is there to stop it. */
-static sighting watch_region(const ferry_detail_kernel *kernel) {
-    uint64_t words[ferry_detail_max_packet_words];
-    for (size_t word = 0; word < ferry_detail_max_packet_words; word++) {
+static captured_launch capture_launch(const ferry_detail_kernel *kernel) {
+    uint64_t words[ferry_detail_max_args_words];
+    for (size_t word = 0; word < ferry_detail_max_args_words; word++) {
         words[word] = tag_of(word);
     }
     ferry_detail_gpu_launch launch = {ferry_host_device()->omp_number, 1, 1, 0, words};
-    sighting seen = {.packet_words = FERRY_DETAIL_WIRE_WORDS(kernel->packet_bytes)};
-    watching = &seen;
+    captured_launch seen = {.args_words = FERRY_DETAIL_GPU_ARGS_WORDS(kernel->args_bytes)};
+    capturing = &seen;
     kernel->gpu_region(&launch);
-    watching = NULL;
+    capturing = NULL;
     return seen;
 }
 
 const char *ferry_find_entry_point(ferry_entry_point *entry, const ferry_detail_kernel *kernel) {
-    sighting seen = watch_region(kernel);
+    captured_launch seen = capture_launch(kernel);
     if (seen.region == NULL) {
         return ferry_not_wrapped;
     }
@@ -109,7 +109,7 @@ const char *ferry_find_entry_point(ferry_entry_point *entry, const ferry_detail_
         return "it was compiled for an OpenMP runtime interface that Ferry does not know";
     }
     entry->parameter_words = seen.parameter_words;
-    entry->first_packet_word = seen.first_packet_word;
+    entry->first_args_word = seen.first_args_word;
     return ferry_find_image(entry, seen.region);
 }
 

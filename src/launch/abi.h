@@ -13,10 +13,10 @@ typedef struct ferry_entry_point {
     size_t image_bytes;
     uint64_t image_id; /* never used again, unlike its address */
     const char *name;
-    size_t parameter_words, first_packet_word; /* the other parameters may be zeros */
+    size_t parameter_words, first_args_word; /* the other parameters may be zeros */
 } ferry_entry_point;
 
-enum { ferry_max_parameter_words = ferry_detail_max_packet_words + 8 };
+enum { ferry_max_parameter_words = ferry_detail_max_args_words + 8 };
 
 /* Returns NULL, or why it is not known. */
 const char *ferry_find_entry_point(ferry_entry_point *entry, const ferry_detail_kernel *kernel);

@@ -146,7 +146,7 @@ static void end(registration *record) {
  * work or a destructor may use Ferry, nor after the GPU's driver has, which is when libraries end.
  * So Ferry's own binaries end only with the program's last, if the program never used Ferry. */
 void ferry_on_unregister(binary *removed) {
-    if (ferry_lanes_are_in_use()) {
+    if (ferry_is_in_use()) {
         return;
     }
     bool was_programs = false;

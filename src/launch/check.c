@@ -64,7 +64,7 @@ static ferry_status check_pointers(const ferry_launch_request *request,
     for (size_t i = 0; i < layout->count; i++) {
         ferry_pointer_field field = layout->pointers[i];
         const void *pointer =
-            ferry_pointer_in((const char *)request->packet + sizeof(ferry_detail_grid), field);
+            ferry_pointer_in((const char *)request->args + sizeof(ferry_detail_grid), field);
         const char *objection = objection_to(request, field, pointer);
         if (objection != NULL) {
             return refuse_pointer(request, field, pointer, objection);

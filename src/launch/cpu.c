@@ -29,13 +29,13 @@ static void run_items(cpu_launch *launch, size_t slot) {
         ferry_run_groups(job, slot);
         return;
     }
-    size_t each = items_in(job->packet) / launch->slots;
-    size_t extra = items_in(job->packet) % launch->slots;
+    size_t each = items_in(job->args) / launch->slots;
+    size_t extra = items_in(job->args) % launch->slots;
     ferry_detail_cpu_work work = {
-        .meet = ferry_refuse_meeting, .warp_width = job->warp_width, .job = job};
+        .sync_point = ferry_refuse_sync, .warp_width = job->warp_width, .job = job};
     work.begin = (slot * each) + ferry_detail_min_size(slot, extra);
     work.end = work.begin + each + (slot < extra);
-    job->body(job->packet, &work);
+    job->body(job->args, &work);
 }
 
 static void run_slot(cpu_launch *launch, size_t slot) {
@@ -56,7 +56,7 @@ static void run_body(ferry_detail_cpu_launch *base, ferry_detail_cpu_body body) 
     /* Changing the size of a team is slow, so spare threads come along. */
 #pragma omp parallel for schedule(static, 1) num_threads((int)launch->options->threads)
     for (size_t slot = 0; slot < launch->slots; slot++) {
-        ferry_lanes_join_team();
+        ferry_workers_join_team();
         /* Directives in a kernel bind to this team of one, and not to the threads that share the
          * items. */
 #pragma omp parallel if (0)
@@ -76,13 +76,13 @@ static void limit_team_spinning(void) {
 }
 
 ferry_status ferry_run_on_cpu(const char *call, const ferry_device *device,
-                              const ferry_detail_kernel *kernel, const void *packet,
+                              const ferry_detail_kernel *kernel, const void *args,
                               size_t shared_bytes, const ferry_cpu_options *options) {
-    const ferry_detail_grid *grid = packet;
+    const ferry_detail_grid *grid = args;
     cpu_launch launch = {.base = {run_body},
                          .options = options,
                          .job = {.call = call,
-                                 .packet = packet,
+                                 .args = args,
                                  .shared_bytes = shared_bytes,
                                  .warp_width = options->warp_width},
                          .cooperative = kernel->cooperative,

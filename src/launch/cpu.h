@@ -1,4 +1,4 @@
-/* Runs one piece of a launch on a CPU device or the host. Only the team lane's thread may call it.
+/* Runs one piece of a launch on a CPU device or the host. Only the team worker may call it.
  */
 #ifndef FERRY_LAUNCH_CPU_H
 #define FERRY_LAUNCH_CPU_H
@@ -11,9 +11,9 @@ typedef struct ferry_cpu_options {
     uint32_t warp_width;
 } ferry_cpu_options;
 
-/* `packet` begins with the piece's grid. */
+/* `args` begins with the piece's grid. */
 ferry_status ferry_run_on_cpu(const char *call, const ferry_device *device,
-                              const ferry_detail_kernel *kernel, const void *packet,
+                              const ferry_detail_kernel *kernel, const void *args,
                               size_t shared_bytes, const ferry_cpu_options *options);
 
 #endif

@@ -1,6 +1,6 @@
 /* Each item is a fiber, which runs until it meets the others and then hands over to the next. A
- * warp goes on alone until all of it is at a barrier or at the end, so each meeting costs an item
- * one switch, and items that disagree about where to meet are found out. */
+ * warp goes on alone until all of it is at a barrier or at the end, so each sync point costs an
+ * item one switch, and items that disagree about where to meet are found out. */
 #include "launch/group.h"
 
 #include "launch/fiber.h"
@@ -15,7 +15,7 @@ typedef struct runner runner;
 
 typedef struct item {
     ferry_detail_cpu_work work; /* first, so that a kernel's pointer to it leads here */
-    ferry_detail_meeting_kind kind;
+    ferry_detail_sync_kind kind;
     const char *site;
     uint64_t operand, result;
     runner *runner;
@@ -41,8 +41,8 @@ static void fail_job(ferry_group_job *job) {
     }
 }
 
-uint64_t ferry_refuse_meeting(ferry_detail_cpu_work *work, ferry_detail_meeting_kind kind,
-                              const char *site, uint64_t operand) {
+uint64_t ferry_refuse_sync(ferry_detail_cpu_work *work, ferry_detail_sync_kind kind,
+                           const char *site, uint64_t operand) {
     (void)kind, (void)operand;
     ferry_group_job *job = work->job;
     ferry_note_failure(FERRY_ERR_DEVICE, job->call,
@@ -52,7 +52,7 @@ uint64_t ferry_refuse_meeting(ferry_detail_cpu_work *work, ferry_detail_meeting_
 }
 
 static ferry_fiber *report_disagreement(runner *own, const item *one, const item *other) {
-    const ferry_detail_grid *grid = own->job->packet;
+    const ferry_detail_grid *grid = own->job->args;
     const ferry_detail_cpu_work *work = &one->work;
     ferry_note_failure(
         FERRY_ERR_DEVICE, own->job->call,
@@ -73,7 +73,7 @@ static bool agree(const item *one, const item *other) {
 
 /* Gives the items their places in the next group. Returns false if there is none. */
 static bool start_group(runner *own) {
-    const ferry_detail_grid *grid = own->job->packet;
+    const ferry_detail_grid *grid = own->job->args;
     size_t group = own->job->next_group++;
     size_t layer = (size_t)grid->x.tiles * grid->y.tiles;
     if (group >= layer * grid->z.tiles || own->job->failed) {
@@ -137,7 +137,7 @@ static uint64_t lanes_with(const item *warp, uint32_t lanes, uint64_t operand) {
 
 /* The whole warp has arrived at one warp operation. */
 static ferry_fiber *exchange(runner *own, item *warp, uint32_t lanes) {
-    if (warp->kind == ferry_detail_meet_shuffle) {
+    if (warp->kind == ferry_detail_sync_shuffle) {
         for (uint32_t lane = 1; lane < lanes; lane++) {
             if (warp[lane].work.bytes != warp->work.bytes) {
                 return report_disagreement(own, warp, &warp[lane]);
@@ -148,7 +148,7 @@ static ferry_fiber *exchange(runner *own, item *warp, uint32_t lanes) {
     }
     uint64_t ballot = lanes_with(warp, lanes, true);
     for (uint32_t lane = 0; lane < lanes; lane++) {
-        warp[lane].result = warp->kind == ferry_detail_meet_ballot
+        warp[lane].result = warp->kind == ferry_detail_sync_ballot
                                 ? ballot
                                 : lanes_with(warp, lanes, warp[lane].operand);
     }
@@ -181,7 +181,7 @@ static ferry_fiber *next_after(item *arrived) {
     if (lane + 1 < width && arrived->work.rank + 1 < own->size) {
         return &arrived[1].fiber;
     }
-    return warp->kind == ferry_detail_meet_barrier ? pass_on(own, warp, lane + 1)
+    return warp->kind == ferry_detail_sync_barrier ? pass_on(own, warp, lane + 1)
                                                    : exchange(own, warp, lane + 1);
 }
 
@@ -191,8 +191,8 @@ static void leave_if_stopping(item *self) {
     }
 }
 
-static uint64_t meet(ferry_detail_cpu_work *work, ferry_detail_meeting_kind kind, const char *site,
-                     uint64_t operand) {
+static uint64_t sync_point(ferry_detail_cpu_work *work, ferry_detail_sync_kind kind,
+                           const char *site, uint64_t operand) {
     item *self = (item *)work;
     self->kind = kind;
     self->site = site;
@@ -202,7 +202,7 @@ static uint64_t meet(ferry_detail_cpu_work *work, ferry_detail_meeting_kind kind
         ferry_fiber_switch(&self->fiber, next);
         leave_if_stopping(self);
     }
-    return kind == ferry_detail_meet_barrier ? self->runner->counted_votes : self->result;
+    return kind == ferry_detail_sync_barrier ? self->runner->counted_votes : self->result;
 }
 
 /* A fiber serves the same rank of one group after another. */
@@ -211,15 +211,15 @@ static void serve(ferry_fiber *fiber) {
     const ferry_group_job *job = self->runner->job;
     leave_if_stopping(self);
     for (;;) {
-        job->body(job->packet, &self->work);
-        meet(&self->work, ferry_detail_meet_barrier, end_of_kernel, 0);
+        job->body(job->args, &self->work);
+        sync_point(&self->work, ferry_detail_sync_barrier, end_of_kernel, 0);
     }
 }
 
 static void run_fibers(runner *own, size_t first_stack, uint32_t count, void *shared) {
     for (uint32_t rank = 0; rank < count; rank++) {
         item *each = &own->items[rank];
-        each->work = (ferry_detail_cpu_work){.meet = meet,
+        each->work = (ferry_detail_cpu_work){.sync_point = sync_point,
                                              .dynamic_shared = shared,
                                              .warp_width = own->job->warp_width,
                                              .rank = rank};
@@ -242,7 +242,7 @@ void ferry_run_groups(ferry_group_job *job, size_t slot) {
     if (slot > 0 && ferry_sanitizer_is_present()) {
         return;
     }
-    const ferry_detail_grid *grid = job->packet;
+    const ferry_detail_grid *grid = job->args;
     uint32_t count = grid->x.local * grid->y.local * grid->z.local;
     runner own = {.job = job, .items = calloc(count, sizeof(item))};
     /* Its size is exact, so that AddressSanitizer sees an overrun. */

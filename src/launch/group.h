@@ -10,7 +10,7 @@
 /* What the threads of one piece share. */
 typedef struct ferry_group_job {
     const char *call;
-    const void *packet; /* begins with the piece's grid */
+    const void *args; /* begins with the piece's grid */
     ferry_detail_cpu_body body;
     size_t shared_bytes;
     uint32_t warp_width;
@@ -23,8 +23,8 @@ typedef struct ferry_group_job {
  */
 void ferry_run_groups(ferry_group_job *job, size_t slot);
 
-/* The `meet` of independent items: it fails the job. */
-uint64_t ferry_refuse_meeting(ferry_detail_cpu_work *work, ferry_detail_meeting_kind kind,
-                              const char *site, uint64_t operand);
+/* The `sync_point` of independent items: it fails the job. */
+uint64_t ferry_refuse_sync(ferry_detail_cpu_work *work, ferry_detail_sync_kind kind,
+                           const char *site, uint64_t operand);
 
 #endif

@@ -99,7 +99,7 @@ static const char *look_up(ferry_native_kernel *native, const char **variable,
         return "the driver did not load its code";
     }
     native->parameter_words = entry.parameter_words;
-    native->first_packet_word = entry.first_packet_word;
+    native->first_args_word = entry.first_args_word;
     if (!image->prepared) {
         return "it has an OpenMP device runtime that Ferry does not know";
     }

@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 
 typedef struct ferry_pointer_field {
-    uint16_t offset;    /* in the packet */
+    uint16_t offset;    /* in the argument block */
     uint8_t argument;   /* counting from 1, after the item */
     bool may_write;     /* its type is not seen to point to const */
     bool is_function;   /* its type is seen to point to a function; a typedef hides that */
@@ -16,16 +16,16 @@ typedef struct ferry_pointer_field {
 } ferry_pointer_field;
 
 struct ferry_detail_layout {
-    const char *packet;
+    const char *args;
     unsigned argument_count, argument;
     size_t count;
-    ferry_pointer_field pointers[ferry_detail_max_packet_words];
+    ferry_pointer_field pointers[ferry_detail_max_args_words];
 };
 
-/* Finds the pointers in a kernel's packet. */
+/* Finds the pointers in a kernel's argument block. */
 void ferry_read_layout(ferry_detail_layout *layout, const ferry_detail_kernel *kernel);
 
-/* `arguments` is a packet after its grid. */
+/* `arguments` is an argument block after its grid. */
 const void *ferry_pointer_in(const void *arguments, ferry_pointer_field field);
 
 /* A kernel on one NVIDIA GPU. */
@@ -33,7 +33,7 @@ typedef struct ferry_native_kernel {
     const ferry_device *device;
     ferry_cuda_function *function; /* NULL if it is not known */
     ferry_cuda_function_limits limits;
-    size_t parameter_words, first_packet_word;
+    size_t parameter_words, first_args_word;
     char fallback_reason[320]; /* why it cannot go on a stream, or "" */
     struct ferry_native_kernel *next;
 } ferry_native_kernel;

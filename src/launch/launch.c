@@ -23,11 +23,11 @@ typedef struct launch_command {
     ferry_geometry geometry;
     size_t shared_bytes;
     ferry_cpu_options cpu;
-    char arguments[]; /* the packet, after its grid */
+    char arguments[]; /* the argument block, after its grid */
 } launch_command;
 
 static size_t argument_bytes(const ferry_detail_kernel *kernel) {
-    return kernel->packet_bytes - sizeof(ferry_detail_grid);
+    return kernel->args_bytes - sizeof(ferry_detail_grid);
 }
 
 static uint32_t blocks_of(const ferry_detail_grid *grid) {
@@ -38,36 +38,35 @@ static uint32_t threads_of(const ferry_detail_grid *grid) {
     return grid->x.tile * grid->y.tile * grid->z.tile;
 }
 
-static void write_wire(uint64_t *words, const launch_command *launch, const ferry_detail_grid *grid,
-                       int32_t lead, uintptr_t stop_flag) {
+static void write_gpu_args(uint64_t *words, const launch_command *launch,
+                           const ferry_detail_grid *grid, int32_t lead, uintptr_t stop_flag) {
     const ferry_detail_kernel *kernel = launch->kernel;
     ferry_detail_near_grid near_grid = ferry_detail_pack_near(grid, kernel->sized, lead);
     ferry_detail_far_grid far_grid = ferry_detail_pack_far(grid);
     near_grid.may_stop = stop_flag != 0;
     far_grid.stop_flag = stop_flag;
-    far_grid.call = launch->base.alarm_call;
+    far_grid.call = launch->base.call_number;
     uint64_t *arguments = words + (sizeof near_grid / sizeof *words);
     memcpy(words, &near_grid, sizeof near_grid);
     memcpy(arguments, launch->arguments, argument_bytes(kernel));
-    memcpy(arguments + FERRY_DETAIL_ARGUMENT_WORDS(kernel->packet_bytes), &far_grid,
-           sizeof far_grid);
+    memcpy(arguments + FERRY_DETAIL_ARGUMENT_WORDS(kernel->args_bytes), &far_grid, sizeof far_grid);
 }
 
 static ferry_status run_on_cpu(const launch_command *launch, const ferry_detail_grid *grid) {
-    alignas(ferry_detail_max_packet_alignment) char
-        packet[ferry_detail_max_packet_words * sizeof(uint64_t)];
-    memcpy(packet, grid, sizeof *grid);
-    memcpy(packet + sizeof *grid, launch->arguments, argument_bytes(launch->kernel));
+    alignas(
+        ferry_detail_max_args_alignment) char args[ferry_detail_max_args_words * sizeof(uint64_t)];
+    memcpy(args, grid, sizeof *grid);
+    memcpy(args + sizeof *grid, launch->arguments, argument_bytes(launch->kernel));
     ferry_start_team(launch->cpu.threads);
-    return ferry_run_on_cpu(launch->base.call, launch->device, launch->kernel, packet,
+    return ferry_run_on_cpu(launch->base.call, launch->device, launch->kernel, args,
                             launch->shared_bytes, &launch->cpu);
 }
 
 static ferry_status run_on_gpu(const launch_command *launch, const ferry_detail_grid *grid) {
     ferry_status status = ferry_check_unfaulted(launch->base.call, launch->device);
     if (status == FERRY_OK) {
-        uint64_t words[ferry_detail_max_packet_words] = {0};
-        write_wire(words, launch, grid, ferry_detail_folded, 0);
+        uint64_t words[ferry_detail_max_args_words] = {0};
+        write_gpu_args(words, launch, grid, ferry_detail_folded, 0);
         launch->kernel->gpu_region(
             &(ferry_detail_gpu_launch){launch->device->omp_number, blocks_of(grid),
                                        threads_of(grid), (uint32_t)launch->shared_bytes, words});
@@ -111,9 +110,9 @@ static ferry_status issue_on_gpu(const launch_command *launch, const ferry_detai
     call.parameters = parameters;
     call.parameter_bytes = native->parameter_words * sizeof *parameters;
     memset(parameters, 0, call.parameter_bytes);
-    write_wire(parameters + native->first_packet_word, launch, grid,
-               folded ? ferry_detail_folded : align_warps(&call.blocks[0], &grid->x),
-               launch->base.stop_flag);
+    write_gpu_args(parameters + native->first_args_word, launch, grid,
+                   folded ? ferry_detail_folded : align_warps(&call.blocks[0], &grid->x),
+                   launch->base.stop_flag);
     return ferry_driver_status(launch->base.call, launch->device,
                                ferry_cuda_issue_launch(launch->device->cuda, stream, &call));
 }
@@ -165,7 +164,7 @@ ferry_status ferry_launch_prepare(ferry_command **command, const ferry_launch_re
     const ferry_device *device = request->device;
     ferry_checked_launch checked;
     *command = NULL;
-    if (ferry_lanes_check_process(request->call) != FERRY_OK) {
+    if (ferry_check_process(request->call) != FERRY_OK) {
         return FERRY_ERR_NO_DEVICE;
     }
     ferry_status status = ferry_check_launch(&checked, request);
@@ -181,7 +180,7 @@ ferry_status ferry_launch_prepare(ferry_command **command, const ferry_launch_re
     }
     bool on_gpu = device->kind == FERRY_DEVICE_GPU;
     launch_command *launch =
-        ferry_command_create(request->call, &type, on_gpu ? ferry_lane_device : ferry_lane_team,
+        ferry_command_create(request->call, &type, on_gpu ? ferry_worker_device : ferry_worker_team,
                              sizeof *launch + argument_bytes(kernel));
     if (launch == NULL) {
         return FERRY_ERR_NO_MEMORY;
@@ -201,9 +200,9 @@ ferry_status ferry_launch_prepare(ferry_command **command, const ferry_launch_re
                                            : (size_t)omp_get_max_threads(),
                             .stack_bytes = device->stack_bytes,
                             .warp_width = device->warp_width};
-    memcpy(launch->arguments, (const char *)request->packet + sizeof(ferry_detail_grid),
+    memcpy(launch->arguments, (const char *)request->args + sizeof(ferry_detail_grid),
            argument_bytes(kernel));
-    if (request->accesses != NULL && request->queue->track != NULL) {
+    if (request->accesses != NULL && request->queue->queue_order != NULL) {
         note_pointers(request->accesses, launch);
     }
     *command = &launch->base;
@@ -211,7 +210,7 @@ ferry_status ferry_launch_prepare(ferry_command **command, const ferry_launch_re
 }
 
 ferry_status ferry_detail_launch(const char *call, ferry_queue *queue, ferry_detail_kernel *kernel,
-                                 const ferry_range *range, const void *packet) {
+                                 const ferry_range *range, const void *args) {
     FERRY_CALL_ON(queue);
     if (queue == NULL) {
         return ferry_fail_null(call, "queue");
@@ -222,9 +221,9 @@ ferry_status ferry_detail_launch(const char *call, ferry_queue *queue, ferry_det
                                           .device = queue->device,
                                           .kernel = kernel,
                                           .range = *range,
-                                          .packet = packet,
+                                          .args = args,
                                           .accesses = &accesses};
     ferry_command *command = NULL;
     ferry_status status = ferry_launch_prepare(&command, &request);
-    return command != NULL ? ferry_submit_audited(queue, command, NULL, accesses) : status;
+    return command != NULL ? ferry_submit_with_accesses(queue, command, NULL, accesses) : status;
 }

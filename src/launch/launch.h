@@ -14,10 +14,12 @@ typedef struct ferry_launch_request {
     ferry_device *device; /* need not be the queue's */
     ferry_detail_kernel *kernel;
     ferry_range range;
-    const void *packet;
-    const void *addresses[ferry_max_addresses]; /* memory that the packet names by integers */
-    size_t serial_below;       /* on a CPU, fewer items than this are not worth waking a team for */
-    const char *pointers_are;  /* what errors call the pointers in the packet; NULL numbers them */
+    const void *args;
+    const void
+        *addresses[ferry_max_addresses]; /* memory that the argument block names by integers */
+    size_t serial_below; /* on a CPU, fewer items than this are not worth waking a team for */
+    const char
+        *pointers_are; /* what errors call the pointers in the argument block; NULL numbers them */
     ferry_accesses **accesses; /* gets those pointers, unless it is NULL */
 } ferry_launch_request;
 

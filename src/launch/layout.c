@@ -1,5 +1,6 @@
-/* Clang's __builtin_dump_struct calls a function like printf for each member of a struct. Given a
- * packet whose every word holds its own address, the pointers that it prints say where they are. */
+/* Clang's __builtin_dump_struct calls a function like printf for each member of a struct. Given an
+ * argument block whose every word holds its own address, the pointers that it prints say where they
+ * are. */
 #include "launch/kernel.h"
 
 #include <stdalign.h>
@@ -7,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { packet_bytes = ferry_detail_max_packet_words * sizeof(uint64_t) };
+enum { args_bytes = ferry_detail_max_args_words * sizeof(uint64_t) };
 
 /* From a type as it was written, such as "typeof_unqual (const float *)" or "char *const *". */
 static bool points_to_const(const char *type) {
@@ -26,10 +27,10 @@ static bool points_to_const(const char *type) {
 static void add_pointers(ferry_detail_layout *layout, const void *first, size_t count,
                          const char *type, const char *member) {
     bool is_function = strstr(type, "(*)(") != NULL || strstr(type, "(*[") != NULL;
-    for (size_t i = 0; i < count && layout->count < ferry_detail_max_packet_words; i++) {
-        size_t offset = (uintptr_t)first - (uintptr_t)layout->packet + (i * sizeof(void *));
-        /* A packed struct's misaligned pointer reads as no address in the packet. */
-        if (offset <= packet_bytes - sizeof(void *)) {
+    for (size_t i = 0; i < count && layout->count < ferry_detail_max_args_words; i++) {
+        size_t offset = (uintptr_t)first - (uintptr_t)layout->args + (i * sizeof(void *));
+        /* A packed struct's misaligned pointer reads as no address in the argument block. */
+        if (offset <= args_bytes - sizeof(void *)) {
             layout->pointers[layout->count++] =
                 (ferry_pointer_field){(uint16_t)offset, (uint8_t)layout->argument,
                                       !is_function && !points_to_const(type), is_function, member};
@@ -71,14 +72,14 @@ void ferry_detail_note_field(ferry_detail_layout *layout, const char *format, ..
 }
 
 void ferry_read_layout(ferry_detail_layout *layout, const ferry_detail_kernel *kernel) {
-    alignas(ferry_detail_max_packet_alignment) uintptr_t words[ferry_detail_max_packet_words];
-    for (size_t i = 0; i < ferry_detail_max_packet_words; i++) {
+    alignas(ferry_detail_max_args_alignment) uintptr_t words[ferry_detail_max_args_words];
+    for (size_t i = 0; i < ferry_detail_max_args_words; i++) {
         words[i] = (uintptr_t)&words[i];
     }
-    *layout = (ferry_detail_layout){.packet = (const char *)words,
+    *layout = (ferry_detail_layout){.args = (const char *)words,
                                     .argument_count = kernel->argument_count};
     kernel->describe(words, layout);
-    layout->packet = NULL;
+    layout->args = NULL;
 }
 
 const void *ferry_pointer_in(const void *arguments, ferry_pointer_field field) {

@@ -7,7 +7,7 @@
 #include "queue/workers.h"
 
 static void *take(ferry_block_request request) {
-    if (ferry_lanes_check_process(request.call) != FERRY_OK) {
+    if (ferry_check_process(request.call) != FERRY_OK) {
         return NULL;
     }
     const ferry_block *block = ferry_pool_take(&request);
@@ -42,8 +42,8 @@ void *ferry_allocate_scratch(const char *call, ferry_queue *queue, size_t *bytes
 }
 
 void ferry_free_scratch(ferry_queue *queue, void *pointer) {
-    if (queue->track != NULL) {
-        ferry_audit_free(queue);
+    if (queue->queue_order != NULL) {
+        ferry_check_note_free(queue);
     }
     if (ferry_pool_free(pointer, ferry_origin_internal, queue)) {
         ferry_queue_release(queue);
@@ -64,8 +64,8 @@ void *ferry_allocate_array(const char *call, ferry_queue *queue, size_t count, s
     }
     void *array = take((ferry_block_request){call, ferry_pool_of(queue->device), queue, bytes,
                                              ferry_origin_alloc, false});
-    if (queue->track != NULL) {
-        ferry_audit_allocation(call, queue, array);
+    if (queue->queue_order != NULL) {
+        ferry_check_note_allocation(call, queue, array);
     }
     return array;
 }

@@ -308,7 +308,7 @@ static ferry_accesses *ends_of(const ferry_backing *backing) {
 ferry_status ferry_buffer_destroy(ferry_queue *queue, ferry_buffer *buffer) {
     FERRY_CALL_ON(queue);
     static const ferry_command_type type = {
-        .run = run_destroy, .admit = give_up_handle, .after_failure = true, .releases = true};
+        .run = run_destroy, .record = give_up_handle, .after_failure = true, .releases = true};
     if (buffer != NULL && ferry_queue_check_live(queue, __func__) != FERRY_OK) {
         return ferry_failed_status();
     }
@@ -318,15 +318,15 @@ ferry_status ferry_buffer_destroy(ferry_queue *queue, ferry_buffer *buffer) {
     }
     /* The free can wait for the whole GPU, so it is left to another thread. */
     destroy_command *command =
-        ferry_command_create(__func__, &type, ferry_lane_device, sizeof *command);
+        ferry_command_create(__func__, &type, ferry_worker_device, sizeof *command);
     if (command == NULL) {
         return FERRY_ERR_NO_MEMORY;
     }
     command->backing = buffer->backing;
     command->buffer = buffer;
     ferry_accesses *accesses = ends_of(buffer->backing);
-    if (queue->track == NULL) {
+    if (queue->queue_order == NULL) {
         give_up_handle(&command->base, queue);
     }
-    return ferry_submit_audited(queue, &command->base, NULL, accesses);
+    return ferry_submit_with_accesses(queue, &command->base, NULL, accesses);
 }

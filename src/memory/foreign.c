@@ -29,7 +29,7 @@ bool ferry_find_memory(ferry_region *found, const void *pointer) {
 
 ferry_status ferry_check_extent(size_t *bytes, const char *call, const void *pointer, size_t count,
                                 size_t elem_size) {
-    if (ferry_lanes_check_process(call) != FERRY_OK) {
+    if (ferry_check_process(call) != FERRY_OK) {
         return FERRY_ERR_NO_DEVICE;
     }
     ferry_status status = ferry_checked_bytes(bytes, call, count, elem_size);
@@ -103,7 +103,7 @@ ferry_status ferry_register(ferry_device *device, void *pointer, size_t count, s
 
 ferry_status ferry_unregister(void *pointer) {
     FERRY_CALL();
-    if (ferry_lanes_check_process(__func__) != FERRY_OK) {
+    if (ferry_check_process(__func__) != FERRY_OK) {
         return FERRY_ERR_NO_DEVICE;
     }
     ferry_region removed;

@@ -41,18 +41,18 @@ static ferry_status check_freeable(const char *call, const void *pointer) {
                : refuse_to_free(call, pointer);
 }
 
-static ferry_status vet_free(const ferry_command *command, const ferry_queue *queue) {
+static ferry_status check_free(const ferry_command *command, const ferry_queue *queue) {
     (void)queue;
     return check_freeable(command->call, ((const free_command *)command)->pointer);
 }
 
-static void admit_free(ferry_command *command, ferry_queue *queue) {
+static void record_free(ferry_command *command, ferry_queue *queue) {
     free_command *own = (free_command *)command;
     own->closed = ferry_registry_close(own->pointer, ferry_origin_alloc);
     if (own->closed != NULL) {
         ferry_cache_expect((ferry_block *)own->closed);
     }
-    queue->track->latest_free = queue->track->latest;
+    queue->queue_order->latest_free = queue->queue_order->latest;
     ferry_note_free_enqueued(&own->pending);
 }
 
@@ -66,14 +66,14 @@ static ferry_status run_free(ferry_command *command, ferry_queue *queue) {
 
 static ferry_status free_with_checks(const char *call, ferry_queue *queue, void *pointer) {
     static const ferry_command_type type = {.run = run_free,
-                                            .vet = vet_free,
-                                            .admit = admit_free,
+                                            .check = check_free,
+                                            .record = record_free,
                                             .after_failure = true,
                                             .releases = true,
                                             .is_hidden = true};
     free_command *command =
         check_freeable(call, pointer) == FERRY_OK
-            ? ferry_command_create(call, &type, ferry_lane_device, sizeof *command)
+            ? ferry_command_create(call, &type, ferry_worker_device, sizeof *command)
             : NULL;
     if (command == NULL) {
         return ferry_failed_status();
@@ -81,7 +81,7 @@ static ferry_status free_with_checks(const char *call, ferry_queue *queue, void 
     command->pointer = pointer;
     ferry_accesses *accesses = NULL;
     ferry_note_end(&accesses, pointer);
-    return ferry_submit_audited(queue, &command->base, NULL, accesses);
+    return ferry_submit_with_accesses(queue, &command->base, NULL, accesses);
 }
 
 ferry_status ferry_free_array(const char *call, ferry_queue *queue, void *pointer) {
@@ -92,7 +92,7 @@ ferry_status ferry_free_array(const char *call, ferry_queue *queue, void *pointe
         ferry_cache_prepare(call, queue) != FERRY_OK) {
         return ferry_failed_status();
     }
-    if (queue->track != NULL) {
+    if (queue->queue_order != NULL) {
         return free_with_checks(call, queue, pointer);
     }
     if (!ferry_pool_free(pointer, ferry_origin_alloc, queue)) {

@@ -84,7 +84,7 @@ ferry_status ferry_unpin(ferry_queue *queue, void *host) {
     }
     ferry_region region;
     if (ferry_registry_find(&region, host, 1) && region.origin == ferry_origin_pinned &&
-        region.begin == host && ferry_audit_end(__func__, queue, host) != FERRY_OK) {
+        region.begin == host && ferry_check_end(__func__, queue, host) != FERRY_OK) {
         return FERRY_ERR_RACE;
     }
     if (!ferry_registry_remove(&region, host, ferry_origin_pinned)) {

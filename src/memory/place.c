@@ -57,7 +57,7 @@ ferry_status ferry_locate(ferry_place *place, const char *call, const char *name
     if (pointer == NULL) {
         return ferry_fail_null(call, name);
     }
-    if (ferry_lanes_check_process(call) != FERRY_OK) {
+    if (ferry_check_process(call) != FERRY_OK) {
         return FERRY_ERR_NO_DEVICE;
     }
     uintptr_t begin = (uintptr_t)pointer;

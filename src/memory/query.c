@@ -21,7 +21,7 @@ ferry_status ferry_pointer_get_properties(const void *pointer,
     if (pointer == NULL || properties == NULL) {
         return ferry_fail_null(__func__, pointer == NULL ? "pointer" : "properties");
     }
-    if (ferry_lanes_check_process(__func__) != FERRY_OK) {
+    if (ferry_check_process(__func__) != FERRY_OK) {
         return FERRY_ERR_NO_DEVICE;
     }
     ferry_region region;
@@ -44,7 +44,7 @@ static ferry_status check_not_freed(const char *call, const void *pointer) {
     if (pointer == NULL) {
         return ferry_fail_null(call, "pointer");
     }
-    if (ferry_lanes_check_process(call) != FERRY_OK) {
+    if (ferry_check_process(call) != FERRY_OK) {
         return FERRY_ERR_NO_DEVICE;
     }
     if (ferry_registry_find(&region, pointer, 1) && region.freed) {

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-void *ferry_command_create(const char *call, const ferry_command_type *type, ferry_lane_kind lane,
-                           size_t bytes) {
+void *ferry_command_create(const char *call, const ferry_command_type *type,
+                           ferry_worker_kind worker, size_t bytes) {
     void *memory = NULL;
     if (!type->calls_user) {
         memory = malloc(bytes);
@@ -19,13 +19,13 @@ void *ferry_command_create(const char *call, const ferry_command_type *type, fer
         return NULL;
     }
     *(ferry_command *)memory =
-        (ferry_command){.type = type, .call = call, .bytes = bytes, .lane = lane};
+        (ferry_command){.type = type, .call = call, .bytes = bytes, .worker = worker};
     return memory;
 }
 
 ferry_command *ferry_command_clone(const char *call, const ferry_command *original) {
     ferry_command *copy =
-        ferry_command_create(call, original->type, original->lane, original->bytes);
+        ferry_command_create(call, original->type, original->worker, original->bytes);
     if (copy != NULL) {
         memcpy(copy, original, original->bytes);
         copy->next = NULL;

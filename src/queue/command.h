@@ -7,12 +7,12 @@
 #include <ferry/queue.h>
 
 /* Which threads may run a command. */
-typedef enum ferry_lane_kind {
-    ferry_lane_team,   /* one thread, which leads a team over all cores: CPU kernels */
-    ferry_lane_device, /* a few threads, for calls that end by themselves: copies, GPU kernels */
-    ferry_lane_host,   /* as many threads as it takes, for what may block for ever */
-    ferry_lane_any     /* whichever thread gets there, for what takes no time */
-} ferry_lane_kind;
+typedef enum ferry_worker_kind {
+    ferry_worker_team,   /* one thread, which leads a team over all cores: CPU kernels */
+    ferry_worker_device, /* a few threads, for calls that end by themselves: copies, GPU kernels */
+    ferry_worker_host,   /* as many threads as it takes, for what may block for ever */
+    ferry_worker_any     /* whichever thread gets there, for what takes no time */
+} ferry_worker_kind;
 
 typedef struct ferry_command ferry_command;
 
@@ -38,8 +38,8 @@ typedef struct ferry_command_type {
     void (*join)(ferry_command *command, ferry_queue *queue);
     /* In the checking mode, as it joins a queue: whether it may, and what that orders. The locks of
      * the queue and of check/order.h are held. */
-    ferry_status (*vet)(const ferry_command *command, const ferry_queue *queue);
-    void (*admit)(ferry_command *command, ferry_queue *queue);
+    ferry_status (*check)(const ferry_command *command, const ferry_queue *queue);
+    void (*record)(ferry_command *command, ferry_queue *queue);
     bool after_failure; /* it runs even while the queue skips work */
     bool releases;      /* it gives something back, so enqueueing it cannot block or be refused */
     bool recordable;    /* a copy of its bytes does the same again */
@@ -53,19 +53,20 @@ struct ferry_command {
     const ferry_command_type *type;
     const char *call; /* the public function that made it */
     size_t bytes;
-    ferry_lane_kind lane;
+    ferry_worker_kind worker;
     const ferry_device *issues_on; /* the device whose streams can take it, if any */
     const char *fallback_reason;   /* why they cannot, if that is a surprise */
     size_t moved_bytes;            /* these two are for the timeline, as in a ferry_operation */
     int64_t arrow;
-    uint32_t alarm_call; /* the number of its call, if that can raise the queue's alarm; else 0 */
-    uintptr_t stop_flag; /* set before each `issue`: the one that its kernels must obey, or 0 */
+    uint32_t call_number; /* the number of its call, if that can raise the queue's kernel error;
+                             else 0 */
+    uintptr_t stop_flag;  /* set before each `issue`: the one that its kernels must obey, or 0 */
 };
 
 /* `bytes` is that of the whole struct, whose other members start undefined. Each returns NULL with
  * FERRY_ERR_NO_MEMORY. */
-void *ferry_command_create(const char *call, const ferry_command_type *type, ferry_lane_kind lane,
-                           size_t bytes);
+void *ferry_command_create(const char *call, const ferry_command_type *type,
+                           ferry_worker_kind worker, size_t bytes);
 ferry_command *ferry_command_clone(const char *call, const ferry_command *original);
 
 typedef struct ferry_command_list {

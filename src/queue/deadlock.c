@@ -7,57 +7,58 @@
 /* No listed queue can go on while it is held, so what a search sees holds all at once. */
 static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
 enum { bucket_count = 4096 };
-static LIST_HEAD(, ferry_stall) stalls[bucket_count]; /* by queue */
-static size_t stall_count;
+static LIST_HEAD(, ferry_wait_edge) wait_edges[bucket_count]; /* by queue */
+static size_t wait_edge_count;
 
-void ferry_stall_begin(ferry_stall *stall, uint64_t queue_id) {
+void ferry_wait_edge_begin(ferry_wait_edge *wait_edge, uint64_t queue_id) {
     pthread_mutex_lock(&lock);
-    stall->queue_id = queue_id;
-    LIST_INSERT_HEAD(&stalls[queue_id % bucket_count], stall, others);
-    stall_count++;
+    wait_edge->queue_id = queue_id;
+    LIST_INSERT_HEAD(&wait_edges[queue_id % bucket_count], wait_edge, others);
+    wait_edge_count++;
     pthread_mutex_unlock(&lock);
 }
 
 /* The lock is held. */
-static void unlist(ferry_stall *stall) {
-    stall->queue_id = 0;
-    LIST_REMOVE(stall, others);
-    stall_count--;
+static void unlist(ferry_wait_edge *wait_edge) {
+    wait_edge->queue_id = 0;
+    LIST_REMOVE(wait_edge, others);
+    wait_edge_count--;
 }
 
-void ferry_stall_end(ferry_stall *stall) {
-    if (stall->queue_id != 0) {
+void ferry_wait_edge_end(ferry_wait_edge *wait_edge) {
+    if (wait_edge->queue_id != 0) {
         pthread_mutex_lock(&lock);
-        unlist(stall);
+        unlist(wait_edge);
         pthread_mutex_unlock(&lock);
     }
 }
 
-static const ferry_stall *stall_of(uint64_t queue_id) {
-    const ferry_stall *stall = LIST_FIRST(&stalls[queue_id % bucket_count]);
-    while (stall != NULL && stall->queue_id != queue_id) {
-        stall = LIST_NEXT(stall, others);
+static const ferry_wait_edge *wait_edge_of(uint64_t queue_id) {
+    const ferry_wait_edge *wait_edge = LIST_FIRST(&wait_edges[queue_id % bucket_count]);
+    while (wait_edge != NULL && wait_edge->queue_id != queue_id) {
+        wait_edge = LIST_NEXT(wait_edge, others);
     }
-    return stall;
+    return wait_edge;
 }
 
-/* Follows the stalls from `own` to a queue that is not stalled, or back to its own. Returns 0 if
- * one on the way is over, or they lead into a ring of others. The lock is held. */
-static uint64_t root_of(const ferry_stall *own) {
-    const ferry_stall *stall = own;
+/* Follows the wait edges from `own` to a queue that is not waiting, or back to its own. Returns 0
+ * if one on the way is over, or they lead into a cycle of others. The lock is held. */
+static uint64_t root_of(const ferry_wait_edge *own) {
+    const ferry_wait_edge *wait_edge = own;
     for (size_t steps = 0;
-         steps < stall_count && ferry_counter_read(stall->counter) < stall->target; steps++) {
-        const ferry_stall *next = stall_of(stall->awaited_id);
+         steps < wait_edge_count && ferry_counter_read(wait_edge->counter) < wait_edge->target;
+         steps++) {
+        const ferry_wait_edge *next = wait_edge_of(wait_edge->awaited_id);
         if (next == NULL || next == own) {
-            return stall->awaited_id;
+            return wait_edge->awaited_id;
         }
-        stall = next;
+        wait_edge = next;
     }
     return 0;
 }
 
-/* A stall that is given up is unlisted at once, so that only one of a ring fails. */
-static ferry_status check_can_end(ferry_stall *own, const char *call) {
+/* A wait edge that is given up is unlisted at once, so that only one of a cycle fails. */
+static ferry_status check_can_end(ferry_wait_edge *own, const char *call) {
     ferry_status status = FERRY_OK;
     pthread_mutex_lock(&lock);
     uint64_t root = root_of(own);
@@ -66,7 +67,7 @@ static ferry_status check_can_end(ferry_stall *own, const char *call) {
                             "the work that it waits for is itself waiting for the host function "
                             "that makes this call; wait outside it");
     } else if (root != 0) {
-        status = ferry_lanes_check_staffed(call, root);
+        status = ferry_workers_check_available(call, root);
     }
     if (status != FERRY_OK) {
         unlist(own);
@@ -75,23 +76,25 @@ static ferry_status check_can_end(ferry_stall *own, const char *call) {
     return status;
 }
 
-ferry_status ferry_stall_wait(const char *call, ferry_stall stall, const ferry_device *device) {
+ferry_status ferry_wait_unless_deadlocked(const char *call, ferry_wait_edge wait_edge,
+                                          const ferry_device *device) {
     enum { first_look_ns = 20000000, rarest_look_ns = 1000000000 };
     const ferry_queue *own = ferry_queue_of_host_function();
     uint64_t spin_ns = ferry_wait_spin_ns(device);
     if (own == NULL) {
-        ferry_counter_wait(stall.counter, stall.target, spin_ns);
+        ferry_counter_wait(wait_edge.counter, wait_edge.target, spin_ns);
         return FERRY_OK;
     }
-    /* A ring can close at any later time, so it goes on looking. */
+    /* A cycle can close at any later time, so it goes on looking. */
     ferry_status status = FERRY_OK;
-    ferry_stall_begin(&stall, own->id);
+    ferry_wait_edge_begin(&wait_edge, own->id);
     for (uint64_t ns = first_look_ns;
-         status == FERRY_OK && !ferry_counter_wait_for(stall.counter, stall.target, spin_ns, ns);
+         status == FERRY_OK &&
+         !ferry_counter_wait_for(wait_edge.counter, wait_edge.target, spin_ns, ns);
          ns += ns < rarest_look_ns ? ns : 0) {
-        status = check_can_end(&stall, call);
+        status = check_can_end(&wait_edge, call);
         spin_ns = spin_ns == UINT64_MAX ? spin_ns : 0;
     }
-    ferry_stall_end(&stall);
+    ferry_wait_edge_end(&wait_edge);
     return status;
 }

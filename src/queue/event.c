@@ -13,12 +13,13 @@ struct ferry_event {
     uint64_t queue_id;
     bool on_stream;
     int64_t number;
-    ferry_clock covered;      /* in the checking mode */
-    ferry_counter passed;     /* 0, then 1; the next five are set before that */
-    ferry_cuda_event *native; /* on a stream, which has then still to reach it */
+    ferry_vector_clock covered; /* in the checking mode */
+    ferry_counter passed;       /* 0, then 1; the next five are set before that */
+    ferry_cuda_event *native;   /* on a stream, which has then still to reach it */
     uint64_t time_ns;
     ferry_failure failure;
-    ferry_watch *watch; /* if the commands up to `position` may yet raise an alarm */
+    ferry_pending_error
+        *pending_error; /* if the commands up to `position` may yet raise a kernel error */
     uint64_t position;
 
     pthread_mutex_t lock; /* orders `parked` with the change of `passed` */
@@ -28,15 +29,15 @@ struct ferry_event {
 typedef struct event_command {
     ferry_command base;
     ferry_event *event;
-    ferry_stall stall;
+    ferry_wait_edge wait_edge;
 } event_command;
 
 void ferry_event_destroy(ferry_event *event) {
-    if (event != NULL && !ferry_lanes_are_lost() && --event->references == 0) {
+    if (event != NULL && !ferry_is_forked() && --event->references == 0) {
         if (event->native != NULL) {
             ferry_cuda_event_destroy(event->device->cuda, event->native);
         }
-        ferry_watch_release(event->watch);
+        ferry_pending_error_release(event->pending_error);
         ferry_clock_clear(&event->covered);
         ferry_counter_destroy(&event->passed);
         pthread_mutex_destroy(&event->lock);
@@ -49,7 +50,7 @@ static bool has_passed(const ferry_event *event) {
 }
 
 bool ferry_event_done(const ferry_event *event) {
-    if (event == NULL || ferry_lanes_are_lost()) {
+    if (event == NULL || ferry_is_forked()) {
         return true;
     }
     bool done =
@@ -66,30 +67,30 @@ static void join_queue(ferry_command *command, ferry_queue *queue) {
     (void)ferry_missed_failure(queue, &((event_command *)command)->event->failure, false);
 }
 
-static void admit_record(ferry_command *command, ferry_queue *queue) {
-    ferry_clock_read(&((event_command *)command)->event->covered, queue->track);
+static void record_record(ferry_command *command, ferry_queue *queue) {
+    ferry_clock_read(&((event_command *)command)->event->covered, queue->queue_order);
 }
 
-static void admit_wait(ferry_command *command, ferry_queue *queue) {
-    ferry_track_follow(queue->track, &((event_command *)command)->event->covered);
+static void record_wait(ferry_command *command, ferry_queue *queue) {
+    ferry_queue_order_follow(queue->queue_order, &((event_command *)command)->event->covered);
 }
 
-static ferry_stall stall_on(ferry_event *event) {
-    return (ferry_stall){.awaited_id = event->queue_id, .counter = &event->passed, .target = 1};
+static ferry_wait_edge wait_edge_on(ferry_event *event) {
+    return (ferry_wait_edge){.awaited_id = event->queue_id, .counter = &event->passed, .target = 1};
 }
 
 static void retire(ferry_command *command) {
-    ferry_stall_end(&((event_command *)command)->stall);
+    ferry_wait_edge_end(&((event_command *)command)->wait_edge);
     ferry_event_destroy(((event_command *)command)->event);
 }
 
-static ferry_status watch_alarm(ferry_event *event, ferry_queue *queue, const char *call) {
+static ferry_status keep_pending_error(ferry_event *event, ferry_queue *queue, const char *call) {
     pthread_mutex_lock(&queue->lock);
-    bool watches = ferry_queue_may_raise(queue);
-    event->watch = watches ? ferry_queue_watch(queue) : NULL;
+    bool may_raise = ferry_queue_may_raise(queue);
+    event->pending_error = may_raise ? ferry_queue_pending_error(queue) : NULL;
     event->position = ferry_counter_read(&queue->completed);
     pthread_mutex_unlock(&queue->lock);
-    return watches && event->watch == NULL ? ferry_fail_host_memory(call) : FERRY_OK;
+    return may_raise && event->pending_error == NULL ? ferry_fail_host_memory(call) : FERRY_OK;
 }
 
 static ferry_status issue_record(ferry_command *command, ferry_queue *queue,
@@ -104,7 +105,7 @@ static ferry_status issue_record(ferry_command *command, ferry_queue *queue,
             ferry_cuda_issue_event(queue->device->cuda, stream, &event->native, sleeps));
     }
     if (stream != NULL && status == FERRY_OK) {
-        status = watch_alarm(event, queue, command->call);
+        status = keep_pending_error(event, queue, command->call);
     } else if (stream != NULL) {
         /* The event must still come after the work, since a free may rely on it. */
         (void)ferry_cuda_stream_wait(queue->device->cuda, stream);
@@ -135,24 +136,25 @@ static bool park_until_passed(ferry_command *command, ferry_queue *queue) {
     pthread_mutex_lock(&event->lock);
     bool parks = !has_passed(event);
     if (parks) {
-        ferry_stall_begin(&((event_command *)command)->stall, queue->id);
+        ferry_wait_edge_begin(&((event_command *)command)->wait_edge, queue->id);
         queue->next_waiting = event->parked;
         event->parked = queue;
     }
     pthread_mutex_unlock(&event->lock);
-    /* Only the host can tell whether later work must be skipped for another queue's alarm. */
+    /* Only the host can tell whether later work must be skipped for another queue's kernel error.
+     */
     if (!parks && event->queue_id != queue->id &&
-        !ferry_watch_is_quiet(event->watch, event->position)) {
+        !ferry_pending_error_is_quiet(event->pending_error, event->position)) {
         command->issues_on = NULL;
-        command->lane = ferry_lane_host;
+        command->worker = ferry_worker_host;
     }
     return parks;
 }
 
-/* An alarm precedes any failure that was known when it was recorded. */
-static const ferry_failure *failure_of(const ferry_event *event, ferry_failure *alarm) {
-    if (ferry_watch_failure(event->watch, event->position, alarm)) {
-        return alarm;
+/* A kernel error precedes any failure that was known when it was recorded. */
+static const ferry_failure *failure_of(const ferry_event *event, ferry_failure *kernel_error) {
+    if (ferry_pending_error_failure(event->pending_error, event->position, kernel_error)) {
+        return kernel_error;
     }
     return event->failure.status != FERRY_OK ? &event->failure : NULL;
 }
@@ -161,8 +163,8 @@ static const ferry_failure *failure_of(const ferry_event *event, ferry_failure *
 static ferry_status conclude(const ferry_event *event, const char *call) {
     const char *error =
         event->native != NULL ? ferry_cuda_event_wait(event->device->cuda, event->native) : NULL;
-    ferry_failure alarm;
-    const ferry_failure *failure = failure_of(event, &alarm);
+    ferry_failure kernel_error;
+    const ferry_failure *failure = failure_of(event, &kernel_error);
     if (failure != NULL) {
         return ferry_fail_wait(call, failure);
     }
@@ -171,8 +173,8 @@ static ferry_status conclude(const ferry_event *event, const char *call) {
 
 /* The message keeps to its cause, however many queues it passes through. */
 static ferry_status pass_failure_on(const ferry_event *event, ferry_status otherwise) {
-    ferry_failure alarm;
-    const ferry_failure *failure = failure_of(event, &alarm);
+    ferry_failure kernel_error;
+    const ferry_failure *failure = failure_of(event, &kernel_error);
     return failure != NULL ? ferry_raise(failure) : otherwise;
 }
 
@@ -197,14 +199,14 @@ static ferry_status submit(const char *call, ferry_queue *queue, const ferry_com
     bool needs_thread =
         event->on_stream && (queue->stream == NULL || queue->device != event->device);
     event_command *command = ferry_command_create(
-        call, type, needs_thread ? ferry_lane_host : ferry_lane_any, sizeof *command);
+        call, type, needs_thread ? ferry_worker_host : ferry_worker_any, sizeof *command);
     if (command == NULL) {
         return FERRY_ERR_NO_MEMORY;
     }
     command->base.issues_on = needs_thread ? NULL : queue->device;
     command->base.arrow = type->park != NULL ? -event->number : event->number;
     command->event = event;
-    command->stall = stall_on(event);
+    command->wait_edge = wait_edge_on(event);
     event->references++;
     return ferry_queue_submit(queue, &command->base);
 }
@@ -215,7 +217,7 @@ ferry_event *ferry_event_record(ferry_queue *queue) {
                                             .issue = issue_record,
                                             .retire = retire,
                                             .join = join_queue,
-                                            .admit = admit_record,
+                                            .record = record_record,
                                             .after_failure = true};
     if (queue == NULL) {
         (void)ferry_fail_null(__func__, "queue");
@@ -248,7 +250,7 @@ ferry_status ferry_queue_wait_event(ferry_queue *queue, ferry_event *event) {
                                             .issue = issue_wait,
                                             .retire = retire,
                                             .park = park_until_passed,
-                                            .admit = admit_wait,
+                                            .record = record_wait,
                                             .after_failure = true};
     if (queue == NULL || event == NULL) {
         return ferry_fail_null(__func__, queue == NULL ? "queue" : "event");
@@ -261,7 +263,7 @@ ferry_status ferry_queue_wait_event(ferry_queue *queue, ferry_event *event) {
 static void note_failure_seen(ferry_queue *queue, void *event) {
     if (queue->id == ((const ferry_event *)event)->queue_id) {
         pthread_mutex_lock(&queue->lock);
-        ferry_queue_check_alarm(queue, 0);
+        ferry_queue_check_kernel_error(queue, 0);
         queue->failure_is_seen = true;
         pthread_mutex_unlock(&queue->lock);
     }
@@ -277,8 +279,8 @@ static ferry_status wait_for(const char *call, const char *name, ferry_event *ev
                           "%s comes after the host function that makes this call; wait outside it",
                           name);
     }
-    if (ferry_lanes_check_process(call) != FERRY_OK ||
-        ferry_stall_wait(call, stall_on(event), event->device) != FERRY_OK) {
+    if (ferry_check_process(call) != FERRY_OK ||
+        ferry_wait_unless_deadlocked(call, wait_edge_on(event), event->device) != FERRY_OK) {
         return ferry_failed_status();
     }
     ferry_status status = conclude(event, call);

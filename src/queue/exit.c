@@ -21,7 +21,7 @@ static void drain_queue(ferry_queue *queue, void *unused) {
 
 static void drain(void) {
     /* A kernel that calls exit() holds up the only team. */
-    if (ferry_lanes_are_lost() || ferry_lanes_is_in_team()) {
+    if (ferry_is_forked() || ferry_workers_is_in_team()) {
         return;
     }
     const ferry_failure earlier = *ferry_thread_failure();
@@ -55,14 +55,14 @@ static void print_unseen_failure(ferry_queue *queue, void *unused) {
 
 /* It runs after the destructors of all that uses Ferry, and before those of OpenMP's runtime. */
 __attribute__((destructor)) static void shut_down(void) {
-    if (!ferry_lanes_have_started() || ferry_lanes_are_lost()) {
+    if (!ferry_workers_have_started() || ferry_is_forked()) {
         return;
     }
     if (atomic_exchange(&is_registered, true)) {
         drain();
         is_registered = true;
     }
-    ferry_lanes_close();
+    ferry_workers_close();
     for (size_t index = 0; index < ferry_device_count(); index++) {
         ferry_each_queue(ferry_device_get(index), print_unseen_failure, NULL);
     }

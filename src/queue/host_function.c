@@ -17,7 +17,7 @@ typedef struct user_call {
     user_function function;
     void *arg;
     size_t arg_bytes;
-    ferry_clock earlier; /* in the checking mode; a recorded call has none */
+    ferry_vector_clock earlier; /* in the checking mode; a recorded call has none */
     alignas(ferry_user_alignment) char storage[];
 } user_call;
 
@@ -58,8 +58,8 @@ static ferry_status call_user(user_call *call, ferry_queue *queue, ferry_cuda_st
                       explained ? failure->message : "");
 }
 
-static void admit(ferry_command *command, ferry_queue *queue) {
-    ferry_clock_read(&((user_call *)command)->earlier, queue->track);
+static void record(ferry_command *command, ferry_queue *queue) {
+    ferry_clock_read(&((user_call *)command)->earlier, queue->queue_order);
 }
 
 static void retire(ferry_command *command) {
@@ -106,7 +106,7 @@ static ferry_status enqueue(const char *name, ferry_queue *queue, user_function 
                             size_t arg_bytes) {
     static const ferry_command_type host_type = {.run = run_host_function,
                                                  .retire = retire,
-                                                 .admit = admit,
+                                                 .record = record,
                                                  .calls_user = true,
                                                  .recordable = true};
     static const ferry_command_type cuda_type = {.run = run_cuda_function,
@@ -130,14 +130,14 @@ static ferry_status enqueue(const char *name, ferry_queue *queue, user_function 
                           queue->device->name);
     }
     user_call *call = ferry_command_create(name, for_cuda ? &cuda_type : &host_type,
-                                           ferry_lane_host, sizeof *call + arg_bytes);
+                                           ferry_worker_host, sizeof *call + arg_bytes);
     if (call == NULL) {
         return FERRY_ERR_NO_MEMORY;
     }
     call->base.issues_on = for_cuda ? queue->device : NULL;
     call->function = function;
     call->arg = arg;
-    call->earlier = (ferry_clock){0};
+    call->earlier = (ferry_vector_clock){0};
     call->arg_bytes = arg_bytes;
     if (arg_bytes != 0) {
         memcpy(call->storage, arg, arg_bytes);

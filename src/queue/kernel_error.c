@@ -45,12 +45,12 @@ static size_t intern(const char *call, ferry_status status, const char *message)
     return 1;
 }
 
-uint64_t ferry_alarm_word(ferry_queue *queue, const char *call, ferry_status status,
-                          const char *message) {
+uint64_t ferry_kernel_error_word(ferry_queue *queue, const char *call, ferry_status status,
+                                 const char *message) {
     return ferry_queue_position(queue) << cause_bits | intern(call, status, message);
 }
 
-uint64_t ferry_alarm_decode(ferry_failure *failure, uint64_t word) {
+uint64_t ferry_kernel_error_decode(ferry_failure *failure, uint64_t word) {
     const cause *entry = &causes[word % most_causes];
     const char *message = entry->message;
     *failure = (ferry_failure){.status = entry->status};
@@ -60,13 +60,13 @@ uint64_t ferry_alarm_decode(ferry_failure *failure, uint64_t word) {
 
 /* A graph's words hold the position at which it was recorded. Its replay comes after all that has
  * been seen to finish quietly. */
-void ferry_queue_check_alarm(ferry_queue *queue, uint64_t finished) {
-    ferry_alarm_cell *cell = queue->alarm;
+void ferry_queue_check_kernel_error(ferry_queue *queue, uint64_t finished) {
+    ferry_kernel_error_cell *cell = queue->kernel_error;
     uint64_t word = cell != NULL ? *cell : 0;
     if (word != 0) {
         ferry_failure failure;
-        uint64_t before = ferry_alarm_decode(&failure, word);
-        ferry_watch_end(&queue->watch, word);
+        uint64_t before = ferry_kernel_error_decode(&failure, word);
+        ferry_pending_error_end(&queue->pending_error, word);
         *cell = 0;
         queue->stop_flag_is_set = queue->stream != NULL;
         before = before > queue->quiet_through ? before : queue->quiet_through;
@@ -74,7 +74,7 @@ void ferry_queue_check_alarm(ferry_queue *queue, uint64_t finished) {
     }
     if (finished > queue->quiet_through) {
         queue->quiet_through = finished;
-        ferry_watch_note_quiet(queue->watch, finished);
+        ferry_pending_error_note_quiet(queue->pending_error, finished);
     }
 }
 
@@ -83,13 +83,13 @@ bool ferry_queue_may_raise(const ferry_queue *queue) {
 }
 
 uintptr_t ferry_queue_stop_flag(const ferry_queue *queue) {
-    const ferry_alarm_cell *cell = queue->alarm;
+    const ferry_kernel_error_cell *cell = queue->kernel_error;
     return cell != NULL ? cell[1] : 0;
 }
 
 void ferry_queue_give_stop_flag(ferry_queue *queue, ferry_command *command) {
     command->stop_flag = ferry_queue_may_raise(queue) ? ferry_queue_stop_flag(queue) : 0;
-    if (command->alarm_call != 0) {
+    if (command->call_number != 0) {
         queue->last_to_raise = ferry_counter_read(&queue->completed) + 1;
     }
 }
@@ -112,16 +112,16 @@ static ferry_status issue_flag_copy(ferry_command *command, ferry_queue *queue,
 
 ferry_command *ferry_stop_flag_command(const char *call, const ferry_queue *queue) {
     static const ferry_command_type type = {.issue = issue_flag_copy, .is_hidden = true};
-    ferry_command *command = ferry_command_create(call, &type, ferry_lane_any, sizeof *command);
+    ferry_command *command = ferry_command_create(call, &type, ferry_worker_any, sizeof *command);
     if (command != NULL) {
         command->issues_on = queue->device;
     }
     return command;
 }
 
-void ferry_queue_disarm(ferry_queue *queue) {
+void ferry_queue_detach_error_cell(ferry_queue *queue) {
     pthread_mutex_lock(&queue->lock);
-    queue->alarm = NULL;
-    ferry_watch_end(&queue->watch, 0);
+    queue->kernel_error = NULL;
+    ferry_pending_error_end(&queue->pending_error, 0);
     pthread_mutex_unlock(&queue->lock);
 }

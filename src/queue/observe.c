@@ -18,9 +18,9 @@ static void give_name(ferry_queue *queue, const char *label) {
         (void)snprintf(name, sizeof name, "queue %" PRIu64 " on %s", queue->id,
                        queue->device->name);
     }
-    if (queue->track != NULL) {
+    if (queue->queue_order != NULL) {
         ferry_order_lock();
-        (void)snprintf(queue->track->name, sizeof queue->track->name, "%s", name);
+        (void)snprintf(queue->queue_order->name, sizeof queue->queue_order->name, "%s", name);
         ferry_order_unlock();
     }
     if (queue->timeline != NULL) {
@@ -31,11 +31,11 @@ static void give_name(ferry_queue *queue, const char *label) {
 ferry_status ferry_queue_observe(ferry_queue *queue, const char *call) {
     const ferry_settings *settings = ferry_settings_get();
     if (settings->checks) {
-        queue->track = calloc(1, sizeof *queue->track);
-        if (queue->track == NULL) {
+        queue->queue_order = calloc(1, sizeof *queue->queue_order);
+        if (queue->queue_order == NULL) {
             return ferry_fail_host_memory(call);
         }
-        queue->track->references = 1;
+        queue->queue_order->references = 1;
     }
     if (settings->trace != ferry_trace_off) {
         queue->timeline = ferry_timeline_create(queue->device, queue->id);
@@ -48,8 +48,8 @@ ferry_status ferry_queue_observe(ferry_queue *queue, const char *call) {
 }
 
 void ferry_queue_stop_observing(ferry_queue *queue) {
-    if (queue->track != NULL) {
-        ferry_track_close(queue->track);
+    if (queue->queue_order != NULL) {
+        ferry_queue_order_close(queue->queue_order);
     }
     if (queue->timeline != NULL) {
         ferry_timeline_destroy(queue->timeline);
@@ -61,7 +61,7 @@ ferry_status ferry_queue_set_label(ferry_queue *queue, const char *label) {
     if (queue == NULL || label == NULL) {
         return ferry_fail_null(__func__, queue == NULL ? "queue" : "label");
     }
-    if (ferry_lanes_check_process(__func__) != FERRY_OK) {
+    if (ferry_check_process(__func__) != FERRY_OK) {
         return FERRY_ERR_NO_DEVICE;
     }
     give_name(queue, ferry_make_label(label).text);

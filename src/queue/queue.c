@@ -100,7 +100,7 @@ static ferry_status check_new_queue(const char *call, const ferry_device *device
             "flags has FERRY_QUEUE_STREAM_ENGINE, which %s does not have; leave it out",
             device->name);
     }
-    ferry_status status = ferry_lanes_check_process(call);
+    ferry_status status = ferry_check_process(call);
     return status == FERRY_OK ? ferry_settings_check(call) : status;
 }
 
@@ -109,7 +109,7 @@ static ferry_queue *create(const char *call, ferry_device *device, unsigned flag
         return NULL;
     }
     ferry_waiting_start();
-    if (ferry_trace_start(call) != FERRY_OK || ferry_lanes_start(call) != FERRY_OK) {
+    if (ferry_trace_start(call) != FERRY_OK || ferry_workers_start(call) != FERRY_OK) {
         return NULL;
     }
     ferry_queue *queue = calloc(1, sizeof *queue);
@@ -206,8 +206,8 @@ ferry_status ferry_queue_destroy(ferry_queue *queue) {
     if (recorder != NULL) {
         recorder->discard(recorder);
     }
-    ferry_queue_disarm(queue);
-    detach(queue->shelf);
+    ferry_queue_detach_error_cell(queue);
+    detach(queue->queue_cache);
     detach(queue->workspace);
     ferry_queue_release(queue);
     return status;
@@ -225,7 +225,7 @@ ferry_status ferry_device_wait(ferry_device *device) {
     if (device == NULL) {
         return ferry_fail_null(__func__, "device");
     }
-    if (ferry_lanes_check_process(__func__) != FERRY_OK) {
+    if (ferry_check_process(__func__) != FERRY_OK) {
         return FERRY_ERR_NO_DEVICE;
     }
     ferry_queue *own = ferry_queue_of_host_function();

@@ -29,7 +29,7 @@ typedef struct ferry_waiter {
     uint64_t target;
     uint64_t failed_at; /* 0 until it has been told of a failure */
     ferry_failure failure;
-    ferry_clock covered;
+    ferry_vector_clock covered;
     struct ferry_waiter *next;
 } ferry_waiter;
 
@@ -39,23 +39,24 @@ struct ferry_queue {
     ferry_device *device;
     uint64_t id; /* never used again, unlike its address */
     bool blocking, is_default;
-    ferry_cuda_stream *stream; /* NULL on the task engine */
-    ferry_track *track;        /* NULL outside the checking mode */
-    ferry_timeline *timeline;  /* NULL without a trace */
+    ferry_cuda_stream *stream;      /* NULL on the task engine */
+    ferry_queue_order *queue_order; /* NULL outside the checking mode */
+    ferry_timeline *timeline;       /* NULL without a trace */
     _Atomic(const char *) fallback_reason;
     atomic_size_t references;
     ferry_counter completed;
     _Atomic uint64_t finished; /* how many are known to have left the stream too */
-    _Atomic(ferry_attachment *) workspace, shelf;
+    _Atomic(ferry_attachment *) workspace, queue_cache;
     _Atomic(void (*)(ferry_queue *)) after_wait; /* optional; it is called with no lock held */
     struct ferry_shared_scratch *shared_scratch; /* of its graphs; algo/scratch.c guards it */
-    _Atomic(ferry_alarm_cell *) alarm;           /* in the workspace; NULL until a call needs it */
+    _Atomic(ferry_kernel_error_cell *)
+        kernel_error; /* in the workspace; NULL until a call needs it */
 
     pthread_mutex_t probe_lock; /* guards these two */
     ferry_cuda_event *probe;    /* on the stream, if it was busy when its progress was asked for */
     uint64_t probe_position;
 
-    ferry_queue *next_waiting;  /* among those that wait for a lane, or for an event */
+    ferry_queue *next_waiting;  /* among those that wait for a worker, or for an event */
     ferry_queue *older, *newer; /* among those of its device */
 
     pthread_mutex_t lock; /* guards the rest */
@@ -65,7 +66,7 @@ struct ferry_queue {
     uint64_t submitted;
     size_t hidden;          /* how many of the pending commands are */
     bool stream_is_settled; /* it has been waited for since the last command */
-    bool active;            /* a thread is running it, or it waits for a lane or an event */
+    bool active;            /* a thread is running it, or it waits for a worker or an event */
 
     /* The latest failure. It concerns the commands from failed_at to skip_through. */
     ferry_failure failure;
@@ -74,10 +75,10 @@ struct ferry_queue {
     bool failure_is_seen;      /* the wait for an event has returned it */
     ferry_submitter *submitters;
 
-    uint64_t quiet_through; /* how many commands are known to have raised no further alarm */
+    uint64_t quiet_through; /* how many commands are known to have raised no further kernel error */
     uint64_t last_to_raise; /* the latest command on the stream that could raise one */
     bool stop_flag_is_set;
-    ferry_watch *watch; /* of its alarm, once an event needs one */
+    ferry_pending_error *pending_error; /* of its kernel error, once an event needs one */
 };
 
 /* FERRY_CALL(), for a call that gives work to `queue`, which may be NULL. */
@@ -94,8 +95,8 @@ void ferry_each_queue(const ferry_device *device, void (*visit)(ferry_queue *que
 ferry_status ferry_queue_observe(ferry_queue *queue, const char *call);
 void ferry_queue_stop_observing(ferry_queue *queue);
 
-/* Runs an active queue's commands for as long as they suit `lane`, then hands it on. */
-void ferry_queue_run(ferry_queue *queue, ferry_lane_kind lane);
+/* Runs an active queue's commands for as long as they suit `worker`, then hands it on. */
+void ferry_queue_run(ferry_queue *queue, ferry_worker_kind worker);
 
 /* Sets the queue going, unless it is. The lock is held. */
 void ferry_queue_start_and_unlock(ferry_queue *queue);

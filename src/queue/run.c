@@ -1,6 +1,6 @@
 /* The running side of a queue, for both engines. They differ in one thing: a command that can go on
  * the queue's stream is issued by whichever thread gets there, which is most often its caller. Any
- * other waits for the stream, and then runs on its lane as it does on the task engine. */
+ * other waits for the stream, and then runs on its worker as it does on the task engine. */
 #include "device/device.h"
 #include "queue/queue.h"
 #include "queue/workers.h"
@@ -94,7 +94,7 @@ static void run_head(ferry_queue *queue, bool skipped) {
         take_failure(queue);
     }
     if (finishes) {
-        ferry_queue_check_alarm(queue, ferry_counter_read(&queue->completed) + 1);
+        ferry_queue_check_kernel_error(queue, ferry_counter_read(&queue->completed) + 1);
     }
     queue->pending.head = command->next;
     queue->hidden -= command->type->is_hidden;
@@ -112,48 +112,48 @@ static void settle_stream(ferry_queue *queue, const char *call) {
     if (status != FERRY_OK) {
         take_failure(queue);
     }
-    ferry_queue_check_alarm(queue, ferry_counter_read(&queue->completed));
+    ferry_queue_check_kernel_error(queue, ferry_counter_read(&queue->completed));
     queue->stream_is_settled = true;
 }
 
-/* The lane for the next step of a command, which may first have to wait for the stream. Neither a
- * caller nor the one thread of the team lane may do that. */
-static ferry_lane_kind lane_for(const ferry_command *command, const ferry_queue *queue,
-                                bool settles) {
+/* The worker for the next step of a command, which may first have to wait for the stream. Neither a
+ * caller nor the team worker may do that. */
+static ferry_worker_kind worker_for(const ferry_command *command, const ferry_queue *queue,
+                                    bool settles) {
     if (goes_on_stream(command, queue)) {
-        return ferry_lane_any;
+        return ferry_worker_any;
     }
-    bool may_block = command->lane == ferry_lane_device || command->lane == ferry_lane_host;
+    bool may_block = command->worker == ferry_worker_device || command->worker == ferry_worker_host;
     if (settles && !may_block && ferry_cuda_stream_is_busy(queue->device->cuda, queue->stream)) {
-        return ferry_lane_device;
+        return ferry_worker_device;
     }
-    return command->lane;
+    return command->worker;
 }
 
-/* Runs what suits `lane`. Returns the lane that the queue must be offered to next, or
- * ferry_lane_any if it is idle or parked. The lock is held. */
-static ferry_lane_kind advance(ferry_queue *queue, ferry_lane_kind lane) {
+/* Runs what suits `worker`. Returns the worker that the queue must be offered to next, or
+ * ferry_worker_any if it is idle or parked. The lock is held. */
+static ferry_worker_kind advance(ferry_queue *queue, ferry_worker_kind worker) {
     for (size_t steps = 0; queue->pending.head != NULL; steps++) {
         ferry_command *command = queue->pending.head;
-        bool closing = ferry_lanes_are_closing();
+        bool closing = ferry_workers_are_closing();
         if (closing && !command->type->after_failure) {
             drop_the_rest(queue);
         }
         bool skipped = is_skipping(queue) && !command->type->after_failure;
         if (!skipped && command->type->park != NULL && command->type->park(command, queue)) {
-            return ferry_lane_any;
+            return ferry_worker_any;
         }
         bool settles = !skipped && queue->stream != NULL && !goes_on_stream(command, queue) &&
                        !queue->stream_is_settled;
-        ferry_lane_kind wanted =
-            skipped || closing ? ferry_lane_any : lane_for(command, queue, settles);
-        if (wanted != ferry_lane_any &&
-            (wanted != lane || (steps > 0 && ferry_lane_is_crowded(lane)))) {
+        ferry_worker_kind wanted =
+            skipped || closing ? ferry_worker_any : worker_for(command, queue, settles);
+        if (wanted != ferry_worker_any &&
+            (wanted != worker || (steps > 0 && ferry_workers_are_crowded(worker)))) {
             return wanted;
         }
         /* A caller must not be kept issuing what other threads go on adding. */
-        if (lane == ferry_lane_any && steps > most_steps_for_a_caller && !closing) {
-            return ferry_lane_device;
+        if (worker == ferry_worker_any && steps > most_steps_for_a_caller && !closing) {
+            return ferry_worker_device;
         }
         if (settles) {
             settle_stream(queue, command->call);
@@ -162,34 +162,34 @@ static ferry_lane_kind advance(ferry_queue *queue, ferry_lane_kind lane) {
         }
     }
     queue->active = false;
-    return ferry_lane_any;
+    return ferry_worker_any;
 }
 
 /* It takes over the lock, and the reference that an active queue holds to itself. */
-static void run_locked(ferry_queue *queue, ferry_lane_kind lane) {
+static void run_locked(ferry_queue *queue, ferry_worker_kind worker) {
     for (;;) {
-        ferry_lane_kind next = advance(queue, lane);
+        ferry_worker_kind next = advance(queue, worker);
         bool idle = !queue->active;
         pthread_mutex_unlock(&queue->lock);
         if (idle) {
             ferry_queue_release(queue);
         }
-        if (next == ferry_lane_any || ferry_lane_offer(next, queue)) {
+        if (next == ferry_worker_any || ferry_workers_offer(next, queue)) {
             return;
         }
         pthread_mutex_lock(&queue->lock);
     }
 }
 
-void ferry_queue_run(ferry_queue *queue, ferry_lane_kind lane) {
+void ferry_queue_run(ferry_queue *queue, ferry_worker_kind worker) {
     pthread_mutex_lock(&queue->lock);
-    run_locked(queue, lane);
+    run_locked(queue, worker);
 }
 
 void ferry_queue_resume(ferry_queue *queue) {
     /* Running it here would recurse as deep as a chain of queues is long. */
-    if (!ferry_lane_offer(ferry_lane_device, queue)) {
-        ferry_queue_run(queue, ferry_lane_any);
+    if (!ferry_workers_offer(ferry_worker_device, queue)) {
+        ferry_queue_run(queue, ferry_worker_any);
     }
 }
 
@@ -200,5 +200,5 @@ void ferry_queue_start_and_unlock(ferry_queue *queue) {
     }
     queue->active = true;
     ferry_queue_retain(queue);
-    run_locked(queue, ferry_lane_any);
+    run_locked(queue, ferry_worker_any);
 }

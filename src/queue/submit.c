@@ -17,7 +17,7 @@ ferry_status ferry_queue_check_live(const ferry_queue *queue, const char *call) 
     if (queue == NULL) {
         return ferry_fail_null(call, "queue");
     }
-    return queue->recorder != NULL ? refuse_to_record(call) : ferry_lanes_check_process(call);
+    return queue->recorder != NULL ? refuse_to_record(call) : ferry_check_process(call);
 }
 
 bool ferry_queue_start_recording(ferry_queue *queue, ferry_recorder *recorder) {
@@ -114,7 +114,7 @@ static ferry_status enter(ferry_queue *queue, ferry_command *first, const char *
                           ferry_recorder **recorder, ferry_submitter **submitter) {
     bool will_wait = queue->blocking && !first->type->releases && queue->recorder == NULL;
     ferry_status status =
-        will_wait ? ferry_queue_check_will_finish(queue, call) : ferry_lanes_check_process(call);
+        will_wait ? ferry_queue_check_will_finish(queue, call) : ferry_check_process(call);
     if (status != FERRY_OK) {
         return status;
     }
@@ -125,8 +125,8 @@ static ferry_status enter(ferry_queue *queue, ferry_command *first, const char *
         *submitter = ferry_enrol_submitter(queue);
         status = *submitter != NULL ? FERRY_OK : ferry_fail_host_memory(call);
     }
-    if (status == FERRY_OK && queue->track != NULL && *recorder == NULL) {
-        status = ferry_order_admit(queue, first);
+    if (status == FERRY_OK && queue->queue_order != NULL && *recorder == NULL) {
+        status = ferry_order_record(queue, first);
     }
     if (status != FERRY_OK) {
         pthread_mutex_unlock(&queue->lock);

@@ -104,7 +104,7 @@ void ferry_start_team(size_t threads) {
 static bool may_use_many_cores(const ferry_command *command) {
     enum { long_copy = 256 << 10 };
     for (; command != NULL; command = command->next) {
-        if (command->lane == ferry_lane_team ||
+        if (command->worker == ferry_worker_team ||
             (command->issues_on == NULL && command->moved_bytes >= long_copy)) {
             return true;
         }

@@ -11,7 +11,7 @@ void ferry_user_function_end(void);
 /* The first thing that one of Ferry's threads does. */
 void ferry_join_openmp(void);
 
-/* Comes before the team lane's thread leads a team of that size. */
+/* Comes before the team worker leads a team of that size. */
 void ferry_start_team(size_t threads);
 
 /* For the thread that enqueues these. Its own team must not spin on the cores that they need. */

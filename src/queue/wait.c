@@ -26,7 +26,7 @@ void ferry_queue_fail_at(ferry_queue *queue, uint64_t position, const ferry_fail
     queue->skip_through = UINT64_MAX;
     queue->failure_is_seen = false;
     for (ferry_waiter *waiter = queue->waiters; waiter != NULL; waiter = waiter->next) {
-        /* An alarm can come to light after a failure that it precedes. */
+        /* A kernel error can come to light after a failure that it precedes. */
         waiter->failed_at = waiter->failed_at == unreported ? 0 : waiter->failed_at;
         tell(waiter, queue);
     }
@@ -41,10 +41,10 @@ void ferry_wait_begin(ferry_waiter *waiter, ferry_queue *queue) {
     waiter->failed_at = 0;
     waiter->next = queue->waiters;
     queue->waiters = waiter;
-    waiter->covered = (ferry_clock){0};
-    if (queue->track != NULL) {
+    waiter->covered = (ferry_vector_clock){0};
+    if (queue->queue_order != NULL) {
         ferry_order_lock();
-        ferry_clock_read(&waiter->covered, queue->track);
+        ferry_clock_read(&waiter->covered, queue->queue_order);
         ferry_order_unlock();
     }
     if (queue->reported_through < queue->skip_through) {
@@ -72,10 +72,11 @@ static void sign_off(const ferry_waiter *waiter, ferry_queue *queue) {
 }
 
 static ferry_status await(ferry_queue *queue, uint64_t position, const char *call) {
-    return ferry_stall_wait(
-        call,
-        (ferry_stall){.awaited_id = queue->id, .counter = &queue->completed, .target = position},
-        queue->device);
+    return ferry_wait_unless_deadlocked(call,
+                                        (ferry_wait_edge){.awaited_id = queue->id,
+                                                          .counter = &queue->completed,
+                                                          .target = position},
+                                        queue->device);
 }
 
 /* A failure that it was told of is left for a wait that ends. */
@@ -96,7 +97,7 @@ ferry_status ferry_wait_end(ferry_waiter *waiter, ferry_queue *queue, const char
         ferry_driver_status(call, queue->device, ferry_queue_wait_until(queue, waiter->target));
     pthread_mutex_lock(&queue->lock);
     if (queue->stream != NULL) {
-        ferry_queue_check_alarm(queue, waiter->target);
+        ferry_queue_check_kernel_error(queue, waiter->target);
     }
     sign_off(waiter, queue);
     /* One that the caller has missed is the earlier of the two. */
@@ -118,7 +119,7 @@ ferry_status ferry_queue_check_can_wait(const ferry_queue *queue, const char *ca
             FERRY_ERR_ARGUMENT, call,
             "queue would wait for the host function that makes this call; wait outside it");
     }
-    return ferry_lanes_check_process(call);
+    return ferry_check_process(call);
 }
 
 ferry_status ferry_queue_check_will_finish(ferry_queue *queue, const char *call) {
@@ -161,7 +162,7 @@ void ferry_queue_drain(ferry_queue *queue) {
             ? FERRY_OK
             : ferry_driver_status("exit", queue->device, ferry_queue_wait_until(queue, position));
     pthread_mutex_lock(&queue->lock);
-    ferry_queue_check_alarm(queue, position);
+    ferry_queue_check_kernel_error(queue, position);
     if (status != FERRY_OK) {
         ferry_queue_fail_at(queue, position, ferry_thread_failure());
     }

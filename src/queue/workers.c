@@ -18,8 +18,8 @@ typedef struct worker {
     struct worker *next;
 } worker;
 
-typedef struct lane {
-    ferry_lane_kind kind;
+typedef struct worker {
+    ferry_worker_kind kind;
     size_t max_threads;
     _Atomic uint64_t waiting; /* queues in the list */
     _Atomic size_t threads;
@@ -29,7 +29,7 @@ typedef struct lane {
     size_t idle;   /* threads that run no queue, be they starting, spinning or asleep */
     bool spinning; /* one of them is, and needs no waking */
     worker *workers;
-} lane;
+} worker;
 
 #define LANE(which, limit)                                                                         \
     [which] = {.kind = (which),                                                                    \
@@ -37,14 +37,14 @@ typedef struct lane {
                .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,                                      \
                .offered = PTHREAD_COND_INITIALIZER}
 
-static lane lanes[ferry_lane_any] = {LANE(ferry_lane_team, 1), LANE(ferry_lane_device, 32),
-                                     LANE(ferry_lane_host, SIZE_MAX)};
+static worker lanes[ferry_worker_any] = {LANE(ferry_worker_team, 1), LANE(ferry_worker_device, 32),
+                                         LANE(ferry_worker_host, SIZE_MAX)};
 static atomic_bool started, closing;
 static _Atomic enum { unused, forked_unused, in_use, forked } process;
 static _Thread_local bool in_team;
 
-/* Returns NULL once the lane has closed and has no more work. The lock is held. */
-static ferry_queue *take(lane *from) {
+/* Returns NULL once the worker has closed and has no more work. The lock is held. */
+static ferry_queue *take(worker *from) {
     if (from->first == NULL && !from->spinning) {
         from->spinning = true;
         pthread_mutex_unlock(&from->lock);
@@ -67,10 +67,10 @@ static ferry_queue *take(lane *from) {
 }
 
 static void *work(void *argument) {
-    lane *own = argument;
+    worker *own = argument;
     ferry_join_openmp();
-    ferry_take_cores(own->kind == ferry_lane_team);
-    in_team = own->kind == ferry_lane_team;
+    ferry_take_cores(own->kind == ferry_worker_team);
+    in_team = own->kind == ferry_worker_team;
     pthread_mutex_lock(&own->lock);
     for (ferry_queue *queue = take(own); queue != NULL; queue = take(own)) {
         own->idle--;
@@ -84,7 +84,7 @@ static void *work(void *argument) {
 }
 
 /* The program's signal handlers expect its own threads. Faults must still be delivered. */
-static int start_without_signals(pthread_t *thread, lane *own) {
+static int start_without_signals(pthread_t *thread, worker *own) {
     const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGPROF};
     sigset_t blocked;
     sigset_t previous;
@@ -99,7 +99,7 @@ static int start_without_signals(pthread_t *thread, lane *own) {
 }
 
 /* The lock is held. */
-static bool add_thread(lane *to) {
+static bool add_thread(worker *to) {
     static const char *const names[] = {"ferry-team", "ferry-device", "ferry-host"};
     worker *added = malloc(sizeof *added);
     if (added == NULL || start_without_signals(&added->thread, to) != 0) {
@@ -114,8 +114,8 @@ static bool add_thread(lane *to) {
     return true;
 }
 
-bool ferry_lane_offer(ferry_lane_kind kind, ferry_queue *queue) {
-    lane *to = &lanes[kind];
+bool ferry_workers_offer(ferry_worker_kind kind, ferry_queue *queue) {
+    worker *to = &lanes[kind];
     pthread_mutex_lock(&to->lock);
     if (closing) {
         pthread_mutex_unlock(&to->lock);
@@ -136,8 +136,8 @@ bool ferry_lane_offer(ferry_lane_kind kind, ferry_queue *queue) {
     return true;
 }
 
-bool ferry_lane_is_crowded(ferry_lane_kind kind) {
-    return kind != ferry_lane_any && lanes[kind].waiting > 0 &&
+bool ferry_workers_are_crowded(ferry_worker_kind kind) {
+    return kind != ferry_worker_any && lanes[kind].waiting > 0 &&
            lanes[kind].threads == lanes[kind].max_threads;
 }
 
@@ -146,8 +146,8 @@ static ferry_status fail_for_thread(const char *call) {
                       "the system refuses a thread; raise the limit on processes or memory");
 }
 
-ferry_status ferry_lanes_check_staffed(const char *call, uint64_t queue_id) {
-    lane *host = &lanes[ferry_lane_host];
+ferry_status ferry_workers_check_available(const char *call, uint64_t queue_id) {
+    worker *host = &lanes[ferry_worker_host];
     pthread_mutex_lock(&host->lock);
     while (host->waiting > host->idle && !closing && add_thread(host)) {
     }
@@ -161,7 +161,7 @@ ferry_status ferry_lanes_check_staffed(const char *call, uint64_t queue_id) {
     return staffed ? FERRY_OK : fail_for_thread(call);
 }
 
-bool ferry_lanes_are_closing(void) {
+bool ferry_workers_are_closing(void) {
     return closing;
 }
 
@@ -173,15 +173,15 @@ __attribute__((constructor)) static void watch_for_forks(void) {
     pthread_atfork(NULL, NULL, note_fork);
 }
 
-bool ferry_lanes_are_in_use(void) {
+bool ferry_is_in_use(void) {
     return process >= in_use;
 }
 
-bool ferry_lanes_are_lost(void) {
+bool ferry_is_forked(void) {
     return process == forked;
 }
 
-ferry_status ferry_lanes_check_process(const char *call) {
+ferry_status ferry_check_process(const char *call) {
     if (process < in_use) {
         /* libomptarget starts a GPU's driver before main(), and no child can use that. */
         process = process == forked_unused && ferry_first_gpu() != NULL ? forked : in_use;
@@ -193,17 +193,17 @@ ferry_status ferry_lanes_check_process(const char *call) {
                : FERRY_OK;
 }
 
-void ferry_lanes_join_team(void) {
+void ferry_workers_join_team(void) {
     in_team = true;
 }
 
-bool ferry_lanes_is_in_team(void) {
+bool ferry_workers_is_in_team(void) {
     return in_team;
 }
 
-void ferry_lanes_close(void) {
+void ferry_workers_close(void) {
     closing = true;
-    for (size_t kind = 0; kind < ferry_lane_any; kind++) {
+    for (size_t kind = 0; kind < ferry_worker_any; kind++) {
         pthread_mutex_lock(&lanes[kind].lock);
         worker *next = lanes[kind].workers;
         lanes[kind].workers = NULL;
@@ -213,7 +213,7 @@ void ferry_lanes_close(void) {
             worker *ending = next;
             next = ending->next;
             if (!pthread_equal(ending->thread, pthread_self()) &&
-                !(in_team && kind == ferry_lane_team)) {
+                !(in_team && kind == ferry_worker_team)) {
                 pthread_join(ending->thread, NULL);
             }
             free(ending);
@@ -226,14 +226,14 @@ static void set_up(void) {
     started = true;
 }
 
-bool ferry_lanes_have_started(void) {
+bool ferry_workers_have_started(void) {
     return started;
 }
 
-ferry_status ferry_lanes_start(const char *call) {
+ferry_status ferry_workers_start(const char *call) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, set_up);
-    for (size_t kind = 0; kind < ferry_lane_any; kind++) {
+    for (size_t kind = 0; kind < ferry_worker_any; kind++) {
         pthread_mutex_lock(&lanes[kind].lock);
         bool staffed = closing || lanes[kind].threads > 0 || add_thread(&lanes[kind]);
         pthread_mutex_unlock(&lanes[kind].lock);

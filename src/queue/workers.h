@@ -4,36 +4,36 @@
 
 #include "queue/command.h"
 
-/* Gives each lane its first thread. */
-ferry_status ferry_lanes_start(const char *call);
-bool ferry_lanes_have_started(void);
+/* Gives each worker its first thread. */
+ferry_status ferry_workers_start(const char *call);
+bool ferry_workers_have_started(void);
 
 /* Waits for running commands, drops the others, and ends the threads. */
-void ferry_lanes_close(void);
+void ferry_workers_close(void);
 
-/* Has one of the lane's threads call ferry_queue_run(). False once the process is exiting. */
-bool ferry_lane_offer(ferry_lane_kind kind, ferry_queue *queue);
+/* Has one of the worker's threads call ferry_queue_run(). False once the process is exiting. */
+bool ferry_workers_offer(ferry_worker_kind kind, ferry_queue *queue);
 
-/* Whether other queues wait for a thread that the lane cannot have. */
-bool ferry_lane_is_crowded(ferry_lane_kind kind);
+/* Whether other queues wait for a thread that the worker cannot have. */
+bool ferry_workers_are_crowded(ferry_worker_kind kind);
 
 /* Fails if that queue's host function has no thread, and the system refuses it one again. */
-ferry_status ferry_lanes_check_staffed(const char *call, uint64_t queue_id);
+ferry_status ferry_workers_check_available(const char *call, uint64_t queue_id);
 
-bool ferry_lanes_are_closing(void);
+bool ferry_workers_are_closing(void);
 
 /* Fails in the child of a fork, which has none of the threads and may find any lock held. A public
  * call makes this check before it takes a lock, which marks the process as one that uses Ferry. */
-ferry_status ferry_lanes_check_process(const char *call);
+ferry_status ferry_check_process(const char *call);
 
 /* The same, for a call that cannot fail. */
-bool ferry_lanes_are_lost(void);
+bool ferry_is_forked(void);
 
 /* Whether any call has made that check, here or before a fork. */
-bool ferry_lanes_are_in_use(void);
+bool ferry_is_in_use(void);
 
-/* Marks this thread as one that the team lane's waits for, in case a kernel calls exit(). */
-void ferry_lanes_join_team(void);
-bool ferry_lanes_is_in_team(void);
+/* Marks this thread as one that the team worker's waits for, in case a kernel calls exit(). */
+void ferry_workers_join_team(void);
+bool ferry_workers_is_in_team(void);
 
 #endif

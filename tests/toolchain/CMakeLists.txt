@@ -108,13 +108,13 @@ if(FERRY_GCC AND FERRY_GXX)
         $<TARGET_FILE:ferry> $<TARGET_FILE:ferry-runtime> ${FERRY_LINK_LIBRARIES})
     list(TRANSFORM ferry_link_flags REPLACE "^LINKER:" "-Wl,")
     list(TRANSFORM ferry_link_flags PREPEND -l REGEX "^[a-z]+$")
-    add_custom_command(OUTPUT test-gxx-fronts VERBATIM
-        DEPENDS ferry ferry-runtime fronts.c languages.h
+    add_custom_command(OUTPUT test-gxx-generic_macros VERBATIM
+        DEPENDS ferry ferry-runtime generic_macros.c languages.h
         COMMAND "${FERRY_GXX}" -std=c++17 -fopenmp "-I${PROJECT_SOURCE_DIR}/include"
-                -o test-gxx-fronts -x c++ "${CMAKE_CURRENT_SOURCE_DIR}/fronts.c" -x none
+                -o test-gxx-generic_macros -x c++ "${CMAKE_CURRENT_SOURCE_DIR}/generic_macros.c" -x none
                 ${ferry_link_flags})
-    add_custom_target(gxx-fronts ALL DEPENDS test-gxx-fronts)
-    ferry_add_language_test(gxx_fronts "${CMAKE_CURRENT_BINARY_DIR}/test-gxx-fronts")
+    add_custom_target(gxx-generic_macros ALL DEPENDS test-gxx-generic_macros)
+    ferry_add_language_test(gxx_generic_macros "${CMAKE_CURRENT_BINARY_DIR}/test-gxx-generic_macros")
 endif()
 
 add_subdirectory(flags)

@@ -1,4 +1,4 @@
-/* Calls every generic front. It is C and C++ alike, and needs no Clang. */
+/* Calls every type-generic macro. It is C and C++ alike, and needs no Clang. */
 #include "languages.h"
 
 enum { n = 4 };

@@ -42,7 +42,7 @@ typedef struct {
     size_t n;
     uintptr_t edges; /* or 0; not the user's pointer, to be checked */
     bool saves_edges;
-    ferry_detail_alarm count_alarm;
+    ferry_detail_kernel_error count_error;
 } FERRY_DETAIL_JOB;
 
 enum {
@@ -151,7 +151,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_DETAIL_JOB
     size_t part = ferry_group_id(it, 0);
     size_t alignment = ferry_detail_pack_alignment(FERRY_DETAIL_MY(pack) * sizeof *job.in);
     if (ferry_global_id(it, 0) == 0) {
-        ferry_detail_check_counted(job.n, job.count, job.count_alarm);
+        ferry_detail_check_counted(job.n, job.count, job.count_error);
     }
     job.n = ferry_detail_counted(job.n, job.count);
     if (job.saves_edges) {
@@ -184,7 +184,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(on_core)(FERRY_DETAIL_JOB job, size_t p
 }
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_DETAIL_JOB job) {
-    ferry_detail_check_counted(job.n, job.count, job.count_alarm);
+    ferry_detail_check_counted(job.n, job.count, job.count_error);
     job.n = ferry_detail_counted(job.n, job.count);
     for (size_t part = begin; part < end && part * FERRY_DETAIL_MY(core_tile) < job.n; part++) {
         if (job.saves_edges) {
@@ -196,14 +196,14 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_
 }
 FERRY_DETAIL_CPU_KERNEL(FERRY_DETAIL_MY(cores), FERRY_DETAIL_JOB);
 
-FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_launch)(ferry_detail_batch *batch,
+FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_launch)(ferry_detail_builder *builder,
                                                         FERRY_DETAIL_JOB job, size_t parts) {
-    if (batch->on_groups) {
-        FERRY_DETAIL_ADD_GROUPS(
-            batch, FERRY_DETAIL_MY(groups), job,
+    if (builder->on_groups) {
+        FERRY_DETAIL_ADD_GPU_STEP(
+            builder, FERRY_DETAIL_MY(groups), job,
             job.saves_edges ? ferry_detail_divide_up(parts, FERRY_DETAIL_MY(threads)) : parts, 0);
     } else {
-        FERRY_DETAIL_ADD_CORES(batch, FERRY_DETAIL_MY(cores), job, parts, parts == 1);
+        FERRY_DETAIL_ADD_CPU_STEP(builder, FERRY_DETAIL_MY(cores), job, parts, parts == 1);
     }
 }
 
@@ -213,28 +213,33 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(const char *call, f
                                                              ferry_adjacent_options options) {
     const ferry_detail_array output = FERRY_DETAIL_ARRAY(out), input = FERRY_DETAIL_ARRAY(in),
                              count = FERRY_DETAIL_ARRAY(options.count);
-    ferry_detail_batch batch;
-    ferry_detail_batch_begin(&batch, call, queue);
-    ferry_detail_batch_check_output(&batch, output, n);
-    ferry_detail_batch_check(&batch, input, n);
-    ferry_detail_batch_check_count(&batch, options.count);
-    ferry_detail_batch_check_apart(&batch, output, n, input, n, ferry_detail_share_in_place);
-    ferry_detail_batch_check_apart(&batch, output, n, count, options.count != NULL,
-                                   ferry_detail_share_nothing);
-    FERRY_DETAIL_JOB job = {
-        out, in, options.count, n, 0, false, ferry_detail_batch_count_alarm(&batch, options.count)};
-    size_t parts = ferry_detail_divide_up(n, batch.on_groups ? FERRY_DETAIL_MY(tile)
-                                                             : FERRY_DETAIL_MY(core_tile));
+    ferry_detail_builder builder;
+    ferry_detail_builder_begin(&builder, call, queue);
+    ferry_detail_builder_check_output(&builder, output, n);
+    ferry_detail_builder_check(&builder, input, n);
+    ferry_detail_builder_check_count(&builder, options.count);
+    ferry_detail_builder_check_apart(&builder, output, n, input, n, ferry_detail_share_in_place);
+    ferry_detail_builder_check_apart(&builder, output, n, count, options.count != NULL,
+                                     ferry_detail_share_nothing);
+    FERRY_DETAIL_JOB job = {out,
+                            in,
+                            options.count,
+                            n,
+                            0,
+                            false,
+                            ferry_detail_builder_count_error(&builder, options.count)};
+    size_t parts = ferry_detail_divide_up(n, builder.on_groups ? FERRY_DETAIL_MY(tile)
+                                                               : FERRY_DETAIL_MY(core_tile));
     if (out == in && n > 0) {
-        job.edges = (uintptr_t)ferry_detail_batch_scratch(&batch, parts, sizeof *in);
+        job.edges = (uintptr_t)ferry_detail_builder_scratch(&builder, parts, sizeof *in);
     }
     if (out == in && parts > 1) {
         job.saves_edges = true;
-        FERRY_DETAIL_MY(add_launch)(&batch, job, parts);
+        FERRY_DETAIL_MY(add_launch)(&builder, job, parts);
         job.saves_edges = false;
     }
-    FERRY_DETAIL_MY(add_launch)(&batch, job, parts);
-    return ferry_detail_batch_submit(&batch);
+    FERRY_DETAIL_MY(add_launch)(&builder, job, parts);
+    return ferry_detail_builder_submit(&builder);
 }
 
 FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_NAMED(_ex)(ferry_queue *queue,

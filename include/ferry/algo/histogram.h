@@ -69,27 +69,28 @@ FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(bin_at)(FERRY_DETAIL_SOURCE source, s
 #include <ferry/detail/algo/histogram/cpu.h>
 #include <ferry/detail/algo/histogram/gpu.h>
 
-/* Adds a whole histogram to a batch. */
-FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add)(ferry_detail_batch *batch, uint64_t *counts,
+/* Adds a whole histogram to a call. */
+FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add)(ferry_detail_builder *builder, uint64_t *counts,
                                                  FERRY_DETAIL_SOURCE_PARAMETERS, size_t bins,
                                                  ferry_histogram_options options) {
     FERRY_DETAIL_JOB job;
     FERRY_DETAIL_ZERO(job);
-    FERRY_DETAIL_MY(take_input)(batch, &job.source, FERRY_DETAIL_SOURCE_ARGUMENTS);
-    if (!ferry_detail_begin_histogram(batch, &job.plan, counts,
+    FERRY_DETAIL_MY(take_input)(builder, &job.source, FERRY_DETAIL_SOURCE_ARGUMENTS);
+    if (!ferry_detail_begin_histogram(builder, &job.plan, counts,
                                       FERRY_DETAIL_MY(array_of)(&job.source), n, bins, options)) {
         return;
     }
-    if (batch->on_groups) {
+    if (builder->on_groups) {
         size_t shared_bytes = ferry_detail_plan_histogram_groups(
-            batch, &job.plan, (size_t)FERRY_DETAIL_MY(threads) * FERRY_DETAIL_MY(pack),
+            builder, &job.plan, (size_t)FERRY_DETAIL_MY(threads) * FERRY_DETAIL_MY(pack),
             FERRY_DETAIL_HISTOGRAM_GROUPS_PER_UNIT, FERRY_DETAIL_HISTOGRAM_GROUP_COPIES,
-            FERRY_DETAIL_SHARED_ROOM(batch, FERRY_DETAIL_MY(groups),
-                                     ferry_detail_portable_shared_bytes));
-        FERRY_DETAIL_ADD_GROUPS(batch, FERRY_DETAIL_MY(groups), job, job.plan.parts, shared_bytes);
+            FERRY_DETAIL_SHARED_LIMIT(builder, FERRY_DETAIL_MY(groups),
+                                      ferry_detail_portable_shared_bytes));
+        FERRY_DETAIL_ADD_GPU_STEP(builder, FERRY_DETAIL_MY(groups), job, job.plan.parts,
+                                  shared_bytes);
     } else {
-        ferry_detail_plan_histogram_cores(batch, &job.plan, FERRY_DETAIL_FROM_ARRAY);
-        FERRY_DETAIL_ADD_CORES(batch, FERRY_DETAIL_MY(cores), job, job.plan.parts, false);
+        ferry_detail_plan_histogram_cores(builder, &job.plan, FERRY_DETAIL_FROM_ARRAY);
+        FERRY_DETAIL_ADD_CPU_STEP(builder, FERRY_DETAIL_MY(cores), job, job.plan.parts, false);
     }
 }
 
@@ -97,10 +98,10 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_NAMED(_ex)(ferry_queue *queue, 
                                                             FERRY_DETAIL_SOURCE_PARAMETERS,
                                                             size_t bins,
                                                             ferry_histogram_options options) {
-    ferry_detail_batch batch;
-    ferry_detail_batch_begin(&batch, FERRY_DETAIL_STRING(FERRY_NAME), queue);
-    FERRY_DETAIL_MY(add)(&batch, counts, FERRY_DETAIL_SOURCE_ARGUMENTS, bins, options);
-    return ferry_detail_batch_submit(&batch);
+    ferry_detail_builder builder;
+    ferry_detail_builder_begin(&builder, FERRY_DETAIL_STRING(FERRY_NAME), queue);
+    FERRY_DETAIL_MY(add)(&builder, counts, FERRY_DETAIL_SOURCE_ARGUMENTS, bins, options);
+    return ferry_detail_builder_submit(&builder);
 }
 
 FERRY_DETAIL_GENERATED ferry_status FERRY_NAME(ferry_queue *queue, uint64_t *counts,

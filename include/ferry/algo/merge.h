@@ -31,12 +31,12 @@
 FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_queue *queue,
                                                              const ferry_detail_merge_call *call,
                                                              FERRY_DETAIL_MY(context) context) {
-    ferry_detail_batch batch;
+    ferry_detail_builder builder;
     FERRY_DETAIL_JOB job;
-    if (FERRY_DETAIL_MY(begin)(&batch, &job, queue, call, context)) {
-        FERRY_DETAIL_MY(add_pass)(&batch, &job);
+    if (FERRY_DETAIL_MY(begin)(&builder, &job, queue, call, context)) {
+        FERRY_DETAIL_MY(add_pass)(&builder, &job);
     }
-    return ferry_detail_finish_merge(&batch, &job.plan, call);
+    return ferry_detail_finish_merge(&builder, &job.plan, call);
 }
 
 FERRY_DETAIL_GENERATED ferry_status

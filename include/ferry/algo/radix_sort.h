@@ -95,23 +95,23 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_NAMED(_ex)(ferry_queue *queue,
     ferry_detail_order_call call = {
         FERRY_DETAIL_ARRAY(out), FERRY_DETAIL_ARRAY(in), n, options,
         FERRY_DETAIL_BY_TYPE(ferry_detail_type_, (FERRY_DETAIL_MY(key))0)};
-    ferry_detail_batch batch;
-    ferry_detail_batch_begin(&batch, FERRY_DETAIL_STRING(FERRY_NAME), queue);
+    ferry_detail_builder builder;
+    ferry_detail_builder_begin(&builder, FERRY_DETAIL_STRING(FERRY_NAME), queue);
     ferry_detail_radix_job sort;
-    if (ferry_detail_plan_order(&batch, &sort, &call)) {
+    if (ferry_detail_plan_order(&builder, &sort, &call)) {
         FERRY_DETAIL_JOB job = {in, options.count, n, (uintptr_t)sort.keys_in,
                                 FERRY_DETAIL_CONTEXT_ARGUMENT};
-        if (batch.on_groups) {
-            FERRY_DETAIL_ADD_GROUPS(&batch, FERRY_DETAIL_MY(groups), job,
-                                    ferry_detail_divide_up(n, ferry_detail_order_threads), 0);
+        if (builder.on_groups) {
+            FERRY_DETAIL_ADD_GPU_STEP(&builder, FERRY_DETAIL_MY(groups), job,
+                                      ferry_detail_divide_up(n, ferry_detail_order_threads), 0);
         } else {
-            FERRY_DETAIL_ADD_CORES(&batch, FERRY_DETAIL_MY(cores), job, n,
-                                   n < FERRY_DETAIL_SERIAL_BELOW_ELEMENTS);
+            FERRY_DETAIL_ADD_CPU_STEP(&builder, FERRY_DETAIL_MY(cores), job, n,
+                                      n < FERRY_DETAIL_SERIAL_BELOW_ELEMENTS);
         }
-        FERRY_DETAIL_BY_TYPE(ferry_detail_add_order_, (FERRY_DETAIL_MY(key))0)(&batch, sort);
-        ferry_detail_add_reordering(&batch, sort, &call);
+        FERRY_DETAIL_BY_TYPE(ferry_detail_add_order_, (FERRY_DETAIL_MY(key))0)(&builder, sort);
+        ferry_detail_add_reordering(&builder, sort, &call);
     }
-    return ferry_detail_batch_submit(&batch);
+    return ferry_detail_builder_submit(&builder);
 }
 
 FERRY_DETAIL_GENERATED ferry_status FERRY_NAME(ferry_queue *queue, FERRY_DETAIL_VALUE *out,

@@ -74,7 +74,7 @@ typedef struct {
     FERRY_DETAIL_VALUE initial;
     bool has_initial;
 #endif
-    ferry_detail_alarm count_alarm;
+    ferry_detail_kernel_error count_error;
 } FERRY_DETAIL_JOB;
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(finish)(FERRY_DETAIL_JOB job, FERRY_DETAIL_VALUE total) {
@@ -113,32 +113,33 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(fold_partials)(FERRY_DETA
 #include <ferry/detail/algo/reduce/cpu.h>
 #include <ferry/detail/algo/reduce/gpu.h>
 
-FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_launch)(ferry_detail_batch *batch,
+FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_launch)(ferry_detail_builder *builder,
                                                         FERRY_DETAIL_JOB *job, size_t n) {
-    ferry_detail_workspace workspace = ferry_detail_batch_workspace(batch);
+    ferry_detail_workspace workspace = ferry_detail_builder_workspace(builder);
     job->ticket = (uintptr_t)workspace.tickets;
     job->partials = (uintptr_t)workspace.memory;
     uint32_t room = ferry_detail_workspace_bytes / sizeof(FERRY_DETAIL_VALUE);
-    if (batch->on_groups) {
+    if (builder->on_groups) {
 #if FERRY_DETAIL_FROM_ARRAY
         uint32_t per_unit = FERRY_DETAIL_REDUCE_ARRAY_GROUPS_PER_UNIT;
 #else
         uint32_t per_unit = FERRY_DETAIL_REDUCE_FUNCTION_GROUPS_PER_UNIT;
 #endif
         job->plan = FERRY_DETAIL_MY(plan_groups)(
-            n, ferry_detail_min_u32(room, batch->compute_units * per_unit));
+            n, ferry_detail_min_u32(room, builder->compute_units * per_unit));
         /* A smaller count can need more parts than `n` does. */
         size_t groups =
             job->count != NULL
                 ? ferry_detail_min_size(job->plan.most_parts,
                                         ferry_detail_divide_up(n, FERRY_DETAIL_MY(threads)))
                 : job->plan.parts;
-        FERRY_DETAIL_ADD_GROUPS(batch, FERRY_DETAIL_MY(groups), *job, groups, 0);
+        FERRY_DETAIL_ADD_GPU_STEP(builder, FERRY_DETAIL_MY(groups), *job, groups, 0);
     } else {
         job->plan = ferry_detail_plan_for_cores(
             n, ferry_detail_min_u32(room, FERRY_DETAIL_REDUCE_MAX_PARTS), FERRY_DETAIL_FROM_ARRAY);
-        FERRY_DETAIL_ADD_CORES(batch, FERRY_DETAIL_MY(cores), *job, job->plan.parts,
-                               FERRY_DETAIL_FROM_ARRAY && n < FERRY_DETAIL_SERIAL_BELOW_ELEMENTS);
+        FERRY_DETAIL_ADD_CPU_STEP(builder, FERRY_DETAIL_MY(cores), *job, job->plan.parts,
+                                  FERRY_DETAIL_FROM_ARRAY &&
+                                      n < FERRY_DETAIL_SERIAL_BELOW_ELEMENTS);
     }
 }
 
@@ -147,30 +148,31 @@ FERRY_DETAIL_GENERATED ferry_status
 FERRY_DETAIL_MY(enqueue)(ferry_queue *queue, const ferry_detail_reduce_outputs *outputs,
                          FERRY_DETAIL_JOB *job, FERRY_DETAIL_SOURCE_PARAMETERS) {
     const ferry_detail_array *out = outputs->out;
-    ferry_detail_batch batch;
-    ferry_detail_batch_begin(&batch, outputs->call, queue);
+    ferry_detail_builder builder;
+    ferry_detail_builder_begin(&builder, outputs->call, queue);
     size_t elements =
-        FERRY_DETAIL_MY(take_input)(&batch, &job->source, FERRY_DETAIL_SOURCE_ARGUMENTS);
+        FERRY_DETAIL_MY(take_input)(&builder, &job->source, FERRY_DETAIL_SOURCE_ARGUMENTS);
     job->count = outputs->count;
-    job->count_alarm = ferry_detail_batch_count_alarm(&batch, job->count);
-    ferry_detail_batch_check_count(&batch, job->count);
+    job->count_error = ferry_detail_builder_count_error(&builder, job->count);
+    ferry_detail_builder_check_count(&builder, job->count);
     for (size_t i = 0; i < ferry_detail_max_results && out[i].name != NULL; i++) {
         if (elements == 0) {
-            ferry_detail_batch_store(&batch, out[i], outputs->if_empty[i]);
+            ferry_detail_builder_store(&builder, out[i], outputs->if_empty[i]);
         } else {
-            job->out[i] = ferry_detail_batch_result(&batch, out[i]);
+            job->out[i] = ferry_detail_builder_result(&builder, out[i]);
         }
-        ferry_detail_batch_check_apart(&batch, out[i], 1, FERRY_DETAIL_MY(array_of)(&job->source),
-                                       elements, ferry_detail_share_start);
+        ferry_detail_builder_check_apart(&builder, out[i], 1,
+                                         FERRY_DETAIL_MY(array_of)(&job->source), elements,
+                                         ferry_detail_share_start);
     }
-    ferry_detail_batch_check_apart(&batch, out[0], 1, out[1], 1, ferry_detail_share_nothing);
+    ferry_detail_builder_check_apart(&builder, out[0], 1, out[1], 1, ferry_detail_share_nothing);
     ferry_detail_array count = {"options.count", job->count, sizeof *job->count, 1};
-    ferry_detail_batch_check_apart(&batch, out[0], 1, count, job->count != NULL,
-                                   ferry_detail_share_nothing);
-    if (elements > 0 && batch.status == FERRY_OK) {
-        FERRY_DETAIL_MY(add_launch)(&batch, job, elements);
+    ferry_detail_builder_check_apart(&builder, out[0], 1, count, job->count != NULL,
+                                     ferry_detail_share_nothing);
+    if (elements > 0 && builder.status == FERRY_OK) {
+        FERRY_DETAIL_MY(add_launch)(&builder, job, elements);
     }
-    return ferry_detail_batch_submit(&batch);
+    return ferry_detail_builder_submit(&builder);
 }
 
 #ifdef FERRY_DETAIL_FINISH

@@ -53,7 +53,7 @@ typedef struct {
     size_t sorted_count, n;
     ferry_search_options options;
     bool upper;
-    ferry_detail_alarm count_alarm, sorted_count_alarm;
+    ferry_detail_kernel_error count_error, sorted_count_error;
 #ifdef FERRY_CONTEXT
     FERRY_CONTEXT context;
 #endif
@@ -131,8 +131,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(search_either)(FERRY_DETAIL_JOB job, si
 }
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(check_counts)(FERRY_DETAIL_JOB job) {
-    ferry_detail_check_counted(job.n, job.options.count, job.count_alarm);
-    ferry_detail_check_counted(job.sorted_count, job.options.sorted_count, job.sorted_count_alarm);
+    ferry_detail_check_counted(job.n, job.options.count, job.count_error);
+    ferry_detail_check_counted(job.sorted_count, job.options.sorted_count, job.sorted_count_error);
 }
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_DETAIL_JOB job) {
@@ -179,34 +179,34 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(const char *call, b
 #ifdef FERRY_CONTEXT
     __builtin_memcpy((void *)&job.context, (const void *)&context, sizeof job.context);
 #endif
-    ferry_detail_batch batch;
-    ferry_detail_batch_begin(&batch, call, queue);
+    ferry_detail_builder builder;
+    ferry_detail_builder_begin(&builder, call, queue);
     const ferry_detail_array output = FERRY_DETAIL_ARRAY(positions);
     const ferry_detail_array inputs[] = {FERRY_DETAIL_ARRAY(values), FERRY_DETAIL_ARRAY(sorted),
                                          FERRY_DETAIL_ARRAY(options.count),
                                          FERRY_DETAIL_ARRAY(options.sorted_count)};
     const size_t lengths[] = {n, sorted_count, options.count != NULL, options.sorted_count != NULL};
-    ferry_detail_batch_check_output(&batch, output, n);
+    ferry_detail_builder_check_output(&builder, output, n);
     for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++) {
-        ferry_detail_batch_check(&batch, inputs[i], lengths[i]);
-        ferry_detail_batch_check_apart(&batch, output, n, inputs[i], lengths[i],
-                                       i == 0 ? ferry_detail_share_in_place
-                                              : ferry_detail_share_nothing);
+        ferry_detail_builder_check(&builder, inputs[i], lengths[i]);
+        ferry_detail_builder_check_apart(&builder, output, n, inputs[i], lengths[i],
+                                         i == 0 ? ferry_detail_share_in_place
+                                                : ferry_detail_share_nothing);
     }
-    job.count_alarm = ferry_detail_batch_count_alarm(&batch, options.count);
+    job.count_error = ferry_detail_builder_count_error(&builder, options.count);
     if (options.sorted_count != NULL) {
-        job.sorted_count_alarm = ferry_detail_batch_alarm(
-            &batch, FERRY_ERR_BOUNDS,
+        job.sorted_count_error = ferry_detail_builder_kernel_error(
+            &builder, FERRY_ERR_BOUNDS,
             "*options.sorted_count is more than sorted_count; pass the capacity of sorted there");
     }
-    if (batch.on_groups) {
-        FERRY_DETAIL_ADD_GROUPS(&batch, FERRY_DETAIL_MY(groups), job,
-                                ferry_detail_divide_up(n, FERRY_DETAIL_MY(tile)), 0);
+    if (builder.on_groups) {
+        FERRY_DETAIL_ADD_GPU_STEP(&builder, FERRY_DETAIL_MY(groups), job,
+                                  ferry_detail_divide_up(n, FERRY_DETAIL_MY(tile)), 0);
     } else {
-        FERRY_DETAIL_ADD_CORES(&batch, FERRY_DETAIL_MY(cores), job, n,
-                               n < FERRY_DETAIL_SEARCH_SERIAL_BELOW);
+        FERRY_DETAIL_ADD_CPU_STEP(&builder, FERRY_DETAIL_MY(cores), job, n,
+                                  n < FERRY_DETAIL_SEARCH_SERIAL_BELOW);
     }
-    return ferry_detail_batch_submit(&batch);
+    return ferry_detail_builder_submit(&builder);
 }
 
 #define FERRY_DETAIL_DEFINE_BOUND(name, upper)                                                     \

@@ -103,9 +103,9 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(by_packs)(FERRY_DETAIL_JOB job, size_t 
 /* A thread's share of [at, end), one element at a time. */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(by_singles)(FERRY_DETAIL_JOB job, size_t at, size_t end) {
     size_t stride = FERRY_DETAIL_MY(threads);
-    size_t batch = FERRY_DETAIL_MY(singles) * stride;
+    size_t step = FERRY_DETAIL_MY(singles) * stride;
     FERRY_DETAIL_KEEP_ROLLED
-    for (; at + batch - stride < end; at += batch) {
+    for (; at + step - stride < end; at += step) {
         FERRY_DETAIL_VALUE values[FERRY_DETAIL_MY(singles)];
         FERRY_DETAIL_UNROLL
         for (size_t k = 0; k < FERRY_DETAIL_MY(singles); k++) {
@@ -158,25 +158,26 @@ FERRY_DETAIL_CPU_KERNEL(FERRY_DETAIL_MY(cores), FERRY_DETAIL_JOB);
 
 FERRY_DETAIL_GENERATED ferry_status FERRY_NAME(ferry_queue *queue, FERRY_DETAIL_VALUE *out,
                                                FERRY_DETAIL_SOURCE_PARAMETERS) {
-    ferry_detail_batch batch;
-    ferry_detail_batch_begin(&batch, FERRY_DETAIL_STRING(FERRY_NAME), queue);
+    ferry_detail_builder builder;
+    ferry_detail_builder_begin(&builder, FERRY_DETAIL_STRING(FERRY_NAME), queue);
     FERRY_DETAIL_JOB job;
     FERRY_DETAIL_ZERO(job);
     job.out = out;
     job.n = n;
     ferry_detail_array output = FERRY_DETAIL_ARRAY(out);
-    ferry_detail_batch_check_output(&batch, output, n);
-    FERRY_DETAIL_MY(take_input)(&batch, &job.source, FERRY_DETAIL_SOURCE_ARGUMENTS);
-    ferry_detail_batch_check_apart(&batch, output, n, FERRY_DETAIL_MY(array_of)(&job.source), n,
-                                   ferry_detail_share_in_place);
-    if (batch.on_groups) {
-        FERRY_DETAIL_ADD_GROUPS(&batch, FERRY_DETAIL_MY(groups), job,
-                                ferry_detail_divide_up(n, FERRY_DETAIL_MY(tile)), 0);
+    ferry_detail_builder_check_output(&builder, output, n);
+    FERRY_DETAIL_MY(take_input)(&builder, &job.source, FERRY_DETAIL_SOURCE_ARGUMENTS);
+    ferry_detail_builder_check_apart(&builder, output, n, FERRY_DETAIL_MY(array_of)(&job.source), n,
+                                     ferry_detail_share_in_place);
+    if (builder.on_groups) {
+        FERRY_DETAIL_ADD_GPU_STEP(&builder, FERRY_DETAIL_MY(groups), job,
+                                  ferry_detail_divide_up(n, FERRY_DETAIL_MY(tile)), 0);
     } else {
-        FERRY_DETAIL_ADD_CORES(&batch, FERRY_DETAIL_MY(cores), job, n,
-                               FERRY_DETAIL_FROM_ARRAY && n < FERRY_DETAIL_SERIAL_BELOW_ELEMENTS);
+        FERRY_DETAIL_ADD_CPU_STEP(&builder, FERRY_DETAIL_MY(cores), job, n,
+                                  FERRY_DETAIL_FROM_ARRAY &&
+                                      n < FERRY_DETAIL_SERIAL_BELOW_ELEMENTS);
     }
-    return ferry_detail_batch_submit(&batch);
+    return ferry_detail_builder_submit(&builder);
 }
 
 #include <ferry/detail/algo/common/end.h>

@@ -1,4 +1,4 @@
-/* Checks of element types, for generic fronts whose functions take pointers to void. */
+/* Checks of element types, for type-generic macros whose functions take pointers to void. */
 #ifndef FERRY_DETAIL_ELEMENT_CHECKS_H
 #define FERRY_DETAIL_ELEMENT_CHECKS_H
 

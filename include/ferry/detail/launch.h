@@ -7,8 +7,8 @@
 
 enum {
     ferry_detail_max_argument_bytes = 1024,
-    ferry_detail_max_packet_words = 192,
-    ferry_detail_max_packet_alignment = 256,
+    ferry_detail_max_args_words = 192,
+    ferry_detail_max_args_alignment = 256,
     ferry_detail_max_group_size = 1024,
     ferry_detail_max_warps = ferry_detail_max_group_size / 32,
     ferry_detail_reciprocal_shift = 20
@@ -30,7 +30,7 @@ typedef struct ferry_detail_axis {
     uint32_t ragged;          /* whether this or a lower dimension ends in a part of a block */
 } ferry_detail_axis;
 
-/* A packet is this, followed by the kernel's arguments. */
+/* An argument block is this, followed by the kernel's arguments. */
 typedef struct ferry_detail_grid {
     ferry_detail_axis x, y, z;
 } ferry_detail_grid;
@@ -41,12 +41,12 @@ typedef struct ferry_detail_gpu_launch {
     const uint64_t *words; /* as detail/kernel/gpu_args.h lays them out */
 } ferry_detail_gpu_launch;
 
-typedef enum ferry_detail_meeting_kind {
-    ferry_detail_meet_barrier,
-    ferry_detail_meet_ballot,
-    ferry_detail_meet_match,
-    ferry_detail_meet_shuffle
-} ferry_detail_meeting_kind;
+typedef enum ferry_detail_sync_kind {
+    ferry_detail_sync_barrier,
+    ferry_detail_sync_ballot,
+    ferry_detail_sync_match,
+    ferry_detail_sync_shuffle
+} ferry_detail_sync_kind;
 
 /* What a thread or a fiber on a CPU is to run, and how it meets the rest of its group. */
 typedef struct ferry_detail_cpu_work ferry_detail_cpu_work;
@@ -54,8 +54,8 @@ struct ferry_detail_cpu_work {
     /* Suspends the item until its group or warp has made the same call. `site` tells calls apart.
      * A barrier returns how many gave a non-zero operand. A ballot and a match return a mask. A
      * shuffle reads `value` and `bytes`, and gives it the value of lane `operand`. */
-    uint64_t (*meet)(ferry_detail_cpu_work *work, ferry_detail_meeting_kind kind, const char *site,
-                     uint64_t operand);
+    uint64_t (*sync_point)(ferry_detail_cpu_work *work, ferry_detail_sync_kind kind,
+                           const char *site, uint64_t operand);
     void *job; /* the runtime's own */
     void *value;
     size_t bytes;
@@ -67,7 +67,7 @@ struct ferry_detail_cpu_work {
     uint64_t begin, end; /* other kernels: a span of the piece's items */
 };
 
-typedef void (*ferry_detail_cpu_body)(const void *packet, ferry_detail_cpu_work *work);
+typedef void (*ferry_detail_cpu_body)(const void *args, ferry_detail_cpu_work *work);
 
 /* A CPU device's image cannot link against the runtime, so it calls back through this. */
 typedef struct ferry_detail_cpu_launch ferry_detail_cpu_launch;
@@ -79,7 +79,7 @@ typedef struct ferry_detail_layout ferry_detail_layout;
 
 /* All that the runtime knows of a kernel. There is one for each, with static storage. */
 typedef struct ferry_detail_kernel {
-    size_t packet_bytes;
+    size_t args_bytes;
     unsigned argument_count;
     bool cooperative;
     bool sized;              /* it takes only a 1-D range of whole groups of `max_group_size` */
@@ -87,8 +87,8 @@ typedef struct ferry_detail_kernel {
     void (*gpu_region)(const ferry_detail_gpu_launch *launch);
     void (*cpu_region)(int device, ferry_detail_cpu_launch *launch);
     ferry_detail_cpu_body host_body;
-    /* Dumps a packet through ferry_detail_note_field(), which finds the pointers in it. */
-    void (*describe)(const void *packet, ferry_detail_layout *layout);
+    /* Dumps an argument block through ferry_detail_note_field(), which finds the pointers in it. */
+    void (*describe)(const void *args, ferry_detail_layout *layout);
     void *state;        /* the runtime's own */
     int calls_pointers; /* the runtime's own too */
     const char *anchor; /* as detail/kernel/linking.h says */
@@ -96,9 +96,9 @@ typedef struct ferry_detail_kernel {
 
 FERRY_DETAIL_API void ferry_detail_note_field(ferry_detail_layout *layout, const char *format, ...);
 
-/* The grid in `packet` is ignored. */
+/* The grid in `args` is ignored. */
 FERRY_DETAIL_API ferry_status ferry_detail_launch(const char *call, ferry_queue *queue,
                                                   ferry_detail_kernel *kernel,
-                                                  const ferry_range *range, const void *packet);
+                                                  const ferry_range *range, const void *args);
 
 #endif

@@ -1,4 +1,5 @@
-/* Preprocessor loops: over the parameter types of a kernel, and over the words of its packet. */
+/* Preprocessor loops: over the parameter types of a kernel, and over the words of its argument
+ * block. */
 #ifndef FERRY_DETAIL_REPEAT_H
 #define FERRY_DETAIL_REPEAT_H
 

@@ -1,4 +1,4 @@
-/* Part of types.h: what the generic fronts use in C++, which has no _Generic. */
+/* Part of types.h: what the type-generic macros use in C++, which has no _Generic. */
 #include <type_traits>
 
 template <class Type> constexpr ferry_detail_type ferry_detail_type_of() {

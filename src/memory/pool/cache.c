@@ -6,21 +6,21 @@
 #include <stddef.h>
 #include <stdlib.h>
 
-enum { most_guarded_idle = 1024, most_busy_shelves_tried = 8 };
+enum { most_guarded_idle = 1024, most_busy_queue_caches_tried = 8 };
 
-typedef struct shelf {
+typedef struct queue_cache {
     ferry_attachment base;
     ferry_queue *queue;
     bool is_listed;
-    TAILQ_ENTRY(shelf) others;
-    ferry_rack rack;
-} shelf;
+    TAILQ_ENTRY(queue_cache) others;
+    ferry_free_list free_list;
+} queue_cache;
 
 static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
 static pthread_cond_t block_has_left = PTHREAD_COND_INITIALIZER;
 /* Those that may hold a block, the one that has gone longest without a sweep first. */
-static TAILQ_HEAD(, shelf) shelves = TAILQ_HEAD_INITIALIZER(shelves);
-static size_t listed_shelves;
+static TAILQ_HEAD(, queue_cache) queue_caches = TAILQ_HEAD_INITIALIZER(queue_caches);
+static size_t listed_queue_caches;
 static uint64_t frees;
 
 void ferry_cache_lock(void) {
@@ -43,69 +43,69 @@ static void set_pending(ferry_block *block, bool is_pending) {
 static void make_idle(ferry_block *block) {
     ferry_block_seal(block);
     set_pending(block, false);
-    ferry_rack_add(&block->pool->idle, block, true);
+    ferry_free_list_add(&block->pool->idle, block, true);
     block->pool->guarded_idle += block->region.is_guarded;
     block->pool->workspaces_idle += block->is_workspace;
 }
 
-static void set_listed(shelf *own, bool is_listed) {
+static void set_listed(queue_cache *own, bool is_listed) {
     if (is_listed && !own->is_listed) {
-        TAILQ_INSERT_TAIL(&shelves, own, others);
-        listed_shelves++;
+        TAILQ_INSERT_TAIL(&queue_caches, own, others);
+        listed_queue_caches++;
     } else if (!is_listed && own->is_listed) {
-        TAILQ_REMOVE(&shelves, own, others);
-        listed_shelves--;
+        TAILQ_REMOVE(&queue_caches, own, others);
+        listed_queue_caches--;
     }
     own->is_listed = is_listed;
 }
 
 /* Makes idle what its queue has passed. The lock is held. */
-static void sweep(shelf *from, bool all) {
-    for (ferry_block *block = TAILQ_FIRST(&from->rack.by_age);
+static void sweep(queue_cache *from, bool all) {
+    for (ferry_block *block = TAILQ_FIRST(&from->free_list.by_age);
          block != NULL && (all || ferry_queue_has_passed(from->queue, block->position));
-         block = TAILQ_FIRST(&from->rack.by_age)) {
-        ferry_rack_remove(&from->rack, block);
+         block = TAILQ_FIRST(&from->free_list.by_age)) {
+        ferry_free_list_remove(&from->free_list, block);
         make_idle(block);
     }
     set_listed(from, false);
-    set_listed(from, !TAILQ_EMPTY(&from->rack.by_age));
+    set_listed(from, !TAILQ_EMPTY(&from->free_list.by_age));
 }
 
 static void sweep_all(void) {
-    for (size_t left = listed_shelves; left > 0; left--) {
-        sweep(TAILQ_FIRST(&shelves), false);
+    for (size_t left = listed_queue_caches; left > 0; left--) {
+        sweep(TAILQ_FIRST(&queue_caches), false);
     }
 }
 
-static void destroy_shelf(ferry_attachment *attachment) {
-    shelf *own = (shelf *)attachment;
+static void destroy_queue_cache(ferry_attachment *attachment) {
+    queue_cache *own = (queue_cache *)attachment;
     pthread_mutex_lock(&lock);
     sweep(own, true);
-    own->queue->shelf = NULL;
+    own->queue->queue_cache = NULL;
     pthread_mutex_unlock(&lock);
     free(own);
 }
 
 ferry_status ferry_cache_prepare(const char *call, ferry_queue *queue) {
-    if (queue->shelf != NULL) {
+    if (queue->queue_cache != NULL) {
         return FERRY_OK;
     }
     pthread_mutex_lock(&lock);
-    shelf *made = queue->shelf == NULL ? calloc(1, sizeof *made) : NULL;
+    queue_cache *made = queue->queue_cache == NULL ? calloc(1, sizeof *made) : NULL;
     if (made != NULL) {
-        made->base.destroy = destroy_shelf;
+        made->base.destroy = destroy_queue_cache;
         made->queue = queue;
-        TAILQ_INIT(&made->rack.by_age);
-        queue->shelf = &made->base;
+        TAILQ_INIT(&made->free_list.by_age);
+        queue->queue_cache = &made->base;
     }
     pthread_mutex_unlock(&lock);
-    return queue->shelf != NULL ? FERRY_OK : ferry_fail_host_memory(call);
+    return queue->queue_cache != NULL ? FERRY_OK : ferry_fail_host_memory(call);
 }
 
 /* NULL if it has never freed, or has been destroyed. The lock is held. */
-static shelf *shelf_of(const ferry_queue *queue) {
-    ferry_attachment *attachment = queue != NULL ? queue->shelf : NULL;
-    return (shelf *)attachment;
+static queue_cache *queue_cache_of(const ferry_queue *queue) {
+    ferry_attachment *attachment = queue != NULL ? queue->queue_cache : NULL;
+    return (queue_cache *)attachment;
 }
 
 static void publish_size(ferry_pool *pool) {
@@ -132,13 +132,13 @@ static void count_live(ferry_pool *pool, const ferry_block *block, size_t bytes)
 
 /* It tries only a few of the queues that are still busy, and others at the next call. */
 static ferry_block *take_idle(ferry_pool *pool, size_t bytes) {
-    ferry_block *block = ferry_rack_take(&pool->idle, bytes);
-    for (size_t left = listed_shelves, busy = 0;
-         block == NULL && left > 0 && busy < most_busy_shelves_tried; left--) {
-        shelf *next = TAILQ_FIRST(&shelves);
+    ferry_block *block = ferry_free_list_take(&pool->idle, bytes);
+    for (size_t left = listed_queue_caches, busy = 0;
+         block == NULL && left > 0 && busy < most_busy_queue_caches_tried; left--) {
+        queue_cache *next = TAILQ_FIRST(&queue_caches);
         sweep(next, false);
         busy += next->is_listed;
-        block = ferry_rack_take(&pool->idle, bytes);
+        block = ferry_free_list_take(&pool->idle, bytes);
     }
     pool->workspaces_idle -= block != NULL && block->is_workspace;
     return block;
@@ -146,8 +146,8 @@ static ferry_block *take_idle(ferry_pool *pool, size_t bytes) {
 
 ferry_block *ferry_cache_take(ferry_pool *pool, ferry_queue *queue, size_t bytes) {
     pthread_mutex_lock(&lock);
-    shelf *own = shelf_of(queue);
-    ferry_block *block = own != NULL ? ferry_rack_take(&own->rack, bytes) : NULL;
+    queue_cache *own = queue_cache_of(queue);
+    ferry_block *block = own != NULL ? ferry_free_list_take(&own->free_list, bytes) : NULL;
     if (block != NULL) {
         set_pending(block, false);
     } else {
@@ -182,9 +182,9 @@ static bool is_over(const ferry_pool *pool, size_t keep_bytes, size_t extra) {
            !has_room(pool, extra) || pool->guarded_idle > most_guarded_idle;
 }
 
-/* Takes an idle block off the books, for release() to free. */
+/* Takes an idle block out of the accounts, for release() to free. */
 static void withdraw(ferry_pool *pool, ferry_block *block) {
-    ferry_rack_remove(&pool->idle, block);
+    ferry_free_list_remove(&pool->idle, block);
     pool->figures.cached_bytes -= block->capacity;
     pool->guarded_idle -= block->region.is_guarded;
     pool->workspaces_idle -= block->is_workspace;
@@ -277,7 +277,7 @@ bool ferry_cache_trim(ferry_pool *pool, size_t keep_bytes) {
 
 bool ferry_cache_reserve(ferry_pool *pool, size_t capacity) {
     pthread_mutex_lock(&lock);
-    /* It refuses only on books that have nothing more to give, whatever others do meanwhile. */
+    /* It refuses only when the pool has nothing more to give, whatever others do meanwhile. */
     while (capacity <= pool->figures.budget && !has_room(pool, capacity + pool->leaving_bytes)) {
         if (has_room(pool, capacity)) {
             pthread_cond_wait(&block_has_left, &lock);
@@ -291,7 +291,7 @@ bool ferry_cache_reserve(ferry_pool *pool, size_t capacity) {
     return fits;
 }
 
-void ferry_cache_admit(ferry_pool *pool, size_t capacity, ferry_block *block, size_t bytes) {
+void ferry_cache_add(ferry_pool *pool, size_t capacity, ferry_block *block, size_t bytes) {
     pthread_mutex_lock(&lock);
     pool->arriving_bytes -= capacity;
     if (block != NULL) {
@@ -328,10 +328,10 @@ bool ferry_cache_put(ferry_block *block, ferry_queue *queue) {
     counts_of(block)->in_use -= !block->is_pending;
     pool->figures.cached_bytes += block->capacity;
     publish_size(pool);
-    shelf *own = shelf_of(queue);
+    queue_cache *own = queue_cache_of(queue);
     if (own != NULL) {
         /* The host writes pinned memory at once, and not in any queue's order. */
-        ferry_rack_add(&own->rack, block, !pool->pinned && pool->source == queue->device);
+        ferry_free_list_add(&own->free_list, block, !pool->pinned && pool->source == queue->device);
         set_pending(block, true);
         set_listed(own, true);
     } else {
@@ -350,8 +350,8 @@ uint64_t ferry_cache_last_free(void) {
     return last;
 }
 
-static bool holds_pending(const shelf *own, const ferry_pool *pool, uint64_t last_free) {
-    const ferry_block *block = TAILQ_FIRST(&own->rack.by_age);
+static bool holds_pending(const queue_cache *own, const ferry_pool *pool, uint64_t last_free) {
+    const ferry_block *block = TAILQ_FIRST(&own->free_list.by_age);
     while (block != NULL && block->number <= last_free && block->pool != pool) {
         block = TAILQ_NEXT(block, by_age);
     }
@@ -362,7 +362,7 @@ bool ferry_cache_has_pending(const ferry_pool *pool, uint64_t last_free) {
     pthread_mutex_lock(&lock);
     bool pending = pool->leaving_bytes > 0;
     sweep_all();
-    for (shelf *each = TAILQ_FIRST(&shelves); !pending && each != NULL;
+    for (queue_cache *each = TAILQ_FIRST(&queue_caches); !pending && each != NULL;
          each = TAILQ_NEXT(each, others)) {
         pending = holds_pending(each, pool, last_free);
     }

@@ -1,6 +1,6 @@
-/* The books of the pools, under one lock.
+/* The accounts of the pools, under one lock.
  *
- * A freed block waits on the shelf of the queue that freed it, where only that queue can reuse it.
+ * A freed block waits in the cache of the queue that freed it, where only that queue can reuse it.
  * Once the queue is seen to have passed the free, the block is idle in its pool.
  */
 #ifndef FERRY_MEMORY_POOL_CACHE_H
@@ -30,7 +30,7 @@ struct ferry_pool {
     ferry_pool_statistics figures;
     size_t arriving_bytes, leaving_bytes; /* on their way from and to the system */
     size_t guarded_idle, workspaces_idle;
-    ferry_rack idle;
+    ferry_free_list idle;
     ferry_block_counts counts[64];
 
     bool limit_is_strict; /* the user has set it */
@@ -46,16 +46,16 @@ ferry_pool *ferry_pool_at(size_t index);
 /* ferry_device_pool(), without the cost of a public call. */
 ferry_pool *ferry_pool_of(const ferry_device *device);
 
-/* Gives `queue` its shelf, which the calls below expect. */
+/* Gives `queue` its cache, which the calls below expect. */
 ferry_status ferry_cache_prepare(const char *call, ferry_queue *queue);
 
 /* A cached block for `bytes`, or NULL. With a queue, it may be one that the queue still uses. */
 ferry_block *ferry_cache_take(ferry_pool *pool, ferry_queue *queue, size_t bytes);
 
-/* Makes room in the budget for a new block, or returns false. ferry_cache_admit() must follow, with
+/* Makes room in the budget for a new block, or returns false. ferry_cache_add() must follow, with
  * a NULL block if none could be had. */
 bool ferry_cache_reserve(ferry_pool *pool, size_t capacity);
-void ferry_cache_admit(ferry_pool *pool, size_t capacity, ferry_block *block, size_t bytes);
+void ferry_cache_add(ferry_pool *pool, size_t capacity, ferry_block *block, size_t bytes);
 
 /* Counts a live block as pending, since a command that will give it back has been enqueued. */
 void ferry_cache_expect(ferry_block *block);

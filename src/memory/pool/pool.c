@@ -42,7 +42,7 @@ static obstacle take_new(ferry_block **block, const ferry_block_request *request
     }
     (void)ferry_cuda_take_refusal();
     *block = ferry_block_create(pool->source, capacity, pool->pinned, is_guarded(request));
-    ferry_cache_admit(pool, capacity, *block, request->bytes);
+    ferry_cache_add(pool, capacity, *block, request->bytes);
     return *block != NULL ? no_obstacle : out_of_memory;
 }
 
@@ -181,7 +181,7 @@ static void enqueue_trim(ferry_pool *pool, ferry_queue *queue) {
         .run = run_trim, .after_failure = true, .releases = true};
     const ferry_failure earlier = *ferry_thread_failure();
     trim_command *trim =
-        ferry_command_create("ferry_pool_trim", &type, ferry_lane_device, sizeof *trim);
+        ferry_command_create("ferry_pool_trim", &type, ferry_worker_device, sizeof *trim);
     if (trim != NULL) {
         trim->pool = pool;
         ferry_queue_append(queue, &trim->base);

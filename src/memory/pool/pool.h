@@ -21,7 +21,7 @@ ferry_block *ferry_pool_take(const ferry_block_request *request);
 /* Returns NULL where that would wait or fail, and notes no failure. */
 ferry_block *ferry_pool_try(const ferry_block_request *request);
 
-/* The block has been closed in the registry. With a queue, whose shelf has been prepared, it does
+/* The block has been closed in the registry. With a queue, whose cache has been prepared, it does
  * not block, and work that is on that queue may still use the block. With NULL, which a guarded
  * block needs, no work does. */
 void ferry_pool_give_back(ferry_block *block, ferry_queue *queue);

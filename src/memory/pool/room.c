@@ -69,7 +69,7 @@ static size_t release_patiently(ferry_pool *pool, size_t bytes, size_t wanted) {
 }
 
 void ferry_make_room(const ferry_device *device, size_t bytes) {
-    if (device->cuda == NULL || bytes > device->memory_total || ferry_lanes_are_lost() ||
+    if (device->cuda == NULL || bytes > device->memory_total || ferry_is_forked() ||
         !ferry_pool_has_cache(device)) {
         return;
     }

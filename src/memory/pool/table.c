@@ -69,7 +69,7 @@ ferry_pool *ferry_pinned_pool(void) {
 }
 
 static ferry_status check_pool(const char *call, const ferry_pool *pool) {
-    return pool == NULL ? ferry_fail_null(call, "pool") : ferry_lanes_check_process(call);
+    return pool == NULL ? ferry_fail_null(call, "pool") : ferry_check_process(call);
 }
 
 static ferry_status set_limit(ferry_pool *pool, size_t *limit, size_t bytes) {

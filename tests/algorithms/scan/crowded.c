@@ -30,10 +30,10 @@ CHILD_PROGRAM(scans_in_a_crowd) {
 /* It needs a process of its own, since libomp leaks when a team outgrows the size that it was told
  * of at the start. */
 TEST_ON(ON_HOST | ON_CPU, a_crowd_of_threads_gives_the_same_bits_as_one) {
-    ferry_detail_batch batch;
-    ferry_detail_batch_begin(&batch, "crowd", queue);
-    expect_ok(ferry_detail_batch_submit(&batch));
-    if (batch.on_groups) {
+    ferry_detail_builder builder;
+    ferry_detail_builder_begin(&builder, "crowd", queue);
+    expect_ok(ferry_detail_builder_submit(&builder));
+    if (builder.on_groups) {
         skip();
     }
     char threads[32];

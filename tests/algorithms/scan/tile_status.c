@@ -1,18 +1,19 @@
-/* The tags of the look-back's board, whose end no test could reach by launches alone. */
+/* The tags of the look-back's tile status array, whose end no test could reach by launches alone.
+ */
 #include "model.h"
 
 #include <ferry/atomic.h>
 #include <ferry/detail/algo/common/tile_status.h>
 
-static uint64_t *board_of(ferry_queue *queue) {
-    ferry_detail_batch batch;
-    ferry_detail_batch_begin(&batch, "board_of", queue);
-    uint64_t *board = ferry_detail_batch_workspace(&batch).board;
-    expect_ok(ferry_detail_batch_submit(&batch));
-    if (!batch.on_groups) {
+static uint64_t *tile_status_of(ferry_queue *queue) {
+    ferry_detail_builder builder;
+    ferry_detail_builder_begin(&builder, "board_of", queue);
+    uint64_t *tile_status = ferry_detail_builder_workspace(&builder).tile_status;
+    expect_ok(ferry_detail_builder_submit(&builder));
+    if (!builder.on_groups) {
         skip();
     }
-    return board;
+    return tile_status;
 }
 
 static inline void exchange_word(ferry_item it, uintptr_t word, uint64_t *value) {
@@ -29,14 +30,15 @@ static uint64_t exchange(ferry_queue *queue, uint64_t *word, uint64_t value) {
 
 DEVICE_TEST(tags_come_round_and_old_words_are_wiped) {
     enum { old_word = 1000 };
-    uint64_t *board = board_of(queue);
+    uint64_t *tile_status = tile_status_of(queue);
     scan_case three_tiles = {INCLUSIVE, TYPE(u32), TYPE(u32), .n = 3 * (size_t)PLAIN_TILE};
-    exchange(queue, board, UINT32_MAX - 2);
+    exchange(queue, tile_status, UINT32_MAX - 2);
     for (int launch = 0; launch < 4; launch++) {
         check_scan(queue, three_tiles);
     }
-    assert_int_equal(exchange(queue, board, old_word * ferry_detail_board_sweep_period - 1), 2);
-    exchange(queue, board + old_word, (uint64_t)7 << 32);
+    assert_int_equal(
+        exchange(queue, tile_status, old_word * ferry_detail_tile_status_sweep_period - 1), 2);
+    exchange(queue, tile_status + old_word, (uint64_t)7 << 32);
     check_scan(queue, three_tiles);
-    assert_int_equal(exchange(queue, board + old_word, 0), 0);
+    assert_int_equal(exchange(queue, tile_status + old_word, 0), 0);
 }

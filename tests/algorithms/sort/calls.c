@@ -1,4 +1,4 @@
-/* The generic fronts, on inputs whose results are written out, and what the sorts refuse. */
+/* The type-generic macros, on inputs whose results are written out, and what the sorts refuse. */
 #include "support/test.h"
 
 #include <ferry/sort.h>

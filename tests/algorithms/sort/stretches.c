@@ -20,11 +20,11 @@ DEVICE_TEST(totals_carry_from_one_stretch_to_the_next) {
     const size_t bytes = n * sizeof(uint16_t);
     uint16_t *keys = random_bytes(bytes);
     void *sorted = upload(queue, keys, bytes);
-    ferry_detail_batch batch;
-    ferry_detail_batch_begin(&batch, "sort_in_stretches", queue);
-    sort_in_stretches(&batch, (ferry_detail_radix_job){
-                                  .keys_in = sorted, .keys_out = sorted, .n = n, .end_bit = 16});
-    expect_ok(ferry_detail_batch_submit(&batch));
+    ferry_detail_builder builder;
+    ferry_detail_builder_begin(&builder, "sort_in_stretches", queue);
+    sort_in_stretches(&builder, (ferry_detail_radix_job){
+                                    .keys_in = sorted, .keys_out = sorted, .n = n, .end_bit = 16});
+    expect_ok(ferry_detail_builder_submit(&builder));
 
     size_t *counts = host_zeros((UINT16_MAX + 1) * sizeof *counts);
     for (size_t i = 0; i < n; i++) {

@@ -41,7 +41,7 @@ function(ferry_repeat_on_standin suite)
 endfunction()
 
 ferry_repeat_on_standin(engines choice events fallback faults interop native order pool room shared)
-ferry_repeat_on_standin(algorithms alarm)
+ferry_repeat_on_standin(algorithms kernel_error)
 ferry_repeat_on_standin(graphs copies host_functions lifetime refusals replay)
 ferry_repeat_on_standin(runtime events)
 ferry_repeat_on_standin(process fork)

@@ -4,7 +4,7 @@
  * - A region must name the same variables in every compiler pass. So it is one call, and only the
  *   callee differs between passes.
  * - A captured struct costs an allocation and a copy at each launch. So a GPU region captures its
- *   packet as separate words, in one of four sizes.
+ *   argument block as separate words, in one of four sizes.
  * - Clang numbers the regions of a function, and the host pass skips those in dead branches. So
  *   each region has a function of its own.
  */
@@ -25,12 +25,12 @@
 #define FERRY_DETAIL_MEMBER(k, type) __typeof_unqual__(type) ferry_argument_##k;
 #define FERRY_DETAIL_PARAMETER(k, type) , __typeof__(type) ferry_argument_##k
 #define FERRY_DETAIL_PACK(k, type) , ferry_argument_##k
-#define FERRY_DETAIL_UNPACK(k, type) , ferry_packet.ferry_argument_##k
+#define FERRY_DETAIL_UNPACK(k, type) , ferry_args.ferry_argument_##k
 #define FERRY_DETAIL_ADD_SIZE(k, type) sizeof(type) +
 #define FERRY_DETAIL_READ_WORD(k) ferry_word_##k = ferry_launch->words[k]
 #define FERRY_DETAIL_WORD(k) ferry_word_##k
 
-/* A packet is copied as bytes, and outlives the arguments that it was made from. */
+/* An argument block is copied as bytes, and outlives the arguments that it was made from. */
 #ifdef __cplusplus
 #define FERRY_DETAIL_NEED_PLAIN(type)                                                              \
     static_assert(__is_trivially_copyable(type), "a kernel's arguments must be trivially "         \
@@ -39,22 +39,22 @@
 #define FERRY_DETAIL_NEED_PLAIN(type)
 #endif
 
-#define FERRY_DETAIL_DEFINE_PACKET(name, ...)                                                      \
+#define FERRY_DETAIL_DEFINE_ARGS(name, ...)                                                        \
     typedef struct {                                                                               \
         ferry_detail_grid grid;                                                                    \
         FERRY_DETAIL_EACH(FERRY_DETAIL_MEMBER, __VA_ARGS__)                                        \
-    } FERRY_DETAIL_OF(name, packet);                                                               \
-    FERRY_DETAIL_NEED_PLAIN(FERRY_DETAIL_OF(name, packet))                                         \
+    } FERRY_DETAIL_OF(name, args);                                                                 \
+    FERRY_DETAIL_NEED_PLAIN(FERRY_DETAIL_OF(name, args))                                           \
     FERRY_DETAIL_GENERATED __attribute__((no_sanitize("undefined"), cold)) void FERRY_DETAIL_OF(   \
         name, describe)(const void *ferry_from, ferry_detail_layout *ferry_layout) {               \
-        __builtin_dump_struct((const FERRY_DETAIL_OF(name, packet) *)ferry_from,                   \
+        __builtin_dump_struct((const FERRY_DETAIL_OF(name, args) *)ferry_from,                     \
                               ferry_detail_note_field, ferry_layout);                              \
     }
 
 #define FERRY_DETAIL_DEFINE_CALL(name, ...)                                                        \
     FERRY_DETAIL_INLINE FERRY_DETAIL_INLINING void FERRY_DETAIL_OF(name, call)(                    \
-        struct ferry_item ferry_it, FERRY_DETAIL_OF(name, packet) ferry_packet) {                  \
-        (void)ferry_packet;                                                                        \
+        struct ferry_item ferry_it, FERRY_DETAIL_OF(name, args) ferry_args) {                      \
+        (void)ferry_args;                                                                          \
         name(ferry_it FERRY_DETAIL_EACH(FERRY_DETAIL_UNPACK, __VA_ARGS__));                        \
     }
 
@@ -67,14 +67,14 @@
 
 /* `mode` is independent, cooperative, or sized: cooperative, in one dimension and whole groups. */
 #define FERRY_DETAIL_LOCATE_independent(grid, size)                                                \
-    ferry_detail_locate_independent(grid, ferry_wire.near_grid.lead)
+    ferry_detail_locate_independent(grid, ferry_gpu_args.near_grid.lead)
 #define FERRY_DETAIL_LOCATE_cooperative(grid, size) ferry_detail_locate_cooperative(grid)
 #define FERRY_DETAIL_LOCATE_sized(grid, size) ferry_detail_locate_sized(grid, size)
 
 /* The bodies that regions call. */
 #if FERRY_DETAIL_ON_GPU
 #define FERRY_DETAIL_GPU_BODY(name, mode)                                                          \
-    if (ferry_detail_is_stopped(ferry_wire.near_grid, ferry_wire.far_grid)) {                      \
+    if (ferry_detail_is_stopped(ferry_gpu_args.near_grid, ferry_gpu_args.far_grid)) {              \
         return;                                                                                    \
     }                                                                                              \
     union {                                                                                        \
@@ -82,42 +82,41 @@
             ferry_detail_grid grid;                                                                \
             FERRY_DETAIL_OF(name, words) arguments;                                                \
         } parts;                                                                                   \
-        FERRY_DETAIL_OF(name, packet) whole;                                                       \
-    } ferry_packet = {                                                                             \
-        {ferry_detail_unpack_grid(ferry_wire.near_grid, ferry_wire.far_grid,                       \
+        FERRY_DETAIL_OF(name, args) whole;                                                         \
+    } ferry_args = {                                                                               \
+        {ferry_detail_unpack_grid(ferry_gpu_args.near_grid, ferry_gpu_args.far_grid,               \
                                   FERRY_DETAIL_MODE_##mode, FERRY_DETAIL_OF(name, size)),          \
-         ferry_wire.arguments}};                                                                   \
+         ferry_gpu_args.arguments}};                                                               \
     ferry_detail_thread_item ferry_found =                                                         \
-        FERRY_DETAIL_LOCATE_##mode(ferry_packet.whole.grid, FERRY_DETAIL_OF(name, size));          \
+        FERRY_DETAIL_LOCATE_##mode(ferry_args.whole.grid, FERRY_DETAIL_OF(name, size));            \
     if (ferry_found.exists) {                                                                      \
-        FERRY_DETAIL_OF(name, call)(ferry_found.item, ferry_packet.whole);                         \
+        FERRY_DETAIL_OF(name, call)(ferry_found.item, ferry_args.whole);                           \
     }
 #define FERRY_DETAIL_CPU_ENTRY(name) (void)ferry_launch;
 #else
-#define FERRY_DETAIL_GPU_BODY(name, mode) (void)ferry_wire;
+#define FERRY_DETAIL_GPU_BODY(name, mode) (void)ferry_gpu_args;
 #define FERRY_DETAIL_CPU_ENTRY(name) ferry_launch->run(ferry_launch, FERRY_DETAIL_OF(name, on_cpu));
 #endif
 
 /* `omp simd` would let the lanes share a kernel's local arrays; the vectoriser checks instead. */
 #define FERRY_DETAIL_CPU_BODY_independent(name)                                                    \
-    size_t ferry_nx = ferry_packet.grid.x.extent, ferry_ny = ferry_packet.grid.y.extent;           \
+    size_t ferry_nx = ferry_args.grid.x.extent, ferry_ny = ferry_args.grid.y.extent;               \
     for (ferry_detail_row ferry_row =                                                              \
              ferry_detail_first_row(ferry_nx, ferry_ny, ferry_work->begin, ferry_work->end);       \
          ferry_row.left > 0; ferry_row = ferry_detail_next_row(ferry_nx, ferry_ny, ferry_row)) {   \
         for (size_t ferry_x = ferry_row.x_begin; ferry_x < ferry_row.x_end; ferry_x++) {           \
             FERRY_DETAIL_OF(name,                                                                  \
-                            call)(ferry_detail_item_at(ferry_packet.grid, ferry_x, ferry_row.y,    \
+                            call)(ferry_detail_item_at(ferry_args.grid, ferry_x, ferry_row.y,      \
                                                        ferry_row.z, ferry_work),                   \
-                                  ferry_packet);                                                   \
+                                  ferry_args);                                                     \
         }                                                                                          \
     }
 #define FERRY_DETAIL_CPU_BODY_spans(name)                                                          \
-    name(ferry_packet.grid.x.first_id + ferry_work->begin,                                         \
-         ferry_packet.grid.x.first_id + ferry_work->end, ferry_packet.ferry_argument_1);
+    name(ferry_args.grid.x.first_id + ferry_work->begin,                                           \
+         ferry_args.grid.x.first_id + ferry_work->end, ferry_args.ferry_argument_1);
 #define FERRY_DETAIL_CPU_BODY_sized(name) FERRY_DETAIL_CPU_BODY_cooperative(name)
 #define FERRY_DETAIL_CPU_BODY_cooperative(name)                                                    \
-    FERRY_DETAIL_OF(name, call)(ferry_detail_locate_fiber(ferry_packet.grid, ferry_work),          \
-                                ferry_packet);
+    FERRY_DETAIL_OF(name, call)(ferry_detail_locate_fiber(ferry_args.grid, ferry_work), ferry_args);
 
 /* LLVM 19 may put off making a frame until registers are in use, and -fstack-clash-protection then
  * overwrites one. A register that must be saved makes the frame come first. */
@@ -134,8 +133,8 @@
     FERRY_DETAIL_GENERATED void FERRY_DETAIL_OF(name, on_cpu)(const void *ferry_from,              \
                                                               ferry_detail_cpu_work *ferry_work) { \
         FERRY_DETAIL_MAKE_FRAME_FIRST();                                                           \
-        FERRY_DETAIL_OF(name, packet)                                                              \
-        ferry_packet = *(const FERRY_DETAIL_OF(name, packet) *)ferry_from;                         \
+        FERRY_DETAIL_OF(name, args)                                                                \
+        ferry_args = *(const FERRY_DETAIL_OF(name, args) *)ferry_from;                             \
         FERRY_DETAIL_CPU_BODY_##mode(name)                                                         \
     }                                                                                              \
     FERRY_DETAIL_INLINE void FERRY_DETAIL_OF(name,                                                 \
@@ -175,29 +174,29 @@
                                FERRY_DETAIL_WORDS_##size(FERRY_DETAIL_WORD)) {                     \
             union {                                                                                \
                 uint64_t words[size];                                                              \
-                FERRY_DETAIL_OF(name, wire) wire;                                                  \
+                FERRY_DETAIL_OF(name, parameters) gpu_args;                                        \
             } ferry_both = {{FERRY_DETAIL_WORDS_##size(FERRY_DETAIL_WORD)}};                       \
-            FERRY_DETAIL_OF(name, on_gpu)(ferry_both.wire);                                        \
+            FERRY_DETAIL_OF(name, on_gpu)(ferry_both.gpu_args);                                    \
         }                                                                                          \
     }
 #define FERRY_DETAIL_DIRECTIVE(shape, ...) FERRY_DETAIL_DIRECTIVE_##shape(__VA_ARGS__)
 
 #define FERRY_DETAIL_DEFINE_GPU_BODY(name, mode)                                                   \
     typedef struct {                                                                               \
-        uint64_t words[FERRY_DETAIL_ARGUMENT_WORDS(sizeof(FERRY_DETAIL_OF(name, packet)))];        \
+        uint64_t words[FERRY_DETAIL_ARGUMENT_WORDS(sizeof(FERRY_DETAIL_OF(name, args)))];          \
     } FERRY_DETAIL_OF(name, words);                                                                \
     typedef struct {                                                                               \
         ferry_detail_near_grid near_grid;                                                          \
         FERRY_DETAIL_OF(name, words) arguments;                                                    \
         ferry_detail_far_grid far_grid;                                                            \
-    } FERRY_DETAIL_OF(name, wire);                                                                 \
-    FERRY_DETAIL_INLINE void FERRY_DETAIL_OF(name,                                                 \
-                                             on_gpu)(FERRY_DETAIL_OF(name, wire) ferry_wire) {     \
+    } FERRY_DETAIL_OF(name, parameters);                                                           \
+    FERRY_DETAIL_INLINE void FERRY_DETAIL_OF(name, on_gpu)(FERRY_DETAIL_OF(name, parameters)       \
+                                                               ferry_gpu_args) {                   \
         FERRY_DETAIL_GPU_BODY(name, mode)                                                          \
     }
 
 #define FERRY_DETAIL_IF_FITS(name, size, otherwise)                                                \
-    __builtin_choose_expr(sizeof(FERRY_DETAIL_OF(name, wire)) <= (size) * sizeof(uint64_t),        \
+    __builtin_choose_expr(sizeof(FERRY_DETAIL_OF(name, parameters)) <= (size) * sizeof(uint64_t),  \
                           FERRY_DETAIL_OF(name, gpu##size)(NULL, ferry_launch), otherwise)
 
 /* An SPMD region faults if it has more than 64 words, so the largest goes without bounds. */
@@ -236,7 +235,7 @@
 #define FERRY_DETAIL_DEFINE_DESCRIPTOR(name, mode, max_size, gpu_region, count)                    \
     FERRY_DETAIL_CLAIM(name, __LINE__)                                                             \
     FERRY_DETAIL_GENERATED ferry_detail_kernel *FERRY_DETAIL_OF(name, kernel)(void) {              \
-        static ferry_detail_kernel ferry_kernel = {sizeof(FERRY_DETAIL_OF(name, packet)),          \
+        static ferry_detail_kernel ferry_kernel = {sizeof(FERRY_DETAIL_OF(name, args)),            \
                                                    count,                                          \
                                                    FERRY_DETAIL_MODE_##mode,                       \
                                                    max_size,                                       \
@@ -249,14 +248,14 @@
                                                    FERRY_DETAIL_ANCHOR};                           \
         return &ferry_kernel;                                                                      \
     }                                                                                              \
-    FERRY_DETAIL_ASSERT(sizeof(FERRY_DETAIL_OF(name, packet)) <=                                   \
-                            ferry_detail_max_packet_words * sizeof(uint64_t),                      \
+    FERRY_DETAIL_ASSERT(sizeof(FERRY_DETAIL_OF(name, args)) <=                                     \
+                            ferry_detail_max_args_words * sizeof(uint64_t),                        \
                         "a kernel's arguments may take up 1 KiB in all")
 
 /* A kernel without a launch function, as algorithms use them. The rest is (name, types...). */
 #define FERRY_DETAIL_DEFINE_KERNEL(mode, shape, max_size, threads_bound, name, ...)                \
     enum { FERRY_DETAIL_OF(name, size) = (max_size) };                                             \
-    FERRY_DETAIL_DEFINE_PACKET(name, __VA_ARGS__)                                                  \
+    FERRY_DETAIL_DEFINE_ARGS(name, __VA_ARGS__)                                                    \
     FERRY_DETAIL_DEFINE_CALL(name, __VA_ARGS__)                                                    \
     FERRY_DETAIL_DEFINE_CPU_SIDE(name, mode)                                                       \
     FERRY_DETAIL_DEFINE_GPU_SIDE(name, mode, shape, threads_bound)                                 \
@@ -273,7 +272,7 @@
 
 /* The CPU path of an algorithm: `name(begin, end, argument)` runs a span of a 1-D range. */
 #define FERRY_DETAIL_CPU_KERNEL(name, type)                                                        \
-    FERRY_DETAIL_DEFINE_PACKET(name, name, type)                                                   \
+    FERRY_DETAIL_DEFINE_ARGS(name, name, type)                                                     \
     FERRY_DETAIL_DEFINE_CPU_SIDE(name, spans)                                                      \
     FERRY_DETAIL_DEFINE_DESCRIPTOR(name, independent, 0, NULL, 1)
 
@@ -281,10 +280,10 @@
     FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_JOIN(name, _launch)(                          \
         ferry_queue * ferry_on,                                                                    \
         ferry_range ferry_over FERRY_DETAIL_EACH(FERRY_DETAIL_PARAMETER, __VA_ARGS__)) {           \
-        FERRY_DETAIL_OF(name, packet)                                                              \
-        ferry_packet = {ferry_detail_no_grid() FERRY_DETAIL_EACH(FERRY_DETAIL_PACK, __VA_ARGS__)}; \
+        FERRY_DETAIL_OF(name, args)                                                                \
+        ferry_args = {ferry_detail_no_grid() FERRY_DETAIL_EACH(FERRY_DETAIL_PACK, __VA_ARGS__)};   \
         return ferry_detail_launch(FERRY_DETAIL_STRING(name) "_launch", ferry_on,                  \
-                                   FERRY_DETAIL_OF(name, kernel)(), &ferry_over, &ferry_packet);   \
+                                   FERRY_DETAIL_OF(name, kernel)(), &ferry_over, &ferry_args);     \
     }                                                                                              \
     FERRY_DETAIL_ASSERT(FERRY_DETAIL_EACH(FERRY_DETAIL_ADD_SIZE, __VA_ARGS__) 0 <=                 \
                             ferry_detail_max_argument_bytes,                                       \

@@ -1,4 +1,4 @@
-/* A packet as a GPU kernel's parameters: the near grid, the arguments, then the far grid.
+/* An argument block as a GPU kernel's parameters: the near grid, the arguments, then the far grid.
  *
  * Each 64 bytes of parameters that a kernel reads delay it by 50 ns or more. So all that most
  * kernels need of the grid lies in the first 64, beside the driver's own. */
@@ -41,13 +41,13 @@ typedef struct ferry_detail_far_grid {
 } ferry_detail_far_grid;
 
 /* At least one, as C has no empty array. */
-#define FERRY_DETAIL_ARGUMENT_WORDS(packet_bytes)                                                  \
-    ((packet_bytes) > sizeof(ferry_detail_grid)                                                    \
-         ? ((packet_bytes) - sizeof(ferry_detail_grid)) / sizeof(uint64_t)                         \
+#define FERRY_DETAIL_ARGUMENT_WORDS(args_bytes)                                                    \
+    ((args_bytes) > sizeof(ferry_detail_grid)                                                      \
+         ? ((args_bytes) - sizeof(ferry_detail_grid)) / sizeof(uint64_t)                           \
          : 1)
-#define FERRY_DETAIL_WIRE_WORDS(packet_bytes)                                                      \
+#define FERRY_DETAIL_GPU_ARGS_WORDS(args_bytes)                                                    \
     ((sizeof(ferry_detail_near_grid) + sizeof(ferry_detail_far_grid)) / sizeof(uint64_t) +         \
-     FERRY_DETAIL_ARGUMENT_WORDS(packet_bytes))
+     FERRY_DETAIL_ARGUMENT_WORDS(args_bytes))
 
 FERRY_DETAIL_INLINE ferry_detail_near_grid ferry_detail_pack_near(const ferry_detail_grid *grid,
                                                                   bool sized, int32_t lead) {

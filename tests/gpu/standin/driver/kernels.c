@@ -152,7 +152,7 @@ static bool reverse(const void *call) {
     return true;
 }
 
-/* It is slow, so that the calls after it find its alarm still quiet. */
+/* It is slow, so that the calls after it find its kernel error still quiet. */
 static bool raise_if(const void *call) {
     usleep(10000);
     _Atomic uint64_t *cells = (_Atomic uint64_t *)argument(call, 0);

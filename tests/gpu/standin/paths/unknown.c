@@ -14,13 +14,13 @@ static void check_falls_back(ferry_device *device, ferry_detail_kernel kernel, c
     ferry_queue *queue = test_queue(device, FERRY_QUEUE_STREAM_ENGINE);
     uint32_t *cells = warm_cells(queue);
     const ferry_range range = ferry_range_1d(CELLS);
-    const ferry_detail_step_packet packet = {ferry_detail_no_grid(), cells, 2};
+    const ferry_detail_step_args args = {ferry_detail_no_grid(), cells, 2};
     enqueue_delay(queue);
     expect_ok(enqueue_step(queue, cells, CELLS, 1));
     gate *held = close_gate(queue);
     watch_driver();
     refuse_calls(refused);
-    expect_ok(ferry_detail_launch("unseen_launch", queue, &kernel, &range, &packet));
+    expect_ok(ferry_detail_launch("unseen_launch", queue, &kernel, &range, &args));
     stop_refusing(NULL);
     expect_ok(enqueue_step(queue, cells, CELLS, 3));
     open_gate(held);

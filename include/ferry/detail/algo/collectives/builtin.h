@@ -1,4 +1,4 @@
-/* The typed functions behind the generic fronts of ferry/collectives.h. */
+/* The typed functions behind the type-generic macros of ferry/collectives.h. */
 #ifndef FERRY_DETAIL_ALGO_COLLECTIVES_BUILTIN_H
 #define FERRY_DETAIL_ALGO_COLLECTIVES_BUILTIN_H
 
@@ -14,7 +14,7 @@
             FERRY_DETAIL_CALLED_HERE(it), ferry_detail_form_##form, of_group, value, op);          \
     })
 
-#define FERRY_DETAIL_CALLED_HERE(it) ferry_detail_called_from(FERRY_DETAIL_MEETING(it))
+#define FERRY_DETAIL_CALLED_HERE(it) ferry_detail_called_from(FERRY_DETAIL_SYNC_POINT(it))
 
 /* A program may have begun to define an instance of its own. */
 #pragma push_macro("FERRY_NAME")

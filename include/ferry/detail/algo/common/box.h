@@ -15,9 +15,9 @@ typedef struct ferry_detail_box {
 } ferry_detail_box;
 
 /* Checks a range, and returns its number of items. */
-FERRY_DETAIL_API size_t ferry_detail_batch_read_range(ferry_detail_batch *batch,
-                                                      ferry_detail_box *box,
-                                                      const ferry_range *range);
+FERRY_DETAIL_API size_t ferry_detail_builder_read_range(ferry_detail_builder *builder,
+                                                        ferry_detail_box *box,
+                                                        const ferry_range *range);
 
 FERRY_DETAIL_INLINE size_t ferry_detail_over_size(size_t n, ferry_detail_box_axis axis) {
     return ((size_t)(__extension__(unsigned __int128) n * axis.magic >> 64) + n) >> axis.shift;

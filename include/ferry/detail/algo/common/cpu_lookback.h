@@ -1,24 +1,23 @@
 /* Part of a template: on a CPU, gives each tile the reduction of all tiles before it.
  *
- * It needs FERRY_DETAIL_RELAY_TYPE and FERRY_DETAIL_RELAY_COMBINE(earlier, later), which may use
- * `operation`, and undefines them. Totals are combined strictly from left to right.
+ * It needs FERRY_DETAIL_CPU_LOOKBACK_TYPE and FERRY_DETAIL_CPU_LOOKBACK_COMBINE(earlier, later),
+ * which may use `operation`, and undefines them. Totals are combined strictly from left to right.
  */
 #include <ferry/detail/algo/common/cpu_tile_order.h>
 
 typedef struct {
     ferry_detail_absentee base;
-    FERRY_DETAIL_RELAY_TYPE total, before;
+    FERRY_DETAIL_CPU_LOOKBACK_TYPE total, before;
 } FERRY_DETAIL_MY(absentee);
 
 /* The result is all zero bytes for the first tile. Once it returns, all earlier tiles have called
  * it. */
-FERRY_DETAIL_INLINE FERRY_DETAIL_RELAY_TYPE FERRY_DETAIL_MY(relay)(ferry_detail_relay relay,
-                                                                   uint32_t operation,
-                                                                   uint32_t tile,
-                                                                   FERRY_DETAIL_RELAY_TYPE total) {
+FERRY_DETAIL_INLINE FERRY_DETAIL_CPU_LOOKBACK_TYPE
+FERRY_DETAIL_MY(cpu_lookback)(ferry_detail_cpu_lookback cpu_lookback, uint32_t operation,
+                              uint32_t tile, FERRY_DETAIL_CPU_LOOKBACK_TYPE total) {
     (void)operation;
-    ferry_detail_relay_line *line = (ferry_detail_relay_line *)relay.line;
-    FERRY_DETAIL_RELAY_TYPE *so_far = (FERRY_DETAIL_RELAY_TYPE *)relay.so_far;
+    ferry_detail_cpu_tile_order *line = (ferry_detail_cpu_tile_order *)cpu_lookback.line;
+    FERRY_DETAIL_CPU_LOOKBACK_TYPE *so_far = (FERRY_DETAIL_CPU_LOOKBACK_TYPE *)cpu_lookback.so_far;
     FERRY_DETAIL_MY(absentee) own;
     FERRY_DETAIL_ZERO(own);
     own.base.tile = tile;
@@ -28,8 +27,8 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_RELAY_TYPE FERRY_DETAIL_MY(relay)(ferry_detail_
         FERRY_DETAIL_MY(absentee) *served = (FERRY_DETAIL_MY(absentee) *)next;
         total = served->total;
         if (next->tile > 0) {
-            FERRY_DETAIL_RELAY_TYPE before = served->before = *so_far;
-            total = FERRY_DETAIL_RELAY_COMBINE(before, total);
+            FERRY_DETAIL_CPU_LOOKBACK_TYPE before = served->before = *so_far;
+            total = FERRY_DETAIL_CPU_LOOKBACK_COMBINE(before, total);
         }
         *so_far = total;
         ferry_store_release(&next->is_served, 1);
@@ -38,5 +37,5 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_RELAY_TYPE FERRY_DETAIL_MY(relay)(ferry_detail_
     return own.before;
 }
 
-#undef FERRY_DETAIL_RELAY_TYPE
-#undef FERRY_DETAIL_RELAY_COMBINE
+#undef FERRY_DETAIL_CPU_LOOKBACK_TYPE
+#undef FERRY_DETAIL_CPU_LOOKBACK_COMBINE

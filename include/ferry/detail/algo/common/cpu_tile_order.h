@@ -18,18 +18,19 @@ typedef struct ferry_detail_absentee {
 } ferry_detail_absentee;
 
 /* It lies over the workspace's tickets, so it is all zeros between launches. */
-typedef struct __attribute__((may_alias)) ferry_detail_relay_line {
+typedef struct __attribute__((may_alias)) ferry_detail_cpu_tile_order {
     uint32_t drawn;
     uint32_t passed __attribute__((aligned(64)));
     uint32_t is_locked;
     ferry_detail_absentee *waiting; /* by tile */
-} ferry_detail_relay_line;
+} ferry_detail_cpu_tile_order;
 
 /* Each item draws until it gets `tiles` or more. The last to do so resets the line. */
-FERRY_DETAIL_INLINE uint32_t ferry_detail_draw_tile(ferry_detail_relay relay, size_t tiles) {
-    ferry_detail_relay_line *line = (ferry_detail_relay_line *)relay.line;
+FERRY_DETAIL_INLINE uint32_t ferry_detail_draw_tile(ferry_detail_cpu_lookback cpu_lookback,
+                                                    size_t tiles) {
+    ferry_detail_cpu_tile_order *line = (ferry_detail_cpu_tile_order *)cpu_lookback.line;
     uint32_t tile = ferry_detail_add_ordered(&line->drawn, 1);
-    if (tile == tiles + relay.threads - 1) {
+    if (tile == tiles + cpu_lookback.threads - 1) {
         line->drawn = line->passed = 0;
     }
     return tile;
@@ -48,7 +49,7 @@ FERRY_DETAIL_INLINE bool ferry_detail_spin_until(const uint32_t *word, uint32_t 
 }
 
 /* Takes the lock. */
-FERRY_DETAIL_INLINE void ferry_detail_join_line(ferry_detail_relay_line *line,
+FERRY_DETAIL_INLINE void ferry_detail_join_line(ferry_detail_cpu_tile_order *line,
                                                 ferry_detail_absentee *own) {
     (void)ferry_detail_spin_until(&line->passed, own->tile);
     while (__atomic_exchange_n(&line->is_locked, 1, __ATOMIC_ACQUIRE) != 0) {
@@ -66,7 +67,7 @@ FERRY_DETAIL_INLINE void ferry_detail_join_line(ferry_detail_relay_line *line,
 
 /* Takes out the one whose turn it is, or returns NULL. The lock is held. */
 FERRY_DETAIL_INLINE ferry_detail_absentee *
-ferry_detail_next_in_line(ferry_detail_relay_line *line) {
+ferry_detail_next_in_line(ferry_detail_cpu_tile_order *line) {
     ferry_detail_absentee *next = line->waiting;
     if (next == NULL || next->tile != line->passed) {
         return NULL;
@@ -77,7 +78,7 @@ ferry_detail_next_in_line(ferry_detail_relay_line *line) {
 }
 
 /* Gives up the lock, and waits to be served. */
-FERRY_DETAIL_INLINE void ferry_detail_leave_line(ferry_detail_relay_line *line,
+FERRY_DETAIL_INLINE void ferry_detail_leave_line(ferry_detail_cpu_tile_order *line,
                                                  const ferry_detail_absentee *own) {
     ferry_store_release(&line->is_locked, 0);
     while (ferry_load_acquire(&own->is_served) == 0) {

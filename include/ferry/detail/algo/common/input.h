@@ -59,7 +59,7 @@ typedef struct {
 #endif
 
 /* Checks a call's input, and notes it for the kernels. Returns the number of elements. */
-FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(take_input)(ferry_detail_batch *batch,
+FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(take_input)(ferry_detail_builder *builder,
                                                        FERRY_DETAIL_SOURCE *source,
                                                        FERRY_DETAIL_SOURCE_PARAMETERS) {
     (void)source;
@@ -69,15 +69,15 @@ FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(take_input)(ferry_detail_batch *batch
     __builtin_memcpy((void *)&source->context, (const void *)&context, sizeof(FERRY_CONTEXT));
 #endif
 #ifdef FERRY_ITEM_FUNCTION
-    return ferry_detail_batch_read_range(batch, &source->box, &range);
+    return ferry_detail_builder_read_range(builder, &source->box, &range);
 #else
     if (n > PTRDIFF_MAX) {
-        ferry_detail_batch_fail(batch, FERRY_ERR_ARGUMENT,
-                                "n is %zu, which overflows; check for a negative size", n);
+        ferry_detail_builder_fail(builder, FERRY_ERR_ARGUMENT,
+                                  "n is %zu, which overflows; check for a negative size", n);
     }
 #if FERRY_DETAIL_FROM_ARRAY
     ferry_detail_array array = FERRY_DETAIL_ARRAY(in);
-    ferry_detail_batch_check(batch, array, n);
+    ferry_detail_builder_check(builder, array, n);
     source->in = in;
 #endif
     return n;

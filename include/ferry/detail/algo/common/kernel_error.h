@@ -5,33 +5,35 @@
 
 #include <ferry/detail/algo/common/support.h>
 
-/* An earlier alarm stays, since a later one may only follow from it. The word is host memory, so an
- * item that finds many faults should raise it once. */
-FERRY_DETAIL_INLINE void ferry_detail_raise(ferry_detail_alarm alarm) {
-    if (ferry_detail_peek_word(alarm.address) == 0) {
-        ferry_detail_post_word(alarm.address, alarm.word);
-        uintptr_t stop_flag = ferry_detail_peek_word(alarm.address + sizeof alarm.word);
+/* An earlier kernel error stays, since a later one may only follow from it. The word is host
+ * memory, so an item that finds many faults should raise it once. */
+FERRY_DETAIL_INLINE void ferry_detail_raise(ferry_detail_kernel_error kernel_error) {
+    if (ferry_detail_peek_word(kernel_error.address) == 0) {
+        ferry_detail_post_word(kernel_error.address, kernel_error.word);
+        uintptr_t stop_flag =
+            ferry_detail_peek_word(kernel_error.address + sizeof kernel_error.word);
         if (stop_flag != 0) {
-            ferry_detail_post_word(stop_flag, alarm.call);
+            ferry_detail_post_word(stop_flag, kernel_error.call);
         }
     }
 }
 
-/* The alarm for a count on the device, which costs nothing if there is none. */
-FERRY_DETAIL_GENERATED ferry_detail_alarm ferry_detail_batch_count_alarm(ferry_detail_batch *batch,
-                                                                         const size_t *count) {
-    ferry_detail_alarm none = {0, 0, 0};
-    return count == NULL ? none
-                         : ferry_detail_batch_alarm(batch, FERRY_ERR_BOUNDS,
-                                                    "*options.count is more than n; pass the "
-                                                    "capacity of the arrays as n");
+/* The kernel error for a count on the device, which costs nothing if there is none. */
+FERRY_DETAIL_GENERATED ferry_detail_kernel_error
+ferry_detail_builder_count_error(ferry_detail_builder *builder, const size_t *count) {
+    ferry_detail_kernel_error none = {0, 0, 0};
+    return count == NULL
+               ? none
+               : ferry_detail_builder_kernel_error(builder, FERRY_ERR_BOUNDS,
+                                                   "*options.count is more than n; pass the "
+                                                   "capacity of the arrays as n");
 }
 
 /* One item of a call does this. */
 FERRY_DETAIL_INLINE void ferry_detail_check_counted(size_t n, const size_t *count,
-                                                    ferry_detail_alarm alarm) {
+                                                    ferry_detail_kernel_error kernel_error) {
     if (count != NULL && *count > n) {
-        ferry_detail_raise(alarm);
+        ferry_detail_raise(kernel_error);
     }
 }
 

@@ -4,8 +4,9 @@
  *     #define FERRY_DETAIL_LOOKBACK_COMBINE(earlier, later) ((earlier) + (later))
  *     #include <ferry/detail/algo/common/lookback.h>
  *
- *     host:    job.board = ferry_detail_batch_board(batch, tiles, sizeof(size_t));
- *     kernel:  ferry_detail_lookback lookback = ferry_detail_lookback_begin(it, job.board, ...);
+ *     host:    job.tile status array = ferry_detail_builder_tile_status(call, tiles,
+ * sizeof(size_t)); kernel:  ferry_detail_lookback lookback = ferry_detail_lookback_begin(it,
+ * job.tile status array, ...);
  *              ... load the tile and find its total, with a barrier ...
  *              if (ferry_warp_id(it) == 0) before = FERRY_DETAIL_MY(look_back)(it, lookback,
  * total);

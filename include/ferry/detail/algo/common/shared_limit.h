@@ -9,11 +9,11 @@ enum { ferry_detail_portable_shared_bytes = 48 << 10 };
 
 /* The dynamic shared memory that `kernel` can have beside its static, on the engine that will run
  * it, if both together may take `most` bytes. */
-FERRY_DETAIL_API size_t ferry_detail_shared_room(const ferry_detail_batch *batch,
-                                                 ferry_detail_kernel *kernel, size_t most);
+FERRY_DETAIL_API size_t ferry_detail_shared_limit(const ferry_detail_builder *builder,
+                                                  ferry_detail_kernel *kernel, size_t most);
 
 /* The same for a kernel from FERRY_DETAIL_GROUP_KERNEL. */
-#define FERRY_DETAIL_SHARED_ROOM(batch, name, most)                                                \
-    ferry_detail_shared_room(batch, FERRY_DETAIL_OF(name, kernel)(), most)
+#define FERRY_DETAIL_SHARED_LIMIT(builder, name, most)                                             \
+    ferry_detail_shared_limit(builder, FERRY_DETAIL_OF(name, kernel)(), most)
 
 #endif

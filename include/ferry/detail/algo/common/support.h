@@ -114,10 +114,10 @@ FERRY_DETAIL_INLINE size_t ferry_detail_counted(size_t n, const size_t *count) {
     return count != NULL ? ferry_detail_min_size(n, *count) : n;
 }
 
-FERRY_DETAIL_GENERATED void ferry_detail_batch_check_count(ferry_detail_batch *batch,
-                                                           const size_t *count) {
+FERRY_DETAIL_GENERATED void ferry_detail_builder_check_count(ferry_detail_builder *builder,
+                                                             const size_t *count) {
     ferry_detail_array array = {"options.count", count, sizeof *count, __alignof__(*count)};
-    ferry_detail_batch_check(batch, array, count != NULL);
+    ferry_detail_builder_check(builder, array, count != NULL);
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* The board: memory on which the tiles of one launch post values for later tiles.
+/* The tile status array: memory on which the tiles of one launch post values for later tiles.
  *
  * Each 64-bit word holds 32 bits of a value and the tag of the launch that wrote it. So a value of
  * any size needs no fence, and what earlier launches left needs no clearing. The first word counts
@@ -12,12 +12,12 @@
 
 enum {
     ferry_detail_lookback_window = 32, /* tiles in a block, and blocks in a span */
-    ferry_detail_board_header_bytes = 256,
-    ferry_detail_board_sweep_period = 1024
+    ferry_detail_tile_status_header_bytes = 256,
+    ferry_detail_tile_status_sweep_period = 1024
 };
 
 typedef struct ferry_detail_lookback {
-    uintptr_t board;
+    uintptr_t tile_status;
     size_t tile, tiles;
     size_t horizon; /* optional: earlier tiles than this may be left out, which saves waiting */
     uint32_t tag;
@@ -29,17 +29,20 @@ FERRY_DETAIL_INLINE size_t ferry_detail_slot_bytes(size_t value_bytes) {
     return value_bytes <= 4 ? sizeof(uint64_t) : ferry_detail_divide_up(value_bytes, 8) * 16;
 }
 
-/* A board for one launch of at most `tiles` tiles. Call it before adding that launch. */
-FERRY_DETAIL_GENERATED uintptr_t ferry_detail_batch_board(ferry_detail_batch *batch, size_t tiles,
-                                                          size_t value_bytes) {
+/* A tile status array for one launch of at most `tiles` tiles. Call it before adding that launch.
+ */
+FERRY_DETAIL_GENERATED uintptr_t ferry_detail_builder_tile_status(ferry_detail_builder *builder,
+                                                                  size_t tiles,
+                                                                  size_t value_bytes) {
     size_t slots = tiles + tiles / ferry_detail_lookback_window;
-    size_t bytes = ferry_detail_board_header_bytes + slots * ferry_detail_slot_bytes(value_bytes);
-    if (bytes <= ferry_detail_board_bytes) {
-        return (uintptr_t)ferry_detail_batch_workspace(batch).board;
+    size_t bytes =
+        ferry_detail_tile_status_header_bytes + slots * ferry_detail_slot_bytes(value_bytes);
+    if (bytes <= ferry_detail_tile_status_bytes) {
+        return (uintptr_t)ferry_detail_builder_workspace(builder).tile_status;
     }
-    void *board = ferry_detail_batch_scratch(batch, bytes, 1);
-    ferry_detail_batch_zero(batch, board, bytes);
-    return (uintptr_t)board;
+    void *tile_status = ferry_detail_builder_scratch(builder, bytes, 1);
+    ferry_detail_builder_zero(builder, tile_status, bytes);
+    return (uintptr_t)tile_status;
 }
 
 /* Tile `tile` of `tiles` joins the look-back. Call it before loading the tile, which hides its
@@ -49,11 +52,11 @@ FERRY_DETAIL_GENERATED uintptr_t ferry_detail_batch_board(ferry_detail_batch *ba
  * none waits for one that cannot run. Groups beyond `tiles`, which may come from a count on the
  * device, take no part. */
 FERRY_DETAIL_INLINE ferry_detail_lookback ferry_detail_lookback_begin(ferry_item it,
-                                                                      uintptr_t board, size_t tile,
-                                                                      size_t tiles) {
-    ferry_detail_lookback lookback = {board, tile, tiles, 0, 0, 0};
+                                                                      uintptr_t tile_status,
+                                                                      size_t tile, size_t tiles) {
+    ferry_detail_lookback lookback = {tile_status, tile, tiles, 0, 0, 0};
     if (tiles > 1 && ferry_warp_id(it) == 0) {
-        lookback.tag = (uint32_t)ferry_detail_peek_word(board) + 1;
+        lookback.tag = (uint32_t)ferry_detail_peek_word(tile_status) + 1;
     }
     return lookback;
 }
@@ -61,12 +64,13 @@ FERRY_DETAIL_INLINE ferry_detail_lookback ferry_detail_lookback_begin(ferry_item
 /* The last tile has heard from all others, so they have read the count and posted all they will.
  * Tags come round again after 2^32 launches. Long before that, a slow sweep has wiped old words. */
 FERRY_DETAIL_INLINE void ferry_detail_lookback_end(ferry_detail_lookback lookback) {
-    ferry_detail_post_word(lookback.board, lookback.tag == UINT32_MAX ? 0 : lookback.tag);
-    /* A board from the pool is new, so it never gets this far. */
-    if (lookback.tag % ferry_detail_board_sweep_period == 0) {
-        size_t turn = lookback.tag / ferry_detail_board_sweep_period;
-        uintptr_t word = lookback.board + (turn * sizeof(uint64_t) % ferry_detail_board_bytes);
-        if (word != lookback.board && ferry_detail_peek_word(word) >> 32 != lookback.tag) {
+    ferry_detail_post_word(lookback.tile_status, lookback.tag == UINT32_MAX ? 0 : lookback.tag);
+    /* A tile status array from the pool is new, so it never gets this far. */
+    if (lookback.tag % ferry_detail_tile_status_sweep_period == 0) {
+        size_t turn = lookback.tag / ferry_detail_tile_status_sweep_period;
+        uintptr_t word =
+            lookback.tile_status + (turn * sizeof(uint64_t) % ferry_detail_tile_status_bytes);
+        if (word != lookback.tile_status && ferry_detail_peek_word(word) >> 32 != lookback.tag) {
             ferry_detail_post_word(word, 0);
         }
     }
@@ -74,7 +78,8 @@ FERRY_DETAIL_INLINE void ferry_detail_lookback_end(ferry_detail_lookback lookbac
 
 FERRY_DETAIL_INLINE uintptr_t ferry_detail_slot(ferry_detail_lookback lookback, size_t slot,
                                                 size_t bytes) {
-    return lookback.board + ferry_detail_board_header_bytes + slot * ferry_detail_slot_bytes(bytes);
+    return lookback.tile_status + ferry_detail_tile_status_header_bytes +
+           slot * ferry_detail_slot_bytes(bytes);
 }
 
 /* Only the first `used` of the value's bytes travel, here and in ferry_detail_peek(). */

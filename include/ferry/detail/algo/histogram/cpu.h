@@ -38,7 +38,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_
     size_t n = ferry_detail_counted(plan.n, plan.count),
            span = ferry_detail_divide_up(n, plan.parts);
     size_t words = ferry_detail_histogram_table_words(plan);
-    ferry_detail_check_counted(plan.n, plan.count, plan.count_alarm);
+    ferry_detail_check_counted(plan.n, plan.count, plan.count_error);
     for (size_t part = begin; part < end; part++) {
         uint32_t *table = (uint32_t *)(plan.tables + part * words * sizeof *table);
         if (plan.copies > 0) {

@@ -99,7 +99,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(count_in_slots)(ferry_item it, FERRY_DE
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_DETAIL_JOB job) {
     size_t n = ferry_detail_counted(job.plan.n, job.plan.count);
     if (ferry_global_id(it, 0) == 0) {
-        ferry_detail_check_counted(job.plan.n, job.plan.count, job.plan.count_alarm);
+        ferry_detail_check_counted(job.plan.n, job.plan.count, job.plan.count_error);
     }
     if (job.plan.copies > 0) {
         FERRY_DETAIL_MY(count_in_table)(it, job, n);

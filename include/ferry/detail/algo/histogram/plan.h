@@ -20,49 +20,50 @@ typedef struct ferry_detail_histogram_plan {
     uint32_t bins, parts;
     uint32_t copies; /* of each counter in a table: a power of two, or 0 for no table */
     bool accumulate;
-    ferry_detail_alarm count_alarm;
+    ferry_detail_kernel_error count_error;
 } ferry_detail_histogram_plan;
 
 /* Without a table, a group has counters for the bins that first claim these. */
 enum { ferry_detail_histogram_slots = 4096 };
 
-FERRY_DETAIL_GENERATED void ferry_detail_batch_check_bins(ferry_detail_batch *batch, size_t bins) {
+FERRY_DETAIL_GENERATED void ferry_detail_builder_check_bins(ferry_detail_builder *builder,
+                                                            size_t bins) {
     if (bins == 0 || bins > FERRY_MAX_BINS) {
-        ferry_detail_batch_fail(batch, bins == 0 ? FERRY_ERR_ARGUMENT : FERRY_ERR_LIMIT,
-                                "bins is %zu; use 1 to %zu", bins, FERRY_MAX_BINS);
+        ferry_detail_builder_fail(builder, bins == 0 ? FERRY_ERR_ARGUMENT : FERRY_ERR_LIMIT,
+                                  "bins is %zu; use 1 to %zu", bins, FERRY_MAX_BINS);
     }
 }
 
-FERRY_DETAIL_GENERATED void ferry_detail_clear_histogram(ferry_detail_batch *batch,
+FERRY_DETAIL_GENERATED void ferry_detail_clear_histogram(ferry_detail_builder *builder,
                                                          const ferry_detail_histogram_plan *plan) {
     if (!plan->accumulate) {
-        ferry_detail_batch_zero(batch, plan->counts, plan->bins * sizeof *plan->counts);
+        ferry_detail_builder_zero(builder, plan->counts, plan->bins * sizeof *plan->counts);
     }
 }
 
 /* Checks a call. Returns whether there is anything to count. */
-FERRY_DETAIL_GENERATED bool ferry_detail_begin_histogram(ferry_detail_batch *batch,
+FERRY_DETAIL_GENERATED bool ferry_detail_begin_histogram(ferry_detail_builder *builder,
                                                          ferry_detail_histogram_plan *plan,
                                                          uint64_t *counts, ferry_detail_array in,
                                                          size_t n, size_t bins,
                                                          ferry_histogram_options options) {
     ferry_detail_array out = FERRY_DETAIL_ARRAY(counts), count = FERRY_DETAIL_ARRAY(options.count);
-    ferry_detail_batch_check_bins(batch, bins);
-    ferry_detail_batch_check_output(batch, out, bins);
-    ferry_detail_batch_check_count(batch, options.count);
-    ferry_detail_batch_check_apart(batch, out, bins, in, n, ferry_detail_share_nothing);
-    ferry_detail_batch_check_apart(batch, out, bins, count, options.count != NULL,
-                                   ferry_detail_share_nothing);
+    ferry_detail_builder_check_bins(builder, bins);
+    ferry_detail_builder_check_output(builder, out, bins);
+    ferry_detail_builder_check_count(builder, options.count);
+    ferry_detail_builder_check_apart(builder, out, bins, in, n, ferry_detail_share_nothing);
+    ferry_detail_builder_check_apart(builder, out, bins, count, options.count != NULL,
+                                     ferry_detail_share_nothing);
     plan->counts = counts;
     plan->count = options.count;
-    plan->count_alarm = ferry_detail_batch_count_alarm(batch, options.count);
+    plan->count_error = ferry_detail_builder_count_error(builder, options.count);
     plan->n = n;
     plan->bins = (uint32_t)bins;
     plan->accumulate = options.accumulate;
     if (n == 0) {
-        ferry_detail_clear_histogram(batch, plan);
+        ferry_detail_clear_histogram(builder, plan);
     }
-    return n > 0 && batch->status == FERRY_OK;
+    return n > 0 && builder->status == FERRY_OK;
 }
 
 /* At least `wanted` parts, and so many that no 32-bit counter can overflow. */
@@ -72,7 +73,7 @@ FERRY_DETAIL_INLINE uint32_t ferry_detail_histogram_parts(size_t n, size_t wante
 }
 
 /* A group reads `row` elements with one load in each thread. Returns its bytes of shared memory. */
-FERRY_DETAIL_GENERATED size_t ferry_detail_plan_histogram_groups(ferry_detail_batch *batch,
+FERRY_DETAIL_GENERATED size_t ferry_detail_plan_histogram_groups(ferry_detail_builder *builder,
                                                                  ferry_detail_histogram_plan *plan,
                                                                  size_t row, size_t groups_per_unit,
                                                                  uint32_t most_copies,
@@ -82,9 +83,9 @@ FERRY_DETAIL_GENERATED size_t ferry_detail_plan_histogram_groups(ferry_detail_ba
     size_t least = bins <= room && bins > row ? 2 * bins : 2 * row;
     plan->parts = ferry_detail_histogram_parts(
         plan->n, ferry_detail_min_size(ferry_detail_divide_up(plan->n, least),
-                                       batch->compute_units * groups_per_unit));
+                                       builder->compute_units * groups_per_unit));
     if (bins > room) {
-        ferry_detail_clear_histogram(batch, plan);
+        ferry_detail_clear_histogram(builder, plan);
         return sizeof(uint32_t) * 2 * ferry_detail_histogram_slots;
     }
     room = ferry_detail_min_size(room, plan->n / plan->parts / 16);
@@ -93,7 +94,7 @@ FERRY_DETAIL_GENERATED size_t ferry_detail_plan_histogram_groups(ferry_detail_ba
         plan->copies *= 2;
     }
     if (!plan->accumulate && plan->parts > 1) {
-        plan->ticket = (uintptr_t)ferry_detail_batch_workspace(batch).tickets;
+        plan->ticket = (uintptr_t)ferry_detail_builder_workspace(builder).tickets;
     }
     return bins * plan->copies * sizeof(uint32_t);
 }
@@ -103,20 +104,20 @@ FERRY_DETAIL_INLINE size_t ferry_detail_histogram_table_words(ferry_detail_histo
     return ((((size_t)plan.bins + 1) * plan.copies) | 31) + 1;
 }
 
-FERRY_DETAIL_GENERATED void ferry_detail_plan_histogram_cores(ferry_detail_batch *batch,
+FERRY_DETAIL_GENERATED void ferry_detail_plan_histogram_cores(ferry_detail_builder *builder,
                                                               ferry_detail_histogram_plan *plan,
                                                               bool is_cheap) {
     enum { bins_in_first_cache = 1024 };
     bool is_light = is_cheap && plan->n < FERRY_DETAIL_SERIAL_BELOW_ELEMENTS;
-    plan->parts = ferry_detail_histogram_parts(plan->n, is_light ? 1 : batch->threads);
-    ferry_detail_clear_histogram(batch, plan);
+    plan->parts = ferry_detail_histogram_parts(plan->n, is_light ? 1 : builder->threads);
+    ferry_detail_clear_histogram(builder, plan);
     plan->copies = plan->bins <= bins_in_first_cache ? FERRY_DETAIL_HISTOGRAM_CORE_COPIES : 1;
     size_t words = ferry_detail_histogram_table_words(*plan) * plan->parts;
     if (words > plan->n / 4) {
         plan->copies = 0;
         return;
     }
-    plan->tables = (uintptr_t)ferry_detail_batch_scratch(batch, words, sizeof(uint32_t));
+    plan->tables = (uintptr_t)ferry_detail_builder_scratch(builder, words, sizeof(uint32_t));
 }
 
 #endif

@@ -155,32 +155,32 @@ FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(search_path)(FERRY_DETAIL_JOB job,
 #include <ferry/detail/algo/merge/cpu.h>
 #include <ferry/detail/algo/merge/gpu.h>
 
-FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_pass)(ferry_detail_batch *batch,
+FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_pass)(ferry_detail_builder *builder,
                                                       const FERRY_DETAIL_JOB *job) {
     size_t pieces = ferry_detail_piece_count(job->plan, FERRY_DETAIL_MERGE_KIND);
-    if (!batch->on_groups) {
-        FERRY_DETAIL_ADD_CORES(batch, FERRY_DETAIL_MY(merge_on_cores), *job, job->plan.tiles,
-                               false);
+    if (!builder->on_groups) {
+        FERRY_DETAIL_ADD_CPU_STEP(builder, FERRY_DETAIL_MY(merge_on_cores), *job, job->plan.tiles,
+                                  false);
         return;
     }
     size_t groups = ferry_detail_min_size(
         pieces, FERRY_DETAIL_MY(segmented)
-                    ? (size_t)batch->compute_units * FERRY_DETAIL_MERGE_SPARSE_GROUPS_PER_UNIT
+                    ? (size_t)builder->compute_units * FERRY_DETAIL_MERGE_SPARSE_GROUPS_PER_UNIT
                     : SIZE_MAX);
-    FERRY_DETAIL_ADD_GROUPS(batch, FERRY_DETAIL_MY(find_pieces), *job,
-                            pieces / FERRY_DETAIL_MY(searchers) + 1, 0);
-    FERRY_DETAIL_ADD_GROUPS(batch, FERRY_DETAIL_MY(merge_on_groups), *job, groups, 0);
+    FERRY_DETAIL_ADD_GPU_STEP(builder, FERRY_DETAIL_MY(find_pieces), *job,
+                              pieces / FERRY_DETAIL_MY(searchers) + 1, 0);
+    FERRY_DETAIL_ADD_GPU_STEP(builder, FERRY_DETAIL_MY(merge_on_groups), *job, groups, 0);
 }
 
 /* Returns whether there are steps to add. */
-FERRY_DETAIL_GENERATED bool FERRY_DETAIL_MY(begin)(ferry_detail_batch *batch, FERRY_DETAIL_JOB *job,
-                                                   ferry_queue *queue,
+FERRY_DETAIL_GENERATED bool FERRY_DETAIL_MY(begin)(ferry_detail_builder *builder,
+                                                   FERRY_DETAIL_JOB *job, ferry_queue *queue,
                                                    const ferry_detail_merge_call *call,
                                                    FERRY_DETAIL_MY(context) context) {
     FERRY_DETAIL_ASSERT(FERRY_DETAIL_SAME_TYPE(__typeof__(context), FERRY_DETAIL_MY(context)),
                         "FERRY_CONTEXT is an array; wrap it in a struct");
     FERRY_DETAIL_ZERO(*job);
     __builtin_memcpy((void *)&job->context, (const void *)&context, sizeof job->context);
-    return ferry_detail_plan_merge(batch, &job->plan, queue, call, FERRY_DETAIL_MERGE_KIND,
+    return ferry_detail_plan_merge(builder, &job->plan, queue, call, FERRY_DETAIL_MERGE_KIND,
                                    FERRY_DETAIL_MY(capacity));
 }

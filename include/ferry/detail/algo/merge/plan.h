@@ -68,7 +68,7 @@ typedef struct ferry_detail_merge_plan {
     ferry_detail_pairs out, spare, a, b;
     size_t n, a_count, tiles;
     const size_t *count;
-    ferry_detail_alarm count_alarm;
+    ferry_detail_kernel_error count_error;
     ferry_detail_piece *pieces;
     uint32_t stride; /* from one tile to the next */
     uint32_t slack;  /* how much earlier a tile may start, so as not to cut a segment */
@@ -81,20 +81,20 @@ typedef struct ferry_detail_merge_plan {
     uint32_t *heads; /* a bit for each element that begins a segment */
 } ferry_detail_merge_plan;
 
-/* Begins a batch, checks the call and takes its scratch. A GPU's tile holds `capacity` elements.
+/* Begins a call, checks the call and takes its scratch. A GPU's tile holds `capacity` elements.
  * Returns whether there are steps to add. */
-FERRY_DETAIL_API bool ferry_detail_plan_merge(ferry_detail_batch *batch,
+FERRY_DETAIL_API bool ferry_detail_plan_merge(ferry_detail_builder *builder,
                                               ferry_detail_merge_plan *plan, ferry_queue *queue,
                                               const ferry_detail_merge_call *call,
                                               ferry_detail_merge_kind kind, uint32_t capacity);
 
-/* Submits the batch that ferry_detail_plan_merge() began with a plan of all zeros. */
-FERRY_DETAIL_API ferry_status ferry_detail_finish_merge(ferry_detail_batch *batch,
+/* Submits the call that ferry_detail_plan_merge() began with a plan of all zeros. */
+FERRY_DETAIL_API ferry_status ferry_detail_finish_merge(ferry_detail_builder *builder,
                                                         const ferry_detail_merge_plan *plan,
                                                         const ferry_detail_merge_call *call);
 
 /* Adds the steps that fill a segmented sort's cuts, marks and heads. */
-FERRY_DETAIL_API void ferry_detail_mark_segments(ferry_detail_batch *batch,
+FERRY_DETAIL_API void ferry_detail_mark_segments(ferry_detail_builder *builder,
                                                  ferry_detail_merge_plan *plan);
 
 /* The passes that make one run out of `runs`. */

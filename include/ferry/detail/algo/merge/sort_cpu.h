@@ -60,7 +60,7 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(part_end)(FERRY_DETAIL_JOB job,
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(sort_on_cores)(size_t begin, size_t end,
                                                         FERRY_DETAIL_JOB job) {
-    ferry_detail_check_counted(job.plan.n, job.plan.count, job.plan.count_alarm);
+    ferry_detail_check_counted(job.plan.n, job.plan.count, job.plan.count_error);
     for (size_t index = begin; index < end; index++) {
         ferry_detail_sort_tile tile = FERRY_DETAIL_MY(tile_at)(job, index, job.plan.stride);
         for (uint32_t at = 0, next = 0; at < tile.count; at = next) {

@@ -174,7 +174,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(sort_tile)(ferry_item it, FERRY_DETAIL_
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(sort_on_groups)(ferry_item it, FERRY_DETAIL_JOB job) {
     if (!FERRY_DETAIL_MY(segmented) && ferry_global_id(it, 0) == 0) {
-        ferry_detail_check_counted(job.plan.n, job.plan.count, job.plan.count_alarm);
+        ferry_detail_check_counted(job.plan.n, job.plan.count, job.plan.count_error);
     }
     ferry_detail_sort_tile tile =
         FERRY_DETAIL_MY(tile_at)(job, ferry_group_id(it, 0), FERRY_DETAIL_MY(capacity));

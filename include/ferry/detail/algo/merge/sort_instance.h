@@ -14,21 +14,21 @@ FERRY_DETAIL_INLINE ferry_detail_sort_tile FERRY_DETAIL_MY(tile_at)(FERRY_DETAIL
 FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_queue *queue,
                                                              const ferry_detail_merge_call *call,
                                                              FERRY_DETAIL_MY(context) context) {
-    ferry_detail_batch batch;
+    ferry_detail_builder builder;
     FERRY_DETAIL_JOB job;
-    if (FERRY_DETAIL_MY(begin)(&batch, &job, queue, call, context)) {
+    if (FERRY_DETAIL_MY(begin)(&builder, &job, queue, call, context)) {
         size_t tiles = job.plan.tiles;
         if (FERRY_DETAIL_MY(segmented)) {
-            ferry_detail_mark_segments(&batch, &job.plan);
+            ferry_detail_mark_segments(&builder, &job.plan);
         }
-        if (batch.on_groups) {
-            FERRY_DETAIL_ADD_GROUPS(&batch, FERRY_DETAIL_MY(sort_on_groups), job, tiles, 0);
+        if (builder.on_groups) {
+            FERRY_DETAIL_ADD_GPU_STEP(&builder, FERRY_DETAIL_MY(sort_on_groups), job, tiles, 0);
         } else {
-            FERRY_DETAIL_ADD_CORES(&batch, FERRY_DETAIL_MY(sort_on_cores), job, tiles, false);
+            FERRY_DETAIL_ADD_CPU_STEP(&builder, FERRY_DETAIL_MY(sort_on_cores), job, tiles, false);
         }
         for (; job.plan.pass < ferry_detail_passes_for(tiles); job.plan.pass++) {
-            FERRY_DETAIL_MY(add_pass)(&batch, &job);
+            FERRY_DETAIL_MY(add_pass)(&builder, &job);
         }
     }
-    return ferry_detail_finish_merge(&batch, &job.plan, call);
+    return ferry_detail_finish_merge(&builder, &job.plan, call);
 }

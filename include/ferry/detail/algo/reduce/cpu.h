@@ -67,7 +67,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_
     if (job.count != NULL) {
         size_t n = ferry_detail_counted(job.plan.n, job.count), launched = job.plan.parts;
         if (begin == 0) {
-            ferry_detail_check_counted(job.plan.n, job.count, job.count_alarm);
+            ferry_detail_check_counted(job.plan.n, job.count, job.count_error);
         }
         if (n == 0) {
             if (begin == 0) {

@@ -71,16 +71,16 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(fold_singles)(FERRY_DETAI
     FERRY_DETAIL_VALUE total = FERRY_DETAIL_MY(element)(source, first);
 #if FERRY_DETAIL_FROM_ARRAY
     /* Loads that do not wait for a branch are all in flight at once. */
-    enum { batch = FERRY_DETAIL_MY(loads) };
+    enum { loads = FERRY_DETAIL_MY(loads) };
     FERRY_DETAIL_KEEP_ROLLED
-    for (size_t at = first + stride; at < end; at += batch * stride) {
-        FERRY_DETAIL_INPUT inputs[batch];
+    for (size_t at = first + stride; at < end; at += loads * stride) {
+        FERRY_DETAIL_INPUT inputs[loads];
         FERRY_DETAIL_UNROLL
-        for (size_t k = 0; k < batch; k++) {
+        for (size_t k = 0; k < loads; k++) {
             inputs[k] = source.in[at + k * stride < end ? at + k * stride : at];
         }
         FERRY_DETAIL_UNROLL
-        for (size_t k = 0; k < batch; k++) {
+        for (size_t k = 0; k < loads; k++) {
             if (at + k * stride < end) {
                 total = FERRY_DETAIL_MY(combine)(
                     total, FERRY_DETAIL_MY(lift)(source, inputs[k], at + k * stride));
@@ -168,7 +168,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_DETAIL_JOB
     if (job.count != NULL) {
         size_t n = ferry_detail_counted(job.plan.n, job.count);
         if (part == 0 && leader) {
-            ferry_detail_check_counted(job.plan.n, job.count, job.count_alarm);
+            ferry_detail_check_counted(job.plan.n, job.count, job.count_error);
         }
         if (n == 0 && part == 0 && leader) {
             FERRY_DETAIL_MY(finish_empty)(job);

@@ -64,7 +64,7 @@ FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(same_key)(FERRY_DETAIL_MY(key) ferry_ea
 #include <ferry/detail/algo/scan/keys.h>
 #endif
 
-FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_detail_batch *batch,
+FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_detail_builder *builder,
                                                              FERRY_DETAIL_JOB *job,
                                                              const ferry_detail_scan_call *call);
 
@@ -82,10 +82,10 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(start)(ferry_queue *queue,
     } else {
         FERRY_DETAIL_MY(set_identity)(&job.initial);
     }
-    ferry_detail_batch batch;
-    ferry_detail_batch_begin(&batch, call.name, queue);
-    call.n = FERRY_DETAIL_MY(take_input)(&batch, &job.source, FERRY_DETAIL_SOURCE_ARGUMENTS);
+    ferry_detail_builder builder;
+    ferry_detail_builder_begin(&builder, call.name, queue);
+    call.n = FERRY_DETAIL_MY(take_input)(&builder, &job.source, FERRY_DETAIL_SOURCE_ARGUMENTS);
     call.in = FERRY_DETAIL_MY(array_of)(&job.source);
     call.out = (ferry_detail_array)FERRY_DETAIL_ARRAY(out);
-    return FERRY_DETAIL_MY(enqueue)(&batch, &job, &call);
+    return FERRY_DETAIL_MY(enqueue)(&builder, &job, &call);
 }

@@ -20,7 +20,7 @@ typedef struct ferry_detail_scan_plan {
     size_t n, segments;
     const size_t *count;
     uintptr_t out, in, keys_out, keys, runs, offsets;
-    uintptr_t board;              /* of a GPU */
+    uintptr_t tile_status;        /* of a GPU */
     size_t launched;              /* groups, or turns on a CPU: at least one for each tile */
     size_t segments_per_turn;     /* whose offsets each checks */
     uint32_t in_bytes, key_bytes; /* of an element; 0 if there is no such array */
@@ -35,19 +35,20 @@ typedef struct ferry_detail_scan_plan {
     uint8_t operation, out_bytes;
     bool in_is_signed, keys_are_real;
 
-    ferry_detail_relay relay; /* of a CPU */
-    ferry_detail_alarm count_alarm, offsets_alarm;
+    ferry_detail_cpu_lookback cpu_lookback; /* of a CPU */
+    ferry_detail_kernel_error count_error, offsets_error;
 } ferry_detail_scan_plan;
 
 /* Checks all of `call` but its `in`, and completes `plan` for tiles of `tile` elements. Returns
  * whether there is a kernel to launch. */
-FERRY_DETAIL_API bool ferry_detail_batch_plan_scan(ferry_detail_batch *batch,
-                                                   ferry_detail_scan_plan *plan,
-                                                   const ferry_detail_scan_call *call, size_t tile);
+FERRY_DETAIL_API bool ferry_detail_builder_plan_scan(ferry_detail_builder *builder,
+                                                     ferry_detail_scan_plan *plan,
+                                                     const ferry_detail_scan_call *call,
+                                                     size_t tile);
 
-/* Follows the launch, and submits the batch. */
-FERRY_DETAIL_API ferry_status ferry_detail_batch_finish_scan(ferry_detail_batch *batch,
-                                                             const ferry_detail_scan_plan *plan,
-                                                             const ferry_detail_scan_call *call);
+/* Follows the launch, and submits the call. */
+FERRY_DETAIL_API ferry_status ferry_detail_builder_finish_scan(ferry_detail_builder *builder,
+                                                               const ferry_detail_scan_plan *plan,
+                                                               const ferry_detail_scan_call *call);
 
 #endif

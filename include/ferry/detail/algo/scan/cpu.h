@@ -1,7 +1,7 @@
 /* Part of instance.h: the path for a CPU. Threads draw tiles in order, and a tile stays in the
  * cache between its two walks. Only the sum of the tiles' totals is serial. */
-#define FERRY_DETAIL_RELAY_TYPE FERRY_DETAIL_CARRY
-#define FERRY_DETAIL_RELAY_COMBINE(a, b) FERRY_DETAIL_MY(join)(operation, a, b)
+#define FERRY_DETAIL_CPU_LOOKBACK_TYPE FERRY_DETAIL_CARRY
+#define FERRY_DETAIL_CPU_LOOKBACK_COMBINE(a, b) FERRY_DETAIL_MY(join)(operation, a, b)
 #include <ferry/detail/algo/common/cpu_lookback.h>
 
 /* A plain scan of plain arrays needs no cells. */
@@ -89,8 +89,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(tile_on_core)(FERRY_DETAIL_JOB job, uin
     }
 #endif
     FERRY_DETAIL_CARRY before_tile =
-        FERRY_DETAIL_MY(relay)(job.plan.relay, job.plan.operation, index,
-                               FERRY_DETAIL_MY(fold_on_core)(job, &space, tile, walked));
+        FERRY_DETAIL_MY(cpu_lookback)(job.plan.cpu_lookback, job.plan.operation, index,
+                                      FERRY_DETAIL_MY(fold_on_core)(job, &space, tile, walked));
     FERRY_DETAIL_CARRY before = before_tile;
     for (uint32_t rank = 0; rank * FERRY_DETAIL_MY(share) < tile.count; rank++) {
         FERRY_DETAIL_MY(part) part = FERRY_DETAIL_MY(share_on_core)(job, &space, tile, rank);
@@ -130,7 +130,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_
     ferry_detail_scan_team alone = {0, 1};
     size_t n = FERRY_DETAIL_MY(take_count)(&job.plan, begin == 0);
     for (size_t item = begin; item < end;) {
-        uint32_t index = ferry_detail_draw_tile(job.plan.relay, job.plan.launched);
+        uint32_t index = ferry_detail_draw_tile(job.plan.cpu_lookback, job.plan.launched);
         if (index >= job.plan.launched) {
             item++;
             continue;
@@ -140,7 +140,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_
         if (tile.count > 0) {
             FERRY_DETAIL_MY(tile_on_core)(job, index, tile);
         }
-        FERRY_DETAIL_MY(survey)(alone, job, index);
+        FERRY_DETAIL_MY(visit_segments)(alone, job, index);
     }
 }
 FERRY_DETAIL_CPU_KERNEL(FERRY_DETAIL_MY(cores), FERRY_DETAIL_JOB);

@@ -1,4 +1,4 @@
-/* What the generic fronts of all scans pass on. */
+/* What the type-generic macros of all scans pass on. */
 #ifndef FERRY_DETAIL_ALGO_SCAN_FORM_H
 #define FERRY_DETAIL_ALGO_SCAN_FORM_H
 

@@ -171,12 +171,12 @@ FERRY_DETAIL_SCAN_GROUP_BODY void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_D
     }
     /* The first warps have a search to do. */
     ferry_detail_scan_team from_last = {threads - 1 - rank, threads};
-    FERRY_DETAIL_MY(survey)(from_last, job, index);
+    FERRY_DETAIL_MY(visit_segments)(from_last, job, index);
     if (tile.count == 0) {
         return;
     }
     ferry_detail_lookback lookback = ferry_detail_lookback_begin(
-        it, job.plan.board, index, FERRY_DETAIL_MY(count_tiles)(job.plan));
+        it, job.plan.tile_status, index, FERRY_DETAIL_MY(count_tiles)(job.plan));
     lookback.operation = job.plan.operation;
 #if FERRY_DETAIL_HAS_RUNS
     FERRY_DETAIL_MY(mark_heads)(it, job, space, tile);

@@ -41,16 +41,16 @@ typedef struct {
 #include <ferry/detail/algo/scan/gpu.h>
 
 /* Returns the bytes of shared memory that a group needs for keys. */
-FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(plan_keys)(const ferry_detail_batch *batch,
+FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(plan_keys)(const ferry_detail_builder *builder,
                                                       ferry_detail_scan_plan *plan,
                                                       const ferry_detail_scan_call *call) {
-    (void)batch, (void)plan, (void)call;
+    (void)builder, (void)plan, (void)call;
 #ifdef FERRY_DETAIL_SCAN_BY_KEY
     size_t size = call->keys.elem_size, room = FERRY_DETAIL_MY(key_room);
-    if (batch->on_groups) {
+    if (builder->on_groups) {
         /* The size of a tile decides how floats round, so it is the same on both engines. */
-        size_t all = FERRY_DETAIL_SHARED_ROOM(batch, FERRY_DETAIL_MY(groups),
-                                              ferry_detail_portable_shared_bytes);
+        size_t all = FERRY_DETAIL_SHARED_LIMIT(builder, FERRY_DETAIL_MY(groups),
+                                               ferry_detail_portable_shared_bytes);
         room = all - ferry_detail_min_size(all, sizeof(FERRY_DETAIL_SPACE));
     }
     if (call->keys.pointer == call->keys_out.pointer || call->keys.pointer == call->out.pointer) {
@@ -70,30 +70,31 @@ FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(plan_keys)(const ferry_detail_batch *
     return 0;
 }
 
-/* Finishes a batch that has checked the input. */
-FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_detail_batch *batch,
+/* Finishes a call that has checked the input. */
+FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_detail_builder *builder,
                                                              FERRY_DETAIL_JOB *job,
                                                              const ferry_detail_scan_call *call) {
-    size_t key_room = FERRY_DETAIL_MY(plan_keys)(batch, &job->plan, call);
+    size_t key_room = FERRY_DETAIL_MY(plan_keys)(builder, &job->plan, call);
     size_t tile = FERRY_DETAIL_MY(tile_size)(job->plan);
-    if (!ferry_detail_batch_plan_scan(batch, &job->plan, call, tile)) {
-        return ferry_detail_batch_submit(batch);
+    if (!ferry_detail_builder_plan_scan(builder, &job->plan, call, tile)) {
+        return ferry_detail_builder_submit(builder);
     }
-    if (batch->on_groups) {
+    if (builder->on_groups) {
         size_t read = (call->in.elem_size + call->keys.elem_size) * tile;
         size_t ahead_kib = call->offsets.name != NULL && FERRY_DETAIL_MY(reduces)(*job)
                                ? FERRY_DETAIL_SCAN_REDUCE_AHEAD_KIB
                                : FERRY_DETAIL_SCAN_AHEAD_KIB;
         job->plan.tiles_ahead = read > 0 ? (uint32_t)(ahead_kib * 1024 / read) : 0;
-        job->plan.board = ferry_detail_batch_board(batch, FERRY_DETAIL_MY(count_tiles)(job->plan),
-                                                   sizeof(FERRY_DETAIL_CARRY));
-        FERRY_DETAIL_ADD_GROUPS(batch, FERRY_DETAIL_MY(groups), *job, job->plan.launched,
-                                sizeof(FERRY_DETAIL_SPACE) + key_room);
+        job->plan.tile_status = ferry_detail_builder_tile_status(
+            builder, FERRY_DETAIL_MY(count_tiles)(job->plan), sizeof(FERRY_DETAIL_CARRY));
+        FERRY_DETAIL_ADD_GPU_STEP(builder, FERRY_DETAIL_MY(groups), *job, job->plan.launched,
+                                  sizeof(FERRY_DETAIL_SPACE) + key_room);
     } else {
-        job->plan.relay = ferry_detail_batch_relay(batch, job->plan.launched);
-        FERRY_DETAIL_ADD_CORES(batch, FERRY_DETAIL_MY(cores), *job, job->plan.relay.threads, false);
+        job->plan.cpu_lookback = ferry_detail_builder_cpu_lookback(builder, job->plan.launched);
+        FERRY_DETAIL_ADD_CPU_STEP(builder, FERRY_DETAIL_MY(cores), *job,
+                                  job->plan.cpu_lookback.threads, false);
     }
-    return ferry_detail_batch_finish_scan(batch, &job->plan, call);
+    return ferry_detail_builder_finish_scan(builder, &job->plan, call);
 }
 
 #undef FERRY_DETAIL_HAS_RUNS

@@ -31,8 +31,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(close_runs)(FERRY_DETAIL_JOB job,
 #ifdef FERRY_DETAIL_SCAN_BY_SEGMENT
 /* Checks the offsets, and writes the totals of empty segments. Those may all lie in one tile, so
  * this work is shared out by the segments' numbers instead. */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(survey_segments)(ferry_detail_scan_team team,
-                                                          FERRY_DETAIL_JOB job, size_t turn) {
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(check_segments)(ferry_detail_scan_team team,
+                                                         FERRY_DETAIL_JOB job, size_t turn) {
     size_t begin = turn * job.plan.segments_per_turn;
     size_t end = ferry_detail_min_size(begin + job.plan.segments_per_turn, job.plan.segments);
     bool are_bad = false;
@@ -45,7 +45,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(survey_segments)(ferry_detail_scan_team
         }
     }
     if (are_bad) {
-        ferry_detail_raise(job.plan.offsets_alarm);
+        ferry_detail_raise(job.plan.offsets_error);
     }
 }
 
@@ -83,21 +83,21 @@ FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(take_count)(ferry_detail_scan_plan *p
     size_t *counted = &plan->n;
 #endif
     if (checks) {
-        ferry_detail_check_counted(*counted, plan->count, plan->count_alarm);
+        ferry_detail_check_counted(*counted, plan->count, plan->count_error);
     }
     *counted = ferry_detail_counted(*counted, plan->count);
     return plan->n;
 }
 
 /* What a group, or a turn on a CPU, does even if it has no elements. */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(survey)(ferry_detail_scan_team team, FERRY_DETAIL_JOB job,
-                                                 size_t turn) {
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(visit_segments)(ferry_detail_scan_team team,
+                                                         FERRY_DETAIL_JOB job, size_t turn) {
     (void)team, (void)job, (void)turn;
 #if defined(FERRY_DETAIL_SCAN_BY_KEY)
     if (job.plan.n == 0 && turn == 0 && team.rank == 0 && FERRY_DETAIL_MY(reduces)(job)) {
         *(size_t *)job.plan.runs = 0;
     }
 #elif defined(FERRY_DETAIL_SCAN_BY_SEGMENT)
-    FERRY_DETAIL_MY(survey_segments)(team, job, turn);
+    FERRY_DETAIL_MY(check_segments)(team, job, turn);
 #endif
 }

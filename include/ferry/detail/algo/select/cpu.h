@@ -1,5 +1,5 @@
-/* Part of compact.h: the path for a CPU. Threads take chunks in order. Each sifts its chunk into a
- * buffer without branching, gets its place from the chunk before, and copies the buffer there. So
+/* Part of compact.h: the path for a CPU. Threads take chunks in order. Each filters its chunk into
+ * a buffer without branching, gets its place from the chunk before, and copies the buffer there. So
  * all that it overwrites has been read. */
 
 enum {
@@ -11,12 +11,12 @@ typedef struct {
     FERRY_DETAIL_VALUE kept[FERRY_DETAIL_MY(chunk)];
     FERRY_DETAIL_VALUE rest[FERRY_DETAIL_KEEPS_REST ? FERRY_DETAIL_MY(chunk) : 1];
     uint16_t starts[FERRY_DETAIL_HAS_LENGTHS ? FERRY_DETAIL_MY(chunk) : 1];
-} FERRY_DETAIL_MY(sieve);
+} FERRY_DETAIL_MY(kept_buffer);
 
 /* Returns how many it keeps. With no sieve it only counts. */
-FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(sift)(FERRY_DETAIL_JOB job,
-                                                 FERRY_DETAIL_MY(sieve) * sieve, size_t first,
-                                                 size_t length) {
+FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(filter)(FERRY_DETAIL_JOB job,
+                                                   FERRY_DETAIL_MY(kept_buffer) * kept_buffer,
+                                                   size_t first, size_t length) {
     size_t kept = 0;
     FERRY_DETAIL_VALUE previous;
     FERRY_DETAIL_ZERO(previous);
@@ -29,12 +29,12 @@ FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(sift)(FERRY_DETAIL_JOB job,
         bool keep =
             (FERRY_DETAIL_BY_RUNS && index == 0) ||
             FERRY_DETAIL_MY(keeps)(job.source, &previous, &element, job.plan.flags, index, index);
-        if (sieve != NULL) {
-            sieve->kept[kept] = element;
+        if (kept_buffer != NULL) {
+            kept_buffer->kept[kept] = element;
 #if FERRY_DETAIL_KEEPS_REST
-            sieve->rest[i - kept] = element;
+            kept_buffer->rest[i - kept] = element;
 #elif FERRY_DETAIL_HAS_LENGTHS
-            sieve->starts[kept] = (uint16_t)i;
+            kept_buffer->starts[kept] = (uint16_t)i;
 #endif
         }
         kept += keep;
@@ -43,8 +43,8 @@ FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(sift)(FERRY_DETAIL_JOB job,
     return kept;
 }
 
-#define FERRY_DETAIL_RELAY_TYPE ferry_detail_kept
-#define FERRY_DETAIL_RELAY_COMBINE ferry_detail_join_kept
+#define FERRY_DETAIL_CPU_LOOKBACK_TYPE ferry_detail_kept
+#define FERRY_DETAIL_CPU_LOOKBACK_COMBINE ferry_detail_join_kept
 #include <ferry/detail/algo/common/cpu_lookback.h>
 
 /* Moves the chunk that comes at `turn` of `turns`. */
@@ -57,40 +57,40 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(move_chunk)(FERRY_DETAIL_JOB job, uint3
     first = sides.is_backward ? (turns - 1 - turn) * FERRY_DETAIL_MY(chunk) : first;
 #endif
     size_t length = ferry_detail_min_size(FERRY_DETAIL_MY(chunk), n - first);
-    FERRY_DETAIL_MY(sieve) sieve;
-    ferry_detail_kept mine = {FERRY_DETAIL_MY(sift)(job, &sieve, first, length), 0};
+    FERRY_DETAIL_MY(kept_buffer) kept_buffer;
+    ferry_detail_kept mine = {FERRY_DETAIL_MY(filter)(job, &kept_buffer, first, length), 0};
     if (FERRY_DETAIL_HAS_LENGTHS && mine.count > 0) {
-        mine.last = first + sieve.starts[mine.count - 1];
+        mine.last = first + kept_buffer.starts[mine.count - 1];
     }
-    ferry_detail_kept before = FERRY_DETAIL_MY(relay)(job.plan.relay, 0, turn, mine);
+    ferry_detail_kept before = FERRY_DETAIL_MY(cpu_lookback)(job.plan.cpu_lookback, 0, turn, mine);
     if (turn + 1 == turns) {
         ferry_detail_finish_compaction(job.plan, ferry_detail_join_kept(before, mine), n);
     }
 #if FERRY_DETAIL_KEEPS_REST
     size_t place = sides.is_backward ? sides.total - before.count - mine.count : before.count;
-    __builtin_memcpy((void *)(sides.kept + place * size), (const void *)sieve.kept,
+    __builtin_memcpy((void *)(sides.kept + place * size), (const void *)kept_buffer.kept,
                      mine.count * size);
-    __builtin_memcpy((void *)(sides.rest + (first - place) * size), (const void *)sieve.rest,
+    __builtin_memcpy((void *)(sides.rest + (first - place) * size), (const void *)kept_buffer.rest,
                      (length - mine.count) * size);
 #else
     if (!ferry_detail_stays_put(job.plan, before.count, mine.count, first, length)) {
-        __builtin_memcpy((void *)(job.out + before.count), (const void *)sieve.kept,
+        __builtin_memcpy((void *)(job.out + before.count), (const void *)kept_buffer.kept,
                          mine.count * size);
     }
 #endif
 #if FERRY_DETAIL_HAS_LENGTHS
     for (uint32_t j = 0; j < mine.count; j++) {
-        ferry_detail_close_run(job.plan, before, first, sieve.starts, j);
+        ferry_detail_close_run(job.plan, before, first, kept_buffer.starts, j);
     }
 #endif
 }
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_DETAIL_JOB job) {
     size_t n = ferry_detail_counted(job.plan.n, job.plan.count);
-    __attribute__((unused)) size_t threads = job.plan.relay.threads;
+    __attribute__((unused)) size_t threads = job.plan.cpu_lookback.threads;
     if (FERRY_DETAIL_KEEPS_REST && job.plan.pass == ferry_detail_pass_counts) {
         size_t first = begin * n / threads;
-        size_t kept = FERRY_DETAIL_MY(sift)(job, NULL, first, end * n / threads - first);
+        size_t kept = FERRY_DETAIL_MY(filter)(job, NULL, first, end * n / threads - first);
         ferry_atomic_add((size_t *)job.plan.total, kept);
         return;
     }
@@ -104,7 +104,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_
     }
     size_t turns = n > 0 ? ferry_detail_divide_up(n, FERRY_DETAIL_MY(chunk)) : 1;
     for (size_t item = begin; item < end;) {
-        uint32_t turn = ferry_detail_draw_tile(job.plan.relay, turns);
+        uint32_t turn = ferry_detail_draw_tile(job.plan.cpu_lookback, turns);
         if (turn < turns) {
             FERRY_DETAIL_MY(move_chunk)(job, turn, turns, n);
         } else {
@@ -114,9 +114,10 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_
 }
 FERRY_DETAIL_CPU_KERNEL(FERRY_DETAIL_MY(cores), FERRY_DETAIL_JOB);
 
-FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_cores)(ferry_detail_batch *batch,
+FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_cores)(ferry_detail_builder *builder,
                                                        FERRY_DETAIL_JOB *job) {
-    job->plan.relay = ferry_detail_batch_relay(
-        batch, ferry_detail_divide_up(job->plan.n, FERRY_DETAIL_MY(chunk)));
-    FERRY_DETAIL_ADD_CORES(batch, FERRY_DETAIL_MY(cores), *job, job->plan.relay.threads, false);
+    job->plan.cpu_lookback = ferry_detail_builder_cpu_lookback(
+        builder, ferry_detail_divide_up(job->plan.n, FERRY_DETAIL_MY(chunk)));
+    FERRY_DETAIL_ADD_CPU_STEP(builder, FERRY_DETAIL_MY(cores), *job, job->plan.cpu_lookback.threads,
+                              false);
 }

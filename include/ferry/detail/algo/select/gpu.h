@@ -249,7 +249,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_DETAIL_JOB
         FERRY_DETAIL_KEEPS_REST && job.plan.spare != 0 &&
         ferry_detail_sides_of(job.plan, job.out, FERRY_DETAIL_MY(bytes), n).is_backward;
     ferry_detail_lookback lookback =
-        ferry_detail_lookback_begin(it, job.plan.board, tile, only_counts ? 1 : tiles);
+        ferry_detail_lookback_begin(it, job.plan.tile_status, tile, only_counts ? 1 : tiles);
     size_t first = (is_backward ? tiles - 1 - tile : tile) * capacity;
     FERRY_DETAIL_MY(stretch)
     mine = FERRY_DETAIL_MY(load_tile)(it, job, first, n, capacity);
@@ -292,23 +292,23 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_DETAIL_JOB
 FERRY_DETAIL_RESIDENT_KERNEL(FERRY_DETAIL_MY(threads), FERRY_DETAIL_MY(resident),
                              FERRY_DETAIL_MY(groups), FERRY_DETAIL_JOB);
 
-FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_groups)(ferry_detail_batch *batch,
+FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_groups)(ferry_detail_builder *builder,
                                                         FERRY_DETAIL_JOB *job) {
     size_t size = FERRY_DETAIL_MY(needs_elements)(job->plan) ? FERRY_DETAIL_MY(bytes) : 0;
-    size_t lanes = FERRY_DETAIL_MY(threads) - batch->warp_width;
+    size_t lanes = FERRY_DETAIL_MY(threads) - builder->warp_width;
     size_t bytes = size + FERRY_DETAIL_MY(aside);
     job->plan.rows = ferry_detail_compact_rows(
-        job->plan.n, (size_t)batch->compute_units * FERRY_DETAIL_COMPACT_TILES_PER_UNIT, lanes,
+        job->plan.n, (size_t)builder->compute_units * FERRY_DETAIL_COMPACT_TILES_PER_UNIT, lanes,
         FERRY_DETAIL_MY(step), bytes > 0 ? bytes : 1, FERRY_DETAIL_COMPACT_TILE_BYTES);
     size_t capacity = lanes * job->plan.rows, tiles = ferry_detail_divide_up(job->plan.n, capacity);
     if (job->plan.pass == ferry_detail_pass_moves) {
         /* A partition in place may go backward. */
         size_t ahead_kib = job->plan.spare == 0 ? FERRY_DETAIL_COMPACT_AHEAD_KIB : 0;
         job->plan.tiles_ahead = (uint32_t)(ahead_kib * 1024 / (capacity * bytes));
-        job->plan.board = ferry_detail_batch_board(
-            batch, tiles, FERRY_DETAIL_HAS_LENGTHS ? sizeof(ferry_detail_kept) : sizeof(size_t));
+        job->plan.tile_status = ferry_detail_builder_tile_status(
+            builder, tiles, FERRY_DETAIL_HAS_LENGTHS ? sizeof(ferry_detail_kept) : sizeof(size_t));
     }
     size_t shared_bytes = FERRY_DETAIL_MY(elements_offset)(capacity) + ferry_detail_compact_line +
                           (capacity + FERRY_DETAIL_BY_RUNS) * size;
-    FERRY_DETAIL_ADD_GROUPS(batch, FERRY_DETAIL_MY(groups), *job, tiles, shared_bytes);
+    FERRY_DETAIL_ADD_GPU_STEP(builder, FERRY_DETAIL_MY(groups), *job, tiles, shared_bytes);
 }

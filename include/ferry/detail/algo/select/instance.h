@@ -84,23 +84,23 @@ FERRY_DETAIL_MY(keeps)(FERRY_DETAIL_SOURCE ferry_source, const FERRY_DETAIL_VALU
 #include <ferry/detail/algo/select/cpu.h>
 #include <ferry/detail/algo/select/gpu.h>
 
-FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_pass)(ferry_detail_batch *batch,
+FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_pass)(ferry_detail_builder *builder,
                                                       FERRY_DETAIL_JOB *job) {
-    if (batch->on_groups) {
-        FERRY_DETAIL_MY(add_groups)(batch, job);
+    if (builder->on_groups) {
+        FERRY_DETAIL_MY(add_groups)(builder, job);
     } else {
-        FERRY_DETAIL_MY(add_cores)(batch, job);
+        FERRY_DETAIL_MY(add_cores)(builder, job);
     }
 }
 
-/* Adds a whole compaction to a batch. */
-FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add)(ferry_detail_batch *batch,
+/* Adds a whole compaction to a call. */
+FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add)(ferry_detail_builder *builder,
                                                  FERRY_DETAIL_COMPACT_PARAMETERS,
                                                  ferry_select_options options) {
     FERRY_DETAIL_JOB job;
     FERRY_DETAIL_ZERO(job);
     job.out = out;
-    FERRY_DETAIL_MY(take_input)(batch, &job.source, FERRY_DETAIL_SOURCE_ARGUMENTS);
+    FERRY_DETAIL_MY(take_input)(builder, &job.source, FERRY_DETAIL_SOURCE_ARGUMENTS);
     ferry_detail_compact_arrays arrays = {.out = FERRY_DETAIL_ARRAY(out),
                                           .count = FERRY_DETAIL_ARRAY(count),
                                           .in = FERRY_DETAIL_MY(array_of)(&job.source)};
@@ -110,37 +110,37 @@ FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add)(ferry_detail_batch *batch,
     arrays.out.name = "values";
     arrays.lengths = (ferry_detail_array)FERRY_DETAIL_ARRAY(lengths);
 #endif
-    if (!ferry_detail_begin_compaction(batch, &job.plan, &arrays, n, options)) {
+    if (!ferry_detail_begin_compaction(builder, &job.plan, &arrays, n, options)) {
         return;
     }
 #if FERRY_DETAIL_KEEPS_REST
     /* The rest start where the kept ones end. */
-    void *total = ferry_detail_batch_scratch(batch, 1, sizeof(size_t));
-    ferry_detail_batch_zero(batch, total, sizeof(size_t));
+    void *total = ferry_detail_builder_scratch(builder, 1, sizeof(size_t));
+    ferry_detail_builder_zero(builder, total, sizeof(size_t));
     job.plan.total = (uintptr_t)total;
     job.plan.pass = ferry_detail_pass_counts;
-    FERRY_DETAIL_MY(add_pass)(batch, &job);
+    FERRY_DETAIL_MY(add_pass)(builder, &job);
     job.plan.pass = ferry_detail_pass_moves;
     if (job.plan.is_in_place) {
-        job.plan.spare = (uintptr_t)ferry_detail_batch_scratch(batch, (n + 1) / 2, sizeof *out);
-        FERRY_DETAIL_MY(add_pass)(batch, &job);
+        job.plan.spare = (uintptr_t)ferry_detail_builder_scratch(builder, (n + 1) / 2, sizeof *out);
+        FERRY_DETAIL_MY(add_pass)(builder, &job);
         job.plan.pass = ferry_detail_pass_restores;
     }
 #endif
-    FERRY_DETAIL_MY(add_pass)(batch, &job);
+    FERRY_DETAIL_MY(add_pass)(builder, &job);
 }
 
 FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_NAMED(_ex)(ferry_queue *queue,
                                                             FERRY_DETAIL_COMPACT_PARAMETERS,
                                                             ferry_select_options options) {
-    ferry_detail_batch batch;
+    ferry_detail_builder builder;
 #ifdef FERRY_DETAIL_CALL_NAME
-    ferry_detail_batch_begin(&batch, FERRY_DETAIL_CALL_NAME, queue);
+    ferry_detail_builder_begin(&builder, FERRY_DETAIL_CALL_NAME, queue);
 #else
-    ferry_detail_batch_begin(&batch, FERRY_DETAIL_STRING(FERRY_NAME), queue);
+    ferry_detail_builder_begin(&builder, FERRY_DETAIL_STRING(FERRY_NAME), queue);
 #endif
-    FERRY_DETAIL_MY(add)(&batch, FERRY_DETAIL_COMPACT_ARGUMENTS, options);
-    return ferry_detail_batch_submit(&batch);
+    FERRY_DETAIL_MY(add)(&builder, FERRY_DETAIL_COMPACT_ARGUMENTS, options);
+    return ferry_detail_builder_submit(&builder);
 }
 
 FERRY_DETAIL_GENERATED ferry_status FERRY_NAME(ferry_queue *queue,

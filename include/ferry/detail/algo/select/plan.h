@@ -35,15 +35,15 @@ typedef struct ferry_detail_compact_plan {
     const size_t *count;
     size_t n;
     uintptr_t result;
-    uintptr_t board;      /* of a GPU */
-    uintptr_t total;      /* where a partition counts what it will keep */
-    uintptr_t spare;      /* room for the smaller side of a partition in place, or 0 */
-    uint32_t rows;        /* the elements of a thread, on a GPU */
-    uint32_t tiles_ahead; /* that it fetches to the cache, or 0 */
+    uintptr_t tile_status; /* of a GPU */
+    uintptr_t total;       /* where a partition counts what it will keep */
+    uintptr_t spare;       /* room for the smaller side of a partition in place, or 0 */
+    uint32_t rows;         /* the elements of a thread, on a GPU */
+    uint32_t tiles_ahead;  /* that it fetches to the cache, or 0 */
     ferry_detail_compact_pass pass;
     bool is_in_place;
-    ferry_detail_relay relay; /* of a CPU */
-    ferry_detail_alarm count_alarm;
+    ferry_detail_cpu_lookback cpu_lookback; /* of a CPU */
+    ferry_detail_kernel_error count_error;
 } ferry_detail_compact_plan;
 
 /* Where the two sides of a partition go. In place, the smaller goes to the spare room. If that is
@@ -84,7 +84,7 @@ typedef struct ferry_detail_compact_arrays {
 } ferry_detail_compact_arrays;
 
 /* Checks a call, but for its input. Returns whether there is anything to launch. */
-FERRY_DETAIL_GENERATED bool ferry_detail_begin_compaction(ferry_detail_batch *batch,
+FERRY_DETAIL_GENERATED bool ferry_detail_begin_compaction(ferry_detail_builder *builder,
                                                           ferry_detail_compact_plan *plan,
                                                           const ferry_detail_compact_arrays *arrays,
                                                           size_t n, ferry_select_options options) {
@@ -93,29 +93,29 @@ FERRY_DETAIL_GENERATED bool ferry_detail_begin_compaction(ferry_detail_batch *ba
                                           arrays->count, arrays->in,
                                           arrays->flags, FERRY_DETAIL_ARRAY(options.count)};
     const size_t sizes[all] = {n, n, 1, n, n, options.count != NULL};
-    ferry_detail_batch_check_output(batch, arrays->out, n);
-    ferry_detail_batch_check_output(batch, arrays->lengths, n);
-    ferry_detail_batch_check(batch, arrays->flags, n);
-    ferry_detail_batch_check_count(batch, options.count);
+    ferry_detail_builder_check_output(builder, arrays->out, n);
+    ferry_detail_builder_check_output(builder, arrays->lengths, n);
+    ferry_detail_builder_check(builder, arrays->flags, n);
+    ferry_detail_builder_check_count(builder, options.count);
     if (n == 0) {
-        ferry_detail_batch_store(batch, arrays->count, &n);
+        ferry_detail_builder_store(builder, arrays->count, &n);
     } else {
-        plan->result = ferry_detail_batch_result(batch, arrays->count);
+        plan->result = ferry_detail_builder_result(builder, arrays->count);
     }
     for (size_t a = 0; a < outputs; a++) {
         for (size_t b = a + 1; b < all; b++) {
-            ferry_detail_batch_check_apart(batch, each[a], sizes[a], each[b], sizes[b],
-                                           a == out && b == in ? ferry_detail_share_in_place
-                                                               : ferry_detail_share_nothing);
+            ferry_detail_builder_check_apart(builder, each[a], sizes[a], each[b], sizes[b],
+                                             a == out && b == in ? ferry_detail_share_in_place
+                                                                 : ferry_detail_share_nothing);
         }
     }
     plan->lengths = (size_t *)arrays->lengths.pointer;
     plan->flags = (const uint8_t *)arrays->flags.pointer;
     plan->count = options.count;
-    plan->count_alarm = ferry_detail_batch_count_alarm(batch, options.count);
+    plan->count_error = ferry_detail_builder_count_error(builder, options.count);
     plan->n = n;
     plan->is_in_place = arrays->out.pointer == arrays->in.pointer;
-    return n > 0 && batch->status == FERRY_OK;
+    return n > 0 && builder->status == FERRY_OK;
 }
 
 /* Whether `kept` elements, of `length` from `first` on, are already where they belong. Writing them
@@ -131,7 +131,7 @@ FERRY_DETAIL_INLINE void ferry_detail_finish_compaction(ferry_detail_compact_pla
     if (plan.lengths != NULL && all.count > 0) {
         plan.lengths[all.count - 1] = n - all.last;
     }
-    ferry_detail_check_counted(plan.n, plan.count, plan.count_alarm);
+    ferry_detail_check_counted(plan.n, plan.count, plan.count_error);
     *(size_t *)plan.result = all.count;
 }
 

@@ -1,5 +1,6 @@
-/* Part of instance.h: the path for a CPU. Each thread has one part of the keys. A survey finds the
- * digits that vary, and for each of those the threads count their parts and then scatter them. */
+/* Part of instance.h: the path for a CPU. Each thread has one part of the keys. A first walk finds
+ * the digits that vary, and for each of those the threads count their parts and then scatter them.
+ */
 
 typedef struct {
     size_t begin, end, n;
@@ -15,8 +16,8 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_MY(part)
     return part;
 }
 
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(survey)(ferry_detail_radix_job job,
-                                                 FERRY_DETAIL_MY(part) part) {
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(find_varying_digits)(ferry_detail_radix_job job,
+                                                              FERRY_DETAIL_MY(part) part) {
     FERRY_DETAIL_RADIX_DIGIT all = FERRY_DETAIL_MY(bits_of)(job, 0, 64);
     const FERRY_DETAIL_RADIX_KEY *keys = job.keys_in;
     FERRY_DETAIL_RADIX_WORD first = FERRY_DETAIL_MY(of_key)(all, keys[0]);
@@ -110,7 +111,11 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(scatter_part)(ferry_detail_radix_job jo
 
 typedef struct {
     ferry_detail_radix_job job;
-    enum { FERRY_DETAIL_MY(surveying), FERRY_DETAIL_MY(counting), FERRY_DETAIL_MY(moving) } phase;
+    enum {
+        FERRY_DETAIL_MY(finding_digits),
+        FERRY_DETAIL_MY(counting),
+        FERRY_DETAIL_MY(moving)
+    } phase;
 } FERRY_DETAIL_MY(step);
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end,
@@ -119,9 +124,9 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end,
     FERRY_DETAIL_RADIX_ROLLED
     for (size_t index = begin; index < end; index++) {
         FERRY_DETAIL_MY(part) part = FERRY_DETAIL_MY(part_of)(job, index);
-        if (step.phase == FERRY_DETAIL_MY(surveying)) {
-            ferry_detail_check_counted(job.n, job.count, job.count_alarm);
-            FERRY_DETAIL_MY(survey)(job, part);
+        if (step.phase == FERRY_DETAIL_MY(finding_digits)) {
+            ferry_detail_check_counted(job.n, job.count, job.count_error);
+            FERRY_DETAIL_MY(find_varying_digits)(job, part);
             continue;
         }
         ferry_detail_radix_move move =
@@ -142,20 +147,21 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end,
 }
 FERRY_DETAIL_CPU_KERNEL(FERRY_DETAIL_MY(cores), FERRY_DETAIL_MY(step));
 
-FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_cores)(ferry_detail_batch *batch,
+FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_cores)(ferry_detail_builder *builder,
                                                        ferry_detail_radix_job job) {
-    uint32_t passes = ferry_detail_radix_prepare(batch, &job, FERRY_DETAIL_MY(key_size),
+    uint32_t passes = ferry_detail_radix_prepare(builder, &job, FERRY_DETAIL_MY(key_size),
                                                  FERRY_DETAIL_MY(value_size));
     job.parts = (uint32_t)ferry_detail_min_size(
-        batch->threads, ferry_detail_divide_up(job.n, FERRY_DETAIL_RADIX_PART_KEYS));
+        builder->threads, ferry_detail_divide_up(job.n, FERRY_DETAIL_RADIX_PART_KEYS));
     size_t cells = (size_t)job.parts * ferry_detail_radix;
-    job.states = (uintptr_t)ferry_detail_batch_scratch(batch, cells, sizeof(FERRY_DETAIL_MY(run)));
-    job.counts = (uintptr_t)ferry_detail_batch_scratch(batch, cells + 1, sizeof(size_t));
+    job.states =
+        (uintptr_t)ferry_detail_builder_scratch(builder, cells, sizeof(FERRY_DETAIL_MY(run)));
+    job.counts = (uintptr_t)ferry_detail_builder_scratch(builder, cells + 1, sizeof(size_t));
     job.varying = job.counts + cells * sizeof(size_t);
-    ferry_detail_batch_zero(batch, (void *)job.varying, sizeof(uint32_t));
-    FERRY_DETAIL_MY(step) step = {job, FERRY_DETAIL_MY(surveying)};
+    ferry_detail_builder_zero(builder, (void *)job.varying, sizeof(uint32_t));
+    FERRY_DETAIL_MY(step) step = {job, FERRY_DETAIL_MY(finding_digits)};
     for (uint32_t i = 0; i <= 2 * passes; i++) {
-        FERRY_DETAIL_ADD_CORES(batch, FERRY_DETAIL_MY(cores), step, job.parts, job.parts == 1);
+        FERRY_DETAIL_ADD_CPU_STEP(builder, FERRY_DETAIL_MY(cores), step, job.parts, job.parts == 1);
         step.job.pass = i / 2;
         step.phase = i % 2 == 0 ? FERRY_DETAIL_MY(counting) : FERRY_DETAIL_MY(moving);
     }

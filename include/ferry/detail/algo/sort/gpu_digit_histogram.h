@@ -2,7 +2,8 @@
  * where each value of each digit starts in the output. It also clears the tiles' states. */
 
 enum {
-    FERRY_DETAIL_MY(census_tile) = ferry_detail_radix * FERRY_DETAIL_RADIX_CENSUS_LOADS,
+    FERRY_DETAIL_MY(digit_histogram_tile) =
+        ferry_detail_radix * FERRY_DETAIL_RADIX_DIGIT_HISTOGRAM_LOADS,
     FERRY_DETAIL_MY(banks) = 32
 };
 
@@ -41,17 +42,19 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(report)(ferry_item it, uint64_t *totals
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(tally_keys)(ferry_item it, ferry_detail_radix_job job,
                                                      size_t n, uint32_t *counts) {
     FERRY_DETAIL_RADIX_DIGIT all = FERRY_DETAIL_MY(bits_of)(job, 0, 64);
-    size_t at = ferry_group_id(it, 0) * FERRY_DETAIL_MY(census_tile) + ferry_local_rank(it);
+    size_t at =
+        ferry_group_id(it, 0) * FERRY_DETAIL_MY(digit_histogram_tile) + ferry_local_rank(it);
     FERRY_DETAIL_RADIX_ROLLED
-    for (; at + FERRY_DETAIL_MY(census_tile) - ferry_detail_radix < n;
-         at += (size_t)job.parts * FERRY_DETAIL_MY(census_tile)) {
-        FERRY_DETAIL_RADIX_WORD keys[FERRY_DETAIL_RADIX_CENSUS_LOADS];
+    for (; at + FERRY_DETAIL_MY(digit_histogram_tile) - ferry_detail_radix < n;
+         at += (size_t)job.parts * FERRY_DETAIL_MY(digit_histogram_tile)) {
+        FERRY_DETAIL_RADIX_WORD keys[FERRY_DETAIL_RADIX_DIGIT_HISTOGRAM_LOADS];
         FERRY_DETAIL_RADIX_UNROLLED
-        for (size_t i = 0; i < FERRY_DETAIL_RADIX_CENSUS_LOADS; i++) {
+        for (size_t i = 0; i < FERRY_DETAIL_RADIX_DIGIT_HISTOGRAM_LOADS; i++) {
             keys[i] = FERRY_DETAIL_MY(key_at)((uintptr_t)job.keys_in, at + i * ferry_detail_radix);
         }
         FERRY_DETAIL_RADIX_UNROLLED
-        for (size_t i = 0; i < FERRY_DETAIL_RADIX_CENSUS_LOADS; i += FERRY_DETAIL_MY(chunk)) {
+        for (size_t i = 0; i < FERRY_DETAIL_RADIX_DIGIT_HISTOGRAM_LOADS;
+             i += FERRY_DETAIL_MY(chunk)) {
             FERRY_DETAIL_RADIX_WORD bits[FERRY_DETAIL_MY(chunk)];
             FERRY_DETAIL_MY(of_chunk)(bits, all, keys + i);
             FERRY_DETAIL_RADIX_UNROLLED
@@ -67,7 +70,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(tally_keys)(ferry_item it, ferry_detail
     }
 }
 
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(census)(ferry_item it, ferry_detail_radix_job job) {
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(digit_histogram)(ferry_item it,
+                                                          ferry_detail_radix_job job) {
     enum { cells = FERRY_DETAIL_MY(banks) * ferry_detail_radix };
     FERRY_SHARED uint32_t counts[cells];
     uint32_t rank = ferry_local_rank(it);
@@ -91,7 +95,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(census)(ferry_item it, ferry_detail_rad
         return;
     }
     if (rank == 0) {
-        ferry_detail_check_counted(job.n, job.count, job.count_alarm);
+        ferry_detail_check_counted(job.n, job.count, job.count_error);
     }
     uint32_t varying = 0;
     FERRY_DETAIL_RADIX_ROLLED
@@ -105,4 +109,5 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(census)(ferry_item it, ferry_detail_rad
         *(uint32_t *)job.varying = varying;
     }
 }
-FERRY_DETAIL_BOUNDED_KERNEL(ferry_detail_radix, 4, FERRY_DETAIL_MY(census), ferry_detail_radix_job);
+FERRY_DETAIL_BOUNDED_KERNEL(ferry_detail_radix, 4, FERRY_DETAIL_MY(digit_histogram),
+                            ferry_detail_radix_job);

@@ -123,12 +123,12 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(put)(ferry_detail_radix_move move, size
 #include <ferry/detail/algo/sort/gpu.h>
 #include <ferry/detail/algo/sort/gpu_digit_histogram.h>
 
-FERRY_DETAIL_GENERATED void FERRY_NAME(ferry_detail_batch *batch, ferry_detail_radix_job job) {
-    job.count_alarm = ferry_detail_batch_count_alarm(batch, job.count);
-    if (batch->on_groups) {
-        FERRY_DETAIL_MY(add_groups)(batch, job);
+FERRY_DETAIL_GENERATED void FERRY_NAME(ferry_detail_builder *builder, ferry_detail_radix_job job) {
+    job.count_error = ferry_detail_builder_count_error(builder, job.count);
+    if (builder->on_groups) {
+        FERRY_DETAIL_MY(add_groups)(builder, job);
     } else {
-        FERRY_DETAIL_MY(add_cores)(batch, job);
+        FERRY_DETAIL_MY(add_cores)(builder, job);
     }
 }
 

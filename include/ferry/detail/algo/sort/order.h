@@ -18,18 +18,18 @@ typedef struct ferry_detail_order_call {
 
 /* Checks the call, and returns whether there are steps to add. Then the job has scratch for the
  * keys in `keys_in`, which the caller's step must fill, and for the indices in `values_out`. */
-FERRY_DETAIL_API bool ferry_detail_plan_order(ferry_detail_batch *batch,
+FERRY_DETAIL_API bool ferry_detail_plan_order(ferry_detail_builder *builder,
                                               ferry_detail_radix_job *job,
                                               const ferry_detail_order_call *call);
 
 /* These add the sort. There is one for each type, so that a program links only its kernels. */
 #define FERRY_DETAIL_DECLARE_ADD_ORDER(suffix, type)                                               \
-    FERRY_DETAIL_API void ferry_detail_add_order_##suffix(ferry_detail_batch *batch,               \
+    FERRY_DETAIL_API void ferry_detail_add_order_##suffix(ferry_detail_builder *builder,           \
                                                           ferry_detail_radix_job job);
 FERRY_DETAIL_EACH_TYPE(FERRY_DETAIL_DECLARE_ADD_ORDER)
 
 /* Adds the steps that move the elements to where the sorted indices say. */
-FERRY_DETAIL_API void ferry_detail_add_reordering(ferry_detail_batch *batch,
+FERRY_DETAIL_API void ferry_detail_add_reordering(ferry_detail_builder *builder,
                                                   ferry_detail_radix_job job,
                                                   const ferry_detail_order_call *call);
 

@@ -30,11 +30,11 @@ typedef struct ferry_detail_radix_job {
     uint32_t pass, rows, parts, stretch;
     size_t first_tile;
     size_t lead; /* how many keys ahead of its own a group warms the cache */
-    ferry_detail_alarm count_alarm;
+    ferry_detail_kernel_error count_error;
 } ferry_detail_radix_job;
 
 /* Adds the steps of a checked job with at least one key. */
-typedef void ferry_detail_radix_instance(ferry_detail_batch *batch, ferry_detail_radix_job job);
+typedef void ferry_detail_radix_instance(ferry_detail_builder *builder, ferry_detail_radix_job job);
 
 FERRY_DETAIL_INLINE uint32_t ferry_detail_radix_digits(ferry_detail_radix_job job) {
     return (job.end_bit - job.begin_bit + ferry_detail_radix_bits - 1) / ferry_detail_radix_bits;
@@ -85,7 +85,7 @@ FERRY_DETAIL_INLINE ferry_detail_radix_move ferry_detail_radix_route(ferry_detai
 }
 
 /* Finds room for the data between moves, and returns the number of passes. */
-FERRY_DETAIL_API uint32_t ferry_detail_radix_prepare(ferry_detail_batch *batch,
+FERRY_DETAIL_API uint32_t ferry_detail_radix_prepare(ferry_detail_builder *builder,
                                                      ferry_detail_radix_job *job, size_t key_size,
                                                      size_t value_size);
 

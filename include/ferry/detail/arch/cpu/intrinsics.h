@@ -26,10 +26,10 @@ FERRY_DETAIL_ASSERT(false, "sanitizers do not link with CPU offload devices; use
 #pragma omp end declare variant
 #endif
 
-FERRY_DETAIL_INLINE uint64_t ferry_detail_meet(struct ferry_item it, ferry_detail_meeting_kind kind,
+FERRY_DETAIL_INLINE uint64_t ferry_detail_sync(struct ferry_item it, ferry_detail_sync_kind kind,
                                                const char *site, uint64_t operand) {
     const char *place = it.detail.caller != NULL ? it.detail.caller : site;
-    return it.detail.work->meet(it.detail.work, kind, place, operand);
+    return it.detail.work->sync_point(it.detail.work, kind, place, operand);
 }
 
 FERRY_DETAIL_INLINE uint32_t ferry_detail_warp_width(struct ferry_item it) {
@@ -39,7 +39,7 @@ FERRY_DETAIL_INLINE uint32_t ferry_detail_warp_width(struct ferry_item it) {
 
 FERRY_DETAIL_INLINE uint32_t ferry_detail_barrier_count(struct ferry_item it, const char *site,
                                                         bool vote) {
-    return (uint32_t)ferry_detail_meet(it, ferry_detail_meet_barrier, site, vote);
+    return (uint32_t)ferry_detail_sync(it, ferry_detail_sync_barrier, site, vote);
 }
 
 FERRY_DETAIL_INLINE void ferry_detail_barrier(struct ferry_item it, const char *site) {
@@ -48,7 +48,7 @@ FERRY_DETAIL_INLINE void ferry_detail_barrier(struct ferry_item it, const char *
 
 FERRY_DETAIL_INLINE uint64_t ferry_detail_ballot(struct ferry_item it, const char *site,
                                                  bool vote) {
-    return ferry_detail_meet(it, ferry_detail_meet_ballot, site, vote);
+    return ferry_detail_sync(it, ferry_detail_sync_ballot, site, vote);
 }
 
 FERRY_DETAIL_INLINE void ferry_detail_warp_barrier(struct ferry_item it, const char *site) {
@@ -58,7 +58,7 @@ FERRY_DETAIL_INLINE void ferry_detail_warp_barrier(struct ferry_item it, const c
 FERRY_DETAIL_INLINE uint64_t ferry_detail_match(struct ferry_item it, const char *site,
                                                 uint64_t bits, size_t bytes) {
     (void)bytes;
-    return ferry_detail_meet(it, ferry_detail_meet_match, site, bits);
+    return ferry_detail_sync(it, ferry_detail_sync_match, site, bits);
 }
 
 FERRY_DETAIL_INLINE void ferry_detail_shuffle(struct ferry_item it, const char *site, void *value,
@@ -67,7 +67,7 @@ FERRY_DETAIL_INLINE void ferry_detail_shuffle(struct ferry_item it, const char *
     ferry_detail_cpu_work *work = it.detail.work;
     work->value = value;
     work->bytes = bytes;
-    ferry_detail_meet(it, ferry_detail_meet_shuffle, site,
+    ferry_detail_sync(it, ferry_detail_sync_shuffle, site,
                       ferry_detail_source_lane(it, work->warp_width, mode, operand));
 }
 

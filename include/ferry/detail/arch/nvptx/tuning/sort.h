@@ -35,8 +35,8 @@
 /* The most keys for each of the 256 items of a group that sorts alone; tiles start at that size. */
 #define FERRY_DETAIL_RADIX_SHORT_ROWS 8
 
-#define FERRY_DETAIL_RADIX_CENSUS_LOADS 16
-#define FERRY_DETAIL_RADIX_CENSUS_GROUPS_PER_UNIT 4
+#define FERRY_DETAIL_RADIX_DIGIT_HISTOGRAM_LOADS 16
+#define FERRY_DETAIL_RADIX_DIGIT_HISTOGRAM_GROUPS_PER_UNIT 4
 
 /* On a CPU: the fewest keys for a thread, and how many of one digit it gathers before writing. */
 #define FERRY_DETAIL_RADIX_PART_KEYS 16384

@@ -1,33 +1,35 @@
-/* What a queue does when a kernel raises its alarm, on each engine. */
+/* What a queue does when a kernel raises its kernel error, on each engine. */
 #include "support/test.h"
 
 #include <ferry/detail/algo/common/kernel_error.h>
 #include <ferry/graph.h>
 
-static inline void raise_if(ferry_item it, ferry_detail_alarm alarm, const bool *is_bad) {
+static inline void raise_if(ferry_item it, ferry_detail_kernel_error kernel_error,
+                            const bool *is_bad) {
     (void)it;
     if (*is_bad) {
-        ferry_detail_raise(alarm);
+        ferry_detail_raise(kernel_error);
     }
 }
-FERRY_KERNEL(raise_if, ferry_detail_alarm, const bool *);
+FERRY_KERNEL(raise_if, ferry_detail_kernel_error, const bool *);
 
 static void inspect(ferry_queue *queue, const bool *is_bad, ferry_status status) {
-    ferry_detail_batch batch;
-    ferry_detail_batch_begin(&batch, "inspect", queue);
-    ferry_detail_alarm alarm = ferry_detail_batch_alarm(&batch, status, "the input is bad");
+    ferry_detail_builder builder;
+    ferry_detail_builder_begin(&builder, "inspect", queue);
+    ferry_detail_kernel_error kernel_error =
+        ferry_detail_builder_kernel_error(&builder, status, "the input is bad");
     /* A stream is still at work on so many when the next calls are made. */
     size_t items = ferry_queue_engine(queue) == FERRY_ENGINE_STREAM ? 1 << 24 : 1000;
-    const ferry_detail_raise_if_packet packet = {ferry_detail_no_grid(), alarm, is_bad};
-    ferry_detail_batch_cores(&batch, ferry_detail_raise_if_kernel(), &packet, items, false);
-    expect_ok(ferry_detail_batch_submit(&batch));
+    const ferry_detail_raise_if_args args = {ferry_detail_no_grid(), kernel_error, is_bad};
+    ferry_detail_builder_cpu_step(&builder, ferry_detail_raise_if_kernel(), &args, items, false);
+    expect_ok(ferry_detail_builder_submit(&builder));
 }
 
 static bool *flag(ferry_queue *queue, bool value) {
     return upload(queue, &value, sizeof value);
 }
 
-static void check_first_alarm(ferry_queue *queue) {
+static void check_first_kernel_error(ferry_queue *queue) {
     const bool *good = flag(queue, false), *bad = flag(queue, true);
     inspect(queue, good, FERRY_ERR_LIMIT);
     expect_ok(ferry_queue_wait(queue));
@@ -42,12 +44,12 @@ static void check_first_alarm(ferry_queue *queue) {
     expect_ok(ferry_event_wait(test_event(queue)));
 }
 
-DEVICE_TEST(a_wait_returns_the_first_alarm_once) {
-    check_first_alarm(queue);
-    check_first_alarm(test_queue(device, FERRY_QUEUE_TASK_ENGINE));
+DEVICE_TEST(a_wait_returns_the_first_kernel_error_once) {
+    check_first_kernel_error(queue);
+    check_first_kernel_error(test_queue(device, FERRY_QUEUE_TASK_ENGINE));
 }
 
-DEVICE_TEST(only_later_events_carry_an_alarm) {
+DEVICE_TEST(only_later_events_carry_a_kernel_error) {
     const bool *good = flag(queue, false), *bad = flag(queue, true);
     ferry_queue *source = expect_made(ferry_queue_create(device, 0));
     inspect(source, good, FERRY_ERR_LIMIT);
@@ -63,7 +65,7 @@ DEVICE_TEST(only_later_events_carry_an_alarm) {
     }
 }
 
-DEVICE_TEST(an_alarm_passes_through_a_chain_of_events) {
+DEVICE_TEST(a_kernel_error_passes_through_a_chain_of_events) {
     const bool *bad = flag(queue, true);
     ferry_queue *unharmed = test_queue(device, 0),
                 *on_host = test_queue(ferry_device_find("host"), 0);
@@ -81,7 +83,7 @@ DEVICE_TEST(an_alarm_passes_through_a_chain_of_events) {
     expect_ok(ferry_queue_wait(unharmed));
 }
 
-DEVICE_TEST(each_replay_of_a_graph_can_raise_its_alarm) {
+DEVICE_TEST(each_replay_of_a_graph_can_raise_its_kernel_error) {
     bool *is_bad = flag(queue, false);
     expect_ok(ferry_graph_begin(queue));
     inspect(queue, is_bad, FERRY_ERR_BOUNDS);
@@ -100,7 +102,7 @@ DEVICE_TEST(each_replay_of_a_graph_can_raise_its_alarm) {
     ferry_graph_destroy(graph);
 }
 
-DEVICE_TEST(kernels_after_an_alarm_are_skipped) {
+DEVICE_TEST(kernels_after_a_kernel_error_are_skipped) {
     const bool *good = flag(queue, false), *bad = flag(queue, true);
     uint32_t *cells = device_zeros(queue, 100 * sizeof *cells);
     ferry_queue *other = test_queue(device, 0);
@@ -118,7 +120,7 @@ DEVICE_TEST(kernels_after_an_alarm_are_skipped) {
     expect_cells(queue, cells, 100, 14);
 }
 
-DEVICE_TEST(a_replay_after_an_alarm_is_skipped) {
+DEVICE_TEST(a_replay_after_a_kernel_error_is_skipped) {
     const bool *bad = flag(queue, true);
     uint32_t *cells = device_zeros(queue, 100 * sizeof *cells);
     expect_ok(ferry_graph_begin(queue));
@@ -134,7 +136,7 @@ DEVICE_TEST(a_replay_after_an_alarm_is_skipped) {
     expect_cells(queue, cells, 100, 1212);
 }
 
-DEVICE_TEST(an_alarm_in_a_graph_stops_its_rest_and_its_later_replays) {
+DEVICE_TEST(a_kernel_error_in_a_graph_stops_its_rest_and_its_later_replays) {
     const bool *bad = flag(queue, true);
     uint32_t *cells = device_zeros(queue, 100 * sizeof *cells);
     expect_ok(ferry_graph_begin(queue));
