@@ -4,19 +4,20 @@ project(ferry VERSION ${ferry_header_version} LANGUAGES C
         DESCRIPTION "Queues, memory, kernels and algorithms on OpenMP offload")
 
 option(FERRY_OFFLOAD "Build for offload devices, and not for the host alone" ON)
-option(FERRY_ALGORITHMS "Build the algorithms for built-in types" ON)
+set(FERRY_ALGORITHMS ON CACHE STRING "The algorithms for built-in types: ON, OFF, or a list of them")
 set(FERRY_GPU_ARCH "" CACHE STRING "NVIDIA architecture, such as sm_90, or auto; empty for no GPU")
 option(FERRY_CPU_DEVICES "Give a GPU build the four CPU offload devices too" OFF)
 set(FERRY_CUDA_ROOT "" CACHE PATH "The CUDA toolkit that Clang uses; empty to search for one")
 set(FERRY_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
-set(FERRY_OMIT_KERNELS "" CACHE STRING "A regular expression for files of offload/ to leave out")
 option(FERRY_WERROR "Make warnings in Ferry's own code errors" OFF)
 option(FERRY_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(FERRY_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(FERRY_BUILD_BENCH "Build ferry-bench" ${PROJECT_IS_TOP_LEVEL})
 option(FERRY_BUILD_TOOLS "Build ferry-info" ${PROJECT_IS_TOP_LEVEL})
 
-if(NOT FERRY_ALGORITHMS AND (FERRY_BUILD_TESTS OR FERRY_BUILD_EXAMPLES OR FERRY_BUILD_BENCH))
+include(cmake/FerryAlgorithms.cmake)
+if((NOT FERRY_INSTANCES AND FERRY_BUILD_TESTS) OR
+   (NOT FERRY_HAVE_ALL_ALGORITHMS AND (FERRY_BUILD_EXAMPLES OR FERRY_BUILD_BENCH)))
     message(FATAL_ERROR
         "The tests, the examples and the benchmark need FERRY_ALGORITHMS. Turn it on, or set "
         "FERRY_BUILD_TESTS, FERRY_BUILD_EXAMPLES and FERRY_BUILD_BENCH to OFF.")
@@ -57,7 +58,7 @@ if(FERRY_BUILD_BENCH)
 endif()
 if(FERRY_BUILD_TESTS)
     add_subdirectory(tests)
-    if(NOT FERRY_OMIT_KERNELS)
+    if(FERRY_HAVE_ALL_ALGORITHMS)
         add_subdirectory(tests/package)
     endif()
 endif()

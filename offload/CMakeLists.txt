@@ -11,24 +11,11 @@ if(FERRY_GPU_ARCH)
     set(plugin_option "${FERRY_PLUGIN_OPTION}${FERRY_PLUGIN}")
 endif()
 
-# What devices, copies and fills need. These are part of the runtime.
-set(core "/(probe|fill|boxes)\\.c$")
-file(GLOB sources CONFIGURE_DEPENDS *.c core/*.c indexed/*.c sort/bin.c sort/reorder.c
-     merge/segment_marks.c)
-if(NOT FERRY_ALGORITHMS)
-    list(FILTER sources INCLUDE REGEX "${core}")
-endif()
-foreach(source IN LISTS sources)
-    cmake_path(GET source STEM name)
-    if(FERRY_OMIT_KERNELS AND name MATCHES "${FERRY_OMIT_KERNELS}")
-        continue()
-    endif()
-    set(archive ferry)
-    if(source MATCHES "${core}")
-        set(archive ferry-runtime-archive)
-    endif()
+# ferry_add_kernels(archive name source macros...)
+function(ferry_add_kernels archive name source)
     set(objects ferry-offload-${name})
     ferry_add_objects(${objects} "${source}")
+    target_compile_definitions(${objects} PRIVATE ${ARGN})
     target_link_libraries(${objects} PRIVATE ferry-kernel-flags)
 
     if(FERRY_GPU_ARCH)
@@ -37,17 +24,26 @@ foreach(source IN LISTS sources)
     endif()
     if(FERRY_OFFLOAD)
         # For the files whose regions are not Ferry's kernels.
-        target_compile_options(${objects} PRIVATE -includeferry/detail/linking.h)
+        target_compile_options(${objects} PRIVATE -includeferry/detail/kernel/linking.h)
         set(prelinked "${CMAKE_CURRENT_BINARY_DIR}/${name}.o")
         # GPU code is generated in this step, so it needs an -O flag of its own.
         ferry_add_relinked_object(${archive} "${prelinked}" ${objects}
             COMMAND "${CMAKE_C_COMPILER}" -r $<IF:$<CONFIG:Debug>,-Og,-O3> -o "${prelinked}"
                     $<TARGET_OBJECTS:${objects}> ${FERRY_PRELINK_FLAGS} ${plugin_option}
             DEPENDS ${plugin}
-            COMMENT "Prelinking the device code of ${name}.c")
+            COMMENT "Prelinking the device code of ${name}")
     else()
         target_sources(${archive} PRIVATE $<TARGET_OBJECTS:${objects}>)
     endif()
+endfunction()
+
+foreach(name IN ITEMS probe fill boxes)
+    ferry_add_kernels(ferry-runtime-archive ${name} core/${name}.c)
+endforeach()
+
+foreach(instance IN LISTS FERRY_INSTANCES)
+    separate_arguments(instance UNIX_COMMAND "${instance}")
+    ferry_add_kernels(ferry ${instance})
 endforeach()
 
 # The host's side of each family, which the templates need too.

@@ -15,7 +15,7 @@ ferry_add_suite(trace)
 ferry_link_archives(test-trace libjansson-dev jansson)
 include(stress/Stress.cmake)
 # Those suites need few of the library's kernels, and are all that the tsan preset runs.
-if(FERRY_OMIT_KERNELS)
+if(NOT FERRY_HAVE_ALL_ALGORITHMS)
     return()
 endif()
 
@@ -56,7 +56,7 @@ add_subdirectory(toolchain)
 if(NOT FERRY_SANITIZE) # whose runtime the loader lacks
     add_subdirectory(plugins)
 endif()
-if(FERRY_FORTRAN AND NOT FERRY_OMIT_KERNELS)
+if(FERRY_FORTRAN)
     add_subdirectory(fortran)
 endif()
 if(FERRY_GPU_ARCH)

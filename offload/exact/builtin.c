@@ -1,5 +1,4 @@
-/* The exact sums and dot products for one type: ELEMENT, whose suffix is SUFFIX. Each type has a
- * file, so a program links only the one it uses. */
+/* The exact sums and dot products for one type: ELEMENT, whose suffix is SUFFIX.  */
 #include "common/scalar.h"
 
 #define FOR_ELEMENT(prefix) FERRY_DETAIL_JOIN(prefix, SUFFIX)

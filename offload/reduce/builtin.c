@@ -1,5 +1,5 @@
 /* The built-in reductions for one type: ELEMENT, whose suffix is SUFFIX and whose size is
- * ELEMENT_BITS. IS_FLOAT is 0 or 1. Each type has a file, so a program links only those it uses. */
+ * ELEMENT_BITS. IS_FLOAT is 0 or 1. */
 #include "common/scalar.h"
 
 #include <ferry/detail/algo/reduce/plan.h>

@@ -1,4 +1,4 @@
-/* The built-in scans with one accumulator. Each has a file, so a program links only those it uses.
+/* The built-in scans with one accumulator.
  */
 #define FERRY_NAME running
 #include "scan/builtin_instance.h"

@@ -18,3 +18,5 @@
     ferry_status ferry_sort_##suffix(ferry_queue *queue, type *out, const type *in, size_t n) {    \
         return ferry_detail_sort_##suffix(queue, out, in, n, (ferry_sort_options){0});             \
     }
+
+#include "sort/each_key_type.h"

@@ -58,3 +58,5 @@ ferry_radix_pairs INSTANCES(void) {
                                         size_t n) {                                                \
         return ferry_detail_argsort_##suffix(queue, indices, keys, n, (ferry_sort_options){0});    \
     }
+
+#include "sort/each_key_type.h"

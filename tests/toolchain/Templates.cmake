@@ -12,14 +12,14 @@ set_property(SOURCE floats/fast_math.c APPEND PROPERTY COMPILE_OPTIONS -ffast-ma
 set_property(SOURCE floats/unannounced.c APPEND PROPERTY COMPILE_OPTIONS
              -fno-honor-nans -funsafe-math-optimizations -fdenormal-fp-math=preserve-sign)
 # Parts of Ferry as a project with -ffast-math would build them. They replace the usual ones.
-foreach(source IN ITEMS offload/histogram_f32.c offload/histogram/host.c)
-    cmake_path(GET source STEM name)
-    ferry_add_objects(test-floats-${name} "${PROJECT_SOURCE_DIR}/${source}")
+foreach(name IN ITEMS builtin host)
+    ferry_add_objects(test-floats-${name} "${PROJECT_SOURCE_DIR}/offload/histogram/${name}.c")
     target_compile_options(test-floats-${name} BEFORE PRIVATE -ffast-math)
     set_target_properties(test-floats-${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
     target_sources(test-floats PRIVATE $<TARGET_OBJECTS:test-floats-${name}>)
 endforeach()
-target_link_libraries(test-floats-histogram_f32 PRIVATE ferry-kernel-flags)
+target_compile_definitions(test-floats-builtin PRIVATE BITS=32 IS_FLOAT=1)
+target_link_libraries(test-floats-builtin PRIVATE ferry-kernel-flags)
 
 # The topic shared_memory lowers a device's limit, which no public call does.
 target_include_directories(test-algorithms PRIVATE "${PROJECT_SOURCE_DIR}/src")

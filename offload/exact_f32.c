@@ -1,3 +1,0 @@
-#define ELEMENT float
-#define SUFFIX f32
-#include "exact/builtin.c"

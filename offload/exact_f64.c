@@ -1,3 +1,0 @@
-#define ELEMENT double
-#define SUFFIX f64
-#include "exact/builtin.c"

@@ -1,3 +1,0 @@
-#define BITS 16
-#define IS_FLOAT 0
-#include "histogram/builtin.c"

@@ -1,3 +1,0 @@
-#define BITS 8
-#define IS_FLOAT 0
-#include "histogram/builtin.c"

@@ -1,3 +1,0 @@
-#define BITS 32
-#define IS_FLOAT 1
-#include "histogram/builtin.c"

@@ -1,2 +1,0 @@
-#define BITS 32
-#include "select/unique.c"

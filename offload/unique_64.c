@@ -1,2 +1,0 @@
-#define BITS 64
-#include "select/unique.c"

@@ -1,2 +1,0 @@
-#define BITS 8
-#include "select/unique.c"
