@@ -6,6 +6,7 @@ project(ferry VERSION ${ferry_header_version} LANGUAGES C
 option(FERRY_OFFLOAD "Build for offload devices, and not for the host alone" ON)
 set(FERRY_ALGORITHMS ON CACHE STRING "The algorithms for built-in types: ON, OFF, or a list of them")
 set(FERRY_GPU_ARCH "" CACHE STRING "NVIDIA architecture, such as sm_90, or auto; empty for no GPU")
+option(FERRY_CUDA_BACKEND "Call CUDA's driver on NVIDIA GPUs; OFF leaves them to OpenMP" ON)
 option(FERRY_CPU_DEVICES "Give a GPU build the four CPU offload devices too" OFF)
 set(FERRY_CUDA_ROOT "" CACHE PATH "The CUDA toolkit that Clang uses; empty to search for one")
 set(FERRY_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")

@@ -113,6 +113,8 @@ function(ferry_add_objects name)
         _GNU_SOURCE
         FERRY_DETAIL_HAVE_OFFLOAD=$<BOOL:${FERRY_OFFLOAD}>
         FERRY_DETAIL_HAVE_CPU_DEVICES=$<BOOL:${FERRY_HAVE_CPU_DEVICES}>
+        FERRY_DETAIL_HAVE_CUDA=$<BOOL:${FERRY_HAVE_CUDA}>
+        FERRY_DETAIL_HAVE_PLAIN_GPUS=$<BOOL:${FERRY_HAVE_PLAIN_GPUS}>
         FERRY_DETAIL_GPU_ARCH="${FERRY_GPU_ARCH}")
     # Results must not depend on a project's own flags for floats, which these come after.
     target_compile_options(${name} PRIVATE

@@ -1,6 +1,6 @@
 # Sets FERRY_WRAP_OPTIONS, which send some of a program's calls to LLVM's runtime through Ferry's.
 
-set(FERRY_WRAP_OPTIONS __kmpc_omp_target_task_alloc) # src/queue/teams.c
+set(FERRY_WRAP_OPTIONS __kmpc_omp_target_task_alloc) # src/base/teams.c
 if(FERRY_OFFLOAD)
     list(APPEND FERRY_WRAP_OPTIONS
         # src/launch/binaries.c and abi.c

@@ -55,7 +55,7 @@ if(FERRY_FORTRAN)
 endif()
 
 # Clang only compiles calls to cuBLAS, so it may be of a later CUDA than FERRY_CUDA_ROOT's.
-if(FERRY_GPU_ARCH)
+if(FERRY_HAVE_CUDA)
     find_path(FERRY_CUBLAS_HEADERS cublas_v2.h HINTS "${FERRY_CUDA_ROOT}" /usr/local/cuda
               PATH_SUFFIXES include DOC "cuBLAS's headers, for the example that calls it")
     find_library(FERRY_CUBLAS_LIBRARY cublas HINTS "${FERRY_CUBLAS_HEADERS}/.."

@@ -14,6 +14,7 @@ ferry_add_suite(checking)
 ferry_add_suite(trace)
 ferry_link_archives(test-trace libjansson-dev jansson)
 include(stress/Stress.cmake)
+include(backends/Backends.cmake)
 # Those suites need few of the library's kernels, and are all that the tsan preset runs.
 if(NOT FERRY_HAVE_ALL_ALGORITHMS)
     return()
@@ -51,6 +52,9 @@ add_subdirectory(docs)
 add_test(NAME tools.reports
          COMMAND ${python} -m unittest discover "${CMAKE_CURRENT_SOURCE_DIR}/tools")
 set_tests_properties(tools.reports PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tools")
+
+add_test(NAME layers COMMAND ${python} "${CMAKE_CURRENT_SOURCE_DIR}/layers/layers.py")
+add_test(NAME layers.checks COMMAND ${python} -m unittest discover "${CMAKE_CURRENT_SOURCE_DIR}/layers")
 
 add_subdirectory(toolchain)
 if(NOT FERRY_SANITIZE) # whose runtime the loader lacks

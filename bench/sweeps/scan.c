@@ -51,9 +51,9 @@ static const size_t distances[] = {0, 2048, 4608, 6144, 9216};
 #define ENQUEUE(name, queue, p)                                                                    \
     FERRY_DETAIL_JOIN(name, _inclusive)(queue, (p)->out, (p)->in, (p)->n)
 #define SHAPE 256, 176
-#include "scan/shape.h"
+#include "scan_shape.h"
 #define SHAPE 128, 176
-#include "scan/shape.h"
+#include "scan_shape.h"
 static const bench_function plain[] = {run_plain_256_176, run_plain_128_176};
 
 #undef FAMILY
@@ -61,13 +61,13 @@ static const bench_function plain[] = {run_plain_256_176, run_plain_128_176};
 #define ELEMENT uint64_t
 #define FAMILY wide
 #define SHAPE 256, 176
-#include "scan/shape.h"
+#include "scan_shape.h"
 #define SHAPE 128, 176
-#include "scan/shape.h"
+#include "scan_shape.h"
 #define SHAPE 128, 368
-#include "scan/shape.h"
+#include "scan_shape.h"
 #define SHAPE 256, 112
-#include "scan/shape.h"
+#include "scan_shape.h"
 static const bench_function wide[] = {run_wide_256_176, run_wide_128_176, run_wide_128_368,
                                       run_wide_256_112};
 
@@ -85,11 +85,11 @@ static const bench_function wide[] = {run_wide_256_176, run_wide_128_176, run_wi
          : FERRY_DETAIL_JOIN(name, _reduce)(queue, (p)->keys_out, (p)->out, (p)->runs, (p)->keys,  \
                                             (p)->in, (p)->n))
 #define SHAPE 256, 112
-#include "scan/shape.h"
+#include "scan_shape.h"
 #define SHAPE 192, 112
-#include "scan/shape.h"
+#include "scan_shape.h"
 #define SHAPE 128, 112
-#include "scan/shape.h"
+#include "scan_shape.h"
 static const bench_function keyed[] = {run_keyed_256_112, run_keyed_192_112, run_keyed_128_112};
 
 #undef FAMILY
@@ -101,9 +101,9 @@ static const bench_function keyed[] = {run_keyed_256_112, run_keyed_192_112, run
 #define ENQUEUE(name, queue, p)                                                                    \
     FERRY_DETAIL_JOIN(name, _reduce)(queue, (p)->out, (p)->in, (p)->offsets, (p)->n, (p)->segments)
 #define SHAPE 128, 128
-#include "scan/shape.h"
+#include "scan_shape.h"
 #define SHAPE 256, 128
-#include "scan/shape.h"
+#include "scan_shape.h"
 static const bench_function segmented[] = {run_segmented_128_128, run_segmented_256_128};
 
 SWEEP(sweep_scan, SCAN_INCLUSIVE, 0, plain)

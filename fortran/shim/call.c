@@ -13,8 +13,7 @@ ferry_fortran_call ferry_fortran_begin(const char *name, ferry_queue *queue) {
 
 bool ferry_fortran_is_ready(ferry_fortran_call *call) {
     if (call->status == FERRY_OK && call->ordinary != NULL &&
-        (atomic_load(&call->queue->recorder) != NULL ||
-         ferry_queue_of_host_function() == call->queue)) {
+        (ferry_queue_is_recording(call->queue) || ferry_queue_of_host_function() == call->queue)) {
         ferry_fortran_refuse(
             call,
             "%s is ordinary Fortran memory, so the call must wait, which it cannot "

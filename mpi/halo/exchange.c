@@ -12,10 +12,10 @@
 ferry_status ferry_halo_check_queue(const ferry_halo *halo, const char *call,
                                     const ferry_queue *queue) {
     ferry_status status = ferry_queue_check_live(queue, call);
-    if (status == FERRY_OK && queue->device != halo->device) {
+    if (status == FERRY_OK && ferry_queue_device(queue) != halo->device) {
         return ferry_fail(FERRY_ERR_ARGUMENT, call,
                           "queue is on %s; use one on %s, which the plan was made for",
-                          queue->device->name, halo->device->name);
+                          ferry_queue_device(queue)->name, halo->device->name);
     }
     return status;
 }
@@ -23,7 +23,7 @@ ferry_status ferry_halo_check_queue(const ferry_halo *halo, const char *call,
 ferry_status ferry_halo_mark(ferry_halo *halo, const char *call, ferry_queue *queue) {
     ferry_event_destroy(halo->latest);
     halo->latest = ferry_event_record(queue);
-    halo->latest_queue = queue->id;
+    halo->latest_queue = ferry_queue_id(queue);
     if (halo->latest != NULL) {
         return FERRY_OK;
     }
@@ -81,7 +81,7 @@ static ferry_status mark_after(ferry_halo *halo, const char *call, ferry_queue *
 }
 
 static ferry_status enqueue_pack(ferry_halo *halo, const char *call, ferry_queue *queue) {
-    if (halo->latest_queue != queue->id && !ferry_event_done(halo->latest) &&
+    if (halo->latest_queue != ferry_queue_id(queue) && !ferry_event_done(halo->latest) &&
         ferry_queue_wait_event(queue, halo->latest) != FERRY_OK) {
         return ferry_mpi_adopt(call, ferry_failed_status());
     }
@@ -133,7 +133,7 @@ ferry_status ferry_halo_finish(const char *call, ferry_queue *queue, ferry_halo 
         return give_up(halo, call);
     }
     if (halo->link_count == 0) {
-        return halo->latest_queue == queue->id
+        return halo->latest_queue == ferry_queue_id(queue)
                    ? FERRY_OK
                    : ferry_mpi_adopt(call, ferry_queue_wait_event(queue, halo->latest));
     }

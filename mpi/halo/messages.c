@@ -4,13 +4,10 @@
 
 // NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): requests outlive the call that starts them
 
-/* A GPU-aware MPI looks at pointers, and copies, in the thread's current CUDA context. */
-static bool needs_context(const ferry_halo *halo) {
-    return halo->route == FERRY_HALO_DEVICE && halo->device->cuda != NULL;
-}
-
-static ferry_cuda_caller enter_context(const ferry_halo *halo) {
-    return needs_context(halo) ? ferry_cuda_enter(halo->device->cuda) : (ferry_cuda_caller){0};
+/* A GPU-aware MPI looks at pointers, and copies, on the thread's current device. */
+static ferry_saved_context enter_context(const ferry_halo *halo) {
+    return halo->route == FERRY_HALO_DEVICE ? ferry_enter_device(halo->device)
+                                            : (ferry_saved_context){0};
 }
 
 static ferry_status post_receive(ferry_halo *halo, const char *call, ferry_halo_link *link) {
@@ -43,7 +40,7 @@ static void post_on_link(ferry_halo *halo, const char *call, ferry_halo_link *li
 
 ferry_status ferry_halo_post(ferry_halo *halo, const char *call, int tag) {
     ferry_failure first = {0};
-    ferry_cuda_caller previous = enter_context(halo);
+    const ferry_saved_context previous = enter_context(halo);
     /* With shared memory, a message stands for data that MPI does not see. */
     atomic_thread_fence(memory_order_release);
     for (ferry_halo_link *link = halo->links; link < halo->links + halo->link_count; link++) {
@@ -52,7 +49,7 @@ ferry_status ferry_halo_post(ferry_halo *halo, const char *call, int tag) {
             post_on_link(halo, call, link, tag, &first);
         }
     }
-    ferry_cuda_leave(previous);
+    ferry_leave_device(&previous);
     halo->in_flight = true;
     return ferry_mpi_raise(&first);
 }
@@ -75,7 +72,7 @@ static ferry_status check_tag(const char *call, const ferry_halo_link *link, int
 
 ferry_status ferry_halo_await(ferry_halo *halo, const char *call, bool given_up) {
     ferry_failure first = {0};
-    ferry_cuda_caller previous = enter_context(halo);
+    const ferry_saved_context previous = enter_context(halo);
     for (ferry_halo_link *link = halo->links; link < halo->links + halo->link_count; link++) {
         MPI_Status received;
         ferry_status status = ferry_mpi_call(call, MPI_Wait, &link->receive, &received);
@@ -88,7 +85,7 @@ ferry_status ferry_halo_await(ferry_halo *halo, const char *call, bool given_up)
                              ferry_mpi_call(call, MPI_Wait, &link->send, MPI_STATUS_IGNORE));
     }
     atomic_thread_fence(memory_order_acquire);
-    ferry_cuda_leave(previous);
+    ferry_leave_device(&previous);
     halo->in_flight = false;
     return ferry_mpi_raise(&first);
 }

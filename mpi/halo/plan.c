@@ -25,7 +25,7 @@ static ferry_status take_arguments(ferry_halo *halo, const char *call, const fer
                           "field_count is %zu; use at most %d, or check for a negative size", count,
                           most_fields);
     }
-    halo->device = queue->device;
+    halo->device = ferry_queue_device(queue);
     halo->elem_sizes = calloc(count + 1, sizeof *halo->elem_sizes);
     halo->fields = calloc(count + 1, sizeof *halo->fields);
     halo->field_boxes = calloc(count + 1, sizeof *halo->field_boxes);

@@ -26,6 +26,10 @@ static bool mpi_knows_cuda(void) {
     return knows != 0;
 }
 
+static bool mpi_takes_memory_of(const ferry_device *device) {
+    return strcmp(device->backend->name, "cuda") == 0 && mpi_knows_cuda();
+}
+
 static ferry_status read_variable(ferry_halo_route *route, const char *call) {
     static const char *const names[] = {[FERRY_HALO_AUTO] = "auto",
                                         [FERRY_HALO_PINNED] = "pinned",
@@ -59,7 +63,7 @@ ferry_status ferry_halo_choose_route(ferry_halo_route *route, const char *call,
     }
     *route = asked != FERRY_HALO_AUTO ? asked : *route;
     if (*route == FERRY_HALO_AUTO) {
-        *route = device->cuda != NULL && mpi_knows_cuda() ? FERRY_HALO_DEVICE : FERRY_HALO_SHARED;
+        *route = mpi_takes_memory_of(device) ? FERRY_HALO_DEVICE : FERRY_HALO_SHARED;
     }
     return FERRY_OK;
 }

@@ -1,6 +1,6 @@
 /* The kernels that copy, fill and transpose boxes on a GPU. copy/box_jobs.h describes their work.
  */
-#include "copy/box_kernels.h"
+#include "core/boxes.h"
 
 #include <ferry/detail/algo/common/support.h>
 
@@ -172,15 +172,14 @@ static inline void transpose_matrix(ferry_item it, ferry_transpose_job job) {
 }
 FERRY_DETAIL_GROUP_KERNEL(ferry_tile_items, transpose_matrix, ferry_transpose_job);
 
-#define DEFINE_PREPARE(function, name, type)                                                       \
-    ferry_status function(ferry_command **command, ferry_launch_request request,                   \
-                          const type *job) {                                                       \
-        const FERRY_DETAIL_OF(name, args) args = {ferry_detail_no_grid(), *job};                   \
-        request.kernel = FERRY_DETAIL_OF(name, kernel)();                                          \
-        request.args = &args;                                                                      \
-        return ferry_launch_prepare(command, &request);                                            \
-    }
+ferry_detail_kernel *ferry_box_kernel(void) {
+    return ferry_detail_move_box_kernel();
+}
 
-DEFINE_PREPARE(ferry_prepare_box, move_box, ferry_box_job)
-DEFINE_PREPARE(ferry_prepare_batch, move_batch, ferry_batch_job)
-DEFINE_PREPARE(ferry_prepare_transpose, transpose_matrix, ferry_transpose_job)
+ferry_detail_kernel *ferry_batch_kernel(void) {
+    return ferry_detail_move_batch_kernel();
+}
+
+ferry_detail_kernel *ferry_transpose_kernel(void) {
+    return ferry_detail_transpose_matrix_kernel();
+}

@@ -6,7 +6,7 @@
 #ifndef FERRY_OFFLOAD_CORE_BOXES_H
 #define FERRY_OFFLOAD_CORE_BOXES_H
 
-#include <stdint.h>
+#include <ferry/detail/launch.h>
 
 enum {
     ferry_tile_items = 256,
@@ -62,5 +62,10 @@ typedef struct ferry_transpose_job {
 static inline uint32_t ferry_transpose_side(uint32_t word_bytes) {
     return word_bytes <= 4 ? 64 : 32;
 }
+
+/* The one argument of each is a job of its kind. */
+ferry_detail_kernel *ferry_box_kernel(void);
+ferry_detail_kernel *ferry_batch_kernel(void);
+ferry_detail_kernel *ferry_transpose_kernel(void);
 
 #endif

@@ -1,6 +1,6 @@
-#include "check/accesses.h"
 #include "common/scalar.h"
 #include "indexed/gather_kernels.h"
+#include "queue/checker.h"
 
 #include <ferry/gather.h>
 
@@ -62,7 +62,7 @@ ferry_status ferry_detail_move_by_index(bool scatters, ferry_detail_type index_t
                     .scatters = scatters};
     job.in = take_input(&builder, output, out_count, input, scatters ? n : limit);
     job.indices = take_input(&builder, output, out_count, index_array, n);
-    ferry_note_indexed(builder.accesses, scatters ? out : in, scatters);
+    ferry_checker.note_indexed(builder.accesses, scatters ? out : in, scatters);
     if (builder.status == FERRY_OK && n > 0) {
         job.count_error = ferry_detail_builder_count_error(&builder, options.count);
         job.index_error = ferry_detail_builder_kernel_error(

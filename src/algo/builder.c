@@ -1,10 +1,10 @@
 #include "algo/scratch.h"
 #include "algo/workspace.h"
+#include "base/process.h"
 #include "base/settings.h"
 #include "copy/copy.h"
 #include "copy/fill_kernels.h"
 #include "device/device.h"
-#include "queue/workers.h"
 
 #include <ferry/detail/algo/common/builder.h>
 #include <omp.h>
@@ -22,12 +22,11 @@ void ferry_detail_builder_begin(ferry_detail_builder *builder, const char *call,
         return;
     }
     builder->status = ferry_check_process(call);
-    const ferry_device *device = queue->device;
+    const ferry_device *device = ferry_queue_device(queue);
     builder->on_groups =
         device->kind == FERRY_DEVICE_GPU || ferry_settings_get()->cpu_runs_gpu_algorithms;
     builder->warp_width = device->warp_width;
-    builder->max_shared_bytes =
-        queue->stream != NULL ? device->max_shared_bytes_on_stream : device->max_shared_bytes;
+    builder->max_shared_bytes = ferry_queue_stream(queue)->backend->max_shared_bytes(device);
     if (device->kind == FERRY_DEVICE_GPU) {
         builder->compute_units = (uint32_t)device->compute_units;
     } else {
@@ -69,8 +68,8 @@ static void check_extent(ferry_detail_builder *builder, ferry_detail_array array
             "n is %zu, so the size of %s overflows; check for a negative size", n, array.name);
     }
     if (check_pointer(builder, array)) {
-        builder->status = ferry_check_array(builder->queue->device, builder->name, array.name,
-                                            array.pointer, bytes);
+        builder->status = ferry_check_array(ferry_queue_device(builder->queue), builder->name,
+                                            array.name, array.pointer, bytes);
     }
 }
 
@@ -131,7 +130,8 @@ static bool locate(ferry_detail_builder *builder, ferry_copy_side *side, const c
     if (builder->status == FERRY_OK) {
         builder->status = ferry_locate(&place, builder->name, name, pointer, bytes);
         if (builder->status == FERRY_OK) {
-            *side = (ferry_copy_side){place.device, (void *)pointer, bytes, place.pinned};
+            *side = (ferry_copy_side){
+                .device = place.device, .pointer = (void *)pointer, .pinned = place.pinned};
         }
     }
     return builder->status == FERRY_OK;
@@ -178,7 +178,7 @@ ferry_detail_kernel_error ferry_detail_builder_kernel_error(ferry_detail_builder
     while (builder->number == 0) {
         builder->number = ++calls;
     }
-    atomic_store_explicit(&builder->queue->kernel_error, kernel_error, memory_order_release);
+    ferry_queue_attach_error_cell(builder->queue, kernel_error);
     return (ferry_detail_kernel_error){
         (uintptr_t)kernel_error,
         ferry_kernel_error_word(builder->queue, builder->name, status, message), builder->number};
@@ -191,7 +191,7 @@ uintptr_t ferry_detail_builder_result(ferry_detail_builder *builder, ferry_detai
     }
     size_t index = builder->result_count++;
     builder->results[index] = out.pointer;
-    const ferry_device *device = builder->queue->device;
+    const ferry_device *device = ferry_queue_device(builder->queue);
     if (to.device == device || to.pinned ||
         (device->kind != FERRY_DEVICE_GPU && to.device->kind != FERRY_DEVICE_GPU)) {
         return (uintptr_t)out.pointer;
@@ -200,9 +200,11 @@ uintptr_t ferry_detail_builder_result(ferry_detail_builder *builder, ferry_detai
     if (workspace == NULL) {
         return 0;
     }
-    ferry_copy_side slot = {ferry_host_device(),
-                            workspace->results + (index * ferry_result_slot_bytes), 0, true};
-    ferry_command *delivery = ferry_copy_command(builder->name, to, slot, out.elem_size, 1);
+    ferry_copy_side slot = {.device = ferry_host_device(),
+                            .pointer = workspace->results + (index * ferry_result_slot_bytes),
+                            .pinned = true};
+    ferry_command *delivery =
+        ferry_copy_command(builder->name, builder->queue, to, slot, out.elem_size);
     if (delivery == NULL) {
         builder->status = FERRY_ERR_NO_MEMORY;
         return 0;
@@ -216,7 +218,8 @@ void ferry_detail_builder_store(ferry_detail_builder *builder, ferry_detail_arra
                                 const void *value) {
     ferry_copy_side to;
     if (locate_result(builder, &to, out)) {
-        add_made_step(builder, ferry_store_command(builder->name, to, value, out.elem_size));
+        add_made_step(builder,
+                      ferry_store_command(builder->name, builder->queue, to, value, out.elem_size));
     }
 }
 
@@ -251,7 +254,7 @@ static void add_launch(ferry_detail_builder *builder, ferry_detail_kernel *kerne
     ferry_launch_request request = request_for(builder);
     request.accesses = &builder->accesses;
     request.kernel = kernel;
-    request.args = args;
+    request.arguments = (const char *)args + sizeof(ferry_detail_grid);
     request.range = range;
     request.serial_below = is_light ? SIZE_MAX : 0;
     ferry_command *step = NULL;
@@ -287,7 +290,7 @@ void ferry_detail_builder_copy(ferry_detail_builder *builder, void *dst, const v
     ferry_copy_side from;
     if (bytes > 0 && dst != src && locate(builder, &to, "out", dst, bytes) &&
         locate(builder, &from, "in", src, bytes)) {
-        add_made_step(builder, ferry_copy_command(builder->name, to, from, bytes, 1));
+        add_made_step(builder, ferry_copy_command(builder->name, builder->queue, to, from, bytes));
     }
 }
 
@@ -301,7 +304,7 @@ ferry_status ferry_detail_builder_submit(ferry_detail_builder *builder) {
         return ferry_submit_with_accesses(builder->queue, builder->steps, builder->scratch,
                                           builder->accesses);
     }
-    ferry_forget_accesses(builder->accesses);
+    ferry_checker.forget_accesses(builder->accesses);
     ferry_command_discard(builder->steps);
     ferry_command_discard(builder->scratch);
     return builder->status != FERRY_OK ? ferry_raise(ferry_thread_failure()) : FERRY_OK;

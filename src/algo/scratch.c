@@ -5,6 +5,7 @@
 #include "memory/alloc.h"
 #include "queue/queue.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 /* A small request leaves a large piece for the large request that its call may make next. */
@@ -32,7 +33,7 @@ static bool leave(ferry_queue *queue, piece *shared) {
     pthread_mutex_lock(&lock);
     bool is_last = --shared->holders == 0;
     if (is_last) {
-        piece **link = &queue->shared_scratch;
+        piece **link = &ferry_queue_attachments(queue)->shared_scratch;
         while (*link != shared) {
             link = &(*link)->next;
         }
@@ -68,7 +69,8 @@ static piece *join(const holder_command *holder, size_t bytes, size_t *wanted) {
     piece *best = NULL;
     *wanted = bytes;
     pthread_mutex_lock(&lock);
-    for (piece *each = holder->queue->shared_scratch; each != NULL; each = each->next) {
+    for (piece *each = ferry_queue_attachments(holder->queue)->shared_scratch; each != NULL;
+         each = each->next) {
         if (each->bytes / most_waste_factor > bytes || is_held(each, holder->base.next)) {
             continue;
         }
@@ -98,8 +100,8 @@ static piece *add_piece(const char *call, ferry_queue *queue, size_t bytes, size
         return NULL;
     }
     pthread_mutex_lock(&lock);
-    added->next = queue->shared_scratch;
-    queue->shared_scratch = added;
+    added->next = ferry_queue_attachments(queue)->shared_scratch;
+    ferry_queue_attachments(queue)->shared_scratch = added;
     pthread_mutex_unlock(&lock);
     return added;
 }
@@ -115,7 +117,7 @@ void *ferry_hold_scratch(const char *call, ferry_queue *queue, size_t bytes,
     *holders = &holder->base;
     holder->queue = queue;
     holder->shared = NULL;
-    if (queue->recorder == NULL) {
+    if (!ferry_queue_is_recording(queue)) {
         holder->memory = ferry_allocate_scratch(call, queue, &bytes, bytes);
         return holder->memory;
     }

@@ -1,6 +1,7 @@
 #include "algo/workspace.h"
 
-#include "backend/openmp/memory.h"
+#include "backend/run.h"
+#include "base/counter.h"
 #include "base/settings.h"
 #include "base/timer.h"
 #include "device/device.h"
@@ -54,7 +55,7 @@ static void give_back(blocks ended) {
 /* Both locks are held. */
 static blocks end_lease(lease *own) {
     blocks ended = own->held;
-    lease_list *list = &lists[own->queue->device->index];
+    lease_list *list = &lists[ferry_queue_device(own->queue)->index];
     if (own->is_permanent) {
         list->permanent--;
     } else if (ended.on_device != NULL) {
@@ -92,9 +93,9 @@ static void end_finished(lease_list *list, size_t kept, size_t tries) {
 }
 
 static void end_after_wait(ferry_queue *queue) {
-    if (lists[queue->device->index].count > lasting_leases) {
+    if (lists[ferry_queue_device(queue)->index].count > lasting_leases) {
         pthread_mutex_lock(&lists_lock);
-        ferry_attachment *own = queue->workspace;
+        ferry_attachment *own = ferry_queue_attachments(queue)->workspace;
         blocks ended = own != NULL ? end_if_finished((lease *)own) : (blocks){0};
         pthread_mutex_unlock(&lists_lock);
         give_back(ended);
@@ -132,7 +133,7 @@ static void destroy(ferry_attachment *attachment) {
     free_error(own->kernel_error);
     pthread_mutex_lock(&lists_lock);
     pthread_mutex_lock(&own->lock);
-    own->queue->workspace = NULL;
+    ferry_queue_attachments(own->queue)->workspace = NULL;
     blocks ended = end_lease(own);
     own->is_orphan = true;
     bool is_last = own->holders == 0;
@@ -145,20 +146,21 @@ static void destroy(ferry_attachment *attachment) {
 }
 
 static lease *lease_of(const char *call, ferry_queue *queue) {
-    if (queue->workspace == NULL) {
+    if (ferry_queue_attachments(queue)->workspace == NULL) {
         pthread_mutex_lock(&lists_lock);
-        lease *made = queue->workspace == NULL ? calloc(1, sizeof *made) : NULL;
+        lease *made =
+            ferry_queue_attachments(queue)->workspace == NULL ? calloc(1, sizeof *made) : NULL;
         if (made != NULL) {
             made->base.destroy = destroy;
             made->queue = queue;
             ferry_mutex_init(&made->lock);
             ferry_queue_retain(queue);
-            queue->workspace = &made->base;
-            queue->after_wait = end_after_wait;
+            ferry_queue_attachments(queue)->workspace = &made->base;
+            ferry_queue_attachments(queue)->after_wait = end_after_wait;
         }
         pthread_mutex_unlock(&lists_lock);
     }
-    ferry_attachment *own = queue->workspace;
+    ferry_attachment *own = ferry_queue_attachments(queue)->workspace;
     if (own == NULL) {
         (void)ferry_fail_host_memory(call);
     }
@@ -167,10 +169,9 @@ static lease *lease_of(const char *call, ferry_queue *queue) {
 
 static bool write_zeros(const char *call, ferry_device *device, void *memory, size_t bytes) {
     /* A const one would fill the file. */
-    static char zeros[ferry_alignment + ferry_detail_board_bytes];
-    if (ferry_omp_copy((ferry_copy_side){.device = device, .pointer = memory},
-                       (ferry_copy_side){.device = ferry_host_device(), .pointer = zeros}, bytes,
-                       1)) {
+    static char zeros[ferry_alignment + ferry_detail_tile_status_bytes];
+    if (ferry_copy_now((ferry_copy_side){.device = device, .pointer = memory},
+                       (ferry_copy_side){.device = ferry_host_device(), .pointer = zeros}, bytes)) {
         return true;
     }
     ferry_note_failure(FERRY_ERR_DEVICE, call,
@@ -178,11 +179,11 @@ static bool write_zeros(const char *call, ferry_device *device, void *memory, si
     return false;
 }
 
-/* The tickets, and then the board, which only group kernels use. */
+/* The tickets, and then the tile status array, which only group kernels use. */
 static size_t zeroed_bytes(const ferry_device *device) {
     bool on_groups =
         device->kind == FERRY_DEVICE_GPU || ferry_settings_get()->cpu_runs_gpu_algorithms;
-    return ferry_alignment + (on_groups ? ferry_detail_board_bytes : 0);
+    return ferry_alignment + (on_groups ? ferry_detail_tile_status_bytes : 0);
 }
 
 static ferry_block *take_block(const char *call, ferry_pool *pool, size_t bytes) {
@@ -223,7 +224,7 @@ static void enlist(lease_list *list, lease *own) {
 
 /* Another thread may be doing the same. */
 static bool begin_lease(lease *own, const char *call) {
-    ferry_device *device = own->queue->device;
+    ferry_device *device = ferry_queue_device(own->queue);
     lease_list *list = &lists[device->index];
     end_finished(list, lasting_leases - 1, leases_tried);
     blocks taken;
@@ -295,19 +296,21 @@ const ferry_workspace *ferry_hold_workspace(const char *call, ferry_queue *queue
 }
 
 static ferry_kernel_error_cell *new_error(const char *call, const ferry_queue *queue) {
-    ferry_kernel_error_cell *kernel_error = ferry_allocate(
-        call, queue->device, sizeof(ferry_kernel_error_cell[2]), true, ferry_origin_internal);
+    ferry_kernel_error_cell *kernel_error =
+        ferry_allocate(call, ferry_queue_device(queue), sizeof(ferry_kernel_error_cell[2]), true,
+                       ferry_origin_internal);
     if (kernel_error == NULL) {
         return NULL;
     }
     const size_t flag_bytes = sizeof(ferry_detail_stop_flag);
-    void *flag = queue->stream != NULL
-                     ? ferry_allocate(call, queue->device, flag_bytes, false, ferry_origin_internal)
-                     : NULL;
+    bool needs_flag = !ferry_queue_stream(queue)->backend->reports_failures;
+    void *flag = needs_flag ? ferry_allocate(call, ferry_queue_device(queue), flag_bytes, false,
+                                             ferry_origin_internal)
+                            : NULL;
     atomic_init(&kernel_error[0], 0);
     atomic_init(&kernel_error[1], (uintptr_t)flag);
-    if (queue->stream != NULL &&
-        (flag == NULL || !write_zeros(call, queue->device, flag, flag_bytes))) {
+    if (needs_flag &&
+        (flag == NULL || !write_zeros(call, ferry_queue_device(queue), flag, flag_bytes))) {
         free_error(kernel_error);
         return NULL;
     }

@@ -6,6 +6,7 @@
 #ifndef FERRY_ALGO_WORKSPACE_H
 #define FERRY_ALGO_WORKSPACE_H
 
+#include "queue/kernel_error.h"
 #include "queue/queue.h"
 
 #include <ferry/detail/algo/common/builder.h>

@@ -28,6 +28,7 @@ typedef struct ferry_settings {
     bool prints_errors, aborts_on_error;
     ferry_wait_mode wait_mode;
     bool prefers_streams;
+    bool copies_through_openmp;
     uint32_t cpu_warp_width;
     size_t cpu_stack_bytes;
     bool cpu_runs_gpu_algorithms;

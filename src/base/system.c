@@ -78,3 +78,19 @@ ferry_loaded_file ferry_file_holding(const void *address) {
     (void)dl_iterate_phdr(look_at_file, &search);
     return search.found;
 }
+
+static int has_code_at(struct dl_phdr_info *object, size_t bytes, void *address) {
+    (void)bytes;
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        const Elf64_Phdr *segment = &object->dlpi_phdr[i];
+        if (segment->p_type == PT_LOAD && (segment->p_flags & PF_X) != 0 &&
+            (uintptr_t)address - object->dlpi_addr - segment->p_vaddr < segment->p_memsz) {
+            return 1;
+        }
+    }
+    return 0;
+}
+
+bool ferry_is_host_code(const void *address) {
+    return dl_iterate_phdr(has_code_at, (void *)address) != 0;
+}

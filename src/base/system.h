@@ -23,4 +23,6 @@ static inline bool ferry_file_holds(ferry_loaded_file file, const void *address)
     return (uintptr_t)address - file.begin < file.end - file.begin;
 }
 
+bool ferry_is_host_code(const void *address);
+
 #endif

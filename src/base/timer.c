@@ -1,9 +1,9 @@
 #include "base/timer.h"
 
 #include "base/counter.h"
-#include "queue/workers.h"
+#include "base/process.h"
+#include "base/workers.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -49,16 +49,10 @@ static void close_timers(void) {
     pthread_join(thread, NULL);
 }
 
-/* The program's signal handlers expect its own threads. The lock is held. */
+/* The lock is held. */
 static void start_thread(void) {
-    sigset_t all;
-    sigset_t previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    has_thread = pthread_create(&thread, NULL, run_timers, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    has_thread = ferry_start_thread(&thread, "ferry-timer", run_timers, NULL);
     if (has_thread) {
-        pthread_setname_np(thread, "ferry-timer");
         is_closed = atexit(close_timers) != 0;
     }
 }

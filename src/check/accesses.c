@@ -1,6 +1,5 @@
 #include "check/accesses.h"
 
-#include "base/settings.h"
 #include "check/guard.h"
 #include "check/races.h"
 #include "memory/describe.h"
@@ -49,9 +48,9 @@ static void append(ferry_accesses **list, ferry_access access) {
     (*list)->count = count + 1;
 }
 
-void ferry_note_range(ferry_accesses **list, ferry_byte_box box, bool writes) {
+void ferry_add_range(ferry_accesses **list, ferry_byte_box box, bool writes) {
     ferry_region region = {0};
-    if (ferry_settings_get()->checks && box.begin != NULL) {
+    if (box.begin != NULL) {
         (void)ferry_registry_find(&region, box.begin, 1);
         append(list, (ferry_access){NULL, box, region.serial, ferry_access_range, writes});
     }
@@ -68,8 +67,8 @@ void ferry_note_indexed(ferry_accesses *list, const void *pointer, bool writes) 
 
 static bool whole_of(ferry_access *access, const void *pointer, ferry_access_kind kind) {
     ferry_region region;
-    if (!ferry_settings_get()->checks || pointer == NULL ||
-        !ferry_registry_find(&region, pointer, 1) || region.origin == ferry_origin_internal) {
+    if (pointer == NULL || !ferry_registry_find(&region, pointer, 1) ||
+        region.origin == ferry_origin_internal) {
         return false;
     }
     *access =
@@ -116,7 +115,7 @@ static ferry_status check(const ferry_command *command, const ferry_queue *queue
     ferry_status status = FERRY_OK;
     for (size_t i = 0; i < count_to_compare(own, queue) && status == FERRY_OK; i++) {
         if (own->accesses[i].box.run > 0) {
-            status = ferry_check_races(&own->accesses[i], queue->queue_order);
+            status = ferry_check_races(&own->accesses[i], ferry_queue_order_of(queue));
         }
     }
     return status;
@@ -124,7 +123,8 @@ static ferry_status check(const ferry_command *command, const ferry_queue *queue
 
 static void record(ferry_command *command, ferry_queue *queue) {
     const access_command *own = (const access_command *)command;
-    const ferry_timestamp now = {queue->queue_order, ferry_queue_order_advance(queue->queue_order)};
+    const ferry_timestamp now = {ferry_queue_order_of(queue),
+                                 ferry_queue_order_advance(ferry_queue_order_of(queue))};
     for (size_t i = 0; i < count_to_compare(own, queue); i++) {
         if (own->accesses[i].box.run > 0) {
             ferry_record_access(&own->accesses[i], now);
@@ -196,11 +196,9 @@ static ferry_command *create(const ferry_command *operation, const ferry_accesse
     return (ferry_command *)own;
 }
 
-ferry_status ferry_submit_with_accesses(ferry_queue *queue, ferry_command *first,
-                                        ferry_command *holders, ferry_accesses *list) {
-    if (list == NULL) {
-        return ferry_queue_submit_holding(queue, first, holders);
-    }
+ferry_status ferry_submit_checked(ferry_queue *queue, ferry_command *first, ferry_command *holders,
+                                  ferry_accesses *list) {
+
     const char *call = first->call;
     bool frees = first->type->releases;
     ferry_command *before = list != &incomplete ? create(first, list, false) : NULL;
@@ -225,7 +223,7 @@ ferry_status ferry_check_end(const char *call, const ferry_queue *queue, const v
         order_is_known(queue)) {
         access.call = call;
         ferry_order_lock();
-        status = ferry_check_races(&access, queue->queue_order);
+        status = ferry_check_races(&access, ferry_queue_order_of(queue));
         ferry_order_unlock();
     }
     return status;
@@ -233,7 +231,7 @@ ferry_status ferry_check_end(const char *call, const ferry_queue *queue, const v
 
 void ferry_check_note_free(ferry_queue *queue) {
     ferry_order_lock();
-    queue->queue_order->latest_free = queue->queue_order->latest;
+    ferry_queue_order_of(queue)->latest_free = ferry_queue_order_of(queue)->latest;
     ferry_order_unlock();
 }
 
@@ -242,8 +240,8 @@ void ferry_check_note_allocation(const char *call, ferry_queue *queue, const voi
     if (whole_of(&access, pointer, ferry_access_life) && access.box.run > 0) {
         access.call = call;
         ferry_order_lock();
-        ferry_record_access(&access,
-                            (ferry_timestamp){queue->queue_order, queue->queue_order->latest_free});
+        ferry_record_access(&access, (ferry_timestamp){ferry_queue_order_of(queue),
+                                                       ferry_queue_order_of(queue)->latest_free});
         ferry_order_unlock();
     }
 }

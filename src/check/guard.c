@@ -1,7 +1,7 @@
 /* A copy that fails here is ignored: the GPU has faulted, which its queues report. */
 #include "check/guard.h"
 
-#include "backend/openmp/memory.h"
+#include "backend/run.h"
 #include "device/device.h"
 
 #include <string.h>
@@ -13,36 +13,9 @@ static bool host_can_reach(const ferry_region *region) {
     return region->pinned || region->device->kind != FERRY_DEVICE_GPU;
 }
 
-static bool set_with_driver(ferry_cuda_context *context, char *begin, int value, size_t bytes) {
-    ferry_cuda_stream *stream = NULL;
-    if (context == NULL || ferry_cuda_stream_create(context, &stream) != NULL) {
-        return false;
-    }
-    (void)ferry_cuda_issue_set(context, stream, begin, (unsigned char)value, bytes);
-    (void)ferry_cuda_stream_wait(context, stream);
-    ferry_cuda_stream_destroy(context, stream);
-    return true;
-}
-
-static void move(const ferry_region *region, char *memory, char *host, size_t bytes, bool to_host) {
-    if (region->device->cuda == NULL || ferry_cuda_fault(region->device->cuda) == NULL) {
-        ferry_copy_side there = {.device = region->device, .pointer = memory};
-        ferry_copy_side here = {.device = ferry_host_device(), .pointer = host};
-        (void)ferry_omp_copy(to_host ? here : there, to_host ? there : here, bytes, 1);
-    }
-}
-
-static void set(const ferry_region *region, char *begin, int value, size_t bytes) {
-    if (host_can_reach(region)) {
-        memset(begin, value, bytes);
-    } else if (!set_with_driver(region->device->cuda, begin, value, bytes)) {
-        char piece[16 << 10];
-        memset(piece, value, sizeof piece);
-        for (size_t at = 0; at < bytes; at += sizeof piece) {
-            move(region, begin + at, piece, bytes - at < sizeof piece ? bytes - at : sizeof piece,
-                 false);
-        }
-    }
+static void set(const ferry_region *region, char *begin, unsigned char value, size_t bytes) {
+    const ferry_device *device = host_can_reach(region) ? ferry_host_device() : region->device;
+    (void)device->backend->set(device, begin, value, bytes);
 }
 
 void ferry_write_guards(const ferry_region *region) {
@@ -59,7 +32,11 @@ static void read_guard(char *copy, const ferry_region *region, char *guard) {
         memcpy(copy, guard, ferry_guard_bytes);
     } else {
         memset(copy, guard_value, ferry_guard_bytes);
-        move(region, guard, copy, ferry_guard_bytes, true);
+        if (ferry_device_fault(region->device) == NULL) {
+            (void)ferry_copy_now((ferry_copy_side){.device = ferry_host_device(), .pointer = copy},
+                                 (ferry_copy_side){.device = region->device, .pointer = guard},
+                                 ferry_guard_bytes);
+        }
     }
 }
 

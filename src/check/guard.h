@@ -3,9 +3,8 @@
 #ifndef FERRY_CHECK_GUARD_H
 #define FERRY_CHECK_GUARD_H
 
-#include "memory/registry.h"
-
-enum { ferry_guard_bytes = 1024 };
+#include "memory/registry/registry.h"
+#include "queue/checker.h"
 
 /* Each is for a region that `is_guarded`. */
 void ferry_write_guards(const ferry_region *region);

@@ -2,8 +2,8 @@
 #include "check/leaks.h"
 
 #include "base/call.h"
+#include "base/process.h"
 #include "memory/describe.h"
-#include "queue/workers.h"
 
 #include <ferry/debug.h>
 #include <stdatomic.h>

@@ -1,7 +1,7 @@
 #include "check/order.h"
 
-#include "queue/queue.h"
-
+#include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,30 +19,28 @@ void ferry_order_unlock(void) {
     pthread_mutex_unlock(&lock);
 }
 
-void ferry_queue_order_release(ferry_queue_order *queue_order) {
-    if (--queue_order->references == 0) {
-        free(queue_order);
+void ferry_queue_order_release(ferry_queue_order *order) {
+    if (--order->references == 0) {
+        free(order);
     }
 }
 
-uint64_t ferry_queue_order_advance(ferry_queue_order *queue_order) {
-    queue_order->latest = ++operations;
+uint64_t ferry_queue_order_advance(ferry_queue_order *order) {
+    order->latest = ++operations;
     return operations;
 }
 
 bool ferry_timestamp_is_over(ferry_timestamp timestamp) {
-    return timestamp.number <= timestamp.queue_order->finished ||
-           timestamp.number <= forgiven_through;
+    return timestamp.number <= timestamp.order->finished || timestamp.number <= forgiven_through;
 }
 
-/* Where a track's timestamp is or belongs. A clock keeps them in the order of the tracks'
- * addresses.
+/* Where a queue's timestamp is or belongs. A clock sorts them by the addresses of their orders.
  */
-static size_t place_of(const ferry_vector_clock *clock, const ferry_queue_order *queue_order) {
+static size_t place_of(const ferry_vector_clock *clock, const ferry_queue_order *order) {
     size_t low = 0;
     for (size_t high = clock->count; low < high;) {
         size_t middle = low + ((high - low) / 2);
-        if ((uintptr_t)clock->timestamps[middle].queue_order < (uintptr_t)queue_order) {
+        if ((uintptr_t)clock->timestamps[middle].order < (uintptr_t)order) {
             low = middle + 1;
         } else {
             high = middle;
@@ -52,18 +50,18 @@ static size_t place_of(const ferry_vector_clock *clock, const ferry_queue_order 
 }
 
 static ferry_timestamp *timestamp_on(const ferry_vector_clock *clock,
-                                     const ferry_queue_order *queue_order) {
-    size_t place = place_of(clock, queue_order);
-    return place < clock->count && clock->timestamps[place].queue_order == queue_order
+                                     const ferry_queue_order *order) {
+    size_t place = place_of(clock, order);
+    return place < clock->count && clock->timestamps[place].order == order
                ? &clock->timestamps[place]
                : NULL;
 }
 
 bool ferry_timestamp_precedes(ferry_timestamp timestamp, const ferry_queue_order *next_on) {
-    if (timestamp.queue_order == next_on || ferry_timestamp_is_over(timestamp)) {
+    if (timestamp.order == next_on || ferry_timestamp_is_over(timestamp)) {
         return true;
     }
-    const ferry_timestamp *seen = timestamp_on(&next_on->seen, timestamp.queue_order);
+    const ferry_timestamp *seen = timestamp_on(&next_on->seen, timestamp.order);
     return seen != NULL && seen->number >= timestamp.number;
 }
 
@@ -71,7 +69,7 @@ static void drop(ferry_vector_clock *clock, bool all) {
     size_t kept = 0;
     for (size_t i = 0; i < clock->count; i++) {
         if (all || ferry_timestamp_is_over(clock->timestamps[i])) {
-            ferry_queue_order_release(clock->timestamps[i].queue_order);
+            ferry_queue_order_release(clock->timestamps[i].order);
         } else {
             clock->timestamps[kept++] = clock->timestamps[i];
         }
@@ -83,7 +81,7 @@ static void include(ferry_vector_clock *clock, ferry_timestamp timestamp) {
     if (ferry_timestamp_is_over(timestamp)) {
         return;
     }
-    ferry_timestamp *known = timestamp_on(clock, timestamp.queue_order);
+    ferry_timestamp *known = timestamp_on(clock, timestamp.order);
     if (known != NULL) {
         known->number = known->number > timestamp.number ? known->number : timestamp.number;
         return;
@@ -98,8 +96,8 @@ static void include(ferry_vector_clock *clock, ferry_timestamp timestamp) {
         clock->timestamps = grown;
         clock->capacity = capacity;
     }
-    timestamp.queue_order->references++;
-    size_t place = place_of(clock, timestamp.queue_order);
+    timestamp.order->references++;
+    size_t place = place_of(clock, timestamp.order);
     memmove(&clock->timestamps[place + 1], &clock->timestamps[place],
             (clock->count++ - place) * sizeof timestamp);
     clock->timestamps[place] = timestamp;
@@ -112,42 +110,57 @@ static void merge(ferry_vector_clock *into, const ferry_vector_clock *from) {
     }
 }
 
-void ferry_queue_order_follow(ferry_queue_order *queue_order, const ferry_vector_clock *clock) {
-    merge(&queue_order->seen, clock);
+void ferry_queue_order_follow(ferry_queue_order *order, const ferry_vector_clock *clock) {
+    merge(&order->seen, clock);
 }
 
-void ferry_clock_read(ferry_vector_clock *clock, ferry_queue_order *queue_order) {
-    merge(clock, &queue_order->seen);
-    include(clock, (ferry_timestamp){queue_order, queue_order->latest});
+void ferry_clock_read(ferry_vector_clock *clock, ferry_queue_order *order) {
+    merge(clock, &order->seen);
+    include(clock, (ferry_timestamp){order, order->latest});
 }
 
-void ferry_clock_finish(const ferry_vector_clock *clock) {
-    if (clock->count == 0) {
-        return;
-    }
+void ferry_clock_read_now(ferry_vector_clock *clock, ferry_queue_order *order) {
+    pthread_mutex_lock(&lock);
+    ferry_clock_read(clock, order);
+    pthread_mutex_unlock(&lock);
+}
+
+void ferry_finish_clock(const ferry_vector_clock *clock) {
     pthread_mutex_lock(&lock);
     for (size_t i = 0; i < clock->count; i++) {
         if (!ferry_timestamp_is_over(clock->timestamps[i])) {
-            clock->timestamps[i].queue_order->finished = clock->timestamps[i].number;
+            clock->timestamps[i].order->finished = clock->timestamps[i].number;
         }
     }
     pthread_mutex_unlock(&lock);
 }
 
-void ferry_clock_clear(ferry_vector_clock *clock) {
-    if (clock->timestamps != NULL) {
-        pthread_mutex_lock(&lock);
-        drop(clock, true);
-        pthread_mutex_unlock(&lock);
-        free(clock->timestamps);
-        *clock = (ferry_vector_clock){0};
-    }
+void ferry_clear_clock(ferry_vector_clock *clock) {
+    pthread_mutex_lock(&lock);
+    drop(clock, true);
+    pthread_mutex_unlock(&lock);
+    free(clock->timestamps);
+    *clock = (ferry_vector_clock){0};
 }
 
-void ferry_queue_order_close(ferry_queue_order *queue_order) {
-    ferry_clock_clear(&queue_order->seen);
+ferry_queue_order *ferry_queue_order_open(void) {
+    ferry_queue_order *order = calloc(1, sizeof *order);
+    if (order != NULL) {
+        order->references = 1;
+    }
+    return order;
+}
+
+void ferry_queue_order_name(ferry_queue_order *order, const char *name) {
     pthread_mutex_lock(&lock);
-    ferry_queue_order_release(queue_order);
+    (void)snprintf(order->name, sizeof order->name, "%s", name);
+    pthread_mutex_unlock(&lock);
+}
+
+void ferry_queue_order_close(ferry_queue_order *order) {
+    ferry_clock_clear(&order->seen);
+    pthread_mutex_lock(&lock);
+    ferry_queue_order_release(order);
     pthread_mutex_unlock(&lock);
 }
 

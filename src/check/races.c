@@ -47,7 +47,7 @@ static const char *verb_of(const ferry_access *access, bool is_earlier) {
     return access->writes ? "writes" : "reads";
 }
 
-static ferry_status refuse(const ferry_access *access, const ferry_queue_order *queue_order,
+static ferry_status refuse(const ferry_access *access, const ferry_queue_order *order,
                            const entry *earlier) {
     ferry_region region;
     bool presumed = is_presumed(access, &earlier->access);
@@ -59,23 +59,23 @@ static ferry_status refuse(const ferry_access *access, const ferry_queue_order *
     return ferry_fail(FERRY_ERR_RACE, access->call,
                       "%s %s %s, which %s %s on %s, with no event or wait between them; order them "
                       "with ferry_queue_wait_event()%s%s",
-                      queue_order->name, verb_of(access, false),
+                      order->name, verb_of(access, false),
                       ferry_describe_pointer(access->box.begin).text, earlier->access.call,
-                      verb_of(&earlier->access, true), earlier->timestamp.queue_order->name,
+                      verb_of(&earlier->access, true), earlier->timestamp.order->name,
                       presumed && has_pointer ? ", or make a pointer const" : "",
                       presumed ? ", or call ferry_pointer_allow_sharing()" : "");
 }
 
-ferry_status ferry_check_races(const ferry_access *access, const ferry_queue_order *queue_order) {
+ferry_status ferry_check_races(const ferry_access *access, const ferry_queue_order *order) {
     const bucket *own = bucket_of(access);
     ferry_status status = FERRY_OK;
     for (size_t i = own->count; status == FERRY_OK && i-- > 0;) {
         const entry *earlier = &own->entries[i];
         if (earlier->access.serial == access->serial &&
             (earlier->access.writes || access->writes) &&
-            !ferry_timestamp_precedes(earlier->timestamp, queue_order) &&
+            !ferry_timestamp_precedes(earlier->timestamp, order) &&
             ferry_boxes_share_a_byte(&earlier->access.box, &access->box)) {
-            status = refuse(access, queue_order, earlier);
+            status = refuse(access, order, earlier);
         }
     }
     return status;
@@ -83,7 +83,7 @@ ferry_status ferry_check_races(const ferry_access *access, const ferry_queue_ord
 
 /* Whatever would race with the earlier one then races with the later. */
 static bool supersedes(const entry *later, const entry *earlier) {
-    return later->timestamp.queue_order == earlier->timestamp.queue_order &&
+    return later->timestamp.order == earlier->timestamp.order &&
            later->access.serial == earlier->access.serial &&
            later->access.kind == earlier->access.kind &&
            (later->access.writes || !earlier->access.writes) &&
@@ -96,7 +96,7 @@ static void make_room(bucket *own, const entry *added) {
         const entry *each = &own->entries[i];
         if (ferry_timestamp_is_over(each->timestamp) || supersedes(added, each) ||
             (i == 0 && own->count == most_in_a_bucket)) {
-            ferry_queue_order_release(each->timestamp.queue_order);
+            ferry_queue_order_release(each->timestamp.order);
         } else {
             own->entries[kept++] = *each;
         }
@@ -113,11 +113,11 @@ static void make_room(bucket *own, const entry *added) {
 void ferry_record_access(const ferry_access *access, ferry_timestamp timestamp) {
     const entry added = {*access, timestamp};
     bucket *own = bucket_of(access);
-    timestamp.queue_order->references++;
+    timestamp.order->references++;
     make_room(own, &added);
     if (own->count < own->capacity) {
         own->entries[own->count++] = added;
     } else {
-        ferry_queue_order_release(timestamp.queue_order);
+        ferry_queue_order_release(timestamp.order);
     }
 }

@@ -21,7 +21,7 @@ typedef struct ferry_access {
 } ferry_access;
 
 /* The order's lock is held for both. The first fails with FERRY_ERR_RACE. */
-ferry_status ferry_check_races(const ferry_access *access, const ferry_queue_order *queue_order);
+ferry_status ferry_check_races(const ferry_access *access, const ferry_queue_order *order);
 void ferry_record_access(const ferry_access *access, ferry_timestamp timestamp);
 
 #endif

@@ -1,12 +1,12 @@
 /* Copies between a buffer's host array and its twin. */
 #include "memory/buffer.h"
 
-#include "backend/openmp/memory.h"
+#include "backend/run.h"
+#include "base/process.h"
 #include "copy/enqueue.h"
 #include "copy/pitched.h"
 #include "memory/foreign.h"
 #include "queue/queue.h"
-#include "queue/workers.h"
 
 static ferry_status check_buffer(const char *call, const ferry_queue *queue,
                                  const ferry_buffer *buffer) {
@@ -19,7 +19,7 @@ static ferry_status check_buffer(const char *call, const ferry_queue *queue,
     bool adopted = buffer->backing == NULL;
     if (adopted &&
         (ferry_mapping_of(buffer->device, buffer->host, buffer->bytes) != ferry_wholly_mapped ||
-         ferry_omp_mapped(buffer->device, buffer->host) != buffer->twin)) {
+         ferry_mapped_on(buffer->device, buffer->host) != buffer->twin)) {
         return ferry_fail(
             FERRY_ERR_ARGUMENT, call,
             "buffer adopted the mapping of %p, which has ended; destroy the buffer first",

@@ -1,10 +1,10 @@
 #include "copy/enqueue.h"
 
 #include "base/status.h"
-#include "check/accesses.h"
 #include "copy/overlap.h"
 #include "copy/plan.h"
 #include "device/device.h"
+#include "queue/checker.h"
 
 /* Its dimensions have been merged, which leaves a pitch of 0 wherever the count is 1. */
 static bool moves_nothing(const ferry_transfer *transfer) {

@@ -31,8 +31,10 @@ static void fill_first_run(ferry_steps *steps, const ferry_transfer *fill, size_
             ferry_prepare_pattern(&launch, request, dst, fill->dst.run, fill->src.begin, period);
     } else {
         const ferry_copy_side first = {.device = request.device, .pointer = dst};
-        ferry_add_step(steps,
-                       ferry_store_command(steps->call, first, fill->src.begin, fill->src.run), 0);
+        ferry_add_step(
+            steps,
+            ferry_store_command(steps->call, steps->queue, first, fill->src.begin, fill->src.run),
+            0);
         status = ferry_prepare_repeat(&launch, request, dst, fill->dst.run, fill->src.run);
     }
     ferry_add_launch(steps, status, &launch, fill->dst.run);

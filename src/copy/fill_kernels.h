@@ -1,5 +1,4 @@
-/* The launches that offload/core/fill.c prepares. Each completes a request that has its call, queue
- * and device. */
+/* The launches of a flat fill. Each completes a request that has its call, queue and device. */
 #ifndef FERRY_COPY_FILL_KERNELS_H
 #define FERRY_COPY_FILL_KERNELS_H
 

@@ -102,14 +102,27 @@ static host_copy cut_up(ferry_transfer whole) {
     return (host_copy){whole, ferry_cut_into_tiles(&whole, whole.dst.run, side, side), true};
 }
 
+static size_t bytes_touched(const ferry_transfer *transfer) {
+    return ferry_box_runs(&transfer->dst) * (transfer->dst.run + ferry_cache_line);
+}
+
+static size_t threads_for(size_t touched) {
+    return touched < ferry_team_from_bytes ? 1 : (size_t)omp_get_max_threads();
+}
+
+bool ferry_suits_plain_copy(const ferry_transfer *transfer) {
+    size_t touched = bytes_touched(transfer);
+    return threads_for(touched) == 1 && touched < ferry_uncached_from_bytes;
+}
+
 ferry_command *ferry_host_command(const char *call, const ferry_transfer *transfers, size_t count) {
     static const ferry_command_type type = {
         .run = run_on_host, .each_pointer = each_pointer, .recordable = true};
     size_t touched = 0;
     for (size_t i = 0; i < count; i++) {
-        touched += ferry_box_runs(&transfers[i].dst) * (transfers[i].dst.run + ferry_cache_line);
+        touched += bytes_touched(&transfers[i]);
     }
-    size_t threads = touched < ferry_team_from_bytes ? 1 : (size_t)omp_get_max_threads();
+    size_t threads = threads_for(touched);
     host_command *host =
         ferry_command_create(call, &type, threads > 1 ? ferry_worker_team : ferry_worker_device,
                              sizeof *host + (count * sizeof *host->copies));

@@ -9,4 +9,7 @@
  * FERRY_ERR_NO_MEMORY. */
 ferry_command *ferry_host_command(const char *call, const ferry_transfer *transfers, size_t count);
 
+/* Whether it is too small to gain from a team, or from stores that pass the cache. */
+bool ferry_suits_plain_copy(const ferry_transfer *transfer);
+
 #endif

@@ -1,6 +1,5 @@
 #include "copy/launches.h"
 
-#include "copy/box_kernels.h"
 #include "device/device.h"
 #include "queue/queue.h"
 
@@ -40,6 +39,14 @@ static ferry_launch_request request_for(const ferry_steps *steps, ferry_device *
     return request;
 }
 
+static void add_job(ferry_steps *steps, ferry_launch_request request, ferry_detail_kernel *kernel,
+                    const void *job, size_t bytes) {
+    request.kernel = kernel;
+    request.arguments = job;
+    ferry_command *launch = NULL;
+    ferry_add_launch(steps, ferry_launch_prepare(&launch, &request), &launch, bytes);
+}
+
 static ferry_job_side job_side(const ferry_byte_box *box) {
     return (ferry_job_side){(uintptr_t)box->begin, box->pitch[0], box->pitch[1]};
 }
@@ -65,10 +72,8 @@ static void add_boxes(ferry_steps *steps, ferry_device *device, const ferry_tran
                                    job_side(&piece.dst),
                                    piece.fills ? repeated_value(&piece.src) : job_side(&piece.src)};
         size_t tiles = ferry_detail_divide_up(words, ferry_tile_words);
-        ferry_command *launch = NULL;
-        ferry_add_launch(
-            steps, ferry_prepare_box(&launch, request_for(steps, device, &piece, tiles), &job),
-            &launch, ferry_box_bytes(&piece.dst));
+        add_job(steps, request_for(steps, device, &piece, tiles), ferry_box_kernel(), &job,
+                ferry_box_bytes(&piece.dst));
     }
 }
 
@@ -111,11 +116,8 @@ static void add_transposes(ferry_steps *steps, ferry_device *device, const ferry
                                          word};
         size_t tiles =
             ferry_detail_divide_up(job.rows, side) * ferry_detail_divide_up(job.cols, side);
-        ferry_command *launch = NULL;
-        ferry_add_launch(
-            steps,
-            ferry_prepare_transpose(&launch, request_for(steps, device, &piece, tiles), &job),
-            &launch, ferry_box_bytes(&piece.dst));
+        add_job(steps, request_for(steps, device, &piece, tiles), ferry_transpose_kernel(), &job,
+                ferry_box_bytes(&piece.dst));
     }
 }
 
@@ -196,7 +198,7 @@ static void each_use(const ferry_command *command, ferry_pointer_visitor *visit,
 }
 
 static ferry_status issue_nothing(ferry_command *command, ferry_queue *queue,
-                                  ferry_cuda_stream *stream) {
+                                  ferry_stream *stream) {
     (void)command, (void)queue, (void)stream;
     return FERRY_OK;
 }
@@ -206,7 +208,7 @@ static ferry_command *uses_of(const ferry_steps *steps, const ferry_shared_launc
         .issue = issue_nothing, .each_pointer = each_use, .recordable = true, .is_hidden = true};
     uses_command *uses = ferry_command_create(steps->call, &type, ferry_worker_any, sizeof *uses);
     if (uses != NULL) {
-        uses->base.issues_on = steps->queue->device;
+        uses->base.on_stream = true;
         uses->count = 0;
         for (size_t i = 0; i < launch->count; i++) {
             uses->addresses[uses->count++] = launch->job.boxes[i].dst;
@@ -222,9 +224,7 @@ void ferry_end_shared_launch(ferry_steps *steps, ferry_shared_launch *launch) {
     }
     ferry_launch_request request =
         request_for(steps, launch->device, NULL, launch->job.ends[launch->count - 1]);
-    ferry_command *command = NULL;
-    ferry_add_launch(steps, ferry_prepare_batch(&command, request, &launch->job), &command,
-                     launch->bytes);
+    add_job(steps, request, ferry_batch_kernel(), &launch->job, launch->bytes);
     ferry_add_step(steps, uses_of(steps, launch), 0);
     launch->count = 0;
 }

@@ -2,20 +2,21 @@
  * between those calls it packs or unpacks pieces as its helpers do. */
 #include "copy/pipeline.h"
 
-#include "copy/crew.h"
+#include "base/counter.h"
+#include "base/waiting.h"
 #include "copy/direct.h"
 #include "copy/plan.h"
 #include "copy/runs.h"
 #include "copy/staging.h"
+#include "copy/staging_workers.h"
 #include "copy/tuning.h"
 #include "device/device.h"
-#include "device/waiting.h"
 #include "queue/queue.h"
 
 typedef struct slot {
     ferry_counter pieces_done; /* of all the chunks that it has held */
     bool on_stream;            /* work that uses it may still be there */
-    ferry_cuda_event *event;   /* after that work; without one, the whole stream is waited for */
+    ferry_stream_event event;  /* after that work; without one, the whole stream is waited for */
 } slot;
 
 typedef struct pipeline {
@@ -67,37 +68,32 @@ static void start_on_device(pipeline *work, slot *used, ferry_transfer half) {
     ferry_plan(&steps, &half, 1);
     for (ferry_command *step = steps.commands.head; step != NULL && steps.status == FERRY_OK;
          step = step->next) {
-        bool issues = ferry_issues_on(queue, step->issues_on);
-        used->on_stream |= issues;
-        steps.status =
-            issues ? step->type->issue(step, queue, queue->stream) : step->type->run(step, queue);
+        used->on_stream |= step->on_stream;
+        steps.status = step->on_stream ? step->type->issue(step, queue, ferry_queue_stream(queue))
+                                       : step->type->run(step, queue);
     }
     note(work, steps.status);
     ferry_command_discard(steps.commands.head);
     if (used->on_stream && work->chunks > 1) {
-        (void)ferry_cuda_issue_event(queue->device->cuda, queue->stream, &used->event,
-                                     ferry_current_wait_mode() == FERRY_WAIT_SLEEP);
+        (void)ferry_record_event(ferry_queue_stream(queue), &used->event,
+                                 ferry_current_wait_mode() == FERRY_WAIT_SLEEP);
     }
 }
 
-static bool is_moving(const pipeline *work, const slot *used) {
-    return used->on_stream && (used->event == NULL ||
-                               ferry_cuda_event_is_pending(work->queue->device->cuda, used->event));
+static bool is_moving(const slot *used) {
+    return used->on_stream && (used->event.handle == NULL || ferry_event_is_pending(used->event));
 }
 
 static void await_device(pipeline *work, slot *used) {
-    const ferry_device *device = work->queue->device;
+    const ferry_device *device = ferry_queue_device(work->queue);
     if (!used->on_stream) {
         return;
     }
-    const char *error = used->event != NULL
-                            ? ferry_cuda_event_wait(device->cuda, used->event)
-                            : ferry_cuda_stream_wait(device->cuda, work->queue->stream);
-    note(work, ferry_driver_status(work->call, device, error));
-    if (used->event != NULL) {
-        ferry_cuda_event_destroy(device->cuda, used->event);
-    }
-    used->event = NULL;
+    const char *error = used->event.handle != NULL
+                            ? ferry_wait_for_event(used->event)
+                            : ferry_stream_wait(ferry_queue_stream(work->queue));
+    note(work, ferry_backend_status(work->call, device, error));
+    ferry_release_event(&used->event);
     used->on_stream = false;
 }
 
@@ -191,7 +187,7 @@ static void lead(pipeline *work) {
         size_t issued_before = work->issued;
         issue_a_ready_chunk(work);
         slot *oldest = work->landed < work->issued ? slot_of(work, work->landed) : NULL;
-        bool has_landed = oldest != NULL && !is_moving(work, oldest);
+        bool has_landed = oldest != NULL && !is_moving(oldest);
         if (!has_landed && (work->issued > issued_before || take_piece(work, open))) {
             continue;
         }
@@ -213,7 +209,8 @@ ferry_status ferry_run_pipeline(const char *call, ferry_queue *queue,
                                 const ferry_pipeline_plan *plan) {
     char *staging = ferry_staging_borrow();
     if (staging == NULL) {
-        return ferry_copy_through_openmp(call, &plan->whole);
+        const ferry_strided_copy whole = ferry_strided_copy_of(&plan->whole);
+        return ferry_run_copy(call, &whole);
     }
     const ferry_device *near = (plan->uploads ? plan->whole.to : plan->whole.from).device;
     pipeline work = {.call = call,
@@ -222,12 +219,12 @@ ferry_status ferry_run_pipeline(const char *call, ferry_queue *queue,
                      .staging = staging,
                      .chunks = ferry_piece_count(&plan->chunks),
                      .pieces = ferry_piece_count(&plan->pieces),
-                     .spin_ns = ferry_wait_spin_ns(near)};
+                     .spin_ns = ferry_wait_spin_ns(near->kind)};
     ferry_counter_init(&work.opened);
     for (size_t i = 0; i < plan->slots; i++) {
         ferry_counter_init(&work.slots[i].pieces_done);
     }
-    ferry_crew_run(take_part, &work, plan->threads);
+    ferry_share_staging(take_part, &work, plan->threads);
     for (size_t i = 0; i < plan->slots; i++) {
         ferry_counter_destroy(&work.slots[i].pieces_done);
     }

@@ -16,8 +16,8 @@ typedef struct ferry_pipeline_plan {
     size_t threads, slots;
 } ferry_pipeline_plan;
 
-/* Blocks until it is done. The queue's stream must be idle. Without staging, it takes the general
- * path. */
+/* Blocks until it is done. The queue's stream must be idle. Without staging, it uses OpenMP's
+ * routines. */
 ferry_status ferry_run_pipeline(const char *call, ferry_queue *queue,
                                 const ferry_pipeline_plan *plan);
 

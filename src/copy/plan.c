@@ -17,10 +17,6 @@ bool ferry_has_own_memory(const ferry_device *device) {
            (device->kind == FERRY_DEVICE_CPU && ferry_settings_get()->cpu_runs_gpu_algorithms);
 }
 
-bool ferry_issues_on(const ferry_queue *queue, const ferry_device *device) {
-    return queue->stream != NULL && queue->device == device;
-}
-
 /* The device that would run a kernel for it. */
 static ferry_device *mover_of(const ferry_transfer *transfer) {
     return ferry_has_own_memory(transfer->to.device) ? transfer->to.device : transfer->from.device;
@@ -30,22 +26,13 @@ static bool reaches(const ferry_device *device, ferry_place place) {
     return place.device == device || place.pinned;
 }
 
-/* Off a stream, OpenMP would make a call for each run. */
-static bool engine_can_stride(const ferry_transfer *transfer, const ferry_queue *queue) {
-    return ferry_issues_on(queue, mover_of(transfer)) && transfer->dst.count[1] == 1 &&
-           transfer->dst.pitch[0] <= ferry_cuda_max_pitch &&
-           transfer->src.pitch[0] <= ferry_cuda_max_pitch;
-}
-
-/* The engine takes a fixed time for each run, and more for each page of the host's. A kernel takes
- * a fixed time for each word. */
-static bool engine_is_faster(const ferry_transfer *transfer) {
-    size_t run = transfer->dst.run;
-    if (!transfer->to.pinned && !transfer->from.pinned) {
-        return run >= ferry_engine_from_run && ferry_word_bytes(transfer) == 1;
-    }
-    const ferry_byte_box *on_host = transfer->to.pinned ? &transfer->dst : &transfer->src;
-    return run >= (on_host->pitch[0] == run ? ferry_engine_from_packed_run : ferry_engine_from_run);
+/* Whether the queue's stream takes it, and no other method would be faster. */
+static bool suits_stream(const ferry_transfer *transfer, const ferry_queue *queue) {
+    const ferry_stream *stream = ferry_queue_stream(queue);
+    const ferry_strided_copy copy = ferry_strided_copy_of(transfer);
+    return stream->backend->accepts_copy(stream, &copy) &&
+           (ferry_is_flat(transfer) ||
+            stream->backend->is_fast_at(&copy, ferry_word_bytes(transfer)));
 }
 
 static method choose_within_reach(const ferry_transfer *transfer, const ferry_queue *queue,
@@ -53,21 +40,24 @@ static method choose_within_reach(const ferry_transfer *transfer, const ferry_qu
     if (has_company && ferry_can_share_a_launch(transfer)) {
         return by_shared_launch;
     }
-    bool suits_engine = engine_can_stride(transfer, queue) && engine_is_faster(transfer);
-    return ferry_is_flat(transfer) || suits_engine ? directly : by_own_launch;
+    return ferry_is_flat(transfer) || suits_stream(transfer, queue) ? directly : by_own_launch;
 }
 
 static method choose(const ferry_transfer *transfer, const ferry_queue *queue, bool has_company) {
     const ferry_device *mover = mover_of(transfer);
+    if (ferry_settings_get()->copies_through_openmp && !ferry_is_flat(transfer)) {
+        return directly;
+    }
     if (!ferry_has_own_memory(mover)) {
-        return by_host;
+        bool is_for_one_thread = !has_company && ferry_suits_plain_copy(transfer);
+        return is_for_one_thread && suits_stream(transfer, queue) ? directly : by_host;
     }
     if (reaches(mover, transfer->to) && reaches(mover, transfer->from)) {
         return choose_within_reach(transfer, queue, has_company);
     }
-    if (transfer->to.device->cuda != NULL && transfer->from.device->cuda != NULL) {
-        return ferry_is_flat(transfer) || engine_can_stride(transfer, queue) ? directly
-                                                                             : by_staging;
+    if (transfer->to.device->kind == FERRY_DEVICE_GPU &&
+        transfer->from.device->kind == FERRY_DEVICE_GPU) {
+        return ferry_is_flat(transfer) || suits_stream(transfer, queue) ? directly : by_staging;
     }
     /* The driver stages a flat copy as well as one thread can. */
     bool suits_driver = ferry_is_flat(transfer) && (transfer->dst.run < ferry_staged_from_bytes ||
@@ -97,7 +87,7 @@ void ferry_plan(ferry_steps *steps, ferry_transfer *transfers, size_t count) {
             ferry_add_step(steps, ferry_staged_command(steps->call, &each), bytes);
             break;
         case directly:
-            ferry_add_step(steps, ferry_direct_command(steps->call, &each), bytes);
+            ferry_add_step(steps, ferry_direct_command(steps->call, steps->queue, &each), bytes);
             break;
         case by_own_launch:
             ferry_add_own_launches(steps, mover_of(&each), &each);

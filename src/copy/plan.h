@@ -12,7 +12,4 @@ void ferry_plan(ferry_steps *steps, ferry_transfer *transfers, size_t count);
  * CPU device's is treated so too, which tests a GPU's methods without one. */
 bool ferry_has_own_memory(const ferry_device *device);
 
-/* Whether work on `device` goes on the queue's stream. */
-bool ferry_issues_on(const ferry_queue *queue, const ferry_device *device);
-
 #endif

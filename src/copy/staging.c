@@ -2,7 +2,6 @@
 
 #include "copy/tuning.h"
 #include "device/device.h"
-#include "memory/pool/block.h"
 
 #include <pthread.h>
 
@@ -13,7 +12,10 @@ static size_t spare_count, allocated;
 
 /* Not from the pool, which may wait for a free that is behind the very copy that is asking. */
 static char *allocate(void) {
-    return ferry_system_alloc(ferry_pinning_device(), ferry_staging_bytes, true);
+    const ferry_device *device = ferry_pinning_device();
+    void *memory = NULL;
+    (void)device->backend->allocate(&memory, device, ferry_staging_bytes, true);
+    return memory;
 }
 
 char *ferry_staging_borrow(void) {

@@ -3,11 +3,6 @@
 #define FERRY_COPY_TUNING_H
 
 enum {
-    /* From these bytes in a run on, the copy engine beats a kernel. The second is for a host side
-     * that has no gaps. */
-    ferry_engine_from_run = 2048,
-    ferry_engine_from_packed_run = 128,
-
     /* A shorter flat copy is left to the driver's own staging. */
     ferry_staged_from_bytes = 512 << 10,
 

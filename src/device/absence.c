@@ -3,42 +3,19 @@
 #include "device/device.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 static void explain_missing_gpu(char *text, size_t capacity) {
     const char *built_for = FERRY_DETAIL_GPU_ARCH;
-    const char *visible = getenv("CUDA_VISIBLE_DEVICES");
-    ferry_cuda_gpu gpu;
-    const char *trouble = ferry_cuda_describe(&gpu, 0);
-    char present[16];
-    if (trouble != NULL) {
-        (void)snprintf(text, capacity, "%s%s", trouble,
-                       visible != NULL ? "; check CUDA_VISIBLE_DEVICES, which is set" : "");
-        return;
-    }
-    (void)snprintf(present, sizeof present, "sm_%d", gpu.architecture);
-    if (strcmp(present, built_for) != 0) {
+    if (ferry_vendor_backends[0] != NULL) {
+        ferry_vendor_backends[0]->explain_absence(text, capacity);
+    } else if (built_for[0] != '\0') {
         (void)snprintf(text, capacity,
-                       "%s is present, but this build has %s%s; build the gpu preset with "
-                       "-DFERRY_GPU_ARCH=%s",
-                       gpu.model, built_for[0] == '\0' ? "no GPU code" : "code only for ",
-                       built_for, present);
-        return;
+                       "OpenMP offers none; check that the driver works, and that the GPU is "
+                       "visible and runs code for %s",
+                       built_for);
+    } else {
+        (void)snprintf(text, capacity, "this build has no GPU code; build the gpu preset");
     }
-    ferry_cuda_context *context = NULL;
-    trouble = ferry_cuda_open(&context, 0);
-    if (trouble != NULL) {
-        (void)snprintf(text, capacity,
-                       "%s is present, but its driver gives no context (%s); see whether another "
-                       "process has it",
-                       gpu.model, trouble);
-        return;
-    }
-    ferry_cuda_close(context);
-    (void)snprintf(text, capacity,
-                   "%s is present, but OpenMP did not load its code; build with a CUDA 12 root",
-                   gpu.model);
 }
 
 void ferry_explain_absence(char *text, size_t capacity, ferry_device_kind kind) {

@@ -1,8 +1,8 @@
 #include "device/device.h"
 
 #include "base/call.h"
+#include "base/process.h"
 #include "base/settings.h"
-#include "base/system.h"
 
 #include <omp.h>
 #include <pthread.h>
@@ -31,6 +31,15 @@ ferry_device *ferry_first_gpu(void) {
     return ferry_device_count() > 0 && devices[0].kind == FERRY_DEVICE_GPU ? &devices[0] : NULL;
 }
 
+static bool has_gpu(void) {
+    return ferry_first_gpu() != NULL;
+}
+
+/* Its priority puts it before a program's own constructors, even in a static link. */
+__attribute__((constructor(101))) static void tell_fork_guard(void) {
+    ferry_set_gpu_test(has_gpu);
+}
+
 bool ferry_devices_are_known(void) {
     return device_count > 0;
 }
@@ -38,15 +47,6 @@ bool ferry_devices_are_known(void) {
 ferry_device *ferry_discovered_device(int omp_number) {
     for (size_t index = 0; index < device_count; index++) {
         if (devices[index].omp_number == omp_number) {
-            return &devices[index];
-        }
-    }
-    return NULL;
-}
-
-ferry_device *ferry_gpu_with_ordinal(int ordinal) {
-    for (size_t index = 0; index < ferry_device_count(); index++) {
-        if (devices[index].cuda != NULL && devices[index].cuda_ordinal == ordinal) {
             return &devices[index];
         }
     }
@@ -127,14 +127,22 @@ static ferry_device *find_numbered(const char *call, const char *origin, int num
     return device;
 }
 
+/* Whether there is a GPU of a kind that the build is for. */
+static bool machine_has_gpus(void) {
+    bool has_gpus = FERRY_DETAIL_HAVE_PLAIN_GPUS && ferry_full_device() >= 0;
+    for (const ferry_device_backend *const *each = ferry_vendor_backends; *each != NULL; each++) {
+        has_gpus = has_gpus || (*each)->has_gpus();
+    }
+    return has_gpus;
+}
+
 /* Why the host must not be the default for want of another device, or NULL. */
 static const char *reason_against_the_host(void) {
     if (ferry_variable_is("OMP_TARGET_OFFLOAD", "mandatory")) {
         return "OMP_TARGET_OFFLOAD is MANDATORY";
     }
-    bool expects_gpu = FERRY_DETAIL_GPU_ARCH[0] != '\0' && ferry_first_gpu() == NULL &&
-                       !ferry_variable_is("OMP_TARGET_OFFLOAD", "disabled") &&
-                       ferry_cuda_has_gpus();
+    bool expects_gpu = ferry_first_gpu() == NULL &&
+                       !ferry_variable_is("OMP_TARGET_OFFLOAD", "disabled") && machine_has_gpus();
     return expects_gpu ? "the default is a GPU unless FERRY_DEVICE names another device" : NULL;
 }
 
@@ -200,17 +208,6 @@ ferry_device *ferry_pinning_device(void) {
     return ferry_first_gpu() != NULL ? ferry_first_gpu() : ferry_host_device();
 }
 
-bool ferry_device_prefers_streams(const ferry_device *device) {
-    return device->cuda != NULL && ferry_settings_get()->prefers_streams;
-}
-
-size_t ferry_device_free_memory(const ferry_device *device) {
-    if (device->kind != FERRY_DEVICE_GPU) {
-        return ferry_system_memory_free();
-    }
-    return device->cuda != NULL ? ferry_cuda_free_memory(device->cuda) : 0;
-}
-
 ferry_status ferry_device_get_properties(const ferry_device *device,
                                          ferry_device_properties *properties) {
     FERRY_CALL();
@@ -222,15 +219,13 @@ ferry_status ferry_device_get_properties(const ferry_device *device,
         .name = device->name,
         .model = device->model,
         .memory_total = device->memory_total,
-        .memory_free = ferry_device_free_memory(device),
+        .memory_free = device->backend->free_memory(device),
         .compute_units = device->compute_units,
         .warp_width = device->warp_width,
         .max_group_size = device->max_group_size,
         .max_group_count = {device->max_group_count[0], device->max_group_count[1],
                             device->max_group_count[2]},
-        .max_shared_bytes = ferry_device_prefers_streams(device)
-                                ? device->max_shared_bytes_on_stream
-                                : device->max_shared_bytes};
+        .max_shared_bytes = ferry_streams_for(device, 0)->max_shared_bytes(device)};
     return FERRY_OK;
 }
 

@@ -1,9 +1,9 @@
 /* A graph is a list of commands, of which a replay enqueues copies. */
+#include "base/process.h"
 #include "device/device.h"
 #include "graph/segment.h"
 #include "graph/uses.h"
 #include "queue/queue.h"
-#include "queue/workers.h"
 
 #include <ferry/graph.h>
 #include <stdlib.h>
@@ -60,8 +60,8 @@ ferry_status ferry_graph_begin(ferry_queue *queue) {
     }
     *graph = (ferry_graph){.recorder = {record, discard},
                            .references = 1,
-                           .device = queue->device,
-                           .queue_id = queue->id};
+                           .device = ferry_queue_device(queue),
+                           .queue_id = ferry_queue_id(queue)};
     if (!ferry_queue_start_recording(queue, &graph->recorder)) {
         free(graph);
         return ferry_fail(FERRY_ERR_ARGUMENT, __func__,
@@ -94,8 +94,7 @@ ferry_graph *ferry_graph_end(ferry_queue *queue) {
         return NULL;
     }
     if (check_whole(__func__, graph) != FERRY_OK ||
-        (queue->stream != NULL &&
-         ferry_make_segments(__func__, queue, &graph->commands.head) != FERRY_OK)) {
+        ferry_make_segments(__func__, queue, &graph->commands.head) != FERRY_OK) {
         ferry_graph_destroy(graph);
         return NULL;
     }
@@ -114,7 +113,7 @@ static ferry_status check_replay(const char *call, ferry_queue *queue, ferry_gra
     if (ferry_check_process(call) != FERRY_OK) {
         return FERRY_ERR_NO_DEVICE;
     }
-    if (graph->queue_id != queue->id) {
+    if (graph->queue_id != ferry_queue_id(queue)) {
         return ferry_fail(
             FERRY_ERR_ARGUMENT, call,
             "graph was recorded on another queue, whose scratch it uses; replay it there");
@@ -135,7 +134,7 @@ ferry_status ferry_graph_replay(ferry_queue *queue, ferry_graph *graph) {
     }
     graph->references++;
     hold->graph = graph;
-    hold->base.issues_on = queue->device;
+    hold->base.on_stream = true;
 
     ferry_command *first = &hold->base;
     ferry_command **link = &first;

@@ -1,4 +1,4 @@
-/* A segment: a run of a graph's commands that goes on a stream as one CUDA graph. */
+/* A segment: a run of a graph's commands that goes on a stream as one graph of the driver's. */
 #ifndef FERRY_GRAPH_SEGMENT_H
 #define FERRY_GRAPH_SEGMENT_H
 

@@ -2,7 +2,7 @@
 #ifndef FERRY_GRAPH_USES_H
 #define FERRY_GRAPH_USES_H
 
-#include "memory/registry.h"
+#include "memory/registry/registry.h"
 #include "queue/command.h"
 
 typedef struct ferry_memory_uses {

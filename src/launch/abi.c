@@ -6,7 +6,6 @@
 #include "launch/twins.h"
 
 #include <ferry/detail/kernel/gpu_args.h>
-#include <string.h>
 
 enum { known_arguments_version = 3 };
 
@@ -16,13 +15,6 @@ typedef struct kernel_arguments {
     const int64_t *sizes, *types;
     void **names, **mappers;
 } kernel_arguments;
-
-typedef struct device_environment {
-    uint32_t debug_flags, device_count, device_number, dynamic_shared_bytes;
-    uint64_t ticks_per_second, indirect_calls, indirect_call_count, parallelism;
-} device_environment;
-
-static const char environment_symbol[] = "__omp_rtl_device_environment";
 
 /* What a region would have launched. */
 typedef struct captured_launch {
@@ -100,37 +92,17 @@ static captured_launch capture_launch(const ferry_detail_kernel *kernel) {
     return seen;
 }
 
-const char *ferry_find_entry_point(ferry_entry_point *entry, const ferry_detail_kernel *kernel) {
+ferry_entry_point ferry_find_entry_point(const ferry_detail_kernel *kernel) {
     captured_launch seen = capture_launch(kernel);
+    ferry_entry_point entry = {.parameter_words = seen.parameter_words,
+                               .first_args_word = seen.first_args_word};
     if (seen.region == NULL) {
-        return ferry_not_wrapped;
+        entry.unknown_because = ferry_not_wrapped;
+    } else if (!seen.understood) {
+        entry.unknown_because =
+            "it was compiled for an OpenMP runtime interface that Ferry does not know";
+    } else {
+        entry.unknown_because = ferry_find_image(&entry, seen.region);
     }
-    if (!seen.understood) {
-        return "it was compiled for an OpenMP runtime interface that Ferry does not know";
-    }
-    entry->parameter_words = seen.parameter_words;
-    entry->first_args_word = seen.first_args_word;
-    return ferry_find_image(entry, seen.region);
-}
-
-bool ferry_prepare_module(const ferry_device *device, ferry_cuda_module *module) {
-    const device_environment environment = {.device_count =
-                                                (uint32_t)ferry_host_device()->omp_number,
-                                            .device_number = (uint32_t)device->omp_number,
-                                            .ticks_per_second = 1000000000};
-    return ferry_cuda_set_variable(device->cuda, module, environment_symbol, &environment,
-                                   sizeof environment);
-}
-
-static bool ends_with(const char *text, const char *suffix) {
-    return strlen(text) >= strlen(suffix) &&
-           strcmp(text + strlen(text) - strlen(suffix), suffix) == 0;
-}
-
-bool ferry_is_runtime_description(const char *symbol) {
-    const char *of_a_region = "__omp_offloading_";
-    return strcmp(symbol, environment_symbol) == 0 ||
-           (strncmp(symbol, of_a_region, strlen(of_a_region)) == 0 &&
-            (ends_with(symbol, "_kernel_environment") ||
-             ends_with(symbol, "_dynamic_environment")));
+    return entry;
 }

@@ -1,9 +1,9 @@
 #include "launch/binaries.h"
 
-#include "backend/cuda/variables.h"
+#include "backend/image.h"
+#include "base/process.h"
 #include "base/system.h"
 #include "base/wrap.h"
-#include "queue/workers.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -77,8 +77,8 @@ static size_t entry_count(const binary *of) {
     return (size_t)(of->entries_end - of->entries_begin);
 }
 
-static bool is_for_nvidia(const device_image *image) {
-    return ferry_is_nvidia_image(image->begin, (size_t)(image->end - image->begin));
+static bool is_for_a_gpu(const device_image *image) {
+    return ferry_is_gpu_image(image->begin, (size_t)(image->end - image->begin));
 }
 
 static void rename_regions(registration *record) {
@@ -107,7 +107,7 @@ static void copy_images(registration *record) {
     for (int for_gpus = 1; for_gpus >= 0; for_gpus--) {
         for (int32_t i = 0; i < original->image_count; i++) {
             const device_image *image = &original->images[i];
-            if (is_for_nvidia(image) == for_gpus) {
+            if (is_for_a_gpu(image) == for_gpus) {
                 *next++ = (device_image){image->begin, image->end, record->copy.entries_begin,
                                          record->copy.entries_end};
             }
@@ -189,8 +189,8 @@ void *ferry_region_for(void *region, const void *caller) {
 static const char *choose_image(ferry_entry_point *point, const registration *record) {
     const device_image *images = record->images;
     int32_t count = record->copy.image_count;
-    if (count == 0 || !is_for_nvidia(&images[0]) || (count > 1 && is_for_nvidia(&images[1]))) {
-        return "it was not built for exactly one NVIDIA architecture";
+    if (count == 0 || !is_for_a_gpu(&images[0]) || (count > 1 && is_for_a_gpu(&images[1]))) {
+        return "it was not built for exactly one GPU architecture";
     }
     point->image = images->begin;
     point->image_bytes = (size_t)(images->end - images->begin);

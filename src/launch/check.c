@@ -1,12 +1,11 @@
 #include "launch/check.h"
 
-#include "backend/cuda/variables.h"
+#include "backend/image.h"
+#include "base/system.h"
 #include "device/device.h"
 #include "launch/abi.h"
 #include "memory/place.h"
 #include "queue/queue.h"
-
-#include <link.h>
 
 static ferry_status refuse_pointer(const ferry_launch_request *request, ferry_pointer_field field,
                                    const void *pointer, const char *objection) {
@@ -25,9 +24,11 @@ static bool calls_pointers(ferry_detail_kernel *kernel) {
     enum { not_known, no, yes };
     int answer = __atomic_load_n(&kernel->calls_pointers, __ATOMIC_RELAXED);
     if (answer == not_known) {
-        ferry_entry_point entry;
-        bool is_found = ferry_find_entry_point(&entry, kernel) == NULL;
-        answer = is_found && ferry_kernel_calls_pointers(entry.image, entry.image_bytes, entry.name)
+        const ferry_entry_point entry = ferry_find_entry_point(kernel);
+        ferry_image image;
+        bool is_readable = entry.unknown_because == NULL &&
+                           ferry_open_image(&image, entry.image, entry.image_bytes);
+        answer = is_readable && ferry_image_has_note(&image, "ferry_calls_pointers_", entry.name)
                      ? yes
                      : no;
         __atomic_store_n(&kernel->calls_pointers, answer, __ATOMIC_RELAXED);
@@ -35,22 +36,10 @@ static bool calls_pointers(ferry_detail_kernel *kernel) {
     return answer == yes;
 }
 
-static int has_code_at(struct dl_phdr_info *object, size_t bytes, void *address) {
-    (void)bytes;
-    for (size_t i = 0; i < object->dlpi_phnum; i++) {
-        const Elf64_Phdr *segment = &object->dlpi_phdr[i];
-        if (segment->p_type == PT_LOAD && (segment->p_flags & PF_X) != 0 &&
-            (uintptr_t)address - object->dlpi_addr - segment->p_vaddr < segment->p_memsz) {
-            return 1;
-        }
-    }
-    return 0;
-}
-
 static const char *objection_to(const ferry_launch_request *request, ferry_pointer_field field,
                                 const void *pointer) {
     if (pointer != NULL && request->device->kind == FERRY_DEVICE_GPU &&
-        calls_pointers(request->kernel) && dl_iterate_phdr(has_code_at, (void *)pointer) != 0) {
+        calls_pointers(request->kernel) && ferry_is_host_code(pointer)) {
         return "is a function of the host, which a GPU cannot call; pass a number instead, and "
                "choose the function in the kernel";
     }
@@ -63,8 +52,7 @@ static ferry_status check_pointers(const ferry_launch_request *request,
                                    const ferry_detail_layout *layout) {
     for (size_t i = 0; i < layout->count; i++) {
         ferry_pointer_field field = layout->pointers[i];
-        const void *pointer =
-            ferry_pointer_in((const char *)request->args + sizeof(ferry_detail_grid), field);
+        const void *pointer = ferry_pointer_in(request->arguments, field);
         const char *objection = objection_to(request, field, pointer);
         if (objection != NULL) {
             return refuse_pointer(request, field, pointer, objection);
@@ -76,7 +64,7 @@ static ferry_status check_pointers(const ferry_launch_request *request,
 /* libomptarget would cut a group down to what the registers allow, in silence. */
 static ferry_status check_group_size(const ferry_launch_request *request,
                                      const ferry_checked_launch *checked) {
-    const ferry_native_kernel *native = checked->native;
+    const ferry_gpu_kernel *on_gpu = checked->on_gpu;
     size_t size = checked->shape.group_size;
     size_t bound = request->kernel->max_group_size;
     if (bound != 0 && size > bound) {
@@ -84,22 +72,22 @@ static ferry_status check_group_size(const ferry_launch_request *request,
                           "range.local has %zu items; use at most the kernel's launch bound of %zu",
                           size, bound);
     }
-    if (native == NULL || !request->kernel->cooperative) {
+    if (on_gpu == NULL || !request->kernel->cooperative) {
         return FERRY_OK;
     }
-    if (native->function == NULL && (bound == 0 || request->kernel->sized) &&
-        size > ferry_safe_group_size) {
+    size_t limit = on_gpu->loaded.max_group_size;
+    if (limit == 0 && (bound == 0 || request->kernel->sized) && size > ferry_safe_group_size) {
         return ferry_fail(FERRY_ERR_LIMIT, request->call,
                           "range.local has %zu items, and Ferry cannot tell whether the kernel's "
                           "registers allow more than %d (%s); give it launch bounds",
-                          size, ferry_safe_group_size, native->fallback_reason);
+                          size, ferry_safe_group_size, on_gpu->fallback_reason);
     }
-    if (native->function != NULL && size > native->limits.max_group_size) {
+    if (limit != 0 && size > limit) {
         return ferry_fail(
             FERRY_ERR_LIMIT, request->call,
             "range.local has %zu items, but the kernel's registers allow %zu on %s; use "
             "a smaller group, or launch bounds",
-            size, native->limits.max_group_size, request->device->name);
+            size, limit, request->device->name);
     }
     return FERRY_OK;
 }
@@ -108,9 +96,10 @@ static ferry_status check_group_size(const ferry_launch_request *request,
 static ferry_status check_shared_size(const ferry_launch_request *request,
                                       const ferry_checked_launch *checked) {
     const ferry_device *device = request->device;
-    size_t limit =
-        checked->on_stream ? device->max_shared_bytes_on_stream : device->max_shared_bytes;
-    size_t own = checked->native != NULL ? checked->native->limits.static_shared_bytes : 0;
+    size_t limit = checked->on_stream
+                       ? ferry_queue_stream(request->queue)->backend->max_shared_bytes(device)
+                       : device->max_shared_bytes;
+    size_t own = checked->on_gpu != NULL ? checked->on_gpu->loaded.static_shared_bytes : 0;
     size_t asked = request->range.shared_bytes;
     if (asked <= limit && own <= limit - asked) {
         return FERRY_OK;
@@ -123,20 +112,28 @@ static ferry_status check_shared_size(const ferry_launch_request *request,
                       reason != NULL ? reason : "");
 }
 
+/* Returns false if memory has run out. */
 static bool look_up_kernel(ferry_checked_launch *checked, const ferry_launch_request *request) {
     const ferry_device *device = request->device;
-    bool has_stream = request->queue->stream != NULL && request->queue->device == device;
     checked->layout = ferry_kernel_layout(request->kernel);
-    if (checked->layout == NULL || device->cuda == NULL ||
-        !(has_stream || request->kernel->cooperative)) {
+    if (checked->layout == NULL || device->kind != FERRY_DEVICE_GPU) {
         return checked->layout != NULL;
     }
-    checked->native = ferry_kernel_on(request->call, request->kernel, device);
-    if (checked->native != NULL && has_stream) {
-        checked->on_stream = checked->native->fallback_reason[0] == '\0';
-        checked->fallback_reason = checked->on_stream ? NULL : checked->native->fallback_reason;
+    const ferry_stream *stream = ferry_queue_stream(request->queue);
+    bool has_stream = stream->device == device;
+    const ferry_loaded_kernel *loaded = NULL;
+    if (request->kernel->cooperative || (has_stream && stream->backend->needs_loaded_kernels)) {
+        checked->on_gpu = ferry_kernel_on(request->call, request->kernel, device);
+        if (checked->on_gpu == NULL) {
+            return false;
+        }
+        loaded = &checked->on_gpu->loaded;
     }
-    return checked->native != NULL;
+    checked->on_stream = has_stream && stream->backend->accepts_launch(stream, loaded);
+    if (has_stream && !checked->on_stream && loaded != NULL) {
+        checked->fallback_reason = checked->on_gpu->fallback_reason;
+    }
+    return true;
 }
 
 static ferry_status read_range(ferry_shape *shape, const ferry_launch_request *request) {

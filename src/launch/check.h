@@ -10,9 +10,9 @@
 typedef struct ferry_checked_launch {
     ferry_shape shape;
     const ferry_detail_layout *layout;
-    const ferry_native_kernel *native; /* NULL unless it was needed */
+    const ferry_gpu_kernel *on_gpu; /* NULL unless it was needed */
     bool on_stream;
-    const char *fallback_reason; /* if the queue has a stream that the kernel cannot go on */
+    const char *fallback_reason; /* if the queue's stream would take other kernels */
 } ferry_checked_launch;
 
 ferry_status ferry_check_launch(ferry_checked_launch *checked, const ferry_launch_request *request);

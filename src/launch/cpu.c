@@ -1,15 +1,14 @@
 #include "launch/cpu.h"
 
 #include "base/float_mode.h"
+#include "base/teams.h"
+#include "base/workers.h"
 #include "device/device.h"
-#include "device/waiting.h"
 #include "launch/fiber.h"
 #include "launch/group.h"
-#include "queue/workers.h"
 
 #include <ferry/detail/item.h>
 #include <omp.h>
-#include <stdlib.h>
 
 typedef struct cpu_launch {
     ferry_detail_cpu_launch base;
@@ -64,17 +63,6 @@ static void run_body(ferry_detail_cpu_launch *base, ferry_detail_cpu_body body) 
     }
 }
 
-/* libomp's default of 200 ms would keep the cores of an idle process busy. */
-static void limit_team_spinning(void) {
-    static int applied_ms = -1;
-    int wanted_ms = ferry_current_wait_mode() == FERRY_WAIT_SLEEP ? 0 : 1;
-    if (wanted_ms != applied_ms && getenv("KMP_BLOCKTIME") == NULL &&
-        getenv("OMP_WAIT_POLICY") == NULL) {
-        kmp_set_blocktime(wanted_ms);
-    }
-    applied_ms = wanted_ms;
-}
-
 ferry_status ferry_run_on_cpu(const char *call, const ferry_device *device,
                               const ferry_detail_kernel *kernel, const void *args,
                               size_t shared_bytes, const ferry_cpu_options *options) {
@@ -99,7 +87,7 @@ ferry_status ferry_run_on_cpu(const char *call, const ferry_device *device,
                               launch.slots * group_size, options->stack_bytes);
         }
     }
-    limit_team_spinning();
+    ferry_start_team(options->threads);
     if (device->kind == FERRY_DEVICE_HOST) {
         run_body(&launch.base, kernel->host_body);
     } else {

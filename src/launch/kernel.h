@@ -2,7 +2,7 @@
 #ifndef FERRY_LAUNCH_KERNEL_H
 #define FERRY_LAUNCH_KERNEL_H
 
-#include "backend/cuda/device.h"
+#include "backend/device.h"
 
 #include <ferry/detail/launch.h>
 #include <stdatomic.h>
@@ -28,19 +28,17 @@ void ferry_read_layout(ferry_detail_layout *layout, const ferry_detail_kernel *k
 /* `arguments` is an argument block after its grid. */
 const void *ferry_pointer_in(const void *arguments, ferry_pointer_field field);
 
-/* A kernel on one NVIDIA GPU. */
-typedef struct ferry_native_kernel {
+/* A kernel on one GPU. */
+typedef struct ferry_gpu_kernel {
     const ferry_device *device;
-    ferry_cuda_function *function; /* NULL if it is not known */
-    ferry_cuda_function_limits limits;
-    size_t parameter_words, first_args_word;
-    char fallback_reason[320]; /* why it cannot go on a stream, or "" */
-    struct ferry_native_kernel *next;
-} ferry_native_kernel;
+    ferry_loaded_kernel loaded;
+    char fallback_reason[320]; /* its obstacle in full, or "" */
+    struct ferry_gpu_kernel *next;
+} ferry_gpu_kernel;
 
 /* Each is worked out once and then kept. They return NULL if memory has run out. */
 const ferry_detail_layout *ferry_kernel_layout(ferry_detail_kernel *kernel);
-const ferry_native_kernel *ferry_kernel_on(const char *call, ferry_detail_kernel *kernel,
-                                           const ferry_device *device);
+const ferry_gpu_kernel *ferry_kernel_on(const char *call, ferry_detail_kernel *kernel,
+                                        const ferry_device *device);
 
 #endif

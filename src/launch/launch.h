@@ -2,7 +2,7 @@
 #ifndef FERRY_LAUNCH_LAUNCH_H
 #define FERRY_LAUNCH_LAUNCH_H
 
-#include "check/accesses.h"
+#include "queue/checker.h"
 
 #include <ferry/detail/launch.h>
 
@@ -14,7 +14,7 @@ typedef struct ferry_launch_request {
     ferry_device *device; /* need not be the queue's */
     ferry_detail_kernel *kernel;
     ferry_range range;
-    const void *args;
+    const void *arguments; /* the kernel's argument block, after its grid */
     const void
         *addresses[ferry_max_addresses]; /* memory that the argument block names by integers */
     size_t serial_below; /* on a CPU, fewer items than this are not worth waking a team for */

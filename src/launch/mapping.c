@@ -1,6 +1,6 @@
 #include "launch/mapping.h"
 
-#include "backend/openmp/memory.h"
+#include "backend/routines.h"
 #include "device/device.h"
 #include "launch/twins.h"
 #include "memory/openmp.h"
@@ -37,11 +37,12 @@ static size_t bytes_to_allocate(const ferry_device *gpu, ferry_map_list list) {
     size_t bytes = 0;
     for (size_t i = 0; i < list.count; i++) {
         if ((list.types[i] & is_literal) != 0 || list.sizes[i] <= 0 ||
-            ((list.types[i] & is_private) == 0 && ferry_omp_mapped(gpu, list.begins[i]) != NULL)) {
+            ((list.types[i] & is_private) == 0 && ferry_mapped_on(gpu, list.begins[i]) != NULL)) {
             continue;
         }
         bool has_mapper = list.mappers != NULL && list.mappers[i] != NULL;
-        bytes += has_mapper ? gpu->memory_total : (size_t)list.sizes[i];
+        size_t everything = gpu->memory_total != 0 ? gpu->memory_total : (size_t)1 << 48;
+        bytes += has_mapper ? everything : (size_t)list.sizes[i];
     }
     return bytes;
 }
@@ -61,7 +62,7 @@ void ferry_on_begin(DATA_PARAMETERS) {
     types = twins.types != NULL ? twins.types : types;
     ferry_before_mapping(number, (ferry_map_list){(size_t)count, begins, sizes, types, mappers});
     ferry_real_begin(location, number, count, bases, begins, sizes, types, names, mappers);
-    for (int32_t i = 0; FERRY_DETAIL_HAVE_CPU_DEVICES && i < count; i++) {
+    for (int32_t i = 0; ferry_notes_openmp_memory && i < count; i++) {
         if ((types[i] & returns_address) != 0) {
             ferry_note_openmp_mapping(ferry_construct_device(number), begins[i]);
         }
@@ -81,14 +82,14 @@ void *ferry_on_target_alloc(size_t bytes, int number) {
         ferry_make_room(gpu, bytes);
     }
     void *pointer = ferry_real_target_alloc(bytes, number);
-    if (FERRY_DETAIL_HAVE_CPU_DEVICES && pointer != NULL) {
+    if (ferry_notes_openmp_memory && pointer != NULL) {
         ferry_note_openmp_allocation(number, pointer, bytes);
     }
     return pointer;
 }
 
 void ferry_on_target_free(void *pointer, int number) {
-    if (FERRY_DETAIL_HAVE_CPU_DEVICES && pointer != NULL) {
+    if (ferry_notes_openmp_memory && pointer != NULL) {
         ferry_note_openmp_free(pointer);
     }
     ferry_real_target_free(pointer, number);
@@ -96,7 +97,7 @@ void ferry_on_target_free(void *pointer, int number) {
 
 void *ferry_on_mapped_ptr(const void *host, int number) {
     void *twin = ferry_real_mapped_ptr(host, number);
-    if (FERRY_DETAIL_HAVE_CPU_DEVICES && twin != NULL) {
+    if (ferry_notes_openmp_memory && twin != NULL) {
         ferry_note_openmp_mapping(number, host);
     }
     return twin;

@@ -1,5 +1,5 @@
-/* Sees a program's own allocations and map clauses. A GPU's pool gives way to them, and a CPU
- * device's memory becomes known, since no driver can tell it from the host's. */
+/* Sees a program's own allocations and map clauses. A GPU's pool gives way to them, and memory
+ * becomes known that no driver can tell from the host's. */
 #ifndef FERRY_LAUNCH_MAPPING_H
 #define FERRY_LAUNCH_MAPPING_H
 

@@ -1,6 +1,6 @@
 #include "launch/twins.h"
 
-#include "backend/openmp/memory.h"
+#include "backend/run.h"
 #include "base/wrap.h"
 #include "device/device.h"
 #include "memory/buffer.h"
@@ -74,8 +74,8 @@ static void copy(const ferry_twin_list *twins, int64_t bits) {
         const ferry_copy_side host = {.device = ferry_host_device(), .pointer = list->begins[i]};
         const ferry_copy_side device = {.device = twin.device, .pointer = twin.address};
         bool is_upload = (bits & to_device) != 0;
-        if (!ferry_omp_copy(is_upload ? device : host, is_upload ? host : device,
-                            (size_t)list->sizes[i], 1)) {
+        if (!ferry_copy_now(is_upload ? device : host, is_upload ? host : device,
+                            (size_t)list->sizes[i])) {
             refuse(FERRY_ERR_DEVICE, "was not copied; look for an earlier fault", host.pointer);
         }
     }

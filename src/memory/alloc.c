@@ -1,10 +1,10 @@
 #include "memory/alloc.h"
 
-#include "check/accesses.h"
+#include "base/process.h"
 #include "memory/pool/cache.h"
 #include "memory/pool/pool.h"
+#include "queue/checker.h"
 #include "queue/queue.h"
-#include "queue/workers.h"
 
 static void *take(ferry_block_request request) {
     if (ferry_check_process(request.call) != FERRY_OK) {
@@ -28,8 +28,9 @@ void *ferry_allocate_scratch(const char *call, ferry_queue *queue, size_t *bytes
     if (ferry_cache_prepare(call, queue) != FERRY_OK) {
         return NULL;
     }
-    ferry_block_request request = {call,   ferry_pool_of(queue->device), queue,
-                                   *bytes, ferry_origin_internal,        false};
+    ferry_block_request request = {
+        call, ferry_pool_of(ferry_queue_device(queue)), queue, *bytes, ferry_origin_internal,
+        false};
     const ferry_block *block = *bytes > least ? ferry_pool_try(&request) : NULL;
     if (block == NULL) {
         request.bytes = *bytes = least;
@@ -42,8 +43,8 @@ void *ferry_allocate_scratch(const char *call, ferry_queue *queue, size_t *bytes
 }
 
 void ferry_free_scratch(ferry_queue *queue, void *pointer) {
-    if (queue->queue_order != NULL) {
-        ferry_check_note_free(queue);
+    if (ferry_queue_order_of(queue) != NULL) {
+        ferry_checker.note_free(queue);
     }
     if (ferry_pool_free(pointer, ferry_origin_internal, queue)) {
         ferry_queue_release(queue);
@@ -60,12 +61,12 @@ void *ferry_allocate_array(const char *call, ferry_queue *queue, size_t count, s
     }
     /* A host function may use its memory at once, ahead of work that was enqueued before a free. */
     if (pinned || ferry_queue_of_host_function() != NULL) {
-        return ferry_allocate(call, queue->device, bytes, pinned, ferry_origin_alloc);
+        return ferry_allocate(call, ferry_queue_device(queue), bytes, pinned, ferry_origin_alloc);
     }
-    void *array = take((ferry_block_request){call, ferry_pool_of(queue->device), queue, bytes,
-                                             ferry_origin_alloc, false});
-    if (queue->queue_order != NULL) {
-        ferry_check_note_allocation(call, queue, array);
+    void *array = take((ferry_block_request){call, ferry_pool_of(ferry_queue_device(queue)), queue,
+                                             bytes, ferry_origin_alloc, false});
+    if (ferry_queue_order_of(queue) != NULL) {
+        ferry_checker.note_allocation(call, queue, array);
     }
     return array;
 }

@@ -24,4 +24,7 @@ void *ferry_allocate_array(const char *call, ferry_queue *queue, size_t count, s
                            bool pinned);
 ferry_status ferry_free_array(const char *call, ferry_queue *queue, void *pointer);
 
+/* Fails, and says why `pointer` cannot be freed. */
+ferry_status ferry_refuse_to_free(const char *call, const void *pointer);
+
 #endif

@@ -1,8 +1,7 @@
 /* Makes and destroys buffers. Their copies are in copy/. */
 #include "memory/buffer.h"
 
-#include "backend/openmp/memory.h"
-#include "check/accesses.h"
+#include "backend/run.h"
 #include "device/device.h"
 #include "memory/alloc.h"
 #include "memory/foreign.h"
@@ -10,8 +9,10 @@
 #include "memory/pool/cache.h"
 #include "memory/pool/pending.h"
 #include "memory/pool/pool.h"
+#include "queue/checker.h"
 #include "queue/queue.h"
 
+#include <pthread.h>
 #include <search.h>
 #include <stdlib.h>
 
@@ -90,14 +91,15 @@ static ferry_status adopt_if_mapped(const char *call, ferry_buffer *buffer) {
 
 /* The lock is held. */
 static ferry_status associate(const char *call, ferry_buffer *buffer, ferry_backing *backing) {
-    if (!ferry_omp_associate(buffer->device, buffer->host, backing->own_twin, buffer->bytes)) {
+    if (!buffer->device->backend->associate(buffer->device, buffer->host, backing->own_twin,
+                                            buffer->bytes)) {
         return refuse_overlap(call, buffer);
     }
     /* A mapping strictly inside the array shows only now, by hiding the array's end. */
     bool whole =
         ferry_mapping_of(buffer->device, buffer->host, buffer->bytes) == ferry_wholly_mapped;
     if (!whole || tsearch(backing, &mapped, compare) == NULL) {
-        ferry_omp_disassociate(buffer->device, buffer->host);
+        buffer->device->backend->disassociate(buffer->device, buffer->host);
         return whole ? ferry_fail_host_memory(call) : refuse_overlap(call, buffer);
     }
     backing->is_mapped = true;
@@ -202,7 +204,8 @@ ferry_buffer *ferry_buffer_create(ferry_queue *queue, void *host, size_t count, 
         (void)ferry_fail_host_memory(__func__);
         return NULL;
     }
-    *buffer = (ferry_buffer){.device = queue->device, .host = host, .count = count, .bytes = bytes};
+    *buffer = (ferry_buffer){
+        .device = ferry_queue_device(queue), .host = host, .count = count, .bytes = bytes};
     if (give_twin(__func__, buffer) != FERRY_OK) {
         free(buffer);
         return NULL;
@@ -234,7 +237,8 @@ bool ferry_find_twin(ferry_twin *found, const ferry_queue *queue, int omp_number
     while (next != NULL && (next->serves != queue || !holds(next->backing, omp_number, host))) {
         next = TAILQ_NEXT(next, others);
     }
-    const ferry_backing key = {.device = queue->device, .host = (char *)host, .bytes = 1};
+    const ferry_backing key = {
+        .device = ferry_queue_device(queue), .host = (char *)host, .bytes = 1};
     ferry_backing *const *node =
         next != NULL ? &next->backing : (ferry_backing *const *)tfind(&key, &mapped, compare);
     bool has_twin = node != NULL && holds(*node, omp_number, host);
@@ -282,7 +286,7 @@ static void give_up_handle(ferry_command *command, ferry_queue *queue) {
     bool is_last = --backing->handles == 0;
     if (is_last && backing->is_mapped) {
         tdelete(backing, &mapped, compare);
-        ferry_omp_disassociate(backing->device, backing->host);
+        backing->device->backend->disassociate(backing->device, backing->host);
     }
     pthread_mutex_unlock(&lock);
     if (is_last) {
@@ -298,8 +302,8 @@ static ferry_accesses *ends_of(const ferry_backing *backing) {
     ferry_accesses *accesses = NULL;
     pthread_mutex_lock(&lock);
     if (backing->handles == 1) {
-        ferry_note_end(&accesses, backing->own_twin);
-        ferry_note_end(&accesses, backing->own_host);
+        ferry_checker.note_end(&accesses, backing->own_twin);
+        ferry_checker.note_end(&accesses, backing->own_host);
     }
     pthread_mutex_unlock(&lock);
     return accesses;
@@ -324,8 +328,10 @@ ferry_status ferry_buffer_destroy(ferry_queue *queue, ferry_buffer *buffer) {
     }
     command->backing = buffer->backing;
     command->buffer = buffer;
-    ferry_accesses *accesses = ends_of(buffer->backing);
-    if (queue->queue_order == NULL) {
+    ferry_accesses *accesses = NULL;
+    if (ferry_queue_order_of(queue) != NULL) {
+        accesses = ends_of(buffer->backing);
+    } else {
         give_up_handle(&command->base, queue);
     }
     return ferry_submit_with_accesses(queue, &command->base, NULL, accesses);

@@ -2,7 +2,7 @@
 #ifndef FERRY_MEMORY_DESCRIBE_H
 #define FERRY_MEMORY_DESCRIBE_H
 
-#include "memory/registry.h"
+#include "memory/registry/registry.h"
 
 typedef struct ferry_description {
     char text[160];

@@ -1,23 +1,23 @@
 #include "memory/foreign.h"
 
-#include "backend/openmp/memory.h"
+#include "backend/run.h"
 #include "base/call.h"
+#include "base/process.h"
 #include "device/device.h"
 #include "memory/openmp.h"
-#include "queue/workers.h"
 
 bool ferry_find_foreign(ferry_region *found, const void *pointer) {
     ferry_device *gpu = ferry_first_gpu();
-    ferry_cuda_memory memory = gpu != NULL && gpu->cuda != NULL
-                                   ? ferry_cuda_memory_at(gpu->cuda, pointer)
-                                   : (ferry_cuda_memory){0};
-    if (memory.kind == ferry_cuda_pageable) {
+    ferry_memory_class memory = gpu != NULL && gpu->backend->classify != NULL
+                                    ? gpu->backend->classify(gpu, pointer)
+                                    : (ferry_memory_class){0};
+    if (memory.kind == ferry_class_pageable) {
         return ferry_find_openmp_memory(found, pointer);
     }
-    bool pinned = memory.kind == ferry_cuda_pinned;
+    bool pinned = memory.kind == ferry_class_pinned;
     *found = (ferry_region){.begin = memory.begin,
                             .bytes = memory.bytes,
-                            .device = pinned ? gpu : ferry_gpu_with_ordinal(memory.ordinal),
+                            .device = pinned ? gpu : memory.device,
                             .origin = ferry_origin_foreign,
                             .pinned = pinned};
     return true;
@@ -41,8 +41,8 @@ ferry_status ferry_check_extent(size_t *bytes, const char *call, const void *poi
 }
 
 ferry_mapping_state ferry_mapping_of(const ferry_device *device, const void *host, size_t bytes) {
-    const char *first = ferry_omp_mapped(device, host);
-    const char *last = ferry_omp_mapped(device, (const char *)host + (bytes - 1));
+    const char *first = ferry_mapped_on(device, host);
+    const char *last = ferry_mapped_on(device, (const char *)host + (bytes - 1));
     if (first == NULL && last == NULL) {
         return ferry_unmapped;
     }
@@ -51,7 +51,7 @@ ferry_mapping_state ferry_mapping_of(const ferry_device *device, const void *hos
 }
 
 void *ferry_view_mapping(const char *call, ferry_device *device, const void *host, size_t bytes) {
-    ferry_region view = {.begin = ferry_omp_mapped(device, host),
+    ferry_region view = {.begin = ferry_mapped_on(device, host),
                          .bytes = bytes,
                          .device = device,
                          .origin = ferry_origin_view,
@@ -70,7 +70,7 @@ void *ferry_mapped(ferry_queue *queue, const void *host, size_t count, size_t el
         return NULL;
     }
     ferry_device *device = ferry_queue_device(queue);
-    void *twin = ferry_omp_mapped(device, host);
+    void *twin = ferry_mapped_on(device, host);
     if (device->kind == FERRY_DEVICE_HOST || bytes == 0) {
         return twin != NULL ? twin : (void *)host;
     }

@@ -2,7 +2,7 @@
 #ifndef FERRY_MEMORY_FOREIGN_H
 #define FERRY_MEMORY_FOREIGN_H
 
-#include "memory/registry.h"
+#include "memory/registry/registry.h"
 
 #include <ferry/memory.h>
 

@@ -1,6 +1,6 @@
 #include "memory/openmp.h"
 
-#include "backend/openmp/memory.h"
+#include "backend/routines.h"
 #include "device/device.h"
 
 #include <pthread.h>
@@ -110,7 +110,7 @@ bool ferry_find_openmp_memory(ferry_region *found, const void *pointer) {
     range noted;
     ferry_device *device =
         is_used && find(&noted, pointer) ? ferry_discovered_device(noted.number) : NULL;
-    if (device == NULL || device->kind != FERRY_DEVICE_CPU) {
+    if (device == NULL || device->kind == FERRY_DEVICE_HOST || device->backend->classify != NULL) {
         return false;
     }
     *found = (ferry_region){.begin = noted.begin,

@@ -1,26 +1,26 @@
 /* Pins arrays that the program owns. */
 #include "base/settings.h"
-#include "check/accesses.h"
-#include "check/leaks.h"
 #include "device/device.h"
 #include "memory/foreign.h"
-#include "memory/registry.h"
+#include "memory/registry/registry.h"
+#include "queue/checker.h"
 #include "queue/queue.h"
 
-/* The program may have pinned it with CUDA's own calls. */
+/* The program may have pinned it with the driver's own calls. */
 static bool driver_must_pin(const ferry_region *region) {
-    ferry_cuda_context *context = region->device->cuda;
-    return context != NULL && region->bytes > 0 &&
-           !ferry_cuda_is_pinned(context, region->begin, region->bytes);
+    const ferry_device_backend *backend = region->device->backend;
+    return backend->pin != NULL && region->bytes > 0 &&
+           !ferry_class_is_pinned(backend->classify(region->device, region->begin), region->begin,
+                                  region->bytes);
 }
 
 static ferry_status pin(const char *call, const ferry_region *region) {
-    size_t shortages = ferry_cuda_shortages();
-    const char *error = ferry_cuda_pin(region->device->cuda, region->begin, region->bytes);
+
+    const char *error = region->device->backend->pin(region->device, region->begin, region->bytes);
     if (error == NULL || ferry_check_unfaulted(call, region->device) != FERRY_OK) {
         return error == NULL ? FERRY_OK : FERRY_ERR_DEVICE;
     }
-    bool is_short = ferry_cuda_shortages() != shortages;
+    bool is_short = error == ferry_out_of_memory;
     return ferry_fail(is_short ? FERRY_ERR_NO_MEMORY : FERRY_ERR_ARGUMENT, call,
                       "host %p with %zu bytes cannot be pinned (%s); %s", (void *)region->begin,
                       region->bytes, error,
@@ -31,7 +31,7 @@ static ferry_status pin(const char *call, const ferry_region *region) {
 
 static void undo(const ferry_region *region) {
     if (region->underlying != NULL) {
-        ferry_cuda_unpin(region->device->cuda, region->underlying);
+        region->device->backend->unpin(region->device, region->underlying);
     }
 }
 
@@ -55,7 +55,7 @@ ferry_status ferry_pin(void *host, size_t count, size_t elem_size) {
                           host, region.bytes, known.pinned ? "pinned" : "device",
                           (void *)known.begin);
     }
-    if (region.device->kind == FERRY_DEVICE_GPU && region.device->cuda == NULL) {
+    if (region.device->kind == FERRY_DEVICE_GPU && region.device->backend->pin == NULL) {
         return ferry_fail(FERRY_ERR_LIMIT, __func__,
                           "%s cannot pin an existing array; use ferry_alloc_pinned()",
                           region.device->name);
@@ -71,7 +71,7 @@ ferry_status ferry_pin(void *host, size_t count, size_t elem_size) {
     if (status != FERRY_OK) {
         undo(&region);
     } else if (ferry_settings_get()->checks) {
-        ferry_watch_for_leaks();
+        ferry_checker.watch_for_leaks();
     }
     return status;
 }
@@ -83,8 +83,9 @@ ferry_status ferry_unpin(ferry_queue *queue, void *host) {
         return ferry_failed_status();
     }
     ferry_region region;
-    if (ferry_registry_find(&region, host, 1) && region.origin == ferry_origin_pinned &&
-        region.begin == host && ferry_check_end(__func__, queue, host) != FERRY_OK) {
+    if (ferry_queue_order_of(queue) != NULL && ferry_registry_find(&region, host, 1) &&
+        region.origin == ferry_origin_pinned && region.begin == host &&
+        ferry_checker.check_end(__func__, queue, host) != FERRY_OK) {
         return FERRY_ERR_RACE;
     }
     if (!ferry_registry_remove(&region, host, ferry_origin_pinned)) {

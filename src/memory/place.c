@@ -1,12 +1,13 @@
 #include "memory/place.h"
 
-#include "backend/openmp/memory.h"
+#include "backend/run.h"
+#include "base/process.h"
 #include "base/settings.h"
 #include "base/status.h"
 #include "device/device.h"
 #include "memory/describe.h"
 #include "memory/foreign.h"
-#include "queue/workers.h"
+#include "memory/openmp.h"
 
 #include <stdio.h>
 
@@ -80,8 +81,9 @@ ferry_status ferry_locate(ferry_place *place, const char *call, const char *name
         return FERRY_OK;
     }
     if (region.device == NULL) {
-        return ferry_fail(FERRY_ERR_ARGUMENT, call, "%s %p is in %s; copy it to the host with CUDA",
-                          name, pointer, ferry_describe_region(&region).text);
+        return ferry_fail(FERRY_ERR_ARGUMENT, call,
+                          "%s %p is in %s; copy it to the host with its vendor's calls", name,
+                          pointer, ferry_describe_region(&region).text);
     }
     size_t offset = begin - (uintptr_t)region.begin;
     if (offset > region.bytes || bytes > region.bytes - offset) {
@@ -103,12 +105,18 @@ ferry_status ferry_check_array(const ferry_device *device, const char *call, con
         return status;
     }
     const char *objection = place.known ? foreign_objection(pointer) : unknown_objection;
-    if (ferry_omp_mapped(device, pointer) != NULL) {
+    if (ferry_mapped_on(device, pointer) != NULL) {
         objection = mapped_objection;
     } else if (place.pinned) {
         return FERRY_OK;
     }
     return ferry_fail(FERRY_ERR_ARGUMENT, call, "%s %p %s", name, pointer, objection);
+}
+
+static bool reaches(const ferry_device *device, const void *pointer) {
+    ferry_region region;
+    return device->backend->reaches(device, pointer) ||
+           (ferry_find_openmp_memory(&region, pointer) && region.device == device);
 }
 
 const char *ferry_pointer_objection(const ferry_device *device, const void *pointer,
@@ -127,7 +135,7 @@ const char *ferry_pointer_objection(const ferry_device *device, const void *poin
     if (is_an_end && !ending.pinned && ending.device == device) {
         return NULL;
     }
-    if (ferry_omp_mapped(device, pointer) != NULL) {
+    if (ferry_mapped_on(device, pointer) != NULL) {
         return mapped_objection;
     }
     bool checks = ferry_settings_get()->checks;
@@ -151,7 +159,7 @@ const char *ferry_pointer_objection(const ferry_device *device, const void *poin
     if (checks && device->kind == FERRY_DEVICE_CPU) {
         return unknown_objection;
     }
-    bool unreachable = device->cuda != NULL && !ferry_cuda_reaches(device->cuda, pointer) &&
-                       !ferry_cuda_reaches(device->cuda, (const char *)pointer - 1);
-    return unreachable ? unknown_objection : NULL;
+    return reaches(device, pointer) || reaches(device, (const char *)pointer - 1)
+               ? NULL
+               : unknown_objection;
 }

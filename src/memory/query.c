@@ -1,9 +1,9 @@
 /* Says what a pointer is, and takes what users say of one. */
 #include "base/call.h"
+#include "base/process.h"
 #include "device/device.h"
 #include "memory/describe.h"
 #include "memory/foreign.h"
-#include "queue/workers.h"
 
 #include <ferry/debug.h>
 #include <ferry/memory.h>

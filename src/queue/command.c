@@ -1,7 +1,6 @@
 #include "queue/command.h"
 
 #include "base/status.h"
-#include "device/device.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,23 +51,4 @@ void ferry_command_discard(ferry_command *first) {
         free(first);
         first = next;
     }
-}
-
-ferry_status ferry_driver_status(const char *call, const ferry_device *device, const char *error) {
-    if (error == NULL) {
-        return FERRY_OK;
-    }
-    if (ferry_cuda_fault(device->cuda) != NULL) {
-        return ferry_fail(FERRY_ERR_DEVICE, call,
-                          "work on %s has faulted: %s. That GPU cannot be used again in this "
-                          "process; find the kernel with compute-sanitizer",
-                          device->name, ferry_cuda_fault(device->cuda));
-    }
-    return ferry_fail(FERRY_ERR_DEVICE, call, "the driver of %s refused the work: %s", device->name,
-                      error);
-}
-
-ferry_status ferry_check_unfaulted(const char *call, const ferry_device *device) {
-    return device->cuda != NULL ? ferry_driver_status(call, device, ferry_cuda_fault(device->cuda))
-                                : FERRY_OK;
 }

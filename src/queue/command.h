@@ -2,14 +2,14 @@
 #ifndef FERRY_QUEUE_COMMAND_H
 #define FERRY_QUEUE_COMMAND_H
 
-#include "backend/cuda/device.h"
+#include "backend/run.h"
 
 #include <ferry/queue.h>
 
 /* Which threads may run a command. */
 typedef enum ferry_worker_kind {
     ferry_worker_team,   /* one thread, which leads a team over all cores: CPU kernels */
-    ferry_worker_device, /* a few threads, for calls that end by themselves: copies, GPU kernels */
+    ferry_worker_device, /* a few threads, for calls that end by themselves: copies, waits */
     ferry_worker_host,   /* as many threads as it takes, for what may block for ever */
     ferry_worker_any     /* whichever thread gets there, for what takes no time */
 } ferry_worker_kind;
@@ -26,7 +26,7 @@ typedef struct ferry_command_type {
     /* Does the work, and blocks until it is done. */
     ferry_status (*run)(ferry_command *command, ferry_queue *queue);
     /* Puts the work on a stream, in place of `run`. */
-    ferry_status (*issue)(ferry_command *command, ferry_queue *queue, ferry_cuda_stream *stream);
+    ferry_status (*issue)(ferry_command *command, ferry_queue *queue, ferry_stream *stream);
     /* True means that the command cannot go ahead yet, and that ferry_queue_resume() will be called
      * when it can. The queue's lock is held. */
     bool (*park)(ferry_command *command, ferry_queue *queue);
@@ -37,7 +37,7 @@ typedef struct ferry_command_type {
     /* As it joins a queue, if it is the first of its call. The lock is held. */
     void (*join)(ferry_command *command, ferry_queue *queue);
     /* In the checking mode, as it joins a queue: whether it may, and what that orders. The locks of
-     * the queue and of check/order.h are held. */
+     * the queue and of the checker are held. */
     ferry_status (*check)(const ferry_command *command, const ferry_queue *queue);
     void (*record)(ferry_command *command, ferry_queue *queue);
     bool after_failure; /* it runs even while the queue skips work */
@@ -54,12 +54,11 @@ struct ferry_command {
     const char *call; /* the public function that made it */
     size_t bytes;
     ferry_worker_kind worker;
-    const ferry_device *issues_on; /* the device whose streams can take it, if any */
-    const char *fallback_reason;   /* why they cannot, if that is a surprise */
-    size_t moved_bytes;            /* these two are for the timeline, as in a ferry_operation */
+    bool on_stream;              /* the queue's stream accepts it, so no worker is needed */
+    const char *fallback_reason; /* why it does not, if that is a surprise */
+    size_t moved_bytes;          /* these two are for the timeline, as in a ferry_operation */
     int64_t arrow;
-    uint32_t call_number; /* the number of its call, if that can raise the queue's kernel error;
-                             else 0 */
+    uint32_t call_number; /* of its call, if that can raise a kernel error; else 0 */
     uintptr_t stop_flag;  /* set before each `issue`: the one that its kernels must obey, or 0 */
 };
 
@@ -90,11 +89,5 @@ ferry_status ferry_queue_submit_holding(ferry_queue *queue, ferry_command *first
 
 /* Appends a command that `releases`, and never waits. */
 void ferry_queue_append(ferry_queue *queue, ferry_command *command);
-
-/* The status for what a call of backend/cuda/device.h returned. */
-ferry_status ferry_driver_status(const char *call, const ferry_device *device, const char *error);
-
-/* libomptarget would abort on a GPU that has faulted. */
-ferry_status ferry_check_unfaulted(const char *call, const ferry_device *device);
 
 #endif

@@ -1,7 +1,7 @@
 #include "queue/deadlock.h"
 
-#include "device/waiting.h"
-#include "queue/queue.h"
+#include "base/waiting.h"
+#include "queue/state.h"
 #include "queue/workers.h"
 
 /* No listed queue can go on while it is held, so what a search sees holds all at once. */
@@ -67,7 +67,7 @@ static ferry_status check_can_end(ferry_wait_edge *own, const char *call) {
                             "the work that it waits for is itself waiting for the host function "
                             "that makes this call; wait outside it");
     } else if (root != 0) {
-        status = ferry_workers_check_available(call, root);
+        status = ferry_check_has_worker(call, root);
     }
     if (status != FERRY_OK) {
         unlist(own);
@@ -80,7 +80,7 @@ ferry_status ferry_wait_unless_deadlocked(const char *call, ferry_wait_edge wait
                                           const ferry_device *device) {
     enum { first_look_ns = 20000000, rarest_look_ns = 1000000000 };
     const ferry_queue *own = ferry_queue_of_host_function();
-    uint64_t spin_ns = ferry_wait_spin_ns(device);
+    uint64_t spin_ns = ferry_wait_spin_ns(device->kind);
     if (own == NULL) {
         ferry_counter_wait(wait_edge.counter, wait_edge.target, spin_ns);
         return FERRY_OK;

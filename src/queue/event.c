@@ -1,8 +1,7 @@
+#include "base/waiting.h"
 #include "device/device.h"
-#include "device/waiting.h"
 #include "queue/deadlock.h"
-#include "queue/queue.h"
-#include "queue/workers.h"
+#include "queue/state.h"
 
 #include <ferry/event.h>
 #include <stdlib.h>
@@ -11,11 +10,11 @@ struct ferry_event {
     atomic_size_t references;
     ferry_device *device;
     uint64_t queue_id;
-    bool on_stream;
+    const ferry_stream_backend *streams; /* if it goes on a stream; else NULL */
     int64_t number;
     ferry_vector_clock covered; /* in the checking mode */
     ferry_counter passed;       /* 0, then 1; the next five are set before that */
-    ferry_cuda_event *native;   /* on a stream, which has then still to reach it */
+    ferry_stream_event native;  /* on a stream, which has then still to reach it */
     uint64_t time_ns;
     ferry_failure failure;
     ferry_pending_error
@@ -34,9 +33,7 @@ typedef struct event_command {
 
 void ferry_event_destroy(ferry_event *event) {
     if (event != NULL && !ferry_is_forked() && --event->references == 0) {
-        if (event->native != NULL) {
-            ferry_cuda_event_destroy(event->device->cuda, event->native);
-        }
+        ferry_release_event(&event->native);
         ferry_pending_error_release(event->pending_error);
         ferry_clock_clear(&event->covered);
         ferry_counter_destroy(&event->passed);
@@ -53,9 +50,7 @@ bool ferry_event_done(const ferry_event *event) {
     if (event == NULL || ferry_is_forked()) {
         return true;
     }
-    bool done =
-        has_passed(event) &&
-        (event->native == NULL || !ferry_cuda_event_is_pending(event->device->cuda, event->native));
+    bool done = has_passed(event) && !ferry_event_is_pending(event->native);
     if (done) {
         ferry_clock_finish(&event->covered);
     }
@@ -68,11 +63,11 @@ static void join_queue(ferry_command *command, ferry_queue *queue) {
 }
 
 static void record_record(ferry_command *command, ferry_queue *queue) {
-    ferry_clock_read(&((event_command *)command)->event->covered, queue->queue_order);
+    ferry_checker.read_clock(&((event_command *)command)->event->covered, queue->order);
 }
 
 static void record_wait(ferry_command *command, ferry_queue *queue) {
-    ferry_queue_order_follow(queue->queue_order, &((event_command *)command)->event->covered);
+    ferry_checker.follow_clock(queue->order, &((event_command *)command)->event->covered);
 }
 
 static ferry_wait_edge wait_edge_on(ferry_event *event) {
@@ -93,22 +88,20 @@ static ferry_status keep_pending_error(ferry_event *event, ferry_queue *queue, c
     return may_raise && event->pending_error == NULL ? ferry_fail_host_memory(call) : FERRY_OK;
 }
 
-static ferry_status issue_record(ferry_command *command, ferry_queue *queue,
-                                 ferry_cuda_stream *stream) {
+static ferry_status issue_record(ferry_command *command, ferry_queue *queue, ferry_stream *stream) {
     ferry_event *event = ((event_command *)command)->event;
     event->time_ns = ferry_now_ns();
     ferry_status status = FERRY_OK;
     if (stream != NULL) {
         bool sleeps = ferry_current_wait_mode() == FERRY_WAIT_SLEEP;
-        status = ferry_driver_status(
-            command->call, queue->device,
-            ferry_cuda_issue_event(queue->device->cuda, stream, &event->native, sleeps));
+        status = ferry_backend_status(command->call, queue->device,
+                                      ferry_record_event(stream, &event->native, sleeps));
     }
     if (stream != NULL && status == FERRY_OK) {
         status = keep_pending_error(event, queue, command->call);
     } else if (stream != NULL) {
         /* The event must still come after the work, since a free may rely on it. */
-        (void)ferry_cuda_stream_wait(queue->device->cuda, stream);
+        (void)ferry_stream_wait(stream);
     }
     if (event->failure.status == FERRY_OK &&
         ferry_queue_pending_failure(queue, &event->failure) == NULL && status != FERRY_OK) {
@@ -145,7 +138,7 @@ static bool park_until_passed(ferry_command *command, ferry_queue *queue) {
      */
     if (!parks && event->queue_id != queue->id &&
         !ferry_pending_error_is_quiet(event->pending_error, event->position)) {
-        command->issues_on = NULL;
+        command->on_stream = false;
         command->worker = ferry_worker_host;
     }
     return parks;
@@ -161,14 +154,13 @@ static const ferry_failure *failure_of(const ferry_event *event, ferry_failure *
 
 /* The event has passed. Waits for its stream too, and leaves any failure as the thread's last. */
 static ferry_status conclude(const ferry_event *event, const char *call) {
-    const char *error =
-        event->native != NULL ? ferry_cuda_event_wait(event->device->cuda, event->native) : NULL;
+    const char *error = ferry_wait_for_event(event->native);
     ferry_failure kernel_error;
     const ferry_failure *failure = failure_of(event, &kernel_error);
     if (failure != NULL) {
         return ferry_fail_wait(call, failure);
     }
-    return ferry_driver_status(call, event->device, error);
+    return ferry_backend_status(call, event->device, error);
 }
 
 /* The message keeps to its cause, however many queues it passes through. */
@@ -184,27 +176,26 @@ static ferry_status run_wait(ferry_command *command, ferry_queue *queue) {
     return pass_failure_on(event, conclude(event, command->call));
 }
 
-static ferry_status issue_wait(ferry_command *command, ferry_queue *queue,
-                               ferry_cuda_stream *stream) {
+static ferry_status issue_wait(ferry_command *command, ferry_queue *queue, ferry_stream *stream) {
     const ferry_event *event = ((event_command *)command)->event;
-    const char *error = event->native != NULL
-                            ? ferry_cuda_issue_wait(queue->device->cuda, stream, event->native)
-                            : NULL;
-    return pass_failure_on(event, ferry_driver_status(command->call, queue->device, error));
+    const char *error =
+        event->native.handle != NULL ? stream->backend->follow_event(stream, event->native) : NULL;
+    return pass_failure_on(event, ferry_backend_status(command->call, queue->device, error));
 }
 
 static ferry_status submit(const char *call, ferry_queue *queue, const ferry_command_type *type,
                            ferry_event *event) {
     /* Only a stream of the same GPU can wait for a native event and learn of a fault before it. */
-    bool needs_thread =
-        event->on_stream && (queue->stream == NULL || queue->device != event->device);
+    bool needs_thread = event->streams != NULL && (queue->stream->backend != event->streams ||
+                                                   queue->device != event->device);
     event_command *command = ferry_command_create(
         call, type, needs_thread ? ferry_worker_host : ferry_worker_any, sizeof *command);
     if (command == NULL) {
         return FERRY_ERR_NO_MEMORY;
     }
-    command->base.issues_on = needs_thread ? NULL : queue->device;
-    command->base.arrow = type->park != NULL ? -event->number : event->number;
+    bool is_wait = type->park != NULL;
+    command->base.on_stream = is_wait ? !needs_thread : event->streams != NULL;
+    command->base.arrow = is_wait ? -event->number : event->number;
     command->event = event;
     command->wait_edge = wait_edge_on(event);
     event->references++;
@@ -233,7 +224,7 @@ ferry_event *ferry_event_record(ferry_queue *queue) {
     event->references = 1;
     event->device = queue->device;
     event->queue_id = queue->id;
-    event->on_stream = queue->stream != NULL;
+    event->streams = queue->stream->backend->follow_event != NULL ? queue->stream->backend : NULL;
     ferry_counter_init(&event->passed);
     ferry_mutex_init(&event->lock);
     if (submit(__func__, queue, &type, event) != FERRY_OK) {
@@ -300,26 +291,25 @@ ferry_status ferry_event_wait(ferry_event *event) {
  * its own, which a fresh event ties to the host's. */
 static ferry_status time_of(double *seconds, const char *call, const ferry_event *event,
                             uint64_t origin_ns) {
-    if (event->native == NULL) {
+    if (event->native.handle == NULL) {
         *seconds = (double)(int64_t)(event->time_ns - origin_ns) / 1e9;
         return FERRY_OK;
     }
-    ferry_cuda_context *context = event->device->cuda;
-    ferry_cuda_stream *stream = NULL;
-    ferry_cuda_event *fresh = NULL;
-    const char *error = ferry_cuda_stream_create(context, &stream);
+    ferry_stream *stream = NULL;
+    ferry_stream_event fresh = {0};
+    const char *error = event->streams->create(&stream, event->device, (ferry_stream_owner){0});
     if (error == NULL) {
-        error = ferry_cuda_issue_event(context, stream, &fresh, false);
-        ferry_cuda_stream_destroy(context, stream);
+        error = ferry_record_event(stream, &fresh, false);
+        event->streams->destroy(stream);
     }
     if (error == NULL) {
-        (void)ferry_cuda_event_wait(context, fresh);
+        (void)ferry_wait_for_event(fresh);
         double now = (double)(int64_t)(ferry_now_ns() - origin_ns) / 1e9;
-        error = ferry_cuda_event_elapsed(context, seconds, event->native, fresh);
+        error = event->streams->time_between(seconds, event->native, fresh);
         *seconds = now - *seconds;
-        ferry_cuda_event_destroy(context, fresh);
+        ferry_release_event(&fresh);
     }
-    return ferry_driver_status(call, event->device, error);
+    return ferry_backend_status(call, event->device, error);
 }
 
 static ferry_status time_between(double *seconds, const char *call, const ferry_event *start,
@@ -327,10 +317,10 @@ static ferry_status time_between(double *seconds, const char *call, const ferry_
     double from = 0;
     double to = 0;
     ferry_status status = FERRY_OK;
-    if (start->native != NULL && end->native != NULL && start->device == end->device) {
-        status = ferry_driver_status(
-            call, start->device,
-            ferry_cuda_event_elapsed(start->device->cuda, &to, start->native, end->native));
+    if (start->native.handle != NULL && end->native.handle != NULL &&
+        start->device == end->device) {
+        status = ferry_backend_status(
+            call, start->device, start->streams->time_between(&to, start->native, end->native));
     } else if (time_of(&from, call, start, start->time_ns) != FERRY_OK ||
                time_of(&to, call, end, start->time_ns) != FERRY_OK) {
         status = ferry_failed_status();

@@ -3,7 +3,7 @@
 #include "queue/exit.h"
 
 #include "device/device.h"
-#include "queue/queue.h"
+#include "queue/state.h"
 #include "queue/workers.h"
 
 #include <stdlib.h>
@@ -55,7 +55,7 @@ static void print_unseen_failure(ferry_queue *queue, void *unused) {
 
 /* It runs after the destructors of all that uses Ferry, and before those of OpenMP's runtime. */
 __attribute__((destructor)) static void shut_down(void) {
-    if (!ferry_workers_have_started() || ferry_is_forked()) {
+    if (!ferry_queue_workers_have_started() || ferry_is_forked()) {
         return;
     }
     if (atomic_exchange(&is_registered, true)) {

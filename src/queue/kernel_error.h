@@ -3,8 +3,8 @@
  * The word names the failure, and the position of the queue when the call was made. The queue looks
  * at it whenever it knows that kernels have finished.
  *
- * Later kernels may be on a stream by then. So the kernel also sets a stop flag in device memory,
- * which is obeyed by those that were issued while a kernel error was possible. */
+ * Later kernels may be on the stream by then. Unless the stream can skip them, the kernel also sets
+ * a stop flag in device memory, which those obey that were issued while an error was possible. */
 #ifndef FERRY_QUEUE_KERNEL_ERROR_H
 #define FERRY_QUEUE_KERNEL_ERROR_H
 
@@ -14,7 +14,7 @@
 #include <ferry/queue.h>
 #include <stdatomic.h>
 
-/* The next cell holds the address of the stop flag, or 0 on the task engine. */
+/* The next cell holds the address of the stop flag, or 0 if the stream needs none. */
 typedef _Atomic uint64_t ferry_kernel_error_cell;
 
 /* The word for a call that is about to be submitted. Both strings must be literals. */
@@ -24,11 +24,11 @@ uint64_t ferry_kernel_error_word(ferry_queue *queue, const char *call, ferry_sta
 /* Gives the failure that a word names, and returns how many commands are known to precede it. */
 uint64_t ferry_kernel_error_decode(ferry_failure *failure, uint64_t word);
 
-/* Fails the queue if a kernel has raised its kernel error. The first `finished` commands have left
+/* Fails the queue if a kernel has raised an error. The first `finished` commands have left
  * the stream. The lock is held. */
 void ferry_queue_check_kernel_error(ferry_queue *queue, uint64_t finished);
 
-/* Whether a command on its stream may yet raise it. The lock is held. */
+/* Whether a command on its stream may yet fail. The lock is held. */
 bool ferry_queue_may_raise(const ferry_queue *queue);
 
 /* The address of its ferry_detail_stop_flag, or 0. */
@@ -40,11 +40,12 @@ void ferry_queue_give_stop_flag(ferry_queue *queue, ferry_command *command);
 /* Lowers the flag in the stream's order, once the work that a failure concerns has been issued. */
 ferry_status ferry_queue_lower_stop_flag(ferry_queue *queue, const char *call);
 
-/* The first step of a graph that can raise the kernel error. Without it, a call that failed in one
+/* The first step of a graph that can raise a kernel error. Without it, a call that failed in one
  * replay would take the flag for its own in the next. Returns NULL with FERRY_ERR_NO_MEMORY. */
-ferry_command *ferry_stop_flag_command(const char *call, const ferry_queue *queue);
+ferry_command *ferry_stop_flag_command(const char *call);
 
-/* For a queue that has finished for good, before its cell is freed. */
+/* The second is for a queue that has finished for good, before its cell is freed. */
+void ferry_queue_attach_error_cell(ferry_queue *queue, ferry_kernel_error_cell *cell);
 void ferry_queue_detach_error_cell(ferry_queue *queue);
 
 #endif

@@ -2,13 +2,11 @@
 #include "base/label.h"
 #include "base/settings.h"
 #include "device/device.h"
-#include "queue/queue.h"
-#include "queue/workers.h"
+#include "queue/state.h"
 
 #include <ferry/debug.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 static void give_name(ferry_queue *queue, const char *label) {
     char name[ferry_queue_name_bytes];
@@ -18,10 +16,8 @@ static void give_name(ferry_queue *queue, const char *label) {
         (void)snprintf(name, sizeof name, "queue %" PRIu64 " on %s", queue->id,
                        queue->device->name);
     }
-    if (queue->queue_order != NULL) {
-        ferry_order_lock();
-        (void)snprintf(queue->queue_order->name, sizeof queue->queue_order->name, "%s", name);
-        ferry_order_unlock();
+    if (queue->order != NULL) {
+        ferry_checker.name_queue(queue->order, name);
     }
     if (queue->timeline != NULL) {
         ferry_timeline_set_name(queue->timeline, name);
@@ -31,11 +27,10 @@ static void give_name(ferry_queue *queue, const char *label) {
 ferry_status ferry_queue_observe(ferry_queue *queue, const char *call) {
     const ferry_settings *settings = ferry_settings_get();
     if (settings->checks) {
-        queue->queue_order = calloc(1, sizeof *queue->queue_order);
-        if (queue->queue_order == NULL) {
+        queue->order = ferry_checker.open_queue();
+        if (queue->order == NULL) {
             return ferry_fail_host_memory(call);
         }
-        queue->queue_order->references = 1;
     }
     if (settings->trace != ferry_trace_off) {
         queue->timeline = ferry_timeline_create(queue->device, queue->id);
@@ -48,8 +43,8 @@ ferry_status ferry_queue_observe(ferry_queue *queue, const char *call) {
 }
 
 void ferry_queue_stop_observing(ferry_queue *queue) {
-    if (queue->queue_order != NULL) {
-        ferry_queue_order_close(queue->queue_order);
+    if (queue->order != NULL) {
+        ferry_checker.close_queue(queue->order);
     }
     if (queue->timeline != NULL) {
         ferry_timeline_destroy(queue->timeline);
@@ -66,6 +61,10 @@ ferry_status ferry_queue_set_label(ferry_queue *queue, const char *label) {
     }
     give_name(queue, ferry_make_label(label).text);
     return FERRY_OK;
+}
+
+ferry_queue_order *ferry_queue_order_of(const ferry_queue *queue) {
+    return queue->order;
 }
 
 bool ferry_checking_is_on(void) {

@@ -1,6 +1,6 @@
 #include "queue/pending_error.h"
 
-#include "queue/queue.h"
+#include "queue/state.h"
 
 #include <stdlib.h>
 
@@ -21,7 +21,7 @@ ferry_pending_error *ferry_queue_pending_error(ferry_queue *queue) {
             return NULL;
         }
         *queue->pending_error = (ferry_pending_error){
-            .references = 1, .cell = queue->kernel_error, .quiet_through = queue->quiet_through};
+            .references = 1, .cell = queue->error_cell, .quiet_through = queue->quiet_through};
     }
     queue->pending_error->references++;
     return queue->pending_error;

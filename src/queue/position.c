@@ -1,7 +1,7 @@
 /* How far a queue has got, for waits, and for memory that is reused in queue order. */
+#include "base/waiting.h"
 #include "device/device.h"
-#include "device/waiting.h"
-#include "queue/queue.h"
+#include "queue/state.h"
 
 uint64_t ferry_queue_position(ferry_queue *queue) {
     pthread_mutex_lock(&queue->lock);
@@ -12,7 +12,7 @@ uint64_t ferry_queue_position(ferry_queue *queue) {
 
 uint64_t ferry_queue_mark(ferry_queue *queue) {
     pthread_mutex_lock(&queue->lock);
-    if (queue->stream != NULL && queue->pending.head == NULL) {
+    if (queue->stream->backend->native_handle != NULL && queue->pending.head == NULL) {
         queue->submitted++;
         ferry_counter_increment(&queue->completed);
     }
@@ -30,29 +30,28 @@ static void note_finished(ferry_queue *queue, uint64_t position) {
 /* Marking each position on the stream would cost every call. So a stream that never falls idle gets
  * one event at a time, when its progress is asked for. */
 static void probe(ferry_queue *queue, uint64_t completed) {
-    ferry_cuda_context *context = queue->device->cuda;
+
     pthread_mutex_lock(&queue->probe_lock);
-    if (queue->probe != NULL && !ferry_cuda_event_is_pending(context, queue->probe)) {
+    if (queue->probe.handle != NULL && !ferry_event_is_pending(queue->probe)) {
         note_finished(queue, queue->probe_position);
-        ferry_cuda_event_destroy(context, queue->probe);
-        queue->probe = NULL;
+        ferry_release_event(&queue->probe);
     }
-    if (queue->probe == NULL && queue->finished < completed) {
+    if (queue->probe.handle == NULL && queue->finished < completed) {
         queue->probe_position = completed;
-        (void)ferry_cuda_issue_event(context, queue->stream, &queue->probe, false);
+        (void)ferry_record_event(queue->stream, &queue->probe, false);
     }
     pthread_mutex_unlock(&queue->probe_lock);
 }
 
 bool ferry_queue_has_passed(ferry_queue *queue, uint64_t position) {
     uint64_t completed = ferry_counter_read(&queue->completed);
-    if (queue->stream == NULL || completed < position) {
-        return completed >= position;
+    if (completed < position) {
+        return false;
     }
     if (queue->finished >= position) {
         return true;
     }
-    if (ferry_cuda_stream_is_busy(queue->device->cuda, queue->stream)) {
+    if (ferry_stream_is_busy(queue->stream)) {
         probe(queue, completed);
     } else {
         note_finished(queue, completed);
@@ -61,11 +60,9 @@ bool ferry_queue_has_passed(ferry_queue *queue, uint64_t position) {
 }
 
 const char *ferry_queue_wait_until(ferry_queue *queue, uint64_t position) {
-    ferry_counter_wait(&queue->completed, position, ferry_wait_spin_ns(queue->device));
-    if (queue->stream == NULL) {
-        return NULL;
-    }
-    const char *error = ferry_cuda_stream_wait(queue->device->cuda, queue->stream);
+    ferry_counter_wait(&queue->completed, position, ferry_wait_spin_ns(queue->device->kind));
+
+    const char *error = ferry_stream_wait(queue->stream);
     note_finished(queue, position);
     return error;
 }

@@ -1,9 +1,8 @@
 /* Makes and destroys queues, and keeps each device's list of them. */
-#include "queue/queue.h"
+#include "queue/state.h"
 
 #include "base/settings.h"
 #include "device/device.h"
-#include "device/waiting.h"
 #include "queue/workers.h"
 
 #include <stdlib.h>
@@ -70,12 +69,8 @@ void ferry_queue_release(ferry_queue *queue) {
     if (--queue->references == 0) {
         remove_from_list(queue);
         ferry_queue_stop_observing(queue);
-        if (queue->probe != NULL) {
-            ferry_cuda_event_destroy(queue->device->cuda, queue->probe);
-        }
-        if (queue->stream != NULL) {
-            ferry_cuda_stream_destroy(queue->device->cuda, queue->stream);
-        }
+        ferry_release_event(&queue->probe);
+        queue->stream->backend->destroy(queue->stream);
         ferry_free_submitters(queue);
         ferry_counter_destroy(&queue->completed);
         pthread_mutex_destroy(&queue->probe_lock);
@@ -94,14 +89,34 @@ static ferry_status check_new_queue(const char *call, const ferry_device *device
                           "flags is %u; use 0, or FERRY_QUEUE_BLOCKING and at most one engine",
                           flags);
     }
-    if ((flags & FERRY_QUEUE_STREAM_ENGINE) != 0 && device->cuda == NULL) {
+    if (ferry_streams_for(device, flags) == NULL) {
         return ferry_fail(
             FERRY_ERR_LIMIT, call,
             "flags has FERRY_QUEUE_STREAM_ENGINE, which %s does not have; leave it out",
             device->name);
     }
+    const ferry_pool_settings *pools = &ferry_settings_get()->pools;
+    if (device->memory_total == 0 && (pools->budget.is_percent || pools->cache_limit.is_percent)) {
+        return ferry_fail(FERRY_ERR_ARGUMENT, call,
+                          "%s is a percentage, but the size of %s is not known; give it in bytes",
+                          pools->budget.is_percent ? "FERRY_POOL_BUDGET" : "FERRY_POOL_CACHE_LIMIT",
+                          device->name);
+    }
     ferry_status status = ferry_check_process(call);
     return status == FERRY_OK ? ferry_settings_check(call) : status;
+}
+
+static ferry_status create_stream(const char *call, ferry_queue *queue, ferry_device *device,
+                                  unsigned flags) {
+    const ferry_stream_owner owner = {ferry_queue_after_operation, queue};
+    const char *error = ferry_streams_for(device, flags)->create(&queue->stream, device, owner);
+    if (error == ferry_out_of_memory) {
+        return ferry_fail(FERRY_ERR_NO_MEMORY, call,
+                          "there is no memory or no thread for a queue on %s; free some memory, or "
+                          "raise the limit on processes",
+                          device->name);
+    }
+    return ferry_backend_status(call, device, error);
 }
 
 static ferry_queue *create(const char *call, ferry_device *device, unsigned flags) {
@@ -109,7 +124,7 @@ static ferry_queue *create(const char *call, ferry_device *device, unsigned flag
         return NULL;
     }
     ferry_waiting_start();
-    if (ferry_trace_start(call) != FERRY_OK || ferry_workers_start(call) != FERRY_OK) {
+    if (ferry_trace_start(call) != FERRY_OK || ferry_queue_workers_start(call) != FERRY_OK) {
         return NULL;
     }
     ferry_queue *queue = calloc(1, sizeof *queue);
@@ -117,12 +132,7 @@ static ferry_queue *create(const char *call, ferry_device *device, unsigned flag
         (void)ferry_fail_host_memory(call);
         return NULL;
     }
-    bool on_stream =
-        (flags & FERRY_QUEUE_STREAM_ENGINE) != 0 ||
-        ((flags & FERRY_QUEUE_TASK_ENGINE) == 0 && ferry_device_prefers_streams(device));
-    if (on_stream &&
-        ferry_driver_status(call, device, ferry_cuda_stream_create(device->cuda, &queue->stream)) !=
-            FERRY_OK) {
+    if (create_stream(call, queue, device, flags) != FERRY_OK) {
         free(queue);
         return NULL;
     }
@@ -170,11 +180,27 @@ ferry_device *ferry_queue_device(const ferry_queue *queue) {
 }
 
 ferry_engine ferry_queue_engine(const ferry_queue *queue) {
-    return queue != NULL && queue->stream != NULL ? FERRY_ENGINE_STREAM : FERRY_ENGINE_TASKS;
+    return queue != NULL ? queue->stream->backend->engine : FERRY_ENGINE_TASKS;
 }
 
 const char *ferry_queue_fallback_reason(const ferry_queue *queue) {
     return queue != NULL ? queue->fallback_reason : NULL;
+}
+
+void ferry_queue_note_fallback(ferry_queue *queue, const char *reason) {
+    queue->fallback_reason = reason;
+}
+
+uint64_t ferry_queue_id(const ferry_queue *queue) {
+    return queue != NULL ? queue->id : 0;
+}
+
+ferry_stream *ferry_queue_stream(const ferry_queue *queue) {
+    return queue->stream;
+}
+
+ferry_attachments *ferry_queue_attachments(ferry_queue *queue) {
+    return &queue->attachments;
 }
 
 static void detach(ferry_attachment *attachment) {
@@ -207,8 +233,8 @@ ferry_status ferry_queue_destroy(ferry_queue *queue) {
         recorder->discard(recorder);
     }
     ferry_queue_detach_error_cell(queue);
-    detach(queue->queue_cache);
-    detach(queue->workspace);
+    detach(queue->attachments.cache);
+    detach(queue->attachments.workspace);
     ferry_queue_release(queue);
     return status;
 }

@@ -1,20 +1,34 @@
-/* A queue's state, for the files of this folder and those that keep things in it. */
+/* What the layers above use of a queue. */
 #ifndef FERRY_QUEUE_QUEUE_H
 #define FERRY_QUEUE_QUEUE_H
 
 #include "base/call.h"
-#include "base/counter.h"
-#include "check/order.h"
+#include "base/process.h"
+#include "queue/checker.h"
 #include "queue/command.h"
-#include "queue/pending_error.h"
-#include "queue/submitters.h"
-#include "trace/trace.h"
 
 /* Something that a higher layer keeps with a queue, and that is destroyed with it. */
 typedef struct ferry_attachment ferry_attachment;
 struct ferry_attachment {
     void (*destroy)(ferry_attachment *attachment);
 };
+
+typedef struct ferry_attachments {
+    _Atomic(ferry_attachment *) workspace, cache;
+    _Atomic(void (*)(ferry_queue *)) after_wait; /* optional; it is called with no lock held */
+    struct ferry_shared_scratch *shared_scratch; /* of its graphs; algo/scratch.c guards it */
+} ferry_attachments;
+
+ferry_attachments *ferry_queue_attachments(ferry_queue *queue);
+
+/* It is never used again, unlike the queue's address. 0 for NULL. */
+uint64_t ferry_queue_id(const ferry_queue *queue);
+ferry_stream *ferry_queue_stream(const ferry_queue *queue);
+/* NULL outside the checking mode. */
+ferry_queue_order *ferry_queue_order_of(const ferry_queue *queue);
+bool ferry_queue_is_recording(const ferry_queue *queue);
+/* Sets what ferry_queue_fallback_reason() returns. */
+void ferry_queue_note_fallback(ferry_queue *queue, const char *reason);
 
 /* Takes a queue's commands while it records. */
 typedef struct ferry_recorder ferry_recorder;
@@ -24,104 +38,15 @@ struct ferry_recorder {
     void (*discard)(ferry_recorder *recorder);
 };
 
-/* A wait that is under way. */
-typedef struct ferry_waiter {
-    uint64_t target;
-    uint64_t failed_at; /* 0 until it has been told of a failure */
-    ferry_failure failure;
-    ferry_vector_clock covered;
-    struct ferry_waiter *next;
-} ferry_waiter;
-
-/* Commands are numbered from 1, in the order of the queue. On the stream engine, one that is on the
- * stream counts as completed, and a wait goes on to wait for the stream. */
-struct ferry_queue {
-    ferry_device *device;
-    uint64_t id; /* never used again, unlike its address */
-    bool blocking, is_default;
-    ferry_cuda_stream *stream;      /* NULL on the task engine */
-    ferry_queue_order *queue_order; /* NULL outside the checking mode */
-    ferry_timeline *timeline;       /* NULL without a trace */
-    _Atomic(const char *) fallback_reason;
-    atomic_size_t references;
-    ferry_counter completed;
-    _Atomic uint64_t finished; /* how many are known to have left the stream too */
-    _Atomic(ferry_attachment *) workspace, queue_cache;
-    _Atomic(void (*)(ferry_queue *)) after_wait; /* optional; it is called with no lock held */
-    struct ferry_shared_scratch *shared_scratch; /* of its graphs; algo/scratch.c guards it */
-    _Atomic(ferry_kernel_error_cell *)
-        kernel_error; /* in the workspace; NULL until a call needs it */
-
-    pthread_mutex_t probe_lock; /* guards these two */
-    ferry_cuda_event *probe;    /* on the stream, if it was busy when its progress was asked for */
-    uint64_t probe_position;
-
-    ferry_queue *next_waiting;  /* among those that wait for a worker, or for an event */
-    ferry_queue *older, *newer; /* among those of its device */
-
-    pthread_mutex_t lock; /* guards the rest */
-    ferry_command_list pending;
-    _Atomic(ferry_recorder *) recorder;
-    ferry_waiter *waiters;
-    uint64_t submitted;
-    size_t hidden;          /* how many of the pending commands are */
-    bool stream_is_settled; /* it has been waited for since the last command */
-    bool active;            /* a thread is running it, or it waits for a worker or an event */
-
-    /* The latest failure. It concerns the commands from failed_at to skip_through. */
-    ferry_failure failure;
-    uint64_t failed_at, skip_through;
-    uint64_t reported_through; /* how far the waits that returned it had reached */
-    bool failure_is_seen;      /* the wait for an event has returned it */
-    ferry_submitter *submitters;
-
-    uint64_t quiet_through; /* how many commands are known to have raised no further kernel error */
-    uint64_t last_to_raise; /* the latest command on the stream that could raise one */
-    bool stop_flag_is_set;
-    ferry_pending_error *pending_error; /* of its kernel error, once an event needs one */
-};
-
 /* FERRY_CALL(), for a call that gives work to `queue`, which may be NULL. */
-#define FERRY_CALL_ON(queue) FERRY_CALL_FOR((queue) != NULL ? (queue)->id : 0)
+#define FERRY_CALL_ON(queue) FERRY_CALL_FOR(ferry_queue_id(queue))
 
 void ferry_queue_retain(ferry_queue *queue);
 void ferry_queue_release(ferry_queue *queue);
 
-/* Calls `visit` for each live queue of a device, the newest first, with no lock held. */
-void ferry_each_queue(const ferry_device *device, void (*visit)(ferry_queue *queue, void *context),
-                      void *context);
-
-/* Makes and destroys its track and its timeline. The second may follow a failure of the first. */
-ferry_status ferry_queue_observe(ferry_queue *queue, const char *call);
-void ferry_queue_stop_observing(ferry_queue *queue);
-
-/* Runs an active queue's commands for as long as they suit `worker`, then hands it on. */
-void ferry_queue_run(ferry_queue *queue, ferry_worker_kind worker);
-
-/* Sets the queue going, unless it is. The lock is held. */
-void ferry_queue_start_and_unlock(ferry_queue *queue);
-
-/* Wakes a queue that one of its commands parked. */
-void ferry_queue_resume(ferry_queue *queue);
-
-/* For a running command: the failure that it comes after, or NULL. */
-const ferry_failure *ferry_queue_pending_failure(ferry_queue *queue, ferry_failure *copy);
-
-/* Fails the queue at the command that is running. The lock is held. */
-void ferry_queue_fail(ferry_queue *queue, const ferry_failure *failure);
-
-/* Fails it at the command at `position`, unless it is failing from no later. The lock is held. */
-void ferry_queue_fail_at(ferry_queue *queue, uint64_t position, const ferry_failure *failure);
-
-/* Fails where a wait would never end. */
-ferry_status ferry_queue_check_can_wait(const ferry_queue *queue, const char *call);
-
-/* The same, before a call that cannot be undone. In a host function it has to wait to know. */
+/* Fails where a wait would never end, before a call that cannot be undone. In a host function it
+ * has to wait to know. */
 ferry_status ferry_queue_check_will_finish(ferry_queue *queue, const char *call);
-
-/* The halves of a wait, for all that has been submitted. The lock is held for the first only. */
-void ferry_wait_begin(ferry_waiter *waiter, ferry_queue *queue);
-ferry_status ferry_wait_end(ferry_waiter *waiter, ferry_queue *queue, const char *call);
 
 /* Whether this thread's calls on the queue return only when their work is done. */
 bool ferry_queue_waits_in_calls(const ferry_queue *queue);
@@ -131,12 +56,6 @@ ferry_status ferry_queue_finish(ferry_queue *queue, const char *call);
 
 /* The same, for a call that the program makes in order to wait. */
 ferry_status ferry_queue_plain_wait(ferry_queue *queue, const char *call);
-
-/* Waits for its work, and leaves any failure for a later wait. */
-void ferry_queue_drain(ferry_queue *queue);
-
-/* Waits until all work has run or is on the stream. It returns a failure, but does not clear it. */
-ferry_status ferry_queue_flush(ferry_queue *queue, const char *call);
 
 /* Fails for NULL, for a queue that is recording, and after a fork. */
 ferry_status ferry_queue_check_live(const ferry_queue *queue, const char *call);
@@ -150,12 +69,9 @@ ferry_recorder *ferry_queue_stop_recording(ferry_queue *queue);
 uint64_t ferry_queue_position(ferry_queue *queue);
 /* A new end, which also comes after what the program has put on the stream by itself. */
 uint64_t ferry_queue_mark(ferry_queue *queue);
-/* These ignore the queue's failures. The wait returns the driver's error, or NULL. */
+/* These ignore the queue's failures. The wait returns the stream's error, or NULL. */
 bool ferry_queue_has_passed(ferry_queue *queue, uint64_t position);
 const char *ferry_queue_wait_until(ferry_queue *queue, uint64_t position);
-
-/* Whether it has neither work nor a failure that no wait has returned. */
-bool ferry_queue_is_drained(ferry_queue *queue);
 
 /* The queue whose host function this thread is running, or NULL. */
 ferry_queue *ferry_queue_of_host_function(void);

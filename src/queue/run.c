@@ -1,8 +1,8 @@
-/* The running side of a queue, for both engines. They differ in one thing: a command that can go on
- * the queue's stream is issued by whichever thread gets there, which is most often its caller. Any
- * other waits for the stream, and then runs on its worker as it does on the task engine. */
+/* The running side of a queue. A command that the queue's stream accepts is issued by whichever
+ * thread gets there, which is most often its caller. Any other waits for the stream, and then runs
+ * on a worker. */
 #include "device/device.h"
-#include "queue/queue.h"
+#include "queue/state.h"
 #include "queue/workers.h"
 
 #include <stdlib.h>
@@ -44,13 +44,10 @@ static void drop_the_rest(ferry_queue *queue) {
     note_failure(queue, &exiting);
 }
 
-static bool goes_on_stream(const ferry_command *command, const ferry_queue *queue) {
-    return queue->stream != NULL && command->issues_on == queue->device;
-}
-
 static ferry_status execute(ferry_command *command, ferry_queue *queue) {
     const ferry_command_type *type = command->type;
-    if (goes_on_stream(command, queue)) {
+    if (command->on_stream) {
+        queue->stream->position = ferry_counter_read(&queue->completed) + 1;
         return type->issue != NULL ? type->issue(command, queue, queue->stream) : FERRY_OK;
     }
     return type->run != NULL ? type->run(command, queue) : FERRY_OK;
@@ -61,7 +58,7 @@ static ferry_status execute_timed(ferry_command *command, ferry_queue *queue) {
     if (queue->timeline == NULL || type->is_hidden || (type->run == NULL && type->issue == NULL)) {
         return execute(command, queue);
     }
-    ferry_cuda_stream *stream = goes_on_stream(command, queue) ? queue->stream : NULL;
+    ferry_stream *stream = command->on_stream ? queue->stream : NULL;
     ferry_timeline_begin(queue->timeline, stream);
     ferry_status status = execute(command, queue);
     ferry_timeline_end(queue->timeline, stream,
@@ -72,9 +69,9 @@ static ferry_status execute_timed(ferry_command *command, ferry_queue *queue) {
 /* The lock is held, except while the command runs. */
 static void run_head(ferry_queue *queue, bool skipped) {
     ferry_command *command = queue->pending.head;
-    bool finishes = !skipped && !goes_on_stream(command, queue);
+    bool finishes = !skipped && !command->on_stream;
     bool lowers_flag = false;
-    if (goes_on_stream(command, queue) && !is_skipping(queue)) {
+    if (command->on_stream && !is_skipping(queue)) {
         lowers_flag = queue->stop_flag_is_set;
         queue->stop_flag_is_set = false;
         ferry_queue_give_stop_flag(queue, command);
@@ -106,8 +103,8 @@ static void run_head(ferry_queue *queue, bool skipped) {
 /* The lock is held, except while it waits. */
 static void settle_stream(ferry_queue *queue, const char *call) {
     pthread_mutex_unlock(&queue->lock);
-    ferry_status status = ferry_driver_status(
-        call, queue->device, ferry_cuda_stream_wait(queue->device->cuda, queue->stream));
+    ferry_status status =
+        ferry_backend_status(call, queue->device, ferry_stream_wait(queue->stream));
     pthread_mutex_lock(&queue->lock);
     if (status != FERRY_OK) {
         take_failure(queue);
@@ -120,11 +117,12 @@ static void settle_stream(ferry_queue *queue, const char *call) {
  * caller nor the team worker may do that. */
 static ferry_worker_kind worker_for(const ferry_command *command, const ferry_queue *queue,
                                     bool settles) {
-    if (goes_on_stream(command, queue)) {
-        return ferry_worker_any;
+    if (command->on_stream) {
+        bool (*is_full)(ferry_stream *) = queue->stream->backend->is_full;
+        return is_full != NULL && is_full(queue->stream) ? ferry_worker_device : ferry_worker_any;
     }
     bool may_block = command->worker == ferry_worker_device || command->worker == ferry_worker_host;
-    if (settles && !may_block && ferry_cuda_stream_is_busy(queue->device->cuda, queue->stream)) {
+    if (settles && !may_block && ferry_stream_is_busy(queue->stream)) {
         return ferry_worker_device;
     }
     return command->worker;
@@ -143,12 +141,11 @@ static ferry_worker_kind advance(ferry_queue *queue, ferry_worker_kind worker) {
         if (!skipped && command->type->park != NULL && command->type->park(command, queue)) {
             return ferry_worker_any;
         }
-        bool settles = !skipped && queue->stream != NULL && !goes_on_stream(command, queue) &&
-                       !queue->stream_is_settled;
+        bool settles = !skipped && !command->on_stream && !queue->stream_is_settled;
         ferry_worker_kind wanted =
             skipped || closing ? ferry_worker_any : worker_for(command, queue, settles);
         if (wanted != ferry_worker_any &&
-            (wanted != worker || (steps > 0 && ferry_workers_are_crowded(worker)))) {
+            (wanted != worker || (steps > 0 && ferry_other_queues_wait(worker)))) {
             return wanted;
         }
         /* A caller must not be kept issuing what other threads go on adding. */
@@ -174,7 +171,7 @@ static void run_locked(ferry_queue *queue, ferry_worker_kind worker) {
         if (idle) {
             ferry_queue_release(queue);
         }
-        if (next == ferry_worker_any || ferry_workers_offer(next, queue)) {
+        if (next == ferry_worker_any || ferry_offer_queue(next, queue)) {
             return;
         }
         pthread_mutex_lock(&queue->lock);
@@ -188,7 +185,7 @@ void ferry_queue_run(ferry_queue *queue, ferry_worker_kind worker) {
 
 void ferry_queue_resume(ferry_queue *queue) {
     /* Running it here would recurse as deep as a chain of queues is long. */
-    if (!ferry_workers_offer(ferry_worker_device, queue)) {
+    if (!ferry_offer_queue(ferry_worker_device, queue)) {
         ferry_queue_run(queue, ferry_worker_any);
     }
 }

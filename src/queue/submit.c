@@ -1,11 +1,10 @@
 /* Takes commands into a queue, or into its recording. */
 #include "base/settings.h"
+#include "base/teams.h"
+#include "base/waiting.h"
 #include "device/device.h"
-#include "device/waiting.h"
 #include "queue/exit.h"
-#include "queue/queue.h"
-#include "queue/teams.h"
-#include "queue/workers.h"
+#include "queue/state.h"
 
 static ferry_status refuse_to_record(const char *call) {
     return ferry_fail(FERRY_ERR_ARGUMENT, call,
@@ -18,6 +17,10 @@ ferry_status ferry_queue_check_live(const ferry_queue *queue, const char *call) 
         return ferry_fail_null(call, "queue");
     }
     return queue->recorder != NULL ? refuse_to_record(call) : ferry_check_process(call);
+}
+
+bool ferry_queue_is_recording(const ferry_queue *queue) {
+    return queue->recorder != NULL;
 }
 
 bool ferry_queue_start_recording(ferry_queue *queue, ferry_recorder *recorder) {
@@ -53,7 +56,7 @@ static ferry_status make_room(ferry_queue *queue, const char *call) {
         }
         uint64_t target = queue->submitted - queue->hidden - FERRY_QUEUE_BACKLOG + 1;
         pthread_mutex_unlock(&queue->lock);
-        ferry_counter_wait(&queue->completed, target, ferry_wait_spin_ns(queue->device));
+        ferry_counter_wait(&queue->completed, target, ferry_wait_spin_ns(queue->device->kind));
         pthread_mutex_lock(&queue->lock);
     }
     return FERRY_OK;
@@ -109,6 +112,17 @@ static void note_fallbacks(ferry_queue *queue, const ferry_command *first) {
     }
 }
 
+static bool may_use_many_cores(const ferry_command *command) {
+    enum { long_copy = 256 << 10 };
+    for (; command != NULL; command = command->next) {
+        if (command->worker == ferry_worker_team ||
+            (!command->on_stream && command->moved_bytes >= long_copy)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Takes the lock, and gives it up if it fails. */
 static ferry_status enter(ferry_queue *queue, ferry_command *first, const char *call,
                           ferry_recorder **recorder, ferry_submitter **submitter) {
@@ -125,8 +139,8 @@ static ferry_status enter(ferry_queue *queue, ferry_command *first, const char *
         *submitter = ferry_enrol_submitter(queue);
         status = *submitter != NULL ? FERRY_OK : ferry_fail_host_memory(call);
     }
-    if (status == FERRY_OK && queue->queue_order != NULL && *recorder == NULL) {
-        status = ferry_order_record(queue, first);
+    if (status == FERRY_OK && queue->order != NULL && *recorder == NULL) {
+        status = ferry_checker.record_commands(queue, first);
     }
     if (status != FERRY_OK) {
         pthread_mutex_unlock(&queue->lock);
@@ -138,7 +152,9 @@ ferry_status ferry_queue_submit_holding(ferry_queue *queue, ferry_command *first
                                         ferry_command *holders) {
     const char *call = call_of_last(first);
     ferry_drain_at_exit();
-    ferry_limit_spinning_for(first);
+    if (may_use_many_cores(first)) {
+        ferry_limit_callers_spinning();
+    }
     ferry_recorder *recorder = NULL;
     ferry_submitter *submitter = NULL;
     ferry_status status = enter(queue, first, call, &recorder, &submitter);

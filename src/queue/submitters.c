@@ -1,6 +1,6 @@
 #include "queue/submitters.h"
 
-#include "queue/queue.h"
+#include "queue/state.h"
 
 #include <stdlib.h>
 

@@ -6,8 +6,7 @@
  */
 #include "device/device.h"
 #include "queue/deadlock.h"
-#include "queue/queue.h"
-#include "queue/workers.h"
+#include "queue/state.h"
 
 static void tell(ferry_waiter *waiter, const ferry_queue *queue) {
     if (waiter->failed_at == 0 && queue->failed_at <= waiter->target) {
@@ -42,10 +41,8 @@ void ferry_wait_begin(ferry_waiter *waiter, ferry_queue *queue) {
     waiter->next = queue->waiters;
     queue->waiters = waiter;
     waiter->covered = (ferry_vector_clock){0};
-    if (queue->queue_order != NULL) {
-        ferry_order_lock();
-        ferry_clock_read(&waiter->covered, queue->queue_order);
-        ferry_order_unlock();
+    if (queue->order != NULL) {
+        ferry_checker.read_clock_now(&waiter->covered, queue->order);
     }
     if (queue->reported_through < queue->skip_through) {
         tell(waiter, queue);
@@ -94,16 +91,14 @@ ferry_status ferry_wait_end(ferry_waiter *waiter, ferry_queue *queue, const char
         return give_up(waiter, queue);
     }
     ferry_status status =
-        ferry_driver_status(call, queue->device, ferry_queue_wait_until(queue, waiter->target));
+        ferry_backend_status(call, queue->device, ferry_queue_wait_until(queue, waiter->target));
     pthread_mutex_lock(&queue->lock);
-    if (queue->stream != NULL) {
-        ferry_queue_check_kernel_error(queue, waiter->target);
-    }
+    ferry_queue_check_kernel_error(queue, waiter->target);
     sign_off(waiter, queue);
     /* One that the caller has missed is the earlier of the two. */
     bool failed = ferry_missed_failure(queue, &waiter->failure, true) || waiter->failed_at != 0;
     pthread_mutex_unlock(&queue->lock);
-    void (*after_wait)(ferry_queue *) = queue->after_wait;
+    void (*after_wait)(ferry_queue *) = queue->attachments.after_wait;
     if (after_wait != NULL) {
         after_wait(queue);
     }
@@ -153,14 +148,15 @@ void ferry_queue_drain(ferry_queue *queue) {
         return;
     }
     /* A fault that is known has been reported. A reset has destroyed the stream. */
-    if (queue->stream == NULL || ferry_cuda_fault(queue->device->cuda) != NULL ||
-        !ferry_cuda_is_active(queue->device->cuda)) {
+    const ferry_device_backend *backend = queue->device->backend;
+    if (ferry_device_fault(queue->device) != NULL ||
+        (backend->is_reset != NULL && backend->is_reset(queue->device))) {
         return;
     }
     ferry_status status =
         queue->finished >= position
             ? FERRY_OK
-            : ferry_driver_status("exit", queue->device, ferry_queue_wait_until(queue, position));
+            : ferry_backend_status("exit", queue->device, ferry_queue_wait_until(queue, position));
     pthread_mutex_lock(&queue->lock);
     ferry_queue_check_kernel_error(queue, position);
     if (status != FERRY_OK) {
@@ -189,7 +185,8 @@ ferry_status ferry_queue_flush(ferry_queue *queue, const char *call) {
 
 bool ferry_queue_is_drained(ferry_queue *queue) {
     pthread_mutex_lock(&queue->lock);
-    bool drained = queue->pending.head == NULL && queue->reported_through >= queue->skip_through;
+    bool drained = queue->pending.head == NULL && queue->finished == queue->submitted &&
+                   queue->reported_through >= queue->skip_through;
     pthread_mutex_unlock(&queue->lock);
     return drained;
 }

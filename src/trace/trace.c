@@ -13,11 +13,11 @@
 #include <sys/queue.h>
 #include <unistd.h>
 
-/* An operation on a stream, between two events. The driver's backlog bounds their number. */
+/* An operation on a stream, between two events. The stream's backlog bounds their number. */
 typedef struct span {
     ferry_operation operation;
     uint64_t issued_ns;
-    ferry_cuda_event *start, *end;
+    ferry_stream_event start, end;
     STAILQ_ENTRY(span) later;
 } span;
 
@@ -25,15 +25,15 @@ struct ferry_timeline {
     const ferry_device *device;
     uint64_t id;
     uint64_t began_ns; /* these two belong to the thread that runs the queue */
-    ferry_cuda_event *began;
+    ferry_stream_event began;
     uint64_t written_through_ns;
     STAILQ_HEAD(, span) unfinished;
     LIST_ENTRY(ferry_timeline) others;
 };
 
-/* Ties a GPU's clock to the host's. */
+/* Ties a stream's clock to the host's. */
 typedef struct anchor {
-    ferry_cuda_event *event;
+    ferry_stream_event event;
     uint64_t ns;
 } anchor;
 
@@ -42,7 +42,7 @@ static _Atomic ferry_trace_mode mode; /* off before it is opened, and after it i
 static int open_error;
 static pid_t owner;
 static LIST_HEAD(, ferry_timeline) timelines;
-static anchor anchors[ferry_max_devices];
+static anchor anchors[ferry_max_devices][2]; /* a device has at most two kinds of stream */
 
 size_t ferry_operation_name_length(const char *call) {
     static const char suffix[] = "_launch";
@@ -65,10 +65,9 @@ static void report(ferry_timeline *timeline, const ferry_operation *operation, u
     }
 }
 
-static bool elapsed_ns(int64_t *ns, ferry_cuda_context *context, ferry_cuda_event *from,
-                       ferry_cuda_event *to) {
+static bool elapsed_ns(int64_t *ns, ferry_stream_event from, ferry_stream_event to) {
     double seconds = 0;
-    bool known = ferry_cuda_event_elapsed(context, &seconds, from, to) == NULL;
+    bool known = from.backend->time_between(&seconds, from, to) == NULL;
     *ns = llround(seconds * 1e9);
     return known;
 }
@@ -77,12 +76,13 @@ static bool elapsed_ns(int64_t *ns, ferry_cuda_context *context, ferry_cuda_even
  * without a wait. The driver's times are floats, so a distant anchor is replaced. */
 static void report_span(ferry_timeline *timeline, span *done) {
     enum { distant_ns = 100000000 };
-    ferry_cuda_context *context = timeline->device->cuda;
-    anchor *tie = &anchors[timeline->device->index];
+
+    anchor *tie = &anchors[timeline->device->index]
+                          [done->start.backend == timeline->device->backend->streams];
     int64_t offset = 0;
     int64_t length = 0;
-    if (!elapsed_ns(&length, context, done->start, done->end) ||
-        (tie->event != NULL && !elapsed_ns(&offset, context, tie->event, done->start))) {
+    if (!elapsed_ns(&length, done->start, done->end) ||
+        (tie->event.handle != NULL && !elapsed_ns(&offset, tie->event, done->start))) {
         return;
     }
     uint64_t latest = ferry_now_ns() - (uint64_t)length;
@@ -90,31 +90,27 @@ static void report_span(ferry_timeline *timeline, span *done) {
     start = start < latest ? start : latest;
     start = start > done->issued_ns ? start : done->issued_ns;
     tie->ns = start - (uint64_t)offset;
-    if (tie->event == NULL || llabs(offset) > distant_ns) {
-        ferry_cuda_event *replaced = tie->event;
+    if (tie->event.handle == NULL || llabs(offset) > distant_ns) {
+        ferry_stream_event replaced = tie->event;
         *tie = (anchor){done->start, start};
         done->start = replaced;
     }
     report(timeline, &done->operation, start, start + (uint64_t)length);
 }
 
-static void destroy_events(const ferry_timeline *timeline, const span *own) {
-    if (own->start != NULL) {
-        ferry_cuda_event_destroy(timeline->device->cuda, own->start);
-    }
-    if (own->end != NULL) {
-        ferry_cuda_event_destroy(timeline->device->cuda, own->end);
-    }
+static void destroy_events(span *own) {
+    ferry_release_event(&own->start);
+    ferry_release_event(&own->end);
 }
 
 /* Reports the spans that have finished, or else `all`. The lock is held. */
 static void collect(ferry_timeline *timeline, bool all) {
     for (span *first = STAILQ_FIRST(&timeline->unfinished);
-         first != NULL && (all || !ferry_cuda_event_is_pending(timeline->device->cuda, first->end));
+         first != NULL && (all || !ferry_event_is_pending(first->end));
          first = STAILQ_FIRST(&timeline->unfinished)) {
         STAILQ_REMOVE_HEAD(&timeline->unfinished, later);
         report_span(timeline, first);
-        destroy_events(timeline, first);
+        destroy_events(first);
         free(first);
     }
 }
@@ -208,30 +204,29 @@ void ferry_timeline_destroy(ferry_timeline *timeline) {
     free(timeline);
 }
 
-void ferry_timeline_begin(ferry_timeline *timeline, ferry_cuda_stream *stream) {
+void ferry_timeline_begin(ferry_timeline *timeline, ferry_stream *stream) {
     timeline->began_ns = ferry_now_ns();
-    timeline->began = NULL;
+    timeline->began.handle = NULL;
     if (stream != NULL) {
-        (void)ferry_cuda_issue_event(timeline->device->cuda, stream, &timeline->began, false);
+        (void)ferry_record_event(stream, &timeline->began, false);
     }
 }
 
 /* An operation whose events or memory cannot be had is left out. */
-static span *close_span(const ferry_timeline *timeline, ferry_cuda_stream *stream,
+static span *close_span(const ferry_timeline *timeline, ferry_stream *stream,
                         ferry_operation operation) {
     span own = {.operation = operation, .issued_ns = timeline->began_ns, .start = timeline->began};
-    (void)ferry_cuda_issue_event(timeline->device->cuda, stream, &own.end, false);
-    span *kept = own.start != NULL && own.end != NULL ? malloc(sizeof *kept) : NULL;
+    (void)ferry_record_event(stream, &own.end, false);
+    span *kept = own.start.handle != NULL && own.end.handle != NULL ? malloc(sizeof *kept) : NULL;
     if (kept != NULL) {
         *kept = own;
     } else {
-        destroy_events(timeline, &own);
+        destroy_events(&own);
     }
     return kept;
 }
 
-void ferry_timeline_end(ferry_timeline *timeline, ferry_cuda_stream *stream,
-                        ferry_operation operation) {
+void ferry_timeline_end(ferry_timeline *timeline, ferry_stream *stream, ferry_operation operation) {
     span *issued = stream != NULL ? close_span(timeline, stream, operation) : NULL;
     uint64_t now = ferry_now_ns();
     pthread_mutex_lock(&lock);

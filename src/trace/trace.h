@@ -2,7 +2,7 @@
 #ifndef FERRY_TRACE_TRACE_H
 #define FERRY_TRACE_TRACE_H
 
-#include "backend/cuda/device.h"
+#include "backend/stream.h"
 
 #include <ferry/device.h>
 
@@ -32,8 +32,7 @@ void ferry_timeline_set_name(ferry_timeline *timeline, const char *name);
 void ferry_timeline_destroy(ferry_timeline *timeline);
 
 /* They enclose an operation that this thread runs, or with a stream one that it issues there. */
-void ferry_timeline_begin(ferry_timeline *timeline, ferry_cuda_stream *stream);
-void ferry_timeline_end(ferry_timeline *timeline, ferry_cuda_stream *stream,
-                        ferry_operation operation);
+void ferry_timeline_begin(ferry_timeline *timeline, ferry_stream *stream);
+void ferry_timeline_end(ferry_timeline *timeline, ferry_stream *stream, ferry_operation operation);
 
 #endif

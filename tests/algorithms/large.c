@@ -100,6 +100,9 @@ static void *allocate_on_thread(void *argument) {
 
 /* A CPU device overcommits, so only a GPU can be filled. */
 TEST_ON(ON_GPU, allocating_on_a_full_device_waits_for_pending_frees) {
+    if (properties_of(device).memory_total == 0) {
+        skip();
+    }
     request wanted = {test_queue(device, 0), properties_of(device).memory_free / 5 * 3, NULL};
     void *most = expect_made(ferry_alloc(queue, wanted.bytes, 1));
     gate *held = close_gate(queue);

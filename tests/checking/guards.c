@@ -110,11 +110,11 @@ DEVICE_TEST(the_block_of_a_refused_clone_is_not_reused_as_scratch) {
 
     ferry_pool_statistics before;
     ferry_pool_statistics after;
-    ferry_detail_batch batch;
+    ferry_detail_builder builder;
     expect_ok(ferry_pool_get_statistics(pool, &before));
-    ferry_detail_batch_begin(&batch, "scratch", queue);
-    expect_made(ferry_detail_batch_scratch(&batch, WITH_GUARDS, 1));
-    expect_ok(ferry_detail_batch_submit(&batch));
+    ferry_detail_builder_begin(&builder, "scratch", queue);
+    expect_made(ferry_detail_builder_scratch(&builder, WITH_GUARDS, 1));
+    expect_ok(ferry_detail_builder_submit(&builder));
     expect_ok(ferry_pool_get_statistics(pool, &after));
     assert_int_equal(after.hits, before.hits);
 }

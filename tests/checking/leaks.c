@@ -16,6 +16,7 @@ CHILD_PROGRAM(leaks_three) {
 }
 
 DEVICE_TEST(live_allocations_are_listed_at_exit_only_in_the_checking_mode) {
+    require_pinning();
     const char *printed = output_of_child(device, leaks_three, "FERRY_CHECK= 1 ");
     expect_words(printed, "FERRY_ERR_LEAK", "3 allocations", "112 bytes",
                  "oldest is the allocation \"forgotten\" of 40 bytes",

@@ -75,6 +75,7 @@ static inline void poke_last(ferry_item it, uint32_t *end) {
 FERRY_KERNEL(poke_last, uint32_t *);
 
 DEVICE_TEST(the_end_of_any_array_that_a_kernel_reaches_is_accepted) {
+    require_pinning();
     uint32_t *own = host_zeros((size_t)2 * BYTES);
     expect_ok(ferry_pin(own, CELLS, sizeof *own));
     uint32_t *arrays[] = {labelled_cells(queue, "cells"), place(queue, MEMORY_PINNED, own, BYTES),

@@ -167,6 +167,7 @@ DEVICE_TEST(gathers_and_scatters_may_be_allowed_to_share_an_allocation) {
 }
 
 DEVICE_TEST(an_array_that_another_queue_uses_is_not_unpinned) {
+    require_pinning();
     ferry_queue *other = test_queue(device, 0);
     uint32_t *cells = host_zeros(BYTES);
     expect_ok(ferry_pin(cells, CELLS, sizeof *cells));

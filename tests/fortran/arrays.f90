@@ -85,6 +85,7 @@ contains
     subroutine test_temporaries()
         integer, pointer :: x(:), y(:)
         integer, target :: own(3)
+        integer :: status
         type(ferry_pointer_properties) :: properties
 
         x => ints([0, 0, 0])
@@ -94,7 +95,10 @@ contains
         call expect_start(x, [31, 11, 21], "a copy of an expression")
 
         own = 0
-        call ok(ferry_pin(own))
+        status = ferry_pin(own)
+        ! A GPU that OpenMP alone serves cannot pin, which the C tests look at.
+        if (status == FERRY_ERR_LIMIT) return
+        call ok(status)
         call ok(ferry_pointer_get_properties(own, properties))
         call expect(properties%kind == FERRY_MEMORY_PINNED, "a pinned array")
         call ok(ferry_copy(queue, own, y))

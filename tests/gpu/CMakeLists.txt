@@ -12,6 +12,12 @@ function(ferry_require_gpu_for_suite suite suffix)
     endforeach()
 endfunction()
 
+# Without the CUDA back end, the other suites are the tests of a GPU.
+if(NOT FERRY_HAVE_CUDA)
+    add_subdirectory(standin)
+    return()
+endif()
+
 add_library(test-gpu-support OBJECT
     support/busy.c support/driver.c support/remote.c support/stateless.c support/variables.c)
 target_include_directories(test-gpu-support SYSTEM PUBLIC "${FERRY_CUDA_ROOT}/include")

@@ -20,7 +20,7 @@ set_tests_properties(mpi.ranks_2.checked PROPERTIES
     ENVIRONMENT FERRY_CHECK=1 LABELS checked TIMEOUT 300
     FAIL_REGULAR_EXPRESSION "FERRY_ERR_(LEAK|RACE)")
 
-if(FERRY_GPU_ARCH)
+if(FERRY_HAVE_CUDA)
     ferry_mpi_command(mpirun 1)
     add_test(NAME mpi.claims.standin COMMAND ${mpirun} $<TARGET_FILE:test-mpi> claims)
     ferry_use_standin(mpi.claims.standin)

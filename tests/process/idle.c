@@ -4,19 +4,6 @@
 
 enum { CELLS = 100000 };
 
-/* OpenMP's threads spin for a while after their last work, so this looks for one window of
- * 100 ms in which the process uses under 1% of a core. */
-static bool process_falls_idle(void) {
-    for (int window = 0; window < 50; window++) {
-        double before = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
-        sleep_milliseconds(100);
-        if (seconds_on(CLOCK_PROCESS_CPUTIME_ID) - before < 0.001) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* For much longer than the automatic mode would. */
 static bool thread_keeps_spinning(pthread_t thread) {
     clockid_t clock = 0;

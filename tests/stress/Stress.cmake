@@ -7,7 +7,7 @@ set_target_properties(test-stress PROPERTIES FERRY_STATIC_RUNTIME ON)
 set(wrapped malloc calloc realloc reallocarray aligned_alloc posix_memalign strdup free
             tsearch tdelete pthread_create pthread_join mmap mprotect munmap
             ferry_omp_alloc ferry_omp_free)
-if(FERRY_GPU_ARCH)
+if(FERRY_HAVE_CUDA)
     list(APPEND wrapped dlsym)
     target_compile_definitions(test-stress PRIVATE TEST_WRAP_DRIVER)
 endif()

@@ -48,6 +48,7 @@ static ferry_device *another_device(void) {
 }
 
 DEVICE_TEST(a_wait_for_a_queue_that_is_held_behind_the_function_fails_and_changes_nothing) {
+    require_pinning();
     static _Alignas(4096) uint32_t page[1024];
     ferry_status (*const waits[])(knot *) = {wait_for_queue, wait_for_device, wait_for_event,
                                              destroy_queue, unpin};

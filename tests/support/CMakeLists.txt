@@ -9,7 +9,7 @@ add_library(test-support OBJECT arrays.c child.c expect.c gate.c lengths.c runne
 target_include_directories(test-support PUBLIC ..)
 target_include_directories(test-support SYSTEM PUBLIC "${CMOCKA_INCLUDE_DIR}")
 target_compile_definitions(test-support PUBLIC
-    _GNU_SOURCE TEST_HAVE_OFFLOAD=$<BOOL:${FERRY_OFFLOAD}>
+    _GNU_SOURCE TEST_HAVE_CUDA=$<BOOL:${FERRY_HAVE_CUDA}> TEST_HAVE_OFFLOAD=$<BOOL:${FERRY_OFFLOAD}>
     TEST_HAVE_CPU_DEVICES=$<BOOL:${FERRY_HAVE_CPU_DEVICES}>)
 target_link_libraries(test-support PUBLIC ferry::ferry "${CMOCKA_LIBRARY}")
 ferry_enable_warnings(test-support)

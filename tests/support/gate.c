@@ -132,3 +132,14 @@ void sleep_milliseconds(long milliseconds) {
 void let_others_run(void) {
     sleep_milliseconds(20);
 }
+
+bool process_falls_idle(void) {
+    for (int window = 0; window < 50; window++) {
+        double before = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
+        sleep_milliseconds(100);
+        if (seconds_on(CLOCK_PROCESS_CPUTIME_ID) - before < 0.001) {
+            return true;
+        }
+    }
+    return false;
+}

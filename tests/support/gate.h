@@ -38,6 +38,10 @@ void *join_thread(pthread_t thread);
 double seconds_on(clockid_t clock);
 void sleep_milliseconds(long milliseconds);
 
+/* OpenMP's threads spin for a while after their last work, so this looks for one window of
+ * 100 ms in which the process uses under 1% of a core. */
+bool process_falls_idle(void);
+
 /* Gives work that ought to be held back a chance to run, so that a fault shows. */
 void let_others_run(void);
 

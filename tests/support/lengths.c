@@ -15,7 +15,16 @@ size_t long_length(const ferry_device *device) {
 }
 
 void require_free_memory(const ferry_device *device, size_t bytes) {
-    if (properties_of(device).memory_free < bytes + bytes / 4) {
+    size_t wanted = bytes + bytes / 4;
+    ferry_device_properties properties = properties_of(device);
+    bool fits = properties.memory_free >= wanted;
+    if (properties.memory_total == 0) {
+        ferry_queue *queue = ferry_device_queue((ferry_device *)device);
+        void *trial = ferry_alloc(queue, wanted, 1);
+        fits = trial != NULL;
+        expect_ok(ferry_free(queue, trial));
+    }
+    if (!fits) {
         skip();
     }
 }

@@ -228,3 +228,13 @@ int main(int argc, char **argv) {
     }
     return run_chosen(topic, argc > 2 ? argv[2] : NULL);
 }
+
+bool can_pin(void) {
+    return TEST_HAVE_CUDA || properties_of(ferry_device_get(0)).kind != FERRY_DEVICE_GPU;
+}
+
+void require_pinning(void) {
+    if (!can_pin()) {
+        skip();
+    }
+}

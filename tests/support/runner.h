@@ -66,6 +66,11 @@ ferry_queue *test_queue(ferry_device *device, unsigned flags);
 
 ferry_device_properties properties_of(const ferry_device *device);
 
+/* OpenMP cannot pin an array that exists, so that needs a driver if there is a GPU. The second
+ * skips the test otherwise. */
+bool can_pin(void);
+void require_pinning(void);
+
 /* Limits the groups of a launch in each dimension, until the end of the test. */
 void lower_group_limit(ferry_device *device, size_t groups);
 

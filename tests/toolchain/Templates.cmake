@@ -23,7 +23,7 @@ target_link_libraries(test-floats-builtin PRIVATE ferry-kernel-flags)
 
 # The topic shared_memory lowers a device's limit, which no public call does.
 target_include_directories(test-algorithms PRIVATE "${PROJECT_SOURCE_DIR}/src")
-if(FERRY_GPU_ARCH)
+if(FERRY_HAVE_CUDA)
     # The stand-in driver has a GPU's limits, but does not run these kernels.
     add_test(NAME algorithms.shared_memory.standin COMMAND test-algorithms shared_memory *_fit*)
     set_tests_properties(algorithms.shared_memory.standin PROPERTIES

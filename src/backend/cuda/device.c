@@ -1,137 +1,160 @@
-/* GPUs, their contexts and their modules. */
-#include "backend/cuda/driver.h"
+/* Finds and describes GPUs. */
+#include "backend/cuda/parts.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum {
-    not_found = 500,
-    device_max_shared = 8,
-    device_multiprocessors = 16,
-    device_major = 75,
-    device_minor = 76,
-    device_reaches_pageable = 88,
-    device_max_shared_on_request = 97,
-    function_max_threads = 0,
-    function_static_shared = 1,
-    function_max_dynamic_shared = 8,
-    schedule_spin = 1,
-    schedule_sleep = 4,
-    schedule_mask = 7
-};
+static ferry_device *devices[ferry_max_devices]; /* by the driver's numbers */
 
-static size_t attribute_of(int device, int attribute) {
+ferry_device *ferry_cuda_device(int ordinal) {
+    return ordinal >= 0 && ordinal < ferry_max_devices ? devices[ordinal] : NULL;
+}
+
+static size_t attribute_of(CUdevice device, CUdevice_attribute attribute) {
     int value = 0;
     ferry_cuda_driver.cuDeviceGetAttribute(&value, attribute, device);
     return (size_t)value;
 }
 
-static result describe_gpu(ferry_cuda_gpu *gpu, int *device, int ordinal) {
-    result code = ferry_cuda_driver.cuDeviceGet(device, ordinal);
-    if (code != success) {
-        return code;
-    }
-    *gpu = (ferry_cuda_gpu){
-        .architecture =
-            (int)((10 * attribute_of(*device, device_major)) + attribute_of(*device, device_minor)),
-        .compute_units = attribute_of(*device, device_multiprocessors),
-        .max_shared_bytes = attribute_of(*device, device_max_shared),
-        .max_shared_bytes_on_request = attribute_of(*device, device_max_shared_on_request)};
-    ferry_cuda_driver.cuDeviceGetName(gpu->model, sizeof gpu->model, *device);
-    return ferry_cuda_driver.cuDeviceTotalMem_v2(&gpu->memory_total, *device);
+/* 90 for sm_90. */
+static size_t architecture_of(CUdevice device) {
+    return (10 * attribute_of(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)) +
+           attribute_of(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
 }
 
-const char *ferry_cuda_describe(ferry_cuda_gpu *gpu, int ordinal) {
-    int device = 0;
-    const char *trouble = ferry_cuda_load_driver();
-    return trouble != NULL ? trouble : ferry_cuda_error_of(describe_gpu(gpu, &device, ordinal));
+static bool has_code_for(CUdevice device) {
+    const char *built_for = FERRY_DETAIL_GPU_ARCH;
+    size_t needed = strtoul(built_for + strcspn(built_for, "0123456789"), NULL, 10);
+    return architecture_of(device) / 10 == needed / 10 && architecture_of(device) >= needed;
 }
 
-const char *ferry_cuda_open(ferry_cuda_context **opened, int ordinal) {
-    ferry_cuda_context *context = calloc(1, sizeof *context);
-    result code =
-        context != NULL ? ferry_cuda_driver.cuDeviceGet(&context->device, ordinal) : out_of_memory;
-    if (code == success) {
-        code = ferry_cuda_driver.cuDevicePrimaryCtxRetain(&context->native, context->device);
+static CUresult retain_context(ferry_cuda_context *context) {
+    CUresult code = ferry_cuda_driver.cuDeviceGet(&context->device, context->ordinal);
+    return code == CUDA_SUCCESS
+               ? ferry_cuda_driver.cuDevicePrimaryCtxRetain(&context->native, context->device)
+               : code;
+}
+
+/* OpenMP does not say which of the driver's GPUs a device is, but its memory does. Without room for
+ * the program's code, libomptarget would abort. */
+static ferry_open_result open_device(ferry_device *device, void *memory) {
+    enum { room_for_code = 32 << 20 };
+    int ordinal = ferry_cuda_load_driver() == NULL ? ferry_cuda_ordinal_of(memory) : -1;
+    ferry_cuda_context *context = ordinal >= 0 ? calloc(1, sizeof *context) : NULL;
+    if (context == NULL) {
+        return ferry_not_served;
     }
-    if (code != success) {
+    context->ordinal = ordinal;
+    if (retain_context(context) != CUDA_SUCCESS) {
         free(context);
-        return ferry_cuda_error_of(code);
+        return ferry_not_served;
     }
-    context->reaches_pageable = attribute_of(context->device, device_reaches_pageable) != 0;
-    *opened = context;
-    return NULL;
+    device->context = context;
+    ferry_open_result result = has_code_for(context->device) ? ferry_opened : ferry_has_no_code;
+    result = ferry_cuda_free_memory(device) >= room_for_code ? result : ferry_is_full;
+    if (result != ferry_opened) {
+        ferry_cuda_driver.cuDevicePrimaryCtxRelease(context->device);
+        free(context);
+        device->context = NULL;
+    }
+    return result;
 }
 
-void ferry_cuda_close(ferry_cuda_context *context) {
-    ferry_cuda_driver.cuDevicePrimaryCtxRelease_v2(context->device);
-    free(context);
+static void describe(ferry_device *device) {
+    ferry_cuda_context *context = context_of(device);
+    CUdevice gpu = context->device;
+    ferry_cuda_driver.cuDeviceGetName(device->model, sizeof device->model, gpu);
+    ferry_cuda_driver.cuDeviceTotalMem(&device->memory_total, gpu);
+    device->compute_units = attribute_of(gpu, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    device->max_shared_bytes = attribute_of(gpu, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK);
+    context->max_shared_bytes =
+        attribute_of(gpu, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+    context->reaches_pageable = attribute_of(gpu, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS) != 0;
+    if (context->ordinal < ferry_max_devices) {
+        devices[context->ordinal] = device;
+    }
 }
 
-bool ferry_cuda_is_active(const ferry_cuda_context *context) {
+static void explain_absence(char *text, size_t capacity) {
+    ferry_cuda_context first = {0};
+    const char *trouble = ferry_cuda_load_driver();
+    trouble = trouble != NULL
+                  ? trouble
+                  : ferry_cuda_error_of(ferry_cuda_driver.cuDeviceGet(&first.device, 0));
+    if (trouble != NULL) {
+        (void)snprintf(text, capacity, "%s%s", trouble,
+                       getenv("CUDA_VISIBLE_DEVICES") != NULL
+                           ? "; check CUDA_VISIBLE_DEVICES, which is set"
+                           : "");
+        return;
+    }
+    char model[128] = "";
+    ferry_cuda_driver.cuDeviceGetName(model, sizeof model, first.device);
+    if (!has_code_for(first.device)) {
+        (void)snprintf(text, capacity,
+                       "%s is present, but this build has code only for %s; build the gpu preset "
+                       "with -DFERRY_GPU_ARCH=sm_%zu",
+                       model, FERRY_DETAIL_GPU_ARCH, architecture_of(first.device));
+        return;
+    }
+    trouble = ferry_cuda_error_of(retain_context(&first));
+    if (trouble != NULL) {
+        (void)snprintf(text, capacity,
+                       "%s is present, but its driver gives no context (%s); see whether another "
+                       "process has it",
+                       model, trouble);
+        return;
+    }
+    ferry_cuda_driver.cuDevicePrimaryCtxRelease(first.device);
+    (void)snprintf(text, capacity,
+                   "%s is present, but OpenMP did not load its code; build with a CUDA 12 root",
+                   model);
+}
+
+static const char *fault(const ferry_device *device) {
+    return ferry_cuda_error_of(context_of(device)->fault);
+}
+
+static bool is_reset(const ferry_device *device) {
     unsigned flags = 0;
     int active = 0;
-    ferry_cuda_driver.cuDevicePrimaryCtxGetState(context->device, &flags, &active);
-    return active != 0;
+    ferry_cuda_driver.cuDevicePrimaryCtxGetState(context_of(device)->device, &flags, &active);
+    return active == 0;
 }
 
-bool ferry_cuda_can_join(ferry_cuda_context *context, const ferry_cuda_context *peer) {
-    int can = 0;
-    return ferry_cuda_driver.cuDeviceCanAccessPeer(&can, context->device, peer->device) ==
-               success &&
-           can != 0 && ferry_cuda_join(context, peer) &&
-           IN_CONTEXT(context, cuCtxDisablePeerAccess(peer->native)) == success;
-}
-
-bool ferry_cuda_join(ferry_cuda_context *context, const ferry_cuda_context *peer) {
-    return IN_CONTEXT(context, cuCtxEnablePeerAccess(peer->native, 0)) == success;
-}
-
-void ferry_cuda_set_spinning(ferry_cuda_context *context, bool spinning) {
+static void set_spinning(const ferry_device *device, bool spinning) {
     unsigned flags = 0;
     int active = 0;
-    ferry_cuda_driver.cuDevicePrimaryCtxGetState(context->device, &flags, &active);
-    flags = (flags & ~(unsigned)schedule_mask) | (spinning ? schedule_spin : schedule_sleep);
-    ferry_cuda_driver.cuDevicePrimaryCtxSetFlags_v2(context->device, flags);
+    ferry_cuda_driver.cuDevicePrimaryCtxGetState(context_of(device)->device, &flags, &active);
+    flags &= ~(unsigned)CU_CTX_SCHED_MASK;
+    flags |= spinning ? CU_CTX_SCHED_SPIN : CU_CTX_SCHED_BLOCKING_SYNC;
+    ferry_cuda_driver.cuDevicePrimaryCtxSetFlags(context_of(device)->device, flags);
 }
 
-ferry_cuda_module *ferry_cuda_load(ferry_cuda_context *context, const void *image) {
-    ferry_cuda_module *module = NULL;
-    return IN_CONTEXT(context, cuModuleLoadData(&module, image)) == success ? module : NULL;
-}
-
-ferry_cuda_function *ferry_cuda_find(ferry_cuda_context *context, ferry_cuda_module *module,
-                                     const char *name, ferry_cuda_function_limits *limits) {
-    ferry_cuda_function *function = NULL;
-    int threads = 0;
-    int shared = 0;
-    if (IN_CONTEXT(context, cuModuleGetFunction(&function, module, name)) != success ||
-        IN_CONTEXT(context, cuFuncGetAttribute(&threads, function_max_threads, function)) !=
-            success ||
-        IN_CONTEXT(context, cuFuncGetAttribute(&shared, function_static_shared, function)) !=
-            success) {
-        return NULL;
-    }
-    /* Beyond 48 KiB, shared memory must be asked for. */
-    int dynamic = (int)attribute_of(context->device, device_max_shared_on_request) - shared;
-    if (IN_CONTEXT(context, cuFuncSetAttribute(function, function_max_dynamic_shared, dynamic)) !=
-        success) {
-        return NULL;
-    }
-    *limits = (ferry_cuda_function_limits){(size_t)threads, (size_t)shared};
-    return function;
-}
-
-bool ferry_cuda_set_variable(ferry_cuda_context *context, ferry_cuda_module *module,
-                             const char *name, const void *value, size_t bytes) {
-    void *address = NULL;
-    size_t size = 0;
-    ferry_cuda_stream *stream = NULL;
-    result code = IN_CONTEXT(context, cuModuleGetGlobal_v2(&address, &size, module, name));
-    if (code != success || size != bytes || ferry_cuda_stream_create(context, &stream) != NULL) {
-        return code == not_found;
-    }
-    bool written = IN_CONTEXT(context, cuMemcpyAsync(address, value, bytes, stream)) == success &&
-                   ferry_cuda_stream_wait(context, stream) == NULL;
-    ferry_cuda_stream_destroy(context, stream);
-    return written;
-}
+const ferry_device_backend ferry_cuda_backend = {
+    .name = "cuda",
+    .streams = &ferry_cuda_streams,
+    .open = open_device,
+    .describe = describe,
+    .allocate = ferry_cuda_allocate,
+    .free = ferry_cuda_free,
+    .free_memory = ferry_cuda_free_memory,
+    .copy = ferry_cuda_copy,
+    .set = ferry_cuda_set,
+    .reaches = ferry_cuda_reaches,
+    .mapped = ferry_cuda_mapped,
+    .associate = ferry_cuda_associate,
+    .disassociate = ferry_cuda_disassociate,
+    .load_kernel = ferry_cuda_load_kernel,
+    .has_gpus = ferry_cuda_has_gpus,
+    .explain_absence = explain_absence,
+    .pin = ferry_cuda_pin,
+    .unpin = ferry_cuda_unpin,
+    .classify = ferry_cuda_classify,
+    .connect = ferry_cuda_connect,
+    .fault = fault,
+    .is_reset = is_reset,
+    .set_spinning = set_spinning,
+    .enter = ferry_cuda_enter,
+};

@@ -1,4 +1,3 @@
-/* Loads the driver, and makes calls in a context without changing the caller's. */
 #include "backend/cuda/driver.h"
 
 #include <dlfcn.h>
@@ -10,12 +9,11 @@ struct ferry_cuda_driver ferry_cuda_driver;
 
 static const char *trouble; /* why the driver cannot be used, or NULL */
 static bool has_gpus = true;
-static _Thread_local size_t shortages;
-static _Thread_local result last_result;
 
-const char *ferry_cuda_error_of(result code) {
-    const char *text = NULL;
-    if (code != success && ferry_cuda_driver.cuGetErrorString(code, &text) != success) {
+const char *ferry_cuda_error_of(CUresult code) {
+    const char *text = code == CUDA_ERROR_OUT_OF_MEMORY ? ferry_out_of_memory : NULL;
+    if (code != CUDA_SUCCESS && text == NULL &&
+        ferry_cuda_driver.cuGetErrorString(code, &text) != CUDA_SUCCESS) {
         text = "an unknown driver error";
     }
     return text;
@@ -30,7 +28,6 @@ static void bind(void *library, void *slot, const char *name) {
 }
 
 static void load_driver(void) {
-    enum { only_a_stub = 34, no_device = 100 };
     void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
     if (library == NULL) {
         trouble =
@@ -38,10 +35,11 @@ static void load_driver(void) {
         has_gpus = access("/dev/nvidia0", F_OK) == 0;
         return;
     }
-#define BIND(name, ...) bind(library, (void *)&ferry_cuda_driver.name, #name);
+#define BIND(name) bind(library, (void *)&ferry_cuda_driver.name, FERRY_DETAIL_STRING(name));
     DRIVER_FUNCTIONS(BIND)
-    result code = ferry_cuda_driver.cuInit != NULL ? ferry_cuda_driver.cuInit(0) : only_a_stub;
-    has_gpus = code != only_a_stub && code != no_device;
+    CUresult code =
+        ferry_cuda_driver.cuInit != NULL ? ferry_cuda_driver.cuInit(0) : CUDA_ERROR_STUB_LIBRARY;
+    has_gpus = code != CUDA_ERROR_STUB_LIBRARY && code != CUDA_ERROR_NO_DEVICE;
     if (trouble == NULL) {
         trouble = ferry_cuda_error_of(code);
     }
@@ -58,81 +56,56 @@ bool ferry_cuda_has_gpus(void) {
     return has_gpus;
 }
 
-ferry_cuda_caller ferry_cuda_enter_to_issue(const ferry_cuda_context *context) {
-    native_context previous = NULL;
-    ferry_cuda_driver.cuCtxGetCurrent(&previous);
-    bool switches = context == NULL || previous != context->native;
-    if (switches && context != NULL) {
-        ferry_cuda_driver.cuCtxSetCurrent(context->native);
+static void leave(const ferry_saved_context *saved) {
+    if (saved->restores_mode) {
+        CUstreamCaptureMode mode = (CUstreamCaptureMode)saved->mode;
+        ferry_cuda_driver.cuThreadExchangeStreamCaptureMode(&mode);
     }
-    return (ferry_cuda_caller){.context = previous, .restores_context = switches};
+    if (saved->restores_context) {
+        ferry_cuda_driver.cuCtxSetCurrent(saved->context);
+    }
+}
+
+ferry_saved_context ferry_cuda_enter_to_issue(const ferry_device *device) {
+    CUcontext previous = NULL;
+    ferry_cuda_driver.cuCtxGetCurrent(&previous);
+    bool switches = device == NULL || previous != context_of(device)->native;
+    if (switches && device != NULL) {
+        ferry_cuda_driver.cuCtxSetCurrent(context_of(device)->native);
+    }
+    return (ferry_saved_context){.leave = leave, .context = previous, .restores_context = switches};
 }
 
 /* In CUDA's default mode, an allocation or a wait would spoil any capture of the program's. */
-ferry_cuda_caller ferry_cuda_enter(const ferry_cuda_context *context) {
-    enum { capture_relaxed = 2 };
-    if (context == NULL && ferry_cuda_load_driver() != NULL) {
-        return (ferry_cuda_caller){0};
+ferry_saved_context ferry_cuda_enter(const ferry_device *device) {
+    if (device == NULL && ferry_cuda_load_driver() != NULL) {
+        return (ferry_saved_context){0};
     }
-    ferry_cuda_caller caller = ferry_cuda_enter_to_issue(context);
-    caller.capture_mode = capture_relaxed;
-    caller.restores_mode =
-        ferry_cuda_driver.cuThreadExchangeStreamCaptureMode(&caller.capture_mode) == success;
-    return caller;
-}
-
-void ferry_cuda_leave(ferry_cuda_caller caller) {
-    if (caller.restores_mode) {
-        ferry_cuda_driver.cuThreadExchangeStreamCaptureMode(&caller.capture_mode);
-    }
-    if (caller.restores_context) {
-        ferry_cuda_driver.cuCtxSetCurrent(caller.context);
-    }
+    ferry_saved_context saved = ferry_cuda_enter_to_issue(device);
+    CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+    saved.restores_mode =
+        ferry_cuda_driver.cuThreadExchangeStreamCaptureMode(&mode) == CUDA_SUCCESS;
+    saved.mode = (int)mode;
+    return saved;
 }
 
 /* The errors after which the driver refuses all further work. */
-static bool is_fault(result code) {
-    enum {
-        memory_corrupt = 214,
-        link_corrupt = 220,
-        contained = 226,
-        bad_address = 700,
-        timeout = 702,
-        assertion = 710,
-        bad_stack = 714,
-        launch_failed = 719,
-        tensor_memory_leak = 721,
-        client_terminated = 810,
-        external_device = 911
-    };
-    return code == memory_corrupt || code == link_corrupt || code == contained ||
-           code == bad_address || code == timeout || code == assertion ||
-           (code >= bad_stack && code <= launch_failed) || code == tensor_memory_leak ||
-           code == client_terminated || code == external_device;
+static bool is_fault(CUresult code) {
+    /* CUDA 12.6's header lacks these two, which a newer driver may return. */
+    enum { contained = 226, tensor_memory_leak = 721 };
+    return code == CUDA_ERROR_ECC_UNCORRECTABLE || code == CUDA_ERROR_NVLINK_UNCORRECTABLE ||
+           code == CUDA_ERROR_ILLEGAL_ADDRESS || code == CUDA_ERROR_LAUNCH_TIMEOUT ||
+           code == CUDA_ERROR_ASSERT ||
+           (code >= CUDA_ERROR_HARDWARE_STACK_ERROR && code <= CUDA_ERROR_LAUNCH_FAILED) ||
+           code == CUDA_ERROR_MPS_CLIENT_TERMINATED || code == CUDA_ERROR_EXTERNAL_DEVICE ||
+           (int)code == contained || (int)code == tensor_memory_leak;
 }
 
-result ferry_cuda_conclude(ferry_cuda_context *context, ferry_cuda_caller caller, result code) {
-    ferry_cuda_leave(caller);
-    if (code != success) {
-        last_result = code;
-        shortages += code == out_of_memory;
-        if (is_fault(code)) {
-            context->fault = code;
-        }
+CUresult ferry_cuda_conclude(const ferry_device *device, const ferry_saved_context *saved,
+                             CUresult code) {
+    leave(saved);
+    if (code != CUDA_SUCCESS && is_fault(code)) {
+        context_of(device)->fault = code;
     }
     return code;
-}
-
-const char *ferry_cuda_fault(const ferry_cuda_context *context) {
-    return ferry_cuda_error_of(context->fault);
-}
-
-size_t ferry_cuda_shortages(void) {
-    return shortages;
-}
-
-const char *ferry_cuda_take_refusal(void) {
-    result code = last_result;
-    last_result = success;
-    return code != out_of_memory ? ferry_cuda_error_of(code) : NULL;
 }

@@ -1,131 +1,75 @@
-/* The driver's own interface, for the files that implement cuda.h. Its ABI is stable, and declaring
- * the little that is used spares users its headers. */
+/* The driver's functions, and calls of them in a device's context. */
 #ifndef FERRY_BACKEND_CUDA_DRIVER_H
 #define FERRY_BACKEND_CUDA_DRIVER_H
 
-#include "backend/cuda/device.h"
+#include "backend/cuda/backend.h"
 
-#include <stdatomic.h>
-
-typedef int result;
-typedef struct native_context *native_context;
-
-enum { success = 0, out_of_memory = 2, memory_host = 1, memory_device = 2, memory_unified = 4 };
-
-typedef struct copy_side {
-    size_t x, y;
-    int memory_type;
-    const void *host, *address, *array;
-    size_t pitch;
-} copy_side;
-
-typedef struct copy_2d {
-    copy_side src, dst;
-    size_t width, height;
-} copy_2d;
-
-typedef struct copy_side_3d {
-    size_t x, y, z, level;
-    int memory_type;
-    const void *host, *address, *array, *reserved;
-    size_t pitch, height;
-} copy_side_3d;
-
-typedef struct copy_3d {
-    copy_side_3d src, dst;
-    size_t width, height, depth;
-} copy_3d;
-
-typedef struct kernel_node {
-    ferry_cuda_function *function;
-    unsigned blocks[3], threads[3], shared_bytes;
-    void **parameters, **options;
-} kernel_node;
+#include <cuda.h>
 
 /* clang-format off */
-#define DRIVER_FUNCTIONS(apply)                                                                    \
-    apply(cuInit, unsigned)                                                                        \
-    apply(cuGetErrorString, result, const char **)                                                 \
-    apply(cuDeviceGet, int *, int)                                                                 \
-    apply(cuDeviceGetName, char *, int, int)                                                       \
-    apply(cuDeviceGetAttribute, int *, int, int)                                                   \
-    apply(cuDeviceTotalMem_v2, size_t *, int)                                                      \
-    apply(cuDevicePrimaryCtxRetain, native_context *, int)                                         \
-    apply(cuDevicePrimaryCtxRelease_v2, int)                                                       \
-    apply(cuDevicePrimaryCtxGetState, int, unsigned *, int *)                                      \
-    apply(cuDevicePrimaryCtxSetFlags_v2, int, unsigned)                                            \
-    apply(cuCtxGetCurrent, native_context *)                                                       \
-    apply(cuCtxSetCurrent, native_context)                                                         \
-    apply(cuDeviceCanAccessPeer, int *, int, int)                                                  \
-    apply(cuCtxEnablePeerAccess, native_context, unsigned)                                         \
-    apply(cuCtxDisablePeerAccess, native_context)                                                  \
-    apply(cuThreadExchangeStreamCaptureMode, int *)                                                \
-    apply(cuPointerGetAttributes, unsigned, const int *, void **, const void *)                    \
-    apply(cuMemGetInfo_v2, size_t *, size_t *)                                                     \
-    apply(cuMemAlloc_v2, void **, size_t)                                                          \
-    apply(cuMemFree_v2, void *)                                                                    \
-    apply(cuMemHostAlloc, void **, size_t, unsigned)                                               \
-    apply(cuMemFreeHost, void *)                                                                   \
-    apply(cuMemHostRegister_v2, void *, size_t, unsigned)                                          \
-    apply(cuMemHostUnregister, void *)                                                             \
-    apply(cuMemsetD8Async, void *, unsigned char, size_t, ferry_cuda_stream *)                     \
-    apply(cuMemcpyAsync, void *, const void *, size_t, ferry_cuda_stream *)                        \
-    apply(cuMemcpy2DAsync_v2, const copy_2d *, ferry_cuda_stream *)                                \
-    apply(cuModuleLoadData, ferry_cuda_module **, const void *)                                    \
-    apply(cuModuleGetFunction, ferry_cuda_function **, ferry_cuda_module *, const char *)          \
-    apply(cuModuleGetGlobal_v2, void **, size_t *, ferry_cuda_module *, const char *)              \
-    apply(cuFuncGetAttribute, int *, int, ferry_cuda_function *)                                   \
-    apply(cuFuncSetAttribute, ferry_cuda_function *, int, int)                                     \
-    apply(cuStreamCreate, ferry_cuda_stream **, unsigned)                                          \
-    apply(cuStreamDestroy_v2, ferry_cuda_stream *)                                                 \
-    apply(cuStreamSynchronize, ferry_cuda_stream *)                                                \
-    apply(cuStreamQuery, ferry_cuda_stream *)                                                      \
-    apply(cuStreamWaitEvent, ferry_cuda_stream *, ferry_cuda_event *, unsigned)                    \
-    apply(cuEventCreate, ferry_cuda_event **, unsigned)                                            \
-    apply(cuEventRecord, ferry_cuda_event *, ferry_cuda_stream *)                                  \
-    apply(cuEventQuery, ferry_cuda_event *)                                                        \
-    apply(cuEventSynchronize, ferry_cuda_event *)                                                  \
-    apply(cuEventElapsedTime, float *, ferry_cuda_event *, ferry_cuda_event *)                     \
-    apply(cuEventDestroy_v2, ferry_cuda_event *)                                                   \
-    apply(cuGraphCreate, void **, unsigned)                                                        \
-    apply(cuGraphAddKernelNode, void **, void *, void *const *, size_t, const kernel_node *)       \
-    apply(cuGraphAddMemcpyNode, void **, void *, void *const *, size_t, const copy_3d *,           \
-          native_context)                                                                          \
-    apply(cuGraphInstantiateWithFlags, ferry_cuda_graph **, void *, unsigned long long)            \
-    apply(cuGraphLaunch, ferry_cuda_graph *, ferry_cuda_stream *)                                  \
-    apply(cuGraphDestroy, void *)                                                                  \
-    apply(cuGraphExecDestroy, ferry_cuda_graph *)                                                  \
-    apply(cuLaunchKernel, ferry_cuda_function *, unsigned, unsigned, unsigned, unsigned, unsigned, \
-          unsigned, unsigned, ferry_cuda_stream *, void **, void **)
+#define DRIVER_FUNCTIONS(apply) \
+    apply(cuInit) apply(cuGetErrorString) apply(cuDeviceGet) apply(cuDeviceGetName) \
+    apply(cuDeviceGetAttribute) apply(cuDeviceTotalMem) apply(cuDevicePrimaryCtxRetain) \
+    apply(cuDevicePrimaryCtxRelease) apply(cuDevicePrimaryCtxGetState) \
+    apply(cuDevicePrimaryCtxSetFlags) apply(cuCtxGetCurrent) apply(cuCtxSetCurrent) \
+    apply(cuDeviceCanAccessPeer) apply(cuCtxEnablePeerAccess) apply(cuCtxDisablePeerAccess) \
+    apply(cuThreadExchangeStreamCaptureMode) apply(cuPointerGetAttributes) apply(cuMemGetInfo) \
+    apply(cuMemAlloc) apply(cuMemFree) apply(cuMemHostAlloc) apply(cuMemFreeHost) \
+    apply(cuMemHostRegister) apply(cuMemHostUnregister) apply(cuMemsetD8Async) \
+    apply(cuMemcpyAsync) apply(cuMemcpy2DAsync) apply(cuModuleLoadData) \
+    apply(cuModuleGetFunction) apply(cuModuleGetGlobal) apply(cuFuncGetAttribute) \
+    apply(cuFuncSetAttribute) apply(cuStreamCreate) apply(cuStreamDestroy) \
+    apply(cuStreamSynchronize) apply(cuStreamQuery) apply(cuStreamWaitEvent) \
+    apply(cuEventCreate) apply(cuEventRecord) apply(cuEventQuery) apply(cuEventSynchronize) \
+    apply(cuEventElapsedTime) apply(cuEventDestroy) apply(cuGraphCreate) \
+    apply(cuGraphAddKernelNode) apply(cuGraphAddMemcpyNode) apply(cuGraphInstantiateWithFlags) \
+    apply(cuGraphLaunch) apply(cuGraphDestroy) apply(cuGraphExecDestroy) apply(cuLaunchKernel)
 /* clang-format on */
 
-#define DECLARE_DRIVER_FUNCTION(name, ...) result (*name)(__VA_ARGS__);
+/* cuda.h's macros give each name its version. */
+#define DECLARE_DRIVER_FUNCTION(name) __typeof__(name) *(name);
+
 extern struct ferry_cuda_driver {
     DRIVER_FUNCTIONS(DECLARE_DRIVER_FUNCTION)
 } ferry_cuda_driver;
 
-struct ferry_cuda_context {
-    native_context native;
-    int device;
+/* A GPU's primary context, which is libomptarget's too. */
+typedef struct ferry_cuda_context {
+    CUcontext native;
+    CUdevice device;
+    int ordinal;
     bool reaches_pageable;
-    _Atomic result fault;
-};
+    size_t max_shared_bytes; /* for a kernel that asks for them */
+    _Atomic CUresult fault;
+} ferry_cuda_context;
+
+static inline ferry_cuda_context *context_of(const ferry_device *device) {
+    return device->context;
+}
+
+/* Loads the driver, once. Returns NULL, or why it cannot be used. */
+const char *ferry_cuda_load_driver(void);
+/* Whether there is an NVIDIA GPU for this process, even if the driver does not work. */
+bool ferry_cuda_has_gpus(void);
 
 /* The driver's words for a result, or NULL for success. */
-const char *ferry_cuda_error_of(result code);
+const char *ferry_cuda_error_of(CUresult code);
 
-/* ferry_cuda_enter(), for a call that only adds to a stream, which no capture minds. */
-ferry_cuda_caller ferry_cuda_enter_to_issue(const ferry_cuda_context *context);
+/* The table's `enter`; and the same for a call that only adds to a stream, which no capture minds.
+ */
+ferry_saved_context ferry_cuda_enter(const ferry_device *device);
+ferry_saved_context ferry_cuda_enter_to_issue(const ferry_device *device);
 
-/* Leaves the context, and notes a fault or a shortage. Returns `code`. */
-result ferry_cuda_conclude(ferry_cuda_context *context, ferry_cuda_caller caller, result code);
+/* Leaves the context, and notes a fault. Returns `code`. */
+CUresult ferry_cuda_conclude(const ferry_device *device, const ferry_saved_context *saved,
+                             CUresult code);
 
-#define CALL_DRIVER(enter, context, call)                                                          \
+#define CALL_DRIVER(enter, device, call)                                                           \
     __extension__({                                                                                \
-        ferry_cuda_caller caller = enter(context);                                                 \
-        ferry_cuda_conclude(context, caller, ferry_cuda_driver.call);                              \
+        const ferry_saved_context saved = enter(device);                                           \
+        ferry_cuda_conclude(device, &saved, ferry_cuda_driver.call);                               \
     })
-#define IN_CONTEXT(context, call) CALL_DRIVER(ferry_cuda_enter, context, call)
-#define ISSUE_IN_CONTEXT(context, call) CALL_DRIVER(ferry_cuda_enter_to_issue, context, call)
+#define IN_CONTEXT(device, call) CALL_DRIVER(ferry_cuda_enter, device, call)
+#define ISSUE_IN_CONTEXT(device, call) CALL_DRIVER(ferry_cuda_enter_to_issue, device, call)
 
 #endif

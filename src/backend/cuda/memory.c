@@ -1,74 +1,128 @@
 /* Device and pinned memory, and what the driver knows of an address. */
-#include "backend/cuda/driver.h"
+#include "backend/cuda/parts.h"
+#include "backend/openmp/backend.h"
 
-enum { pinned_for_all_contexts = 1, pinned_for_kernels = 2 };
-
-void *ferry_cuda_alloc(ferry_cuda_context *context, size_t bytes, bool pinned) {
-    void *pointer = NULL;
-    result code =
-        pinned ? IN_CONTEXT(context, cuMemHostAlloc(&pointer, bytes, pinned_for_all_contexts))
-               : IN_CONTEXT(context, cuMemAlloc_v2(&pointer, bytes));
-    return code == success ? pointer : NULL;
-}
-
-void ferry_cuda_free(ferry_cuda_context *context, void *pointer, bool pinned) {
-    (void)(pinned ? IN_CONTEXT(context, cuMemFreeHost(pointer))
-                  : IN_CONTEXT(context, cuMemFree_v2(pointer)));
-}
-
-ferry_cuda_memory ferry_cuda_memory_at(ferry_cuda_context *context, const void *pointer) {
-    enum { type_of = 2, address_of = 3, managed = 8, ordinal_of = 9, start_of = 11, size_of = 12 };
-    static const int attributes[] = {type_of, address_of, managed, ordinal_of, start_of, size_of};
-    ferry_cuda_memory memory = {0};
-    unsigned type = 0;
-    unsigned is_managed = 0;
-    const void *address = NULL;
-    void *values[] = {&type,           (void *)&address,      &is_managed,
-                      &memory.ordinal, (void *)&memory.begin, &memory.bytes};
-    ferry_cuda_caller caller = ferry_cuda_enter_to_issue(context);
-    result code = ferry_cuda_driver.cuPointerGetAttributes(sizeof values / sizeof *values,
-                                                           attributes, values, pointer);
-    ferry_cuda_leave(caller);
-    if (code != success) {
-        return (ferry_cuda_memory){0};
+/* Unlike libomptarget's, the driver's calls neither print nor abort when they fail. */
+const char *ferry_cuda_allocate(void **memory, const ferry_device *device, size_t bytes,
+                                bool pinned) {
+    void *on_host = NULL;
+    CUdeviceptr on_device = 0;
+    CUresult code =
+        pinned ? IN_CONTEXT(device, cuMemHostAlloc(&on_host, bytes, CU_MEMHOSTALLOC_PORTABLE))
+               : IN_CONTEXT(device, cuMemAlloc(&on_device, bytes));
+    *memory = NULL;
+    if (code == CUDA_SUCCESS) {
+        *memory = pinned ? on_host : (void *)on_device;
     }
-    if (is_managed != 0 || (type == memory_host && address == pointer)) {
-        memory.kind = ferry_cuda_pinned;
-    } else if (type == memory_device) {
-        memory.kind = ferry_cuda_device;
+    return ferry_cuda_error_of(code);
+}
+
+void ferry_cuda_free(const ferry_device *device, void *memory, bool pinned) {
+    (void)(pinned ? IN_CONTEXT(device, cuMemFreeHost(memory))
+                  : IN_CONTEXT(device, cuMemFree((CUdeviceptr)memory)));
+}
+
+size_t ferry_cuda_free_memory(const ferry_device *device) {
+    size_t available = 0;
+    size_t total = 0;
+    return IN_CONTEXT(device, cuMemGetInfo(&available, &total)) == CUDA_SUCCESS ? available : 0;
+}
+
+/* libomptarget leaves the context of the last GPU that it has used current. */
+#define KEEP_CONTEXT()                                                                             \
+    __attribute__((cleanup(ferry_leave_device), unused)) const ferry_saved_context kept =          \
+        ferry_cuda_enter(NULL)
+
+bool ferry_cuda_copy(const ferry_strided_copy *copy) {
+    KEEP_CONTEXT();
+    return ferry_openmp_backend.copy(copy);
+}
+
+void *ferry_cuda_mapped(const ferry_device *device, const void *host) {
+    KEEP_CONTEXT();
+    return ferry_openmp_backend.mapped(device, host);
+}
+
+bool ferry_cuda_associate(const ferry_device *device, const void *host, void *twin, size_t bytes) {
+    KEEP_CONTEXT();
+    return ferry_openmp_backend.associate(device, host, twin, bytes);
+}
+
+void ferry_cuda_disassociate(const ferry_device *device, const void *host) {
+    KEEP_CONTEXT();
+    ferry_openmp_backend.disassociate(device, host);
+}
+
+bool ferry_cuda_set(const ferry_device *device, void *memory, unsigned char value, size_t bytes) {
+    CUstream stream = NULL;
+    if (IN_CONTEXT(device, cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING)) != CUDA_SUCCESS) {
+        KEEP_CONTEXT();
+        return ferry_device_fault(device) == NULL &&
+               ferry_openmp_backend.set(device, memory, value, bytes);
     }
-    memory.is_reachable = address != NULL;
-    return memory;
+    bool is_set = IN_CONTEXT(device, cuMemsetD8Async((CUdeviceptr)memory, value, bytes, stream)) ==
+                      CUDA_SUCCESS &&
+                  IN_CONTEXT(device, cuStreamSynchronize(stream)) == CUDA_SUCCESS;
+    IN_CONTEXT(device, cuStreamDestroy(stream));
+    return is_set;
 }
 
-bool ferry_cuda_is_pinned(ferry_cuda_context *context, const void *pointer, size_t bytes) {
-    ferry_cuda_memory memory = ferry_cuda_memory_at(context, pointer);
-    size_t offset = (uintptr_t)pointer - (uintptr_t)memory.begin;
-    return memory.kind == ferry_cuda_pinned && offset < memory.bytes &&
-           bytes <= memory.bytes - offset;
+typedef struct attributes {
+    unsigned type, is_managed;
+    int ordinal;
+    const void *address; /* at which the context's kernels reach it, or NULL */
+    char *begin;
+    size_t bytes;
+} attributes;
+
+static attributes attributes_of(const ferry_device *device, const void *pointer) {
+    CUpointer_attribute wanted[] = {
+        CU_POINTER_ATTRIBUTE_MEMORY_TYPE,      CU_POINTER_ATTRIBUTE_DEVICE_POINTER,
+        CU_POINTER_ATTRIBUTE_IS_MANAGED,       CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+        CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE};
+    attributes found = {0};
+    void *values[] = {&found.type,    (void *)&found.address, &found.is_managed,
+                      &found.ordinal, (void *)&found.begin,   &found.bytes};
+    const ferry_saved_context saved = ferry_cuda_enter_to_issue(device);
+    CUresult code = ferry_cuda_driver.cuPointerGetAttributes(sizeof values / sizeof *values, wanted,
+                                                             values, (CUdeviceptr)pointer);
+    ferry_leave_device(&saved);
+    return code == CUDA_SUCCESS ? found : (attributes){0};
 }
 
-bool ferry_cuda_reaches(ferry_cuda_context *context, const void *pointer) {
-    return context->reaches_pageable || ferry_cuda_memory_at(context, pointer).is_reachable;
+int ferry_cuda_ordinal_of(const void *pointer) {
+    attributes found = attributes_of(NULL, pointer);
+    return found.type == CU_MEMORYTYPE_DEVICE ? found.ordinal : -1;
 }
 
-const char *ferry_cuda_pin(ferry_cuda_context *context, void *pointer, size_t bytes) {
-    result code =
-        IN_CONTEXT(context, cuMemHostRegister_v2(pointer, bytes,
-                                                 pinned_for_all_contexts | pinned_for_kernels));
-    if (code == success && !ferry_cuda_is_pinned(context, pointer, bytes)) {
-        ferry_cuda_unpin(context, pointer);
+ferry_memory_class ferry_cuda_classify(const ferry_device *device, const void *pointer) {
+    attributes found = attributes_of(device, pointer);
+    if (found.is_managed != 0 || (found.type == CU_MEMORYTYPE_HOST && found.address == pointer)) {
+        return (ferry_memory_class){ferry_class_pinned, NULL, found.begin, found.bytes};
+    }
+    if (found.type == CU_MEMORYTYPE_DEVICE) {
+        return (ferry_memory_class){ferry_class_device, ferry_cuda_device(found.ordinal),
+                                    found.begin, found.bytes};
+    }
+    return (ferry_memory_class){.kind = ferry_class_pageable};
+}
+
+bool ferry_cuda_reaches(const ferry_device *device, const void *pointer) {
+    return context_of(device)->reaches_pageable || attributes_of(device, pointer).address != NULL;
+}
+
+const char *ferry_cuda_pin(const ferry_device *device, void *memory, size_t bytes) {
+    CUresult code = IN_CONTEXT(
+        device, cuMemHostRegister(memory, bytes,
+                                  CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP));
+    if (code == CUDA_SUCCESS &&
+        !ferry_class_is_pinned(ferry_cuda_classify(device, memory), memory, bytes)) {
+        ferry_cuda_unpin(device, memory);
         return "kernels would see it at another address";
     }
     return ferry_cuda_error_of(code);
 }
 
-void ferry_cuda_unpin(ferry_cuda_context *context, void *pointer) {
-    IN_CONTEXT(context, cuMemHostUnregister(pointer));
-}
-
-size_t ferry_cuda_free_memory(ferry_cuda_context *context) {
-    size_t available = 0;
-    size_t total = 0;
-    return IN_CONTEXT(context, cuMemGetInfo_v2(&available, &total)) == success ? available : 0;
+void ferry_cuda_unpin(const ferry_device *device, void *memory) {
+    IN_CONTEXT(device, cuMemHostUnregister(memory));
 }

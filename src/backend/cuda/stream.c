@@ -1,159 +1,162 @@
 /* Streams, events and graphs. */
-#include "backend/cuda/driver.h"
+#include "backend/cuda/parts.h"
 
-enum { not_ready = 600, stream_non_blocking = 1, event_sleeps = 1 };
+#include <stdlib.h>
 
-/* A graph is built node by node. Capturing a stream would break any other thread's wait for the
- * whole context. */
-static _Thread_local struct {
-    void *graph, *last_node;
-} recording;
-
-static bool is_recording(const ferry_cuda_stream *stream) {
-    return stream == (const void *)&recording;
+static CUstream handle_of(const ferry_stream *stream) {
+    return ((const ferry_cuda_stream *)stream)->handle;
 }
 
-#define ADD_NODE(context, function, ...)                                                           \
-    __extension__({                                                                                \
-        void *before = recording.last_node;                                                        \
-        ferry_cuda_error_of(IN_CONTEXT(context, function(&recording.last_node, recording.graph,    \
-                                                         &before, before != NULL, __VA_ARGS__)));  \
-    })
-
-const char *ferry_cuda_stream_create(ferry_cuda_context *context, ferry_cuda_stream **stream) {
-    return ferry_cuda_error_of(IN_CONTEXT(context, cuStreamCreate(stream, stream_non_blocking)));
-}
-
-void ferry_cuda_stream_destroy(ferry_cuda_context *context, ferry_cuda_stream *stream) {
-    IN_CONTEXT(context, cuStreamDestroy_v2(stream));
-}
-
-const char *ferry_cuda_stream_wait(ferry_cuda_context *context, ferry_cuda_stream *stream) {
-    return ferry_cuda_error_of(IN_CONTEXT(context, cuStreamSynchronize(stream)));
-}
-
-bool ferry_cuda_stream_is_busy(ferry_cuda_context *context, ferry_cuda_stream *stream) {
-    return IN_CONTEXT(context, cuStreamQuery(stream)) == not_ready;
-}
-
-const char *ferry_cuda_issue_launch(ferry_cuda_context *context, ferry_cuda_stream *stream,
-                                    ferry_cuda_launch *launch) {
-    /* One block of parameters is quicker than a pointer to each. */
-    enum { block_address = 1, block_size = 2 };
-    void *options[] = {(void *)block_address, launch->parameters, (void *)block_size,
-                       &launch->parameter_bytes, NULL};
-    const uint32_t *blocks = launch->blocks;
-    const uint32_t *threads = launch->threads;
-    if (is_recording(stream)) {
-        const kernel_node node = {launch->function,
-                                  {blocks[0], blocks[1], blocks[2]},
-                                  {threads[0], threads[1], threads[2]},
-                                  launch->shared_bytes,
-                                  .options = options};
-        return ADD_NODE(context, cuGraphAddKernelNode, &node);
+static ferry_cuda_stream *new_stream(const ferry_device *device) {
+    ferry_cuda_stream *own = malloc(sizeof *own);
+    if (own != NULL) {
+        *own = (ferry_cuda_stream){.base = {.backend = &ferry_cuda_streams, .device = device}};
     }
-    return ferry_cuda_error_of(
-        ISSUE_IN_CONTEXT(context, cuLaunchKernel(launch->function, blocks[0], blocks[1], blocks[2],
-                                                 threads[0], threads[1], threads[2],
-                                                 launch->shared_bytes, stream, NULL, options)));
+    return own;
 }
 
-static copy_side_3d side_of(const void *address, size_t pitch, size_t count) {
-    return (copy_side_3d){.memory_type = memory_unified,
-                          .address = address,
-                          .pitch = count > 1 ? pitch : 0,
-                          .height = count > 1 ? count : 0};
-}
-
-const char *ferry_cuda_issue_copy(ferry_cuda_context *context, ferry_cuda_stream *stream,
-                                  const ferry_cuda_copy *copy) {
-    if (is_recording(stream)) {
-        const copy_3d node = {side_of(copy->src, copy->src_pitch, copy->count),
-                              side_of(copy->dst, copy->dst_pitch, copy->count), copy->run,
-                              copy->count, 1};
-        return ADD_NODE(context, cuGraphAddMemcpyNode, &node, context->native);
+static const char *create(ferry_stream **stream, const ferry_device *device,
+                          ferry_stream_owner owner) {
+    (void)owner;
+    ferry_cuda_stream *own = new_stream(device);
+    if (own == NULL) {
+        return ferry_out_of_memory;
     }
-    if (copy->count == 1) {
-        return ferry_cuda_error_of(
-            ISSUE_IN_CONTEXT(context, cuMemcpyAsync(copy->dst, copy->src, copy->run, stream)));
+    CUresult code = IN_CONTEXT(device, cuStreamCreate(&own->handle, CU_STREAM_NON_BLOCKING));
+    if (code != CUDA_SUCCESS) {
+        free(own);
+        return code == CUDA_ERROR_OUT_OF_MEMORY ? "it has no memory for a stream"
+                                                : ferry_cuda_error_of(code);
     }
-    const copy_2d box = {
-        {.memory_type = memory_unified, .address = copy->src, .pitch = copy->src_pitch},
-        {.memory_type = memory_unified, .address = copy->dst, .pitch = copy->dst_pitch},
-        copy->run,
-        copy->count};
-    return ferry_cuda_error_of(ISSUE_IN_CONTEXT(context, cuMemcpy2DAsync_v2(&box, stream)));
-}
-
-const char *ferry_cuda_issue_set(ferry_cuda_context *context, ferry_cuda_stream *stream, void *dst,
-                                 unsigned char value, size_t bytes) {
-    return ferry_cuda_error_of(
-        ISSUE_IN_CONTEXT(context, cuMemsetD8Async(dst, value, bytes, stream)));
-}
-
-const char *ferry_cuda_issue_wait(ferry_cuda_context *context, ferry_cuda_stream *stream,
-                                  ferry_cuda_event *event) {
-    return ferry_cuda_error_of(ISSUE_IN_CONTEXT(context, cuStreamWaitEvent(stream, event, 0)));
-}
-
-const char *ferry_cuda_issue_event(ferry_cuda_context *context, ferry_cuda_stream *stream,
-                                   ferry_cuda_event **event, bool sleeps) {
-    ferry_cuda_event *made = NULL;
-    result code = IN_CONTEXT(context, cuEventCreate(&made, sleeps ? event_sleeps : 0));
-    if (code != success) {
-        return ferry_cuda_error_of(code);
-    }
-    code = IN_CONTEXT(context, cuEventRecord(made, stream));
-    if (code != success) {
-        ferry_cuda_event_destroy(context, made);
-        return ferry_cuda_error_of(code);
-    }
-    *event = made;
+    *stream = &own->base;
     return NULL;
 }
 
-bool ferry_cuda_event_is_pending(ferry_cuda_context *context, ferry_cuda_event *event) {
-    return IN_CONTEXT(context, cuEventQuery(event)) == not_ready;
+static void destroy(ferry_stream *stream) {
+    IN_CONTEXT(stream->device, cuStreamDestroy(handle_of(stream)));
+    free(stream);
 }
 
-const char *ferry_cuda_event_wait(ferry_cuda_context *context, ferry_cuda_event *event) {
-    return ferry_cuda_error_of(IN_CONTEXT(context, cuEventSynchronize(event)));
+static const char *wait_for_stream(ferry_stream *stream) {
+    return ferry_cuda_error_of(IN_CONTEXT(stream->device, cuStreamSynchronize(handle_of(stream))));
 }
 
-const char *ferry_cuda_event_elapsed(ferry_cuda_context *context, double *seconds,
-                                     ferry_cuda_event *start, ferry_cuda_event *end) {
+static bool is_busy(ferry_stream *stream) {
+    return IN_CONTEXT(stream->device, cuStreamQuery(handle_of(stream))) == CUDA_ERROR_NOT_READY;
+}
+
+static size_t max_shared_bytes(const ferry_device *device) {
+    return context_of(device)->max_shared_bytes;
+}
+
+static bool accepts_launch(const ferry_stream *stream, const ferry_loaded_kernel *loaded) {
+    (void)stream;
+    return loaded->obstacle == NULL;
+}
+
+static const char *set(ferry_stream *stream, void *memory, unsigned char value, size_t bytes) {
+    return ferry_cuda_error_of(ISSUE_IN_CONTEXT(
+        stream->device, cuMemsetD8Async((CUdeviceptr)memory, value, bytes, handle_of(stream))));
+}
+
+static const char *record_event(ferry_stream *stream, void **handle, bool sleeps) {
+    CUevent made = NULL;
+    CUresult code = IN_CONTEXT(
+        stream->device, cuEventCreate(&made, sleeps ? CU_EVENT_BLOCKING_SYNC : CU_EVENT_DEFAULT));
+    if (code != CUDA_SUCCESS) {
+        return ferry_cuda_error_of(code);
+    }
+    code = IN_CONTEXT(stream->device, cuEventRecord(made, handle_of(stream)));
+    if (code == CUDA_SUCCESS) {
+        *handle = made;
+    } else {
+        IN_CONTEXT(stream->device, cuEventDestroy(made));
+    }
+    return ferry_cuda_error_of(code);
+}
+
+static bool event_is_pending(ferry_stream_event event) {
+    return IN_CONTEXT(event.device, cuEventQuery(event.handle)) == CUDA_ERROR_NOT_READY;
+}
+
+static const char *wait_for_event(ferry_stream_event event) {
+    return ferry_cuda_error_of(IN_CONTEXT(event.device, cuEventSynchronize(event.handle)));
+}
+
+static const char *time_between(double *seconds, ferry_stream_event start, ferry_stream_event end) {
     float milliseconds = 0;
-    result code = IN_CONTEXT(context, cuEventElapsedTime(&milliseconds, start, end));
+    CUresult code =
+        IN_CONTEXT(start.device, cuEventElapsedTime(&milliseconds, start.handle, end.handle));
     *seconds = (double)milliseconds / 1e3;
     return ferry_cuda_error_of(code);
 }
 
-void ferry_cuda_event_destroy(ferry_cuda_context *context, ferry_cuda_event *event) {
-    IN_CONTEXT(context, cuEventDestroy_v2(event));
+static void destroy_event(ferry_stream_event event) {
+    IN_CONTEXT(event.device, cuEventDestroy(event.handle));
 }
 
-ferry_cuda_stream *ferry_cuda_recording_begin(ferry_cuda_context *context) {
-    recording.last_node = NULL;
-    return IN_CONTEXT(context, cuGraphCreate(&recording.graph, 0)) == success
-               ? (ferry_cuda_stream *)&recording
-               : NULL;
+static const char *follow_event(ferry_stream *stream, ferry_stream_event event) {
+    return ferry_cuda_error_of(
+        ISSUE_IN_CONTEXT(stream->device, cuStreamWaitEvent(handle_of(stream), event.handle, 0)));
 }
 
-ferry_cuda_graph *ferry_cuda_recording_end(ferry_cuda_context *context, bool wanted) {
-    ferry_cuda_graph *graph = NULL;
-    bool made = wanted && IN_CONTEXT(context, cuGraphInstantiateWithFlags(&graph, recording.graph,
-                                                                          0)) == success;
-    IN_CONTEXT(context, cuGraphDestroy(recording.graph));
-    return made ? graph : NULL;
-}
-
-const char *ferry_cuda_graph_launch(ferry_cuda_context *context, ferry_cuda_stream *stream,
-                                    ferry_cuda_graph *graph) {
-    return ferry_cuda_error_of(ISSUE_IN_CONTEXT(context, cuGraphLaunch(graph, stream)));
-}
-
-void ferry_cuda_graph_destroy(ferry_cuda_context *context, ferry_cuda_graph *graph) {
-    if (graph != NULL) {
-        IN_CONTEXT(context, cuGraphExecDestroy(graph));
+/* A graph is built node by node. Capturing a stream would break any other thread's wait for the
+ * whole context. */
+static ferry_stream *begin_graph(const ferry_device *device) {
+    ferry_cuda_stream *own = new_stream(device);
+    if (own == NULL || IN_CONTEXT(device, cuGraphCreate(&own->graph, 0)) != CUDA_SUCCESS) {
+        free(own);
+        return NULL;
     }
+    return &own->base;
 }
+
+static ferry_stream_graph *end_graph(ferry_stream *recording, bool wanted) {
+    CUgraph nodes = ((ferry_cuda_stream *)recording)->graph;
+    CUgraphExec graph = NULL;
+    bool made = wanted && IN_CONTEXT(recording->device,
+                                     cuGraphInstantiateWithFlags(&graph, nodes, 0)) == CUDA_SUCCESS;
+    IN_CONTEXT(recording->device, cuGraphDestroy(nodes));
+    free(recording);
+    return made ? (ferry_stream_graph *)graph : NULL;
+}
+
+static const char *launch_graph(ferry_stream *stream, ferry_stream_graph *graph) {
+    return ferry_cuda_error_of(
+        ISSUE_IN_CONTEXT(stream->device, cuGraphLaunch((CUgraphExec)graph, handle_of(stream))));
+}
+
+static void destroy_graph(const ferry_device *device, ferry_stream_graph *graph) {
+    IN_CONTEXT(device, cuGraphExecDestroy((CUgraphExec)graph));
+}
+
+static void *native_handle(const ferry_stream *stream) {
+    return handle_of(stream);
+}
+
+const ferry_stream_backend ferry_cuda_streams = {
+    .engine = FERRY_ENGINE_STREAM,
+    .needs_loaded_kernels = true,
+    .max_shared_bytes = max_shared_bytes,
+    .create = create,
+    .destroy = destroy,
+    .wait = wait_for_stream,
+    .is_busy = is_busy,
+    .accepts_launch = accepts_launch,
+    .accepts_copy = ferry_cuda_accepts_copy,
+    .launch = ferry_cuda_issue_launch,
+    .copy = ferry_cuda_issue_copy,
+    .is_fast_at = ferry_cuda_is_fast_at,
+    .record_event = record_event,
+    .event_is_pending = event_is_pending,
+    .wait_for_event = wait_for_event,
+    .time_between = time_between,
+    .destroy_event = destroy_event,
+    .set = set,
+    .follow_event = follow_event,
+    .begin_graph = begin_graph,
+    .end_graph = end_graph,
+    .launch_graph = launch_graph,
+    .destroy_graph = destroy_graph,
+    .native_handle = native_handle,
+};

@@ -1,11 +1,12 @@
-/* Reads the ELF image of a GPU's code. */
+/* Finds whether a kernel can reach a variable of the program's. */
 #ifndef FERRY_BACKEND_CUDA_VARIABLES_H
 #define FERRY_BACKEND_CUDA_VARIABLES_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-bool ferry_is_nvidia_image(const void *image, size_t bytes);
+/* The variable through which libomptarget sets up OpenMP's device runtime in a module. */
+static const char ferry_environment_symbol[] = "__omp_rtl_device_environment";
 
 typedef enum ferry_search_result {
     ferry_uses_no_variable,
@@ -16,8 +17,5 @@ typedef enum ferry_search_result {
 
 ferry_search_result ferry_search_for_variable(const char **variable, const void *image,
                                               size_t bytes, const char *kernel);
-
-/* Whether the kernel has a call through a pointer to a function. */
-bool ferry_kernel_calls_pointers(const void *image, size_t bytes, const char *kernel);
 
 #endif

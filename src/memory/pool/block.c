@@ -1,8 +1,8 @@
 #include "memory/pool/block.h"
 
-#include "backend/openmp/memory.h"
-#include "check/guard.h"
+#include "backend/run.h"
 #include "device/device.h"
+#include "queue/checker.h"
 
 #include <stdlib.h>
 
@@ -31,28 +31,21 @@ size_t ferry_rounded_capacity(size_t bytes) {
     return round_up(exact, power / 8 < fine ? power / 8 : fine);
 }
 
-void *ferry_system_alloc(const ferry_device *device, size_t bytes, bool pinned) {
-    return device->cuda != NULL ? ferry_cuda_alloc(device->cuda, bytes, pinned)
-                                : ferry_omp_alloc(device, bytes, pinned);
-}
-
 static void give_back(const ferry_region *region) {
     ASAN_UNPOISON_MEMORY_REGION(region->underlying, region->underlying_bytes);
-    if (region->device->cuda != NULL) {
-        ferry_cuda_free(region->device->cuda, region->underlying, region->pinned);
-    } else {
-        ferry_omp_free(region->device, region->underlying, region->pinned);
-    }
+    region->device->backend->free(region->device, region->underlying, region->pinned);
 }
 
-ferry_block *ferry_block_create(ferry_device *device, size_t capacity, bool pinned,
-                                bool is_guarded) {
+ferry_block *ferry_block_create(ferry_device *device, size_t capacity, bool pinned, bool is_guarded,
+                                const char **reason) {
     /* A GPU's driver aligns by itself. In host memory, a spare byte keeps the end of the array from
      * being the start of another. */
     size_t slack = device->kind == FERRY_DEVICE_GPU ? 0 : ferry_alignment - 1;
     size_t whole = capacity + slack + (device->kind != FERRY_DEVICE_GPU || pinned);
     ferry_block *block = malloc(sizeof *block);
-    char *memory = block != NULL ? ferry_system_alloc(device, whole, pinned) : NULL;
+    void *allocated = NULL;
+    *reason = block != NULL ? device->backend->allocate(&allocated, device, whole, pinned) : NULL;
+    char *memory = allocated;
     if (memory == NULL) {
         free(block);
         return NULL;
@@ -87,8 +80,8 @@ void ferry_block_open(ferry_block *block, size_t bytes, ferry_origin origin) {
     ferry_registry_open(&block->region, bytes, origin);
     if (block->region.is_guarded) {
         ASAN_UNPOISON_MEMORY_REGION(block->region.underlying, block->region.underlying_bytes);
-        ferry_write_guards(&block->region);
-        ferry_poison(&block->region);
+        ferry_checker.write_guards(&block->region);
+        ferry_checker.poison(&block->region);
     }
 }
 

@@ -2,7 +2,7 @@
 #ifndef FERRY_MEMORY_POOL_BLOCK_H
 #define FERRY_MEMORY_POOL_BLOCK_H
 
-#include "memory/registry.h"
+#include "memory/registry/registry.h"
 
 #include <ferry/pool.h>
 #include <sys/queue.h>
@@ -35,13 +35,10 @@ static inline size_t ferry_magnitude_of(size_t capacity) {
     return (size_t)(63 - __builtin_clzll(capacity));
 }
 
-/* Memory that no pool counts and the registry does not know, or NULL. */
-void *ferry_system_alloc(const ferry_device *device, size_t bytes, bool pinned);
-
-/* Returns NULL if memory has run out. Pinned memory comes from `device`, if that is a GPU. The
- * capacity of a guarded block includes both guards. */
-ferry_block *ferry_block_create(ferry_device *device, size_t capacity, bool pinned,
-                                bool is_guarded);
+/* Returns NULL if memory has run out, with the back end's reason if it gave one. Pinned memory
+ * comes from `device`, if that is a GPU. The capacity of a guarded block includes both guards. */
+ferry_block *ferry_block_create(ferry_device *device, size_t capacity, bool pinned, bool is_guarded,
+                                const char **reason);
 void ferry_block_destroy(ferry_block *block);
 
 /* Makes the block an allocation of `bytes`. */

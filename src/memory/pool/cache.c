@@ -2,7 +2,9 @@
 
 #include "device/device.h"
 #include "queue/queue.h"
+#include "trace/trace.h"
 
+#include <pthread.h>
 #include <stddef.h>
 #include <stdlib.h>
 
@@ -81,30 +83,31 @@ static void destroy_queue_cache(ferry_attachment *attachment) {
     queue_cache *own = (queue_cache *)attachment;
     pthread_mutex_lock(&lock);
     sweep(own, true);
-    own->queue->queue_cache = NULL;
+    ferry_queue_attachments(own->queue)->cache = NULL;
     pthread_mutex_unlock(&lock);
     free(own);
 }
 
 ferry_status ferry_cache_prepare(const char *call, ferry_queue *queue) {
-    if (queue->queue_cache != NULL) {
+    if (ferry_queue_attachments(queue)->cache != NULL) {
         return FERRY_OK;
     }
     pthread_mutex_lock(&lock);
-    queue_cache *made = queue->queue_cache == NULL ? calloc(1, sizeof *made) : NULL;
+    queue_cache *made =
+        ferry_queue_attachments(queue)->cache == NULL ? calloc(1, sizeof *made) : NULL;
     if (made != NULL) {
         made->base.destroy = destroy_queue_cache;
         made->queue = queue;
         TAILQ_INIT(&made->free_list.by_age);
-        queue->queue_cache = &made->base;
+        ferry_queue_attachments(queue)->cache = &made->base;
     }
     pthread_mutex_unlock(&lock);
-    return queue->queue_cache != NULL ? FERRY_OK : ferry_fail_host_memory(call);
+    return ferry_queue_attachments(queue)->cache != NULL ? FERRY_OK : ferry_fail_host_memory(call);
 }
 
 /* NULL if it has never freed, or has been destroyed. The lock is held. */
-static queue_cache *queue_cache_of(const ferry_queue *queue) {
-    ferry_attachment *attachment = queue != NULL ? queue->queue_cache : NULL;
+static queue_cache *queue_cache_of(ferry_queue *queue) {
+    ferry_attachment *attachment = queue != NULL ? ferry_queue_attachments(queue)->cache : NULL;
     return (queue_cache *)attachment;
 }
 
@@ -331,7 +334,8 @@ bool ferry_cache_put(ferry_block *block, ferry_queue *queue) {
     queue_cache *own = queue_cache_of(queue);
     if (own != NULL) {
         /* The host writes pinned memory at once, and not in any queue's order. */
-        ferry_free_list_add(&own->free_list, block, !pool->pinned && pool->source == queue->device);
+        ferry_free_list_add(&own->free_list, block,
+                            !pool->pinned && pool->source == ferry_queue_device(queue));
         set_pending(block, true);
         set_listed(own, true);
     } else {

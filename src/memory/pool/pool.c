@@ -1,17 +1,19 @@
 #include "memory/pool/pool.h"
 
 #include "base/settings.h"
-#include "check/guard.h"
-#include "check/leaks.h"
 #include "device/device.h"
 #include "memory/pool/cache.h"
 #include "memory/pool/pending.h"
 #include "memory/pool/throttle.h"
+#include "queue/checker.h"
 #include "queue/queue.h"
 
 #include <time.h>
 
 typedef enum obstacle { no_obstacle, over_budget, out_of_memory } obstacle;
+
+/* What the back end said of this thread's last try for a new block. */
+static _Thread_local const char *refusal;
 
 /* In the checking mode, each of the user's allocations is a new block. So a stale pointer is seen
  * as such for as long as its block is cached. */
@@ -35,13 +37,13 @@ static obstacle take_new(ferry_block **block, const ferry_block_request *request
     ferry_pool *pool = request->pool;
     size_t capacity = capacity_for(request, rounds);
     if (is_guarded(request)) {
-        ferry_watch_for_leaks();
+        ferry_checker.watch_for_leaks();
     }
     if (!ferry_cache_reserve(pool, capacity)) {
         return over_budget;
     }
-    (void)ferry_cuda_take_refusal();
-    *block = ferry_block_create(pool->source, capacity, pool->pinned, is_guarded(request));
+    *block =
+        ferry_block_create(pool->source, capacity, pool->pinned, is_guarded(request), &refusal);
     ferry_cache_add(pool, capacity, *block, request->bytes);
     return *block != NULL ? no_obstacle : out_of_memory;
 }
@@ -106,22 +108,27 @@ static void explain(const ferry_block_request *request, obstacle met) {
                            "%zu bytes do not fit the budget of %zu for %s, of which %zu are live; "
                            "ask for less, free some, or raise the budget",
                            request->bytes, figures.budget, pool->name, figures.live_bytes);
+    } else if (pool->holder->memory_total == 0) {
+        ferry_note_failure(
+            FERRY_ERR_NO_MEMORY, request->call,
+            "%zu bytes do not fit on %s, with %zu live in this pool; ask for less, or free some",
+            request->bytes, pool->holder->name, figures.live_bytes);
     } else if (ferry_check_unfaulted(request->call, pool->source) == FERRY_OK &&
-               ferry_driver_status(request->call, pool->source, ferry_cuda_take_refusal()) ==
-                   FERRY_OK) {
+               ferry_backend_status(request->call, pool->source,
+                                    refusal != ferry_out_of_memory ? refusal : NULL) == FERRY_OK) {
         ferry_note_failure(FERRY_ERR_NO_MEMORY, request->call,
                            "%zu bytes do not fit on %s, which has %zu free of %zu, with %zu live "
                            "in this pool; ask for less, or free some",
                            request->bytes, pool->holder->name,
-                           ferry_device_free_memory(pool->holder), pool->holder->memory_total,
-                           figures.live_bytes);
+                           pool->holder->backend->free_memory(pool->holder),
+                           pool->holder->memory_total, figures.live_bytes);
     }
 }
 
 static obstacle obtain(ferry_block **block, const ferry_block_request *request) {
     size_t total = request->pool->holder->memory_total;
     if (request->bytes > (total != 0 ? total : PTRDIFF_MAX / 2)) {
-        (void)ferry_cuda_take_refusal();
+        refusal = NULL;
         return out_of_memory;
     }
     *block = take_cached(request);
@@ -192,7 +199,7 @@ static void enqueue_trim(ferry_pool *pool, ferry_queue *queue) {
 void ferry_pool_give_back(ferry_block *block, ferry_queue *queue) {
     ferry_pool *pool = block->pool;
     if (block->region.is_guarded) {
-        ferry_poison(&block->region);
+        ferry_checker.poison(&block->region);
     }
     if (!ferry_cache_put(block, queue)) {
         return;

@@ -1,10 +1,11 @@
 #include "memory/pool/room.h"
 
+#include "base/counter.h"
+#include "base/process.h"
 #include "device/device.h"
 #include "memory/pool/cache.h"
 #include "memory/pool/pending.h"
 #include "queue/queue.h"
-#include "queue/workers.h"
 
 #include <time.h>
 
@@ -41,7 +42,7 @@ static ferry_pool_statistics figures_of(const ferry_pool *pool) {
 /* Returns what is free then. */
 static size_t release_until(ferry_pool *pool, size_t wanted) {
     for (;;) {
-        size_t free_bytes = ferry_device_free_memory(pool->holder);
+        size_t free_bytes = pool->holder->backend->free_memory(pool->holder);
         size_t cached = figures_of(pool).cached_bytes;
         if (free_bytes >= wanted ||
             !ferry_cache_trim(pool,
@@ -68,12 +69,28 @@ static size_t release_patiently(ferry_pool *pool, size_t bytes, size_t wanted) {
     return free_bytes;
 }
 
+/* For a GPU whose free memory cannot be asked for. */
+static void release_unless_it_fits(ferry_pool *pool, size_t bytes) {
+    const ferry_device *device = pool->holder;
+    void *trial = NULL;
+    if (device->backend->allocate(&trial, device, bytes, false) == NULL) {
+        device->backend->free(device, trial, false);
+    } else {
+        (void)release_patiently(pool, SIZE_MAX, SIZE_MAX);
+    }
+}
+
 void ferry_make_room(const ferry_device *device, size_t bytes) {
-    if (device->cuda == NULL || bytes > device->memory_total || ferry_is_forked() ||
+    bool knows_size = device->memory_total != 0;
+    if ((knows_size && bytes > device->memory_total) || ferry_is_forked() ||
         !ferry_pool_has_cache(device)) {
         return;
     }
     ferry_pool *pool = ferry_pool_of(device);
+    if (!knows_size) {
+        release_unless_it_fits(pool, bytes);
+        return;
+    }
     allowance *own = &allowances[device->index];
     const uint64_t misses = figures_of(pool).misses;
     if (own->misses == misses && ferry_now_ns() < own->ends_at &&

@@ -1,9 +1,9 @@
 /* The table of pools, and the public calls on them. */
 #include "base/call.h"
+#include "base/process.h"
 #include "base/settings.h"
 #include "device/device.h"
 #include "memory/pool/cache.h"
-#include "queue/workers.h"
 
 #include <pthread.h>
 

@@ -3,6 +3,7 @@
  * is soon given all the time that it needs, and a stuck one costs only a few waits. */
 #include "memory/pool/throttle.h"
 
+#include "base/counter.h"
 #include "device/device.h"
 #include "memory/pool/cache.h"
 #include "queue/queue.h"

@@ -10,6 +10,7 @@ static ferry_pointer_properties query(const void *pointer) {
 }
 
 DEVICE_TEST(kernels_reach_pinned_arrays_that_share_a_page) {
+    require_pinning();
     uint32_t *both = host_zeros((2 * CELLS + 1) * sizeof *both);
     uint32_t *halves[] = {both + 1, both + 1 + CELLS};
     for (uint32_t i = 0; i < 2; i++) {
@@ -26,7 +27,19 @@ DEVICE_TEST(kernels_reach_pinned_arrays_that_share_a_page) {
     assert_int_equal(query(halves[1]).kind, FERRY_MEMORY_PAGEABLE);
 }
 
+TEST(pinning_works_or_names_the_remedy) {
+    static uint32_t own[4];
+    if (can_pin()) {
+        expect_ok(ferry_pin(own, COUNT_OF(own), sizeof *own));
+        expect_ok(ferry_unpin(ferry_device_queue(ferry_device_find("host")), own));
+    } else {
+        expect_error(ferry_pin(own, COUNT_OF(own), sizeof *own), FERRY_ERR_LIMIT,
+                     "ferry_alloc_pinned");
+    }
+}
+
 DEVICE_TEST(pinning_refuses_bad_arguments) {
+    require_pinning();
     char *array = host_zeros(BYTES);
     expect_error(ferry_pin(NULL, 1, 1), FERRY_ERR_ARGUMENT, "ferry_pin", "host");
     expect_error(ferry_pin(array, SIZE_MAX, 2), FERRY_ERR_ARGUMENT, "ferry_pin", "count");
@@ -58,6 +71,7 @@ static void expect_properties(const char *base, ferry_memory_kind kind, const fe
 }
 
 DEVICE_TEST(a_query_says_what_a_pointer_is) {
+    require_pinning();
     ferry_device *host = ferry_device_find("host");
     char *own = host_zeros(BYTES);
     expect_properties(own, FERRY_MEMORY_PAGEABLE, host, false);

@@ -11,7 +11,11 @@ static void expect_group_limit(const ferry_device *device, size_t x, size_t y, s
 DEVICE_TEST(properties_describe_a_usable_device) {
     ferry_device_properties properties = properties_of(device);
     assert_true(strlen(properties.model) > 0);
-    assert_in_range(properties.memory_free, 1, properties.memory_total);
+    if (TEST_HAVE_CUDA || properties.kind != FERRY_DEVICE_GPU) {
+        assert_in_range(properties.memory_free, 1, properties.memory_total);
+    } else {
+        assert_int_equal(properties.memory_free + properties.memory_total, 0);
+    }
     assert_true(properties.compute_units >= 1);
     assert_true(properties.warp_width == 32 || properties.warp_width == 64);
     assert_in_range(properties.max_group_size, 256, 2047);

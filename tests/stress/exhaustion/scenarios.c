@@ -85,8 +85,10 @@ static ferry_status use_buffers(holdings *held) {
     reset_host_arrays();
     TRY_MAKING(held->buffers[0], ferry_buffer_create(queue, first, CELLS, sizeof *first));
     TRY_MAKING(held->buffers[1], ferry_buffer_create(queue, NULL, CELLS, sizeof *first));
-    TRY(ferry_pin(second, CELLS, sizeof *second));
-    held->pinned_by_hand = second;
+    if (can_pin()) {
+        TRY(ferry_pin(second, CELLS, sizeof *second));
+        held->pinned_by_hand = second;
+    }
     static uint32_t foreign[4];
     TRY(ferry_register(held->device, foreign, COUNT_OF(foreign), sizeof *foreign));
     held->registered = foreign;

@@ -21,7 +21,8 @@ static size_t draw_count(player *self) {
 static array_kind draw_kind(player *self) {
     static const array_kind common[] = {ARRAY_DEVICE, ARRAY_DEVICE, ARRAY_DEVICE, ARRAY_DEVICE,
                                         ARRAY_PINNED, ARRAY_PINNED, ARRAY_BUFFER, ARRAY_PAGEABLE};
-    return draw(self, 64) == 0 ? ARRAY_PINNED_BY_HAND : common[draw(self, COUNT_OF(common))];
+    return draw(self, 64) == 0 && can_pin() ? ARRAY_PINNED_BY_HAND
+                                            : common[draw(self, COUNT_OF(common))];
 }
 
 /* With no rival, only live blocks can be in the way of an allocation. */

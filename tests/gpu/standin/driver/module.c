@@ -161,12 +161,8 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
                   shared_bytes, stream, parameters, extra);
 }
 
-/* Ferry takes the first version of this function. */
-#undef cuGraphAddKernelNode
 CUresult cuGraphAddKernelNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *before,
-                              size_t count, const CUDA_KERNEL_NODE_PARAMS_v1 *kernel);
-CUresult cuGraphAddKernelNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *before,
-                              size_t count, const CUDA_KERNEL_NODE_PARAMS_v1 *kernel) {
+                              size_t count, const CUDA_KERNEL_NODE_PARAMS *kernel) {
     ENTER();
     size_t blocks = (size_t)kernel->gridDimX * kernel->gridDimY * kernel->gridDimZ;
     return launch(kernel->func, blocks * kernel->blockDimX * kernel->blockDimY * kernel->blockDimZ,

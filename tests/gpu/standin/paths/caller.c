@@ -1,5 +1,5 @@
 /* Ferry leaves the caller's context and captures alone, and passes on what the driver says. */
-#include "queue/pending_error.h"
+#include "watch.h"
 
 #include <cuda.h>
 

@@ -1,5 +1,5 @@
 /* Which parts of a graph become the driver's graphs. */
-#include "queue/pending_error.h"
+#include "watch.h"
 
 STREAM_TEST(a_replay_is_one_launch_of_a_graph) {
     uint32_t *pinned = pinned_zeros(queue, BYTES);

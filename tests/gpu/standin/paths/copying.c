@@ -1,6 +1,6 @@
 /* The method that each kind of copy takes, and what staging does when the driver refuses. */
 #include "memory/copies/boxes.h"
-#include "queue/pending_error.h"
+#include "watch.h"
 
 #include <omp.h>
 

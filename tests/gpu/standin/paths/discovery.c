@@ -1,5 +1,5 @@
 /* The default device, with two GPUs and with GPUs that cannot be used. */
-#include "queue/pending_error.h"
+#include "watch.h"
 
 #include <omp.h>
 

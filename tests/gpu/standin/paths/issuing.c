@@ -1,6 +1,6 @@
 /* The way that work takes to the driver. */
 #include "gpu/support/variables.h"
-#include "queue/pending_error.h"
+#include "watch.h"
 
 #include <cuda.h>
 

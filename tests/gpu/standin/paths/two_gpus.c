@@ -1,5 +1,5 @@
 /* What needs a second GPU. */
-#include "queue/pending_error.h"
+#include "watch.h"
 
 #include <cuda.h>
 #include <omp.h>

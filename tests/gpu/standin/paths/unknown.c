@@ -1,5 +1,5 @@
 /* Kernels that Ferry cannot launch itself go through libomptarget, in order. */
-#include "queue/pending_error.h"
+#include "watch.h"
 
 #include <omp.h>
 

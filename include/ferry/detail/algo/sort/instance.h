@@ -120,8 +120,9 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(put)(ferry_detail_radix_move move, size
 #include <ferry/detail/algo/sort/gpu_tile.h>
 #include <ferry/detail/algo/sort/gpu_write.h>
 
-#include <ferry/detail/algo/sort/gpu.h>
 #include <ferry/detail/algo/sort/gpu_digit_histogram.h>
+
+#include <ferry/detail/algo/sort/gpu.h>
 
 FERRY_DETAIL_GENERATED void FERRY_NAME(ferry_detail_builder *builder, ferry_detail_radix_job job) {
     job.count_error = ferry_detail_builder_count_error(builder, job.count);

@@ -1,0 +1,137 @@
+/* Launches and copies, on a stream or as the nodes of a graph. */
+#include "backend/cuda/parts.h"
+#include "backend/gpu_args.h"
+#include "base/settings.h"
+
+enum { max_pitch = INT32_MAX, max_blocks_yz = 65535, max_threads_z = 64 };
+
+#define ADD_NODE(own, function, ...)                                                               \
+    __extension__({                                                                                \
+        CUgraphNode before = (own)->last_node;                                                     \
+        ferry_cuda_error_of(                                                                       \
+            IN_CONTEXT((own)->base.device, function(&(own)->last_node, (own)->graph, &before,      \
+                                                    before != NULL, __VA_ARGS__)));                \
+    })
+
+/* Whether the launch can have the piece's own three dimensions. A kernel that has shared memory may
+ * be using OpenMP's device runtime, which knows only the first. */
+static bool keeps_its_shape(const ferry_gpu_launch *launch) {
+    const ferry_detail_grid *grid = launch->grid;
+    return !launch->kernel->cooperative && launch->loaded->static_shared_bytes == 0 &&
+           grid->y.tiles <= max_blocks_yz && grid->z.tiles <= max_blocks_yz &&
+           grid->z.tile <= max_threads_z;
+}
+
+/* Warps that start at ids which are multiples of their width touch whole cache lines, whatever the
+ * range's offset. That may be worth one more block in a long row. */
+static int32_t align_warps(uint32_t *blocks, const ferry_detail_axis *x) {
+    enum { warp_width = 32, long_row = 16 };
+    uint32_t lead = (uint32_t)(x->first_id % warp_width);
+    bool spills = x->extent + lead > x->tiles * x->tile;
+    if (x->tile % warp_width != 0 || (spills && x->tiles < long_row)) {
+        return 0;
+    }
+    *blocks += spills;
+    return (int32_t)lead;
+}
+
+const char *ferry_cuda_issue_launch(ferry_stream *stream, const ferry_gpu_launch *launch) {
+    const ferry_detail_grid *grid = launch->grid;
+    uint32_t blocks[] = {grid->x.tiles, grid->y.tiles, grid->z.tiles};
+    uint32_t threads[] = {grid->x.tile, grid->y.tile, grid->z.tile};
+    int32_t lead = ferry_detail_folded;
+    if (keeps_its_shape(launch)) {
+        lead = align_warps(&blocks[0], &grid->x);
+    } else {
+        blocks[0] = ferry_blocks_of(grid);
+        threads[0] = ferry_threads_of(grid);
+        blocks[1] = blocks[2] = threads[1] = threads[2] = 1;
+    }
+    uint64_t parameters[ferry_max_parameter_words];
+    size_t bytes = launch->loaded->parameter_words * sizeof *parameters;
+    memset(parameters, 0, bytes);
+    ferry_write_gpu_args(parameters + launch->loaded->first_args_word, launch, lead);
+
+    /* One block of parameters is quicker than a pointer to each. */
+    void *options[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, parameters, CU_LAUNCH_PARAM_BUFFER_SIZE,
+                       &bytes, CU_LAUNCH_PARAM_END};
+    CUfunction function = launch->loaded->function;
+    ferry_cuda_stream *own = (ferry_cuda_stream *)stream;
+    if (own->graph != NULL) {
+        const CUDA_KERNEL_NODE_PARAMS node = {.func = function,
+                                              .gridDimX = blocks[0],
+                                              .gridDimY = blocks[1],
+                                              .gridDimZ = blocks[2],
+                                              .blockDimX = threads[0],
+                                              .blockDimY = threads[1],
+                                              .blockDimZ = threads[2],
+                                              .sharedMemBytes = launch->shared_bytes,
+                                              .extra = options};
+        return ADD_NODE(own, cuGraphAddKernelNode, &node);
+    }
+    return ferry_cuda_error_of(ISSUE_IN_CONTEXT(
+        stream->device,
+        cuLaunchKernel(function, blocks[0], blocks[1], blocks[2], threads[0], threads[1],
+                       threads[2], launch->shared_bytes, own->handle, NULL, options)));
+}
+
+/* The driver would block the caller, and read pageable memory out of queue order. */
+static bool suits_a_stream(ferry_copy_side side, size_t count) {
+    return (side.device->backend == &ferry_cuda_backend || side.pinned) &&
+           (count == 1 || side.pitch <= max_pitch);
+}
+
+bool ferry_cuda_accepts_copy(const ferry_stream *stream, const ferry_strided_copy *copy) {
+    const ferry_device *gpu = (copy->dst.pinned ? copy->src : copy->dst).device;
+    return gpu == stream->device && copy->planes == 1 && suits_a_stream(copy->dst, copy->count) &&
+           suits_a_stream(copy->src, copy->count) &&
+           (copy->count == 1 || !ferry_settings_get()->copies_through_openmp);
+}
+
+/* The copy engine takes a fixed time for each run, and more for each page of the host's. A kernel
+ * takes a fixed time for each word. The lengths of run are as measured on an H100. */
+bool ferry_cuda_is_fast_at(const ferry_strided_copy *copy, size_t word_bytes) {
+    enum { least_run = 2048, least_packed_run = 128 };
+    if (!copy->dst.pinned && !copy->src.pinned) {
+        return copy->dst.device != copy->src.device || (copy->run >= least_run && word_bytes == 1);
+    }
+    bool host_is_packed = (copy->dst.pinned ? copy->dst : copy->src).pitch == copy->run;
+    return copy->run >= (host_is_packed ? least_packed_run : least_run);
+}
+
+const char *ferry_cuda_issue_copy(ferry_stream *stream, const char *call,
+                                  const ferry_strided_copy *copy, bool takes_source) {
+    (void)call, (void)takes_source;
+    ferry_cuda_stream *own = (ferry_cuda_stream *)stream;
+    const CUdeviceptr dst = (CUdeviceptr)copy->dst.pointer;
+    const CUdeviceptr src = (CUdeviceptr)copy->src.pointer;
+    bool is_flat = copy->count == 1;
+    if (own->graph != NULL) {
+        const CUDA_MEMCPY3D node = {.srcMemoryType = CU_MEMORYTYPE_UNIFIED,
+                                    .srcDevice = src,
+                                    .srcPitch = is_flat ? 0 : copy->src.pitch,
+                                    .srcHeight = is_flat ? 0 : copy->count,
+                                    .dstMemoryType = CU_MEMORYTYPE_UNIFIED,
+                                    .dstDevice = dst,
+                                    .dstPitch = is_flat ? 0 : copy->dst.pitch,
+                                    .dstHeight = is_flat ? 0 : copy->count,
+                                    .WidthInBytes = copy->run,
+                                    .Height = copy->count,
+                                    .Depth = 1};
+        return ADD_NODE(own, cuGraphAddMemcpyNode, &node, context_of(stream->device)->native);
+    }
+    if (is_flat) {
+        return ferry_cuda_error_of(
+            ISSUE_IN_CONTEXT(stream->device, cuMemcpyAsync(dst, src, copy->run, own->handle)));
+    }
+    const CUDA_MEMCPY2D box = {.srcMemoryType = CU_MEMORYTYPE_UNIFIED,
+                               .srcDevice = src,
+                               .srcPitch = copy->src.pitch,
+                               .dstMemoryType = CU_MEMORYTYPE_UNIFIED,
+                               .dstDevice = dst,
+                               .dstPitch = copy->dst.pitch,
+                               .WidthInBytes = copy->run,
+                               .Height = copy->count};
+    return ferry_cuda_error_of(
+        ISSUE_IN_CONTEXT(stream->device, cuMemcpy2DAsync(&box, own->handle)));
+}

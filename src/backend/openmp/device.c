@@ -1,0 +1,133 @@
+#include "backend/cpu.h"
+#include "backend/openmp/allocation.h"
+#include "backend/openmp/backend.h"
+#include "backend/openmp/limits.h"
+#include "backend/routines.h"
+#include "base/system.h"
+
+#include <errno.h>
+#include <omp.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Weak, since a build without offload targets neither links nor calls them. */
+#if !FERRY_DETAIL_HAVE_OFFLOAD
+#pragma weak omp_target_memcpy
+#pragma weak omp_target_memcpy_rect
+#pragma weak omp_target_associate_ptr
+#pragma weak omp_target_disassociate_ptr
+#endif
+
+/* OpenMP tells nothing of a GPU. */
+static void describe(ferry_device *device) {
+    enum { assumed_compute_units = 128, portable_shared_bytes = 48 << 10 };
+    if (device->kind != FERRY_DEVICE_GPU) {
+        ferry_describe_cpu(device);
+        return;
+    }
+    (void)snprintf(device->model, sizeof device->model, "GPU");
+    device->compute_units = assumed_compute_units;
+    device->max_shared_bytes = portable_shared_bytes;
+}
+
+static const char *allocate(void **memory, const ferry_device *device, size_t bytes, bool pinned) {
+    *memory = ferry_omp_alloc(device, bytes, pinned);
+    return *memory != NULL ? NULL : ferry_out_of_memory;
+}
+
+static size_t free_memory(const ferry_device *device) {
+    return device->kind != FERRY_DEVICE_GPU ? ferry_system_memory_free() : 0;
+}
+
+/* libomptarget would stage a copy between a GPU and a CPU device, whose memory is the host's. */
+static int number_for_copy(const ferry_device *device, const ferry_device *other) {
+    bool as_host = device->kind == FERRY_DEVICE_CPU && other->kind == FERRY_DEVICE_GPU;
+    return as_host ? omp_get_initial_device() : device->omp_number;
+}
+
+/* A plane at a time, since the routine needs the pitch of planes to be a multiple of that of rows.
+ */
+static bool copy_memory(const ferry_strided_copy *copy) {
+    const ferry_copy_side *dst = &copy->dst;
+    const ferry_copy_side *src = &copy->src;
+    int to = number_for_copy(dst->device, src->device);
+    int from = number_for_copy(src->device, dst->device);
+    if (copy->count * copy->planes == 1) {
+        return omp_target_memcpy(dst->pointer, src->pointer, copy->run, 0, 0, to, from) == 0;
+    }
+    const size_t volume[] = {copy->count, copy->run};
+    const size_t origin[] = {0, 0};
+    const size_t dst_shape[] = {copy->count, copy->count > 1 ? dst->pitch : copy->run};
+    const size_t src_shape[] = {copy->count, copy->count > 1 ? src->pitch : copy->run};
+    int error = 0;
+    for (size_t plane = 0; plane < copy->planes && error == 0; plane++) {
+        error = omp_target_memcpy_rect((char *)dst->pointer + (plane * dst->plane_pitch),
+                                       (char *)src->pointer + (plane * src->plane_pitch), 1, 2,
+                                       volume, origin, origin, dst_shape, src_shape, to, from);
+    }
+    return error == 0;
+}
+
+/* LLVM 19 has no omp_target_memset(). Each copy doubles what has been set. */
+static bool set(const ferry_device *device, void *memory, unsigned char value, size_t bytes) {
+    char first[4096];
+    memset(first, value, sizeof first);
+    int number = device->omp_number;
+    size_t done = bytes < sizeof first ? bytes : sizeof first;
+    int error = done > 0
+                    ? omp_target_memcpy(memory, first, done, 0, 0, number, omp_get_initial_device())
+                    : 0;
+    for (; done < bytes && error == 0; done *= 2) {
+        error = omp_target_memcpy(memory, memory, done < bytes - done ? done : bytes - done, done,
+                                  0, number, number);
+    }
+    return error == 0;
+}
+
+/* With unified shared memory, all that is not mapped stands for itself. */
+static bool reaches(const ferry_device *device, const void *pointer) {
+    return device->kind != FERRY_DEVICE_GPU ||
+           ferry_real_mapped_ptr(pointer, device->omp_number) == pointer;
+}
+
+static void *mapped(const ferry_device *device, const void *host) {
+    void *twin = ferry_real_mapped_ptr(host, device->omp_number);
+    return twin != host ? twin : NULL;
+}
+
+static bool associate(const ferry_device *device, const void *host, void *twin, size_t bytes) {
+    return omp_target_associate_ptr(host, twin, bytes, 0, device->omp_number) == 0;
+}
+
+static void disassociate(const ferry_device *device, const void *host) {
+    (void)omp_target_disassociate_ptr(host, device->omp_number);
+}
+
+/* A program may add offload targets of its own, on which a region of Ferry's would abort. To Linux
+ * a zero in `memory` is an empty path, or a bad address if it is a GPU's. */
+static ferry_open_result open_device(ferry_device *device, void *memory) {
+    if (!set(device, memory, 0, 1)) {
+        return ferry_has_no_code;
+    }
+    bool is_gpu = access(memory, F_OK) != 0 && errno == EFAULT;
+    bool has_code = is_gpu ? FERRY_DETAIL_GPU_ARCH[0] != '\0' : FERRY_DETAIL_HAVE_CPU_DEVICES;
+    return has_code ? ferry_opened : ferry_has_no_code;
+}
+
+const ferry_device_backend ferry_openmp_backend = {
+    .name = "openmp",
+    .streams = &ferry_openmp_streams,
+    .open = open_device,
+    .describe = describe,
+    .allocate = allocate,
+    .free = ferry_omp_free,
+    .free_memory = free_memory,
+    .copy = copy_memory,
+    .set = set,
+    .reaches = reaches,
+    .mapped = mapped,
+    .associate = associate,
+    .disassociate = disassociate,
+    .load_kernel = ferry_ask_kernel_for_limits,
+};

@@ -1,0 +1,18 @@
+# The contract of the back ends.
+ferry_add_suite(backends)
+target_include_directories(test-backends PRIVATE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/offload")
+
+# Without libomptarget there is no omp_target_memcpy_rect().
+if(FERRY_OFFLOAD)
+    ferry_register_topic(memory copies memory.copies.openmp)
+    set_tests_properties(memory.copies.openmp PROPERTIES ENVIRONMENT FERRY_COPY=openmp LABELS openmp)
+endif()
+
+# The sanitizers' builds have only the host, which takes OpenMP's streams when it is asked to.
+if(FERRY_SANITIZE)
+    foreach(test IN ITEMS "runtime;queues" "runtime;events" "memory;copies" "graphs;replay")
+        list(JOIN test . name)
+        ferry_register_topic(${test} ${name}.tasks)
+        set_tests_properties(${name}.tasks PROPERTIES ENVIRONMENT FERRY_ENGINE=tasks LABELS tasks)
+    endforeach()
+endif()
