@@ -30,7 +30,8 @@ FERRY_DETAIL_API ferry_status ferry_graph_begin(ferry_queue *queue);
 /** Ends the recording, even if it fails, and returns it. It may be empty.
  *
  * Does not wait for the queue. Returns NULL with FERRY_ERR_ARGUMENT for NULL or a queue that is not
- * recording, or with FERRY_ERR_NO_MEMORY.
+ * recording, or with FERRY_ERR_NO_MEMORY. If a call of this thread was refused during the
+ * recording, and the thread has not looked at that, it returns NULL with that failure.
  */
 FERRY_DETAIL_API ferry_graph *ferry_graph_end(ferry_queue *queue);
 

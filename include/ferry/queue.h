@@ -1,10 +1,12 @@
 /** @file
  * Queues: work that runs in order, apart from the thread that enqueues it.
  *
- * Any thread may use any queue, inside parallel regions too. Enqueueing blocks only while the
- * queue holds FERRY_QUEUE_BACKLOG unfinished operations, or when memory has run out while frees
- * are pending. Inside a host function those two cases fail instead. On the stream engine the driver
- * has a backlog of its own, of about a thousand operations, and waits for room in it.
+ * Any thread may use any queue, inside parallel regions too. Enqueueing blocks while the queue
+ * holds FERRY_QUEUE_BACKLOG unfinished operations, or when memory has run out while frees are
+ * pending. Inside a host function those two cases fail instead. A call may also wait if it
+ * allocates far ahead of pending frees, or is the first to use a kernel on a GPU. On the stream
+ * engine the driver has a backlog of its own, of about a thousand operations, and waits for room in
+ * it.
  *
  * After enqueued work fails, the queue skips what follows, frees aside, until ferry_queue_wait()
  * or ferry_device_wait() has returned the failure. At exit, queued work runs to its end, and a
@@ -27,7 +29,7 @@ enum {
 
 /** What runs a queue's work. Results and order are the same on both. */
 typedef enum ferry_engine {
-    FERRY_ENGINE_TASKS, /**< threads of Ferry's that call the OpenMP runtime; for every device */
+    FERRY_ENGINE_TASKS, /**< OpenMP's tasks and Ferry's threads; for every device */
     FERRY_ENGINE_STREAM /**< a CUDA stream, fed from the calling thread; for NVIDIA GPUs */
 } ferry_engine;
 

@@ -20,7 +20,7 @@ typedef struct ferry_stream_owner {
 typedef struct ferry_stream {
     const ferry_stream_backend *backend;
     const ferry_device *device;
-    uint64_t position; /* the owner's number for the work that it is issuing; it never falls */
+    uint64_t position; /* the owner's number for what it is issuing: from 1, and rising */
 } ferry_stream;
 
 /* A point on a stream, which may outlive it. A NULL `handle` is none. */

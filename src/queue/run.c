@@ -46,8 +46,10 @@ static void drop_the_rest(ferry_queue *queue) {
 
 static ferry_status execute(ferry_command *command, ferry_queue *queue) {
     const ferry_command_type *type = command->type;
+    /* A command on a worker may use the stream too, as a staged copy does. */
+    queue->stream->position = ferry_counter_read(&queue->completed) + 1;
     if (command->on_stream) {
-        queue->stream->position = ferry_counter_read(&queue->completed) + 1;
+
         return type->issue != NULL ? type->issue(command, queue, queue->stream) : FERRY_OK;
     }
     return type->run != NULL ? type->run(command, queue) : FERRY_OK;

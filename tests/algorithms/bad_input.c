@@ -6,7 +6,7 @@
 
 enum { N = 30000 };
 
-#define expect_error(call, status, ...)                                                            \
+#define expect_bad_input(call, status, ...)                                                        \
     do {                                                                                           \
         check_ok(call, TEST_SITE(#call));                                                          \
         expect_error(ferry_queue_wait(queue), status, __VA_ARGS__);                                \
@@ -20,8 +20,8 @@ DEVICE_TEST(a_count_above_the_capacity_fails_the_queue) {
     const uint8_t *flags = device_zeros(queue, N);
     const size_t *count = upload(queue, &(size_t){N + 1}, sizeof *count);
 #define expect_excess(call, options, ...)                                                          \
-    expect_error(call##_ex(queue, __VA_ARGS__, (options){.count = count}), FERRY_ERR_BOUNDS,       \
-                 #call ":", "options.count")
+    expect_bad_input(call##_ex(queue, __VA_ARGS__, (options){.count = count}), FERRY_ERR_BOUNDS,   \
+                     #call ":", "options.count")
     expect_excess(ferry_scan_inclusive, ferry_scan_options, out, in, N, FERRY_SUM);
     expect_excess(ferry_scan_exclusive_by_key, ferry_by_key_options, out, in, in, N, FERRY_SUM);
     expect_excess(ferry_segmented_reduce, ferry_segments_options, out, in, words, N, N, FERRY_SUM);
@@ -34,9 +34,9 @@ DEVICE_TEST(a_count_above_the_capacity_fails_the_queue) {
     expect_excess(ferry_adjacent_difference, ferry_adjacent_options, out, in, N);
     expect_excess(ferry_lower_bound, ferry_search_options, words, in, out, N, N);
     expect_excess(ferry_histogram, ferry_histogram_options, words, in, N, 4, 0, 1);
-    expect_error(ferry_upper_bound_ex(queue, words, in, out, N, N,
-                                      (ferry_search_options){.sorted_count = count}),
-                 FERRY_ERR_BOUNDS, "ferry_upper_bound", "options.sorted_count");
+    expect_bad_input(ferry_upper_bound_ex(queue, words, in, out, N, N,
+                                          (ferry_search_options){.sorted_count = count}),
+                     FERRY_ERR_BOUNDS, "ferry_upper_bound", "options.sorted_count");
     expect_ok(ferry_queue_wait(queue));
 }
 
@@ -49,13 +49,13 @@ DEVICE_TEST(one_bad_offset_fails_the_queue) {
         test_case("offset %zu is %zu", faults[i][0], faults[i][1]);
         expect_ok(ferry_iota(queue, offsets, N + 1, 0, 1));
         expect_ok(ferry_fill(queue, offsets + faults[i][0], &faults[i][1], 1, sizeof *offsets));
-        expect_error(ferry_segmented_reduce(queue, out, in, offsets, N, N, FERRY_SUM),
-                     FERRY_ERR_ARGUMENT, "ferry_segmented_reduce", "offsets");
-        expect_error(ferry_segmented_scan_exclusive(queue, out, in, offsets, N, N, FERRY_SUM),
-                     FERRY_ERR_ARGUMENT, "ferry_segmented_scan_exclusive", "offsets");
+        expect_bad_input(ferry_segmented_reduce(queue, out, in, offsets, N, N, FERRY_SUM),
+                         FERRY_ERR_ARGUMENT, "ferry_segmented_reduce", "offsets");
+        expect_bad_input(ferry_segmented_scan_exclusive(queue, out, in, offsets, N, N, FERRY_SUM),
+                         FERRY_ERR_ARGUMENT, "ferry_segmented_scan_exclusive", "offsets");
     }
-    expect_error(ferry_segmented_scan_inclusive(queue, out, in, offsets, 0, 1, FERRY_SUM),
-                 FERRY_ERR_ARGUMENT, "offsets");
+    expect_bad_input(ferry_segmented_scan_inclusive(queue, out, in, offsets, 0, 1, FERRY_SUM),
+                     FERRY_ERR_ARGUMENT, "offsets");
 }
 
 DEVICE_TEST(edges_in_disorder_or_a_nan_fail_the_queue) {
@@ -64,16 +64,16 @@ DEVICE_TEST(edges_in_disorder_or_a_nan_fail_the_queue) {
     uint64_t *counts = device_zeros(queue, 2 * sizeof *counts);
     for (size_t i = 0; i < COUNT_OF(edges); i++) {
         const float *bad = upload(queue, edges[i], sizeof edges[i]);
-        expect_error(ferry_histogram_edges(queue, counts, in, 8, bad, 2), FERRY_ERR_ARGUMENT,
-                     "ferry_histogram_edges", "edges decrease");
+        expect_bad_input(ferry_histogram_edges(queue, counts, in, 8, bad, 2), FERRY_ERR_ARGUMENT,
+                         "ferry_histogram_edges", "edges decrease");
     }
     const int *rising = upload(queue, (int[]){-1, -1, 1}, 3 * sizeof *rising);
     const int *values = rising;
     expect_ok(ferry_histogram_edges(queue, counts, values, 3, rising, 2));
     expect_elements(queue, counts, uint64_t, 0, 2);
     const unsigned *falling = (const unsigned *)rising;
-    expect_error(ferry_histogram_edges(queue, counts, (const unsigned *)values, 3, falling, 2),
-                 FERRY_ERR_ARGUMENT, "edges decrease");
+    expect_bad_input(ferry_histogram_edges(queue, counts, (const unsigned *)values, 3, falling, 2),
+                     FERRY_ERR_ARGUMENT, "edges decrease");
 }
 
 DEVICE_TEST(a_stray_index_fails_the_queue) {
@@ -82,8 +82,8 @@ DEVICE_TEST(a_stray_index_fails_the_queue) {
     const int *indices = upload(queue, (int[]){1, -1, -2}, 3 * sizeof *indices);
     expect_ok(ferry_gather(queue, out, in, indices, 2, 2));
     expect_elements(queue, out, int, 20, 0);
-    expect_error(ferry_gather(queue, out, in, indices + 1, 2, 2), FERRY_ERR_BOUNDS, "ferry_gather",
-                 "indices", "in_count");
-    expect_error(ferry_scatter(queue, out, in, indices, 1, 2), FERRY_ERR_BOUNDS, "ferry_scatter",
-                 "indices", "out_count");
+    expect_bad_input(ferry_gather(queue, out, in, indices + 1, 2, 2), FERRY_ERR_BOUNDS,
+                     "ferry_gather", "indices", "in_count");
+    expect_bad_input(ferry_scatter(queue, out, in, indices, 1, 2), FERRY_ERR_BOUNDS,
+                     "ferry_scatter", "indices", "out_count");
 }

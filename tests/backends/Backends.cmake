@@ -1,5 +1,6 @@
 # The contract of the back ends.
 ferry_add_suite(backends)
+set_target_properties(test-backends PROPERTIES FERRY_STATIC_RUNTIME ON) # for its hidden names
 target_include_directories(test-backends PRIVATE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/offload")
 
 # Without libomptarget there is no omp_target_memcpy_rect().

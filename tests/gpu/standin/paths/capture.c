@@ -45,7 +45,7 @@ GPU_TEST(a_refused_capture_leaves_a_graph_that_replays_command_by_command) {
         refuse_calls(stages[i]);
         ferry_graph *graph = record_steps(fresh, cells, CELLS);
         stop_refusing(NULL);
-        expect_fallback(fresh, "did not capture");
+        expect_fallback(fresh, "did not accept");
         watch_driver();
         expect_ok(ferry_graph_replay(fresh, graph));
         expect_own_calls("cuLaunchKernel", 2);
