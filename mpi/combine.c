@@ -2,8 +2,7 @@
  * for and whether it failed. So a scalar costs one MPI_Allreduce, and ranks that disagree still
  * match.
  *
- * The operator is Ferry's own, since MPI's minimum and maximum may drop a NaN.
- */
+ * The operator is Ferry's own, since MPI's minimum and maximum may drop a NaN. */
 #include "combine.h"
 
 #include "common/scalar.h"

@@ -1,8 +1,7 @@
 /* The steps of an exchange, in the order of a queue.
  *
  * A rank sends only when all of the plan's earlier work is done. So its message also says that it
- * has unpacked the round before, whose memory the neighbour then packs into again.
- */
+ * has unpacked the round before, whose memory the neighbour then packs into again. */
 #include "device/device.h"
 #include "halo/plan.h"
 #include "queue/queue.h"

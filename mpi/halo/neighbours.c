@@ -1,8 +1,7 @@
 /* Finds a rank's neighbours, and checks that they fit it.
  *
  * Each rank gets a rank_info from every other. Asking only its neighbours would hang if they did
- * not name it in turn.
- */
+ * not name it in turn. */
 #include "combine.h"
 #include "halo/plan.h"
 

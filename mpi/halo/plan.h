@@ -1,8 +1,7 @@
 /* A plan's state, and the parts that make and use it.
  *
  * An exchange is a round in which each link carries one message each way, whose tag says whether
- * the sender packed. A rank that fails still takes its turn, so no neighbour waits for ever.
- */
+ * the sender packed. A rank that fails still takes its turn, so no neighbour waits for ever. */
 #ifndef FERRY_MPI_HALO_PLAN_H
 #define FERRY_MPI_HALO_PLAN_H
 

@@ -1,5 +1,5 @@
-/* The kernels that copy, fill and transpose boxes on a GPU. copy/box_jobs.h describes their work.
- */
+/* The kernels that copy, fill and transpose boxes on a GPU. copy/box_jobs.h describes their
+ * work. */
 #include "core/boxes.h"
 
 #include <ferry/detail/algo/common/support.h>

@@ -51,8 +51,8 @@ static inline ferry_box_job ferry_job_in_full(ferry_brief_job brief) {
                            {brief.src, brief.src_row_pitch * word, brief.src_plane_pitch * word}};
 }
 
-/* The source has `rows` x `cols` elements of one word each, in square tiles. Pitches count bytes.
- */
+/* The source has `rows` x `cols` elements of one word each, in square tiles. Pitches count
+ * bytes. */
 typedef struct ferry_transpose_job {
     uint64_t dst, src, dst_pitch, src_pitch;
     uint32_t rows, cols, word_bytes;

@@ -1,5 +1,5 @@
-/* The kernels of ferry_fill(), and their arguments. Addresses are integers, since they are checked.
- */
+/* The kernels of ferry_fill(), and their arguments. Addresses are integers, since they are
+ * checked. */
 #ifndef FERRY_OFFLOAD_CORE_FILL_H
 #define FERRY_OFFLOAD_CORE_FILL_H
 

@@ -12,8 +12,8 @@ static ferry_probe_answer answer_here(void) {
 #endif
 }
 
-/* With unified shared memory, a map clause would give a GPU a host address that it may not reach.
- */
+/* With unified shared memory, a map clause would give a GPU a host address that it may not
+ * reach. */
 void ferry_probe_device(int omp_number, ferry_probe_answer *answer) {
 #pragma omp target device(omp_number) is_device_ptr(answer)
     if (!omp_is_initial_device()) {

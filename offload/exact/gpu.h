@@ -4,8 +4,7 @@
  * A group has a table of 32-bit cells in shared memory, with a row for every 16 bits that a term
  * can reach and a column for every bank. A thread cuts a term into pieces of 16 bits and adds them
  * to its column atomically, so no two threads of a warp ever meet in a bank. Before a cell could
- * overflow, each row is drained into a 64-bit total.
- */
+ * overflow, each row is drained into a 64-bit total. */
 #include "exact/gpu_total.h"
 
 enum {

@@ -1,8 +1,7 @@
 /* Floating-point numbers and their products as integers at a bit position of a ferry_exact.
  *
  * The host and the kernels share this. Nothing here uses floating-point instructions, so rounding
- * modes and the flushing of subnormals cannot touch it.
- */
+ * modes and the flushing of subnormals cannot touch it. */
 #ifndef FERRY_OFFLOAD_EXACT_TERMS_H
 #define FERRY_OFFLOAD_EXACT_TERMS_H
 

@@ -1,5 +1,5 @@
-/* The built-in adjacent differences. Integers wrap round, so those of one width share an instance.
- */
+/* The built-in adjacent differences. Integers wrap round, so those of one width share an
+ * instance. */
 #include <ferry/adjacent.h>
 
 #define FERRY_NAME subtract_uint8_t

@@ -2,8 +2,8 @@
  * floats if IS_FLOAT.
  *
  * Signedness and direction are chosen at run time, by bits that are flipped in each key before it
- * is compared. EACH_KEY_TYPE lists the types that the instances serve, with whether each is signed.
- */
+ * is compared. EACH_KEY_TYPE lists the types that the instances serve, with whether each is
+ * signed. */
 #include <ferry/detail/algo/merge/plan.h>
 
 #define WITH_BITS(prefix) FERRY_DETAIL_JOIN(prefix, KEY_BITS)

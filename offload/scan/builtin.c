@@ -1,5 +1,4 @@
-/* The built-in scans with one accumulator.
- */
+/* The built-in scans with one accumulator. */
 #define FERRY_NAME running
 #include "scan/builtin_instance.h"
 

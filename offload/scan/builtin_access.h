@@ -63,8 +63,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write)(FERRY_DETAIL_JOB job, size_t ind
         statement;                                                                                 \
     } while (0)
 
-/* A copy of the loop for each size, since a branch between loads would make each wait for the last.
- */
+/* A copy of the loop for each size, since a branch between loads would make each wait for the
+ * last. */
 #define IF_INPUT_SIZE(bytes, job, loop)                                                            \
     if ((bytes) < sizeof(ACCUMULATOR) && ((bytes) == 4 || !IS_FLOAT) &&                            \
         (job).plan.in_bytes == (bytes)) {                                                          \

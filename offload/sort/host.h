@@ -29,8 +29,8 @@ ferry_status ferry_radix_argsort(ferry_queue *queue, size_t *indices, const void
 void ferry_radix_add_indexed(ferry_detail_builder *builder, ferry_detail_radix_job job,
                              ferry_radix_pairs instances);
 
-/* The same for a job from ferry_detail_plan_order(), whose indices have ferry_radix_index_size().
- */
+/* The same for a job from ferry_detail_plan_order(), whose indices have
+ * ferry_radix_index_size(). */
 void ferry_radix_add_order(ferry_detail_builder *builder, ferry_detail_radix_job job,
                            ferry_radix_pairs instances);
 

@@ -57,8 +57,8 @@ struct ferry_stream_backend {
     const char *(*wait)(ferry_stream *stream);
     bool (*is_busy)(ferry_stream *stream);
 
-    /* The first is for a kernel on its own device. `loaded` may be NULL unless the stream needs it.
-     */
+    /* The first is for a kernel on its own device. `loaded` may be NULL unless the stream needs
+     * it. */
     bool (*accepts_launch)(const ferry_stream *stream, const ferry_loaded_kernel *loaded);
     bool (*accepts_copy)(const ferry_stream *stream, const ferry_strided_copy *copy);
 
@@ -89,8 +89,8 @@ struct ferry_stream_backend {
     const char *(*follow_event)(ferry_stream *stream, ferry_stream_event event);
 
     /* The first gives a stream that only takes launches and copies, and the second makes them a
-     * graph, if that is `wanted`, and ends that stream. Each returns NULL if the driver declines.
-     */
+     * graph, if that is `wanted`, and ends that stream. Each returns NULL if the driver
+     * declines. */
     ferry_stream *(*begin_graph)(const ferry_device *device);
     ferry_stream_graph *(*end_graph)(ferry_stream *recording, bool wanted);
     const char *(*launch_graph)(ferry_stream *stream, ferry_stream_graph *graph);

@@ -1,8 +1,7 @@
 /* A thread's floating-point mode: rounding, flushing of subnormals, and traps.
  *
  * A program sets it with fesetround(), or by linking with -ffast-math, and new threads inherit it.
- * Kernels and Ferry's own arithmetic run in the default mode, which is also a GPU's.
- */
+ * Kernels and Ferry's own arithmetic run in the default mode, which is also a GPU's. */
 #ifndef FERRY_BASE_FLOAT_MODE_H
 #define FERRY_BASE_FLOAT_MODE_H
 

@@ -12,8 +12,8 @@ bool ferry_is_forked(void);
 /* Whether any call has made that check, here or before a fork. */
 bool ferry_is_in_use(void);
 
-/* Sets the test for a GPU, whose driver a child cannot use even if its parent never called Ferry.
- */
+/* Sets the test for a GPU, whose driver a child cannot use even if its parent never called
+ * Ferry. */
 void ferry_set_gpu_test(bool (*has_gpu)(void));
 
 #endif

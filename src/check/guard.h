@@ -1,5 +1,5 @@
-/* The checking mode's guard zones around an allocation, and the poison inside it. All of it blocks.
- */
+/* The checking mode's guard zones around an allocation, and the poison inside it. All of it
+ * blocks. */
 #ifndef FERRY_CHECK_GUARD_H
 #define FERRY_CHECK_GUARD_H
 

@@ -7,8 +7,8 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static uint64_t operations;
-/* With no memory to note an order, all so far counts as over: a race is missed, and none made up.
- */
+/* With no memory to note an order, all so far counts as over: a race is missed, and none made
+ * up. */
 static uint64_t forgiven_through;
 
 void ferry_order_lock(void) {
@@ -34,8 +34,7 @@ bool ferry_timestamp_is_over(ferry_timestamp timestamp) {
     return timestamp.number <= timestamp.order->finished || timestamp.number <= forgiven_through;
 }
 
-/* Where a queue's timestamp is or belongs. A clock sorts them by the addresses of their orders.
- */
+/* Where a queue's timestamp is or belongs. A clock sorts them by the addresses of their orders. */
 static size_t place_of(const ferry_vector_clock *clock, const ferry_queue_order *order) {
     size_t low = 0;
     for (size_t high = clock->count; low < high;) {

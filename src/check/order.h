@@ -1,8 +1,7 @@
 /* What is known to come before what, for the checking mode: vector clocks over the queues.
  *
  * It follows the program's calls and not the progress of the work, so a finding does not depend on
- * timing. One lock guards all of it, and is taken after a queue's.
- */
+ * timing. One lock guards all of it, and is taken after a queue's. */
 #ifndef FERRY_CHECK_ORDER_H
 #define FERRY_CHECK_ORDER_H
 

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Memory and time are bounded by forgetting the oldest of a full bucket, which can only miss races.
- */
+/* Memory and time are bounded by forgetting the oldest of a full bucket, which can only miss
+ * races. */
 enum { bucket_count = 1024, most_in_a_bucket = 1024 };
 
 typedef struct entry {

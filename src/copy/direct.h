@@ -1,5 +1,5 @@
-/* Copies that are left to a back end: on the queue's stream if that accepts them, else on a worker.
- */
+/* Copies that are left to a back end: on the queue's stream if that accepts them, else on a
+ * worker. */
 #ifndef FERRY_COPY_DIRECT_H
 #define FERRY_COPY_DIRECT_H
 

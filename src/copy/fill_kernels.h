@@ -6,8 +6,8 @@
 
 enum { ferry_pattern_bytes = 16 };
 
-/* Writes byte i of `dst` as byte i mod `period` of `value`. The period divides ferry_pattern_bytes.
- */
+/* Writes byte i of `dst` as byte i mod `period` of `value`. The period divides
+ * ferry_pattern_bytes. */
 ferry_status ferry_prepare_pattern(ferry_command **command, ferry_launch_request request, void *dst,
                                    size_t bytes, const void *value, size_t period);
 

@@ -9,8 +9,8 @@
 typedef void ferry_staging_work(void *argument, bool leads);
 
 /* Calls `work` on this thread, which leads, and on up to `threads` - 1 helpers that are free and
- * wake before that call has ended. Returns when all have. `threads` is 1 to ferry_staging_threads.
- */
+ * wake before that call has ended. Returns when all have. `threads` is 1 to
+ * ferry_staging_threads. */
 void ferry_share_staging(ferry_staging_work *work, void *argument, size_t threads);
 
 #endif

@@ -1,5 +1,4 @@
-/* Runs one piece of a launch on a CPU device or the host. Only the team worker may call it.
- */
+/* Runs one piece of a launch on a CPU device or the host. Only the team worker may call it. */
 #ifndef FERRY_LAUNCH_CPU_H
 #define FERRY_LAUNCH_CPU_H
 

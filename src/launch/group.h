@@ -19,8 +19,8 @@ typedef struct ferry_group_job {
     ferry_failure failure; /* written by the thread that set `failed` */
 } ferry_group_job;
 
-/* Takes groups in order until none is left. Each slot uses a group's worth of the reserved stacks.
- */
+/* Takes groups in order until none is left. Each slot uses a group's worth of the reserved
+ * stacks. */
 void ferry_run_groups(ferry_group_job *job, size_t slot);
 
 /* The `sync_point` of independent items: it fails the job. */

@@ -134,8 +134,7 @@ static bool park_until_passed(ferry_command *command, ferry_queue *queue) {
         event->parked = queue;
     }
     pthread_mutex_unlock(&event->lock);
-    /* Only the host can tell whether later work must be skipped for another queue's kernel error.
-     */
+    /* Only the host can tell whether later work must be skipped for another queue's error. */
     if (!parks && event->queue_id != queue->id &&
         !ferry_pending_error_is_quiet(event->pending_error, event->position)) {
         command->on_stream = false;

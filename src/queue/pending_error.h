@@ -5,8 +5,8 @@
 
 #include "queue/kernel_error.h"
 
-/* A view of a queue's kernel error, which keeps the word once the queue has cleared it or is gone.
- */
+/* A view of a queue's kernel error, which keeps the word once the queue has cleared it or is
+ * gone. */
 typedef struct ferry_pending_error ferry_pending_error;
 
 /* A reference to the queue's pending error, or NULL if memory has run out. The queue's lock is

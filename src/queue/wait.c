@@ -2,8 +2,7 @@
  *
  * Every wait that is under way and covers the failed command gets the failure. So does a later one,
  * if it covers work that was skipped after the others had begun, and so does the next wait of each
- * caller whose work was skipped: no skipped work passes for done.
- */
+ * caller whose work was skipped: no skipped work passes for done. */
 #include "device/device.h"
 #include "queue/deadlock.h"
 #include "queue/state.h"

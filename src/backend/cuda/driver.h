@@ -55,8 +55,8 @@ bool ferry_cuda_has_gpus(void);
 /* The driver's words for a result, or NULL for success. */
 const char *ferry_cuda_error_of(CUresult code);
 
-/* The table's `enter`; and the same for a call that only adds to a stream, which no capture minds.
- */
+/* The table's `enter`; and the same for a call that only adds to a stream, which no capture
+ * minds. */
 ferry_saved_context ferry_cuda_enter(const ferry_device *device);
 ferry_saved_context ferry_cuda_enter_to_issue(const ferry_device *device);
 

@@ -1,5 +1,5 @@
-/* The host has no engine apart from its cores. So its streams accept nothing, and are always idle.
- */
+/* The host has no engine apart from its cores. So its streams accept nothing, and are always
+ * idle. */
 #include "backend/host/backend.h"
 #include "backend/host_event.h"
 

@@ -40,19 +40,26 @@ static size_t free_memory(const ferry_device *device) {
     return device->kind != FERRY_DEVICE_GPU ? ferry_system_memory_free() : 0;
 }
 
-/* libomptarget would stage a copy between a GPU and a CPU device, whose memory is the host's. */
-static int number_for_copy(const ferry_device *device, const ferry_device *other) {
-    bool as_host = device->kind == FERRY_DEVICE_CPU && other->kind == FERRY_DEVICE_GPU;
-    return as_host ? omp_get_initial_device() : device->omp_number;
+/* Asking libomp costs a search of the process's symbols. */
+static int host_number(void) {
+    static atomic_int known = -1;
+    return known >= 0 ? known : (known = omp_get_initial_device());
 }
 
-/* A plane at a time, since the routine needs the pitch of planes to be a multiple of that of rows.
- */
+/* A plane at a time, since the routine needs the pitch of planes to be a multiple of that of
+ * rows. */
 static bool copy_memory(const ferry_strided_copy *copy) {
     const ferry_copy_side *dst = &copy->dst;
     const ferry_copy_side *src = &copy->src;
-    int to = number_for_copy(dst->device, src->device);
-    int from = number_for_copy(src->device, dst->device);
+    /* libomptarget would stage a copy between two devices, but a CPU device's memory is the
+     * host's. */
+    ferry_device_kind to_kind = dst->device->kind;
+    ferry_device_kind from_kind = src->device->kind;
+    int to = to_kind == FERRY_DEVICE_CPU && from_kind == FERRY_DEVICE_GPU ? host_number()
+                                                                          : dst->device->omp_number;
+    int from = from_kind == FERRY_DEVICE_CPU && to_kind != FERRY_DEVICE_HOST
+                   ? host_number()
+                   : src->device->omp_number;
     if (copy->count * copy->planes == 1) {
         return omp_target_memcpy(dst->pointer, src->pointer, copy->run, 0, 0, to, from) == 0;
     }
@@ -75,9 +82,7 @@ static bool set(const ferry_device *device, void *memory, unsigned char value, s
     memset(first, value, sizeof first);
     int number = device->omp_number;
     size_t done = bytes < sizeof first ? bytes : sizeof first;
-    int error = done > 0
-                    ? omp_target_memcpy(memory, first, done, 0, 0, number, omp_get_initial_device())
-                    : 0;
+    int error = done > 0 ? omp_target_memcpy(memory, first, done, 0, 0, number, host_number()) : 0;
     for (; done < bytes && error == 0; done *= 2) {
         error = omp_target_memcpy(memory, memory, done < bytes - done ? done : bytes - done, done,
                                   0, number, number);

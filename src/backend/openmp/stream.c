@@ -142,10 +142,10 @@ static bool accepts_copy(const ferry_stream *stream, const ferry_strided_copy *c
     return true;
 }
 
-/* omp_target_memcpy_rect() makes one blocking copy for each run. These are the runs from which that
- * costs about a twentieth of the time: it takes about 11 microseconds on an H100. */
+/* omp_target_memcpy_rect() makes one blocking copy for each run. Each costs 0.2 microseconds
+ * between CPUs and 11 with an H100, which from these lengths on is a small part of the time. */
 static bool is_fast_at(const ferry_strided_copy *copy, size_t word_bytes) {
-    enum { between_cpus = 16 << 10, with_pinned = 12 << 20, within_gpus = 320 << 20 };
+    enum { between_cpus = 64 << 10, with_pinned = 12 << 20, within_gpus = 320 << 20 };
     (void)word_bytes;
     int gpus =
         (copy->dst.device->kind == FERRY_DEVICE_GPU) + (copy->src.device->kind == FERRY_DEVICE_GPU);

@@ -6,6 +6,7 @@
 #include "base/waiting.h"
 #include "base/workers.h"
 
+#include <sched.h>
 #include <stdlib.h>
 
 struct ferry_task_chain {
@@ -58,11 +59,21 @@ static uint64_t make_tasks(ferry_task_chain *chain) {
     return count;
 }
 
+/* A short spin, in which the thread that runs the tasks can have this core. */
+static bool yield_until(const _Atomic uint64_t *value, uint64_t target) {
+    const uint64_t end = ferry_now_ns() + ferry_idle_spin_ns();
+    while (*value < target && ferry_now_ns() < end) {
+        sched_yield();
+    }
+    return *value >= target;
+}
+
 /* A `taskwait` spins for as long as a kernel runs, so the worker sleeps instead. But OpenMP does
  * not promise that another thread runs a task, so it does so only once it has seen one running. */
 static void await_news(ferry_task_chain *chain, uint64_t seen, uint64_t made) {
     enum { patience_ns = 1000000 };
-    if (ferry_counter_wait_for(&chain->news, seen + 1, ferry_idle_spin_ns(), patience_ns)) {
+    if (yield_until(&chain->news.value, seen + 1) ||
+        ferry_counter_wait_for(&chain->news, seen + 1, 0, patience_ns)) {
         return;
     }
     uint64_t started = chain->started;
@@ -81,7 +92,7 @@ static void feed_team(ferry_task_chain *chain) {
         made += make_tasks(chain);
         if (ferry_counter_read(&chain->finished) < made) {
             await_news(chain, seen, made);
-        } else if (!ferry_spin_until(&chain->added, made + 1, ferry_idle_spin_ns())) {
+        } else if (!yield_until(&chain->added, made + 1)) {
             return;
         }
     } while (!ferry_workers_are_crowded(&workers));

@@ -1,8 +1,7 @@
 /* The accounts of the pools, under one lock.
  *
  * A freed block waits in the cache of the queue that freed it, where only that queue can reuse it.
- * Once the queue is seen to have passed the free, the block is idle in its pool.
- */
+ * Once the queue is seen to have passed the free, the block is idle in its pool. */
 #ifndef FERRY_MEMORY_POOL_CACHE_H
 #define FERRY_MEMORY_POOL_CACHE_H
 

@@ -1,5 +1,5 @@
-/* Cached blocks, listed by age and by size. A free list starts as zeros with `by_age` initialised.
- */
+/* Cached blocks, listed by age and by size. A free list starts as zeros with `by_age`
+ * initialised. */
 #ifndef FERRY_MEMORY_POOL_FREE_LIST_H
 #define FERRY_MEMORY_POOL_FREE_LIST_H
 

@@ -1,5 +1,5 @@
-/* The tags of the look-back's tile status array, whose end no test could reach by launches alone.
- */
+/* The tags of the look-back's tile status array, whose end no test could reach by launches
+ * alone. */
 #include "model.h"
 
 #include <ferry/atomic.h>

@@ -2,15 +2,14 @@
  *
  * Clang names a target region after its file, line and function. Two units that get a region from
  * one header would therefore share one kernel, silently, even if their code differs. Region
- * functions carry this number in their mangled names, which keeps them apart.
- */
+ * functions carry this number in their mangled names, which keeps them apart. */
 #ifndef FERRY_DETAIL_KERNEL_UNIT_H
 #define FERRY_DETAIL_KERNEL_UNIT_H
 
 #include <ferry/detail/base.h>
 
-/* Tells apart two compilations of one source file. The CMake target sets it to the user's target.
- */
+/* Tells apart two compilations of one source file. The CMake target sets it to the user's
+ * target. */
 #ifdef FERRY_UNIT
 #define FERRY_DETAIL_UNIT_TEXT __BASE_FILE__ FERRY_DETAIL_STRING(FERRY_UNIT)
 #else

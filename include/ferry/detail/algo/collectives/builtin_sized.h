@@ -1,8 +1,7 @@
 /* Part of builtin.h: the three types of one size.
  *
  * Five instances serve their twelve cases. Integers add and multiply unsigned, where overflow is
- * defined, and every minimum and maximum is the minimum of unsigned keys.
- */
+ * defined, and every minimum and maximum is the minimum of unsigned keys. */
 #define FERRY_DETAIL_BUILTIN(stem) FERRY_DETAIL_JOIN(ferry_##stem, FERRY_DETAIL_BITS)
 #define FERRY_DETAIL_RUN(stem) FERRY_DETAIL_OF(FERRY_DETAIL_BUILTIN(stem), collect)
 

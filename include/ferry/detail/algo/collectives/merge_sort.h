@@ -4,8 +4,8 @@
  * round an item searches for where its share of the output begins, and merges just that share.
  * Values move once, at the end: until then each key carries its origin, its first position.
  *
- * Every index into an item's arrays is a constant after unrolling, which keeps them in registers.
- */
+ * Every index into an item's arrays is a constant after unrolling, which keeps them in
+ * registers. */
 
 typedef union {
     struct {

@@ -5,8 +5,7 @@
  * takes the last element out of a total.
  *
  * The width of a warp cannot change a group's result: a reduction is one balanced tree over the
- * ranks, and a scan works in segments of a fixed width.
- */
+ * ranks, and a scan works in segments of a fixed width. */
 #include <ferry/detail/algo/common/warp_reduce.h>
 
 /* Lane 0 gets the reduction of its warp, and with `to_all` so do the others. */

@@ -1,7 +1,6 @@
 /* The start of every template: checks its parameters, so that the first error names the mistake.
  *
- * The template has set FERRY_DETAIL_NEEDS and FERRY_DETAIL_OPTIONS to sets from parameters.h.
- */
+ * The template has set FERRY_DETAIL_NEEDS and FERRY_DETAIL_OPTIONS to sets from parameters.h. */
 #include <ferry/detail/algo/common/near_misses.h>
 #include <ferry/detail/algo/common/parameters.h>
 

@@ -2,8 +2,7 @@
  * steps, and then all are enqueued together or none is.
  *
  * The first failure sticks: later calls do nothing, and ferry_detail_builder_submit() returns it.
- * So a caller tests `status` only before it relies on a check, and must always submit.
- */
+ * So a caller tests `status` only before it relies on a check, and must always submit. */
 #ifndef FERRY_DETAIL_ALGO_COMMON_BUILDER_H
 #define FERRY_DETAIL_ALGO_COMMON_BUILDER_H
 
@@ -56,11 +55,11 @@ FERRY_DETAIL_API void ferry_detail_builder_check(ferry_detail_builder *builder,
 FERRY_DETAIL_API void ferry_detail_builder_check_output(ferry_detail_builder *builder,
                                                         ferry_detail_array array, size_t n);
 
-/* For input that only a kernel can find to be bad. A kernel raises the kernel error with
+/* For input that only a kernel can find to be bad. A kernel raises the error with
  * ferry_detail_raise(), and the queue then fails with `status` and `message`, which must be a
  * literal. */
 typedef struct ferry_detail_kernel_error {
-    uintptr_t address; /* of two pinned words: the queue's kernel error, and where its stop flag is,
+    uintptr_t address; /* of two pinned words: the error, and where the stop flag is,
                           or 0 */
     uint64_t word;
     uint32_t call; /* for the stop flag */

@@ -1,8 +1,8 @@
 /* Part of a template: on a CPU, gives each tile the reduction of all tiles before it.
  *
  * It needs FERRY_DETAIL_CPU_LOOKBACK_TYPE and FERRY_DETAIL_CPU_LOOKBACK_COMBINE(earlier, later),
- * which may use `operation`, and undefines them. Totals are combined strictly from left to right.
- */
+ * which may use `operation`, and undefines them. Totals are combined strictly from left to
+ * right. */
 #include <ferry/detail/algo/common/cpu_tile_order.h>
 
 typedef struct {

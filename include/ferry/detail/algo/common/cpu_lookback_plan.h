@@ -1,4 +1,4 @@
-/* The host's side of relay.h. */
+/* The host's side of cpu_lookback.h. */
 #ifndef FERRY_DETAIL_ALGO_COMMON_CPU_LOOKBACK_PLAN_H
 #define FERRY_DETAIL_ALGO_COMMON_CPU_LOOKBACK_PLAN_H
 

@@ -2,8 +2,7 @@
  *
  * A thread whose turn is slow to come leaves its total in the line before it gives up its core, and
  * whoever gets there first passes it on. Otherwise, with more threads than free cores, every tile
- * would have to wait for the scheduler.
- */
+ * would have to wait for the scheduler. */
 #ifndef FERRY_DETAIL_ALGO_COMMON_CPU_TILE_ORDER_H
 #define FERRY_DETAIL_ALGO_COMMON_CPU_TILE_ORDER_H
 

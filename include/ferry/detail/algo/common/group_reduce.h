@@ -1,8 +1,7 @@
 /* Part of a template: an ordered reduction over a group.
  *
  * It needs the type `value` and the function `combine`. The trees are balanced and follow the
- * ranks, so their shape does not depend on the width of a warp.
- */
+ * ranks, so their shape does not depend on the width of a warp. */
 #include <ferry/detail/algo/common/warp_reduce.h>
 
 /* Rank 0 gets the reduction of the first `count` items, which are at least one. A barrier must

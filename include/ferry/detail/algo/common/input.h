@@ -1,8 +1,7 @@
 /* Part of a template: turns the parameters that describe an input into one set of names.
  *
- * It defines the type `source`, and `element` (by index) and `element_at` (by position), which
- * give a FERRY_TYPE. An array also gets `input` and `lift`, which turns one into a FERRY_TYPE.
- */
+ * It defines the type `source`, and `element` (by index) and `element_at` (by position), which give
+ * a FERRY_TYPE. An array also gets `input` and `lift`, which turns one into a FERRY_TYPE. */
 #if defined(FERRY_INDEX_FUNCTION) + defined(FERRY_ITEM_FUNCTION) +                                 \
         (defined(FERRY_MAP) || defined(FERRY_INPUT_TYPE)) >                                        \
     1

@@ -1,8 +1,8 @@
 /* The one list of the templates' parameters.
  *
  * At the start of a template it refuses each one that is not in FERRY_DETAIL_TAKES, and each one in
- * FERRY_DETAIL_NEEDS that is missing. At the end, under FERRY_DETAIL_ENDING, it undefines them all.
- */
+ * FERRY_DETAIL_NEEDS that is missing. At the end, under FERRY_DETAIL_ENDING, it undefines them
+ * all. */
 #define FERRY_DETAIL_P_TYPE (1 << 0)
 #define FERRY_DETAIL_P_KEY_TYPE (1 << 1)
 #define FERRY_DETAIL_P_VALUE_TYPE (1 << 2)

@@ -2,8 +2,7 @@
  *
  * A parameter may be a macro, whose type nothing can ask for. So each use follows a line marker
  * whose "file" states the rule, and the compiler prints that before its own error. A marker also
- * ends a system header, in which a conversion that loses bits would pass in silence.
- */
+ * ends a system header, in which a conversion that loses bits would pass in silence. */
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Weverything"
 #pragma clang diagnostic error "-Wimplicit-function-declaration"

@@ -91,8 +91,8 @@ FERRY_DETAIL_INLINE void ferry_detail_prefetch(const void *block, size_t bytes) 
     }
 }
 
-/* Tells the optimiser the size of a group, which turns most tests in warp operations to constants.
- */
+/* Tells the optimiser the size of a group, which turns most tests in warp operations to
+ * constants. */
 FERRY_DETAIL_INLINE ferry_item ferry_detail_with_group_size(ferry_item it, uint32_t size) {
     it.detail.group_size = size;
     __builtin_assume(it.detail.rank < size);

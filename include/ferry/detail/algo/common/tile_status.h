@@ -2,8 +2,7 @@
  *
  * Each 64-bit word holds 32 bits of a value and the tag of the launch that wrote it. So a value of
  * any size needs no fence, and what earlier launches left needs no clearing. The first word counts
- * the launches. It lives on the device, so the replays of a graph advance it too.
- */
+ * the launches. It lives on the device, so the replays of a graph advance it too. */
 #ifndef FERRY_DETAIL_ALGO_COMMON_TILE_STATUS_H
 #define FERRY_DETAIL_ALGO_COMMON_TILE_STATUS_H
 
@@ -29,8 +28,8 @@ FERRY_DETAIL_INLINE size_t ferry_detail_slot_bytes(size_t value_bytes) {
     return value_bytes <= 4 ? sizeof(uint64_t) : ferry_detail_divide_up(value_bytes, 8) * 16;
 }
 
-/* A tile status array for one launch of at most `tiles` tiles. Call it before adding that launch.
- */
+/* A tile status array for one launch of at most `tiles` tiles. Call it before adding that
+ * launch. */
 FERRY_DETAIL_GENERATED uintptr_t ferry_detail_builder_tile_status(ferry_detail_builder *builder,
                                                                   size_t tiles,
                                                                   size_t value_bytes) {

@@ -1,8 +1,7 @@
 /* Part of the templates that merge: a pass on a GPU, in two launches. The first finds where the
  * merge path enters each piece. In the second, a group merges a piece in shared memory.
  *
- * Values never enter shared memory. Each key carries its origin, by which its value is fetched.
- */
+ * Values never enter shared memory. Each key carries its origin, by which its value is fetched. */
 typedef union {
     FERRY_DETAIL_KEY key;
     FERRY_DETAIL_VALUE value;

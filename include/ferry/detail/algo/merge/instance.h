@@ -4,8 +4,7 @@
  * The library's own instances have three further parameters. FERRY_DETAIL_RECODE(key, context) is
  * its own inverse, and gives the key that is compared. FERRY_DETAIL_ANY_VALUES lets a call have
  * values of 4 or 8 bytes, or none. FERRY_DETAIL_TIES_ARE_ALIKE says that nobody can tell equal keys
- * apart.
- */
+ * apart. */
 #include <ferry/detail/algo/merge/plan.h>
 
 /* NOLINTBEGIN(misc-redundant-expression): the kind is a parameter */

@@ -2,9 +2,8 @@
  *
  * The output is cut into tiles. A sort first sorts each tile. A segment that lies in several tiles
  * then takes passes, each of which merges its runs in pairs, between `out` and a spare array. It
- * starts in the array that makes it end in `out`, so no pass touches a segment that is finished.
- * A plain sort has one segment, and a merge is one pass.
- */
+ * starts in the array that makes it end in `out`, so no pass touches a segment that is finished. A
+ * plain sort has one segment, and a merge is one pass. */
 #ifndef FERRY_DETAIL_ALGO_MERGE_PLAN_H
 #define FERRY_DETAIL_ALGO_MERGE_PLAN_H
 

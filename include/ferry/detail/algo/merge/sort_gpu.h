@@ -3,8 +3,8 @@
  * Each item sorts its share, and then runs are merged in pairs. Of a pair, only the segment that
  * lies in both runs is merged. An element outside all segments counts as a segment of its own.
  *
- * Once no segment is longer than a run, none is cut twice, and one last round mends all the cuts.
- */
+ * Once no segment is longer than a run, none is cut twice, and one last round mends all the
+ * cuts. */
 
 /* A bit for each element from `first` on that lies before `position`. */
 FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(bits_before)(uint32_t position, uint32_t first) {
@@ -87,8 +87,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(sort_share)(FERRY_DETAIL_JOB job, uint3
     FERRY_DETAIL_MY(lay_down)(&hand, first, FERRY_DETAIL_MY(share));
 }
 
-/* For each share, the segment that holds the element before it: its end, times 2^16, and its begin.
- */
+/* For each share, the segment that holds the element before it: its end, times 2^16, and its
+ * begin. */
 FERRY_DETAIL_INLINE uint32_t *FERRY_DETAIL_MY(spans)(void) {
     FERRY_SHARED uint32_t spans[FERRY_DETAIL_MY(threads)];
     return (uint32_t *)spans;

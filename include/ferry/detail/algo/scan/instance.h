@@ -2,8 +2,7 @@
  *
  * FERRY_DETAIL_SCAN_BY_KEY or FERRY_DETAIL_SCAN_BY_SEGMENT cuts the input into runs. The library's
  * own instances choose their operator and the sizes of their elements at run time. They name a file
- * in FERRY_DETAIL_SCAN_ACCESS, which takes the place of access.h.
- */
+ * in FERRY_DETAIL_SCAN_ACCESS, which takes the place of access.h. */
 #include <ferry/detail/algo/common/input.h>
 #include <ferry/detail/algo/common/shared_limit.h>
 #include <ferry/detail/algo/scan/offsets.h>

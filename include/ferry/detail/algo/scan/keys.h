@@ -1,8 +1,7 @@
 /* Part of a template: the work on a tile's keys that depends on their type.
  *
  * It needs FERRY_DETAIL_SCAN_KEY, FERRY_DETAIL_SAME_KEY(a, b), and FERRY_DETAIL_KEYED(part), which
- * names its functions. It undefines the first and the last.
- */
+ * names its functions. It undefines the first and the last. */
 enum {
     FERRY_DETAIL_KEYED(key_pack) = sizeof(FERRY_DETAIL_SCAN_KEY) <= 2
                                        ? 4
@@ -16,8 +15,8 @@ enum {
                                         : FERRY_DETAIL_SCAN_KEY_LOADS
 };
 
-/* `loads` packs of keys from `at` on, `stride` apart. Several must lie whole words of heads apart.
- */
+/* `loads` packs of keys from `at` on, `stride` apart. Several must lie whole words of heads
+ * apart. */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(mark_packs)(ferry_detail_scan_plan ferry_plan,
                                                         size_t first, uint32_t at, uint32_t stride,
                                                         uint32_t loads, uint32_t *heads) {

@@ -1,8 +1,7 @@
 /* What all scans share, whatever their types.
  *
  * One engine serves plain scans, and scans and reductions by key and by segments. It sees its input
- * as runs, each of which starts at a head. A plain scan has one run.
- */
+ * as runs, each of which starts at a head. A plain scan has one run. */
 #ifndef FERRY_DETAIL_ALGO_SCAN_PLAN_H
 #define FERRY_DETAIL_ALGO_SCAN_PLAN_H
 

@@ -23,8 +23,8 @@ enum {
     /* A share's heads fit one word. */
     FERRY_DETAIL_MY(allowed) =
         FERRY_DETAIL_HAS_RUNS && FERRY_DETAIL_MY(fitting) > 32 ? 32 : FERRY_DETAIL_MY(fitting),
-    /* Shares start an odd number of packs apart, so that a warp's accesses spread over the banks.
-     */
+    /* Shares start an odd number of packs apart, so that a warp's accesses spread over the
+     * banks. */
     FERRY_DETAIL_MY(share) = FERRY_DETAIL_MY(in_packs)      ? FERRY_DETAIL_MY(allowed)
                              : FERRY_DETAIL_MY(allowed) > 0 ? (FERRY_DETAIL_MY(allowed) - 1) | 1
                                                             : 1,

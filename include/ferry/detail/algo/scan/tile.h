@@ -1,8 +1,7 @@
 /* Part of instance.h: the work on one tile, which the paths for GPUs and CPUs share.
  *
  * A tile is loaded into cells, and cut into shares of elements that follow each other. Each share
- * is walked to find its total. A scan walks it again, from the total of all before it.
- */
+ * is walked to find its total. A scan walks it again, from the total of all before it. */
 FERRY_DETAIL_INLINE FERRY_DETAIL_CARRY FERRY_DETAIL_MY(join)(uint32_t operation,
                                                              FERRY_DETAIL_CARRY earlier,
                                                              FERRY_DETAIL_CARRY later) {
@@ -119,8 +118,7 @@ typedef struct {
     uint32_t count, heads;
 } FERRY_DETAIL_MY(part);
 
-/* A share beyond the tile's count has no heads, and must not be walked.
- */
+/* A share beyond the tile's count has no heads, and must not be walked. */
 FERRY_DETAIL_INLINE FERRY_DETAIL_MY(part)
     FERRY_DETAIL_MY(share_of)(FERRY_DETAIL_SPACE *space, ferry_detail_scan_tile tile,
                               uint32_t rank) {

@@ -13,7 +13,7 @@ typedef struct {
     uint16_t starts[FERRY_DETAIL_HAS_LENGTHS ? FERRY_DETAIL_MY(chunk) : 1];
 } FERRY_DETAIL_MY(kept_buffer);
 
-/* Returns how many it keeps. With no sieve it only counts. */
+/* Returns how many it keeps. With no buffer it only counts. */
 FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(filter)(FERRY_DETAIL_JOB job,
                                                    FERRY_DETAIL_MY(kept_buffer) * kept_buffer,
                                                    size_t first, size_t length) {

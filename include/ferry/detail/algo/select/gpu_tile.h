@@ -19,8 +19,8 @@ typedef struct ferry_detail_compact_header {
     } warps[ferry_detail_max_warps];
 } ferry_detail_compact_header;
 
-/* Rows come in multiples of `step`. A tile is `workers` wide, and takes `bytes` for each element.
- */
+/* Rows come in multiples of `step`. A tile is `workers` wide, and takes `bytes` for each
+ * element. */
 FERRY_DETAIL_GENERATED uint32_t ferry_detail_compact_rows(size_t n, size_t wanted_tiles,
                                                           size_t workers, size_t step, size_t bytes,
                                                           size_t tile_bytes) {

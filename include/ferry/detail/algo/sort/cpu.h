@@ -1,6 +1,6 @@
 /* Part of instance.h: the path for a CPU. Each thread has one part of the keys. A first walk finds
- * the digits that vary, and for each of those the threads count their parts and then scatter them.
- */
+ * the digits that vary, and for each of those the threads count their parts and then scatter
+ * them. */
 
 typedef struct {
     size_t begin, end, n;

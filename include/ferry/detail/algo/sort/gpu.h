@@ -7,8 +7,7 @@
  * tiles up to it. So the next pass finds a stage that it knows, and nothing needs clearing.
  *
  * Tile k is group k, and spins until earlier tiles have published. That relies on groups starting
- * in the order of their numbers, which NVIDIA's GPUs do but CUDA does not promise.
- */
+ * in the order of their numbers, which NVIDIA's GPUs do but CUDA does not promise. */
 
 typedef FERRY_DETAIL_GLOBAL uint32_t FERRY_DETAIL_MY(state);
 

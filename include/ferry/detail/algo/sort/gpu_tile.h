@@ -2,8 +2,7 @@
  *
  * The group works in teams of 16 lanes. A team holds consecutive keys, in rows of 16, and has a
  * word for each digit. The low half of the word is the next place for that digit, and the high half
- * has a bit for each lane. So an atomic add both takes a place and shows who took one.
- */
+ * has a bit for each lane. So an atomic add both takes a place and shows who took one. */
 
 enum {
     FERRY_DETAIL_MY(threads) =

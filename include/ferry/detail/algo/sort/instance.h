@@ -1,8 +1,7 @@
 /* The template of the radix sort, which defines a static ferry_detail_radix_instance.
  *
  * FERRY_NAME is its name. FERRY_KEY_TYPE, and the optional FERRY_VALUE_TYPE, are unsigned integers
- * that stand for all types of their size: the job says how keys are ordered.
- */
+ * that stand for all types of their size: the job says how keys are ordered. */
 #include <ferry/atomic.h>
 #include <ferry/collectives.h>
 #include <ferry/detail/algo/common/kernel_error.h>

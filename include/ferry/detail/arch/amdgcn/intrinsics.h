@@ -1,8 +1,7 @@
 /* Kernel primitives for AMD GPUs. They are compiled for gfx90a, and have never been run.
  * ferry/detail/arch/arch.h includes this.
  *
- * The items of a group are the first threads of its block, and the other threads have returned.
- */
+ * The items of a group are the first threads of its block, and the other threads have returned. */
 #ifndef FERRY_DETAIL_ARCH_AMDGCN_INTRINSICS_H
 #define FERRY_DETAIL_ARCH_AMDGCN_INTRINSICS_H
 

@@ -1,8 +1,8 @@
 /* Kernel primitives for NVIDIA GPUs, sm_70 and later. ferry/detail/arch/arch.h includes this.
  *
  * The items of a group are the first threads of its block, and the other threads have exited.
- * Barriers and warp instructions do not wait for exited threads, so the full mask is always right.
- */
+ * Barriers and warp instructions do not wait for exited threads, so the full mask is always
+ * right. */
 #ifndef FERRY_DETAIL_ARCH_NVPTX_INTRINSICS_H
 #define FERRY_DETAIL_ARCH_NVPTX_INTRINSICS_H
 
@@ -50,8 +50,8 @@ FERRY_DETAIL_INLINE uint32_t ferry_detail_block_size(void) {
     return (uint32_t)__nvvm_read_ptx_sreg_ntid_x();
 }
 
-/* Rounded up to the unit in which it is allocated. The launch must have no dynamic shared memory.
- */
+/* Rounded up to the unit in which it is allocated. The launch must have no dynamic shared
+ * memory. */
 FERRY_DETAIL_INLINE uint32_t ferry_detail_static_shared_bytes(void) {
     uint32_t bytes;
     __asm__("mov.u32 %0, %%total_smem_size;" : "=r"(bytes));
