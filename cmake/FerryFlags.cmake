@@ -50,9 +50,6 @@ if(FERRY_GPU_ARCH)
         list(APPEND FERRY_COMPILE_FLAGS -Xopenmp-target=${gpu_triple} -Xclang=${flag})
     endforeach()
 endif()
-if(FERRY_HAVE_PLAIN_GPUS)
-    list(APPEND FERRY_COMPILE_FLAGS -DFERRY_DETAIL_KERNELS_TELL_LIMITS)
-endif()
 
 # The plugin of offload/nvptx, and the option that its path completes.
 set(FERRY_PLUGIN "${PROJECT_BINARY_DIR}/offload/nvptx/link-plugin.so")

@@ -125,7 +125,7 @@ struct ferry_device_backend {
 
     /* For GPUs. False only if memory has run out. Calls do not overlap. */
     bool (*load_kernel)(ferry_loaded_kernel *loaded, const ferry_device *device,
-                        const ferry_detail_kernel *kernel, const ferry_entry_point *entry);
+                        const ferry_entry_point *entry);
 
     /* The rest need a driver, and may be NULL. */
 

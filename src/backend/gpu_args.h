@@ -19,15 +19,6 @@ static inline uint32_t ferry_threads_of(const ferry_detail_grid *grid) {
     return grid->x.tile * grid->y.tile * grid->z.tile;
 }
 
-static inline void ferry_write_grids(uint64_t *words, const ferry_detail_kernel *kernel,
-                                     const ferry_detail_near_grid *near_grid,
-                                     const ferry_detail_far_grid *far_grid) {
-    memcpy(words, near_grid, sizeof *near_grid);
-    memcpy(words + (sizeof *near_grid / sizeof *words) +
-               FERRY_DETAIL_ARGUMENT_WORDS(kernel->args_bytes),
-           far_grid, sizeof *far_grid);
-}
-
 /* `lead` is that of the near grid. */
 static inline void ferry_write_gpu_args(uint64_t *words, const ferry_gpu_launch *launch,
                                         int32_t lead) {
@@ -37,9 +28,10 @@ static inline void ferry_write_gpu_args(uint64_t *words, const ferry_gpu_launch 
     near_grid.may_stop = launch->stop_flag != 0;
     far_grid.stop_flag = launch->stop_flag;
     far_grid.call = launch->call_number;
-    ferry_write_grids(words, kernel, &near_grid, &far_grid);
-    memcpy(words + (sizeof near_grid / sizeof *words), launch->arguments,
-           ferry_argument_bytes(kernel));
+    uint64_t *arguments = words + (sizeof near_grid / sizeof *words);
+    memcpy(words, &near_grid, sizeof near_grid);
+    memcpy(arguments, launch->arguments, ferry_argument_bytes(kernel));
+    memcpy(arguments + FERRY_DETAIL_ARGUMENT_WORDS(kernel->args_bytes), &far_grid, sizeof far_grid);
 }
 
 #endif

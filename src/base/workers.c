@@ -108,6 +108,7 @@ static bool add_thread(ferry_workers *to) {
 static void add_threads(ferry_workers *to) {
     while (to->waiting > to->idle && add_thread(to)) {
     }
+    to->cannot_grow = to->waiting > to->idle;
 }
 
 bool ferry_workers_start(ferry_workers *workers) {
@@ -158,7 +159,7 @@ bool ferry_workers_withdraw(ferry_workers *workers, const ferry_job *job) {
 }
 
 bool ferry_workers_are_crowded(const ferry_workers *workers) {
-    return workers->waiting > 0 && workers->threads == workers->max_threads;
+    return workers->waiting > 0 && workers->cannot_grow;
 }
 
 bool ferry_workers_can_run(ferry_workers *workers, bool (*matches)(const ferry_job *, uint64_t),

@@ -23,10 +23,11 @@ struct ferry_workers {
     bool runs_kernels;   /* its thread leads the team for CPU kernels */
 
     _Atomic uint64_t waiting; /* jobs in the list */
-    _Atomic size_t threads;
-    pthread_mutex_t lock; /* guards the rest, and changes to those two */
+    atomic_bool cannot_grow;  /* the latest job got no thread of its own */
+    pthread_mutex_t lock;     /* guards the rest, and changes to those two */
     pthread_cond_t offered;
     ferry_job *first, *last;
+    size_t threads;
     size_t idle; /* threads that run no job, be they starting, spinning or asleep */
     size_t spinning;
     bool is_closed;

@@ -93,6 +93,11 @@ static void await_device(pipeline *work, slot *used) {
                             ? ferry_wait_for_event(used->event)
                             : ferry_stream_wait(ferry_queue_stream(work->queue));
     note(work, ferry_backend_status(work->call, device, error));
+    /* A stream may have told the queue of a failure instead. */
+    ferry_failure failure;
+    if (ferry_queue_pending_failure(work->queue, &failure) != NULL) {
+        note(work, ferry_raise(&failure));
+    }
     ferry_release_event(&used->event);
     used->on_stream = false;
 }

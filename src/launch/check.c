@@ -61,7 +61,7 @@ static ferry_status check_pointers(const ferry_launch_request *request,
     return FERRY_OK;
 }
 
-/* libomptarget would cut a group down to what the registers allow, in silence. */
+/* libomptarget would abort, or cut the group down in silence. */
 static ferry_status check_group_size(const ferry_launch_request *request,
                                      const ferry_checked_launch *checked) {
     const ferry_gpu_kernel *on_gpu = checked->on_gpu;

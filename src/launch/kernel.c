@@ -41,7 +41,7 @@ static ferry_gpu_kernel *describe(const char *call, const ferry_detail_kernel *k
                                   const ferry_device *device) {
     ferry_gpu_kernel *known = calloc(1, sizeof *known);
     const ferry_entry_point entry = ferry_find_entry_point(kernel);
-    if (known == NULL || !device->backend->load_kernel(&known->loaded, device, kernel, &entry)) {
+    if (known == NULL || !device->backend->load_kernel(&known->loaded, device, &entry)) {
         free(known);
         return NULL;
     }

@@ -41,8 +41,9 @@ static size_t bytes_to_allocate(const ferry_device *gpu, ferry_map_list list) {
             continue;
         }
         bool has_mapper = list.mappers != NULL && list.mappers[i] != NULL;
-        size_t everything = gpu->memory_total != 0 ? gpu->memory_total : (size_t)1 << 48;
-        bytes += has_mapper ? everything : (size_t)list.sizes[i];
+        size_t everything = gpu->memory_total != 0 ? gpu->memory_total : SIZE_MAX;
+        bytes =
+            __builtin_elementwise_add_sat(bytes, has_mapper ? everything : (size_t)list.sizes[i]);
     }
     return bytes;
 }

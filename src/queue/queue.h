@@ -73,6 +73,9 @@ uint64_t ferry_queue_mark(ferry_queue *queue);
 bool ferry_queue_has_passed(ferry_queue *queue, uint64_t position);
 const char *ferry_queue_wait_until(ferry_queue *queue, uint64_t position);
 
+/* For a running command: the failure that it comes after, or NULL. */
+const ferry_failure *ferry_queue_pending_failure(ferry_queue *queue, ferry_failure *copy);
+
 /* The queue whose host function this thread is running, or NULL. */
 ferry_queue *ferry_queue_of_host_function(void);
 

@@ -82,9 +82,6 @@ void ferry_queue_start_and_unlock(ferry_queue *queue);
 /* Wakes a queue that one of its commands parked. */
 void ferry_queue_resume(ferry_queue *queue);
 
-/* For a running command: the failure that it comes after, or NULL. */
-const ferry_failure *ferry_queue_pending_failure(ferry_queue *queue, ferry_failure *copy);
-
 /* Fails the queue at the command that is running. The lock is held. */
 void ferry_queue_fail(ferry_queue *queue, const ferry_failure *failure);
 

@@ -103,8 +103,8 @@ static CUresult find_function(ferry_loaded_kernel *loaded, const ferry_device *d
 }
 
 bool ferry_cuda_load_kernel(ferry_loaded_kernel *loaded, const ferry_device *device,
-                            const ferry_detail_kernel *kernel, const ferry_entry_point *entry) {
-    (void)kernel;
+                            const ferry_entry_point *entry) {
+
     *loaded = (ferry_loaded_kernel){.parameter_words = entry->parameter_words,
                                     .first_args_word = entry->first_args_word,
                                     .obstacle = entry->unknown_because};

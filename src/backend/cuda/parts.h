@@ -29,7 +29,7 @@ void ferry_cuda_connect(const ferry_device *one, const ferry_device *other);
 
 /* modules.c */
 bool ferry_cuda_load_kernel(ferry_loaded_kernel *loaded, const ferry_device *device,
-                            const ferry_detail_kernel *kernel, const ferry_entry_point *entry);
+                            const ferry_entry_point *entry);
 
 /* A stream that records a graph has no handle. */
 typedef struct ferry_cuda_stream {

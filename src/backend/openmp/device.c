@@ -134,5 +134,5 @@ const ferry_device_backend ferry_openmp_backend = {
     .mapped = mapped,
     .associate = associate,
     .disassociate = disassociate,
-    .load_kernel = ferry_ask_kernel_for_limits,
+    .load_kernel = ferry_read_kernel_limits,
 };

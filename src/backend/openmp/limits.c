@@ -1,44 +1,74 @@
 #include "backend/openmp/limits.h"
 
-#include "backend/gpu_args.h"
-#include "backend/run.h"
+#include "backend/image.h"
 
-#include <omp.h>
+#include <ferry/detail/item.h>
+#include <string.h>
 
-static void launch_with_no_items(const ferry_device *device, const ferry_detail_kernel *kernel,
-                                 void *answer) {
-    const ferry_detail_near_grid near_grid = {.may_stop = ferry_detail_asks_for_limits};
-    const ferry_detail_far_grid far_grid = {.stop_flag = (uintptr_t)answer};
-    uint64_t words[ferry_detail_max_args_words] = {0};
-    ferry_write_grids(words, kernel, &near_grid, &far_grid);
-    size_t threads = kernel->max_group_size != 0 ? kernel->max_group_size : device->max_group_size;
-    kernel->gpu_region(
-        &(ferry_detail_gpu_launch){device->omp_number, 1, (uint32_t)threads, 0, words});
+static const Elf64_Shdr *find_section(const ferry_image *image, const char *prefix,
+                                      const char *name) {
+    for (size_t section = 0; section < image->section_count; section++) {
+        const char *each = ferry_section_name(image, section);
+        if (strncmp(each, prefix, strlen(prefix)) == 0 &&
+            strcmp(each + strlen(prefix), name) == 0) {
+            return &image->sections[section];
+        }
+    }
+    return NULL;
 }
 
-bool ferry_ask_kernel_for_limits(ferry_loaded_kernel *loaded, const ferry_device *device,
-                                 const ferry_detail_kernel *kernel,
-                                 const ferry_entry_point *entry) {
-    (void)entry;
-    *loaded = (ferry_loaded_kernel){.obstacle = "it does not tell its limits"};
-    if (!FERRY_DETAIL_HAVE_PLAIN_GPUS) {
-        return true;
+/* The section .nv.info is a list of attributes. Returns 0 if none gives the kernel's registers. */
+static size_t registers_of(const ferry_image *image, const char *kernel) {
+    enum { has_payload = 4, register_count = 0x2F };
+    const Elf64_Shdr *info = find_section(image, ".nv.info", "");
+    struct {
+        uint8_t format, kind;
+        uint16_t payload_bytes;
+        uint32_t symbol, value;
+    } attribute;
+    for (size_t at = 0; info != NULL && at + sizeof attribute <= info->sh_size;) {
+        memcpy(&attribute, image->file + info->sh_offset + at, sizeof attribute);
+        if (attribute.kind == register_count && attribute.symbol < image->symbol_count &&
+            strcmp(image->symbol_names + image->symbols[attribute.symbol].st_name, kernel) == 0) {
+            return attribute.value;
+        }
+        at += sizeof(uint32_t) + (attribute.format == has_payload ? attribute.payload_bytes : 0);
     }
-    const ferry_device host = {.kind = FERRY_DEVICE_HOST, .omp_number = omp_get_initial_device()};
-    ferry_detail_kernel_limits limits = {0};
-    const ferry_copy_side here = {.device = &host, .pointer = &limits};
-    ferry_copy_side there = {.device = device};
-    if (device->backend->allocate(&there.pointer, device, sizeof limits, false) != NULL) {
-        return false;
-    }
-    if (ferry_copy_now(there, here, sizeof limits)) {
-        launch_with_no_items(device, kernel, there.pointer);
-        (void)ferry_copy_now(here, there, sizeof limits);
-    }
-    device->backend->free(device, there.pointer, false);
-    if (limits.max_group_size != 0) {
-        *loaded = (ferry_loaded_kernel){.max_group_size = limits.max_group_size,
-                                        .static_shared_bytes = limits.static_shared_bytes};
+    return 0;
+}
+
+/* From sm_70 on, a group has 65,536 registers, in four banks. An item gets them eight at a time. */
+static size_t group_size_for(size_t registers) {
+    enum { in_a_bank = 16384, banks = 4, warp_width = 32, granule = 8 };
+    size_t for_a_warp = ferry_detail_divide_up(registers, granule) * granule * warp_width;
+    return ferry_detail_min_size(in_a_bank / for_a_warp * banks * warp_width,
+                                 ferry_detail_max_group_size);
+}
+
+/* From sm_90 on, the section includes what the system reserves, which counts against no limit. */
+static size_t static_shared_bytes_of(const ferry_image *image, const char *kernel) {
+    enum { architecture_mask = 0xFF, reserved_bytes = 1024 };
+    const Elf64_Shdr *shared = find_section(image, ".nv.shared.", kernel);
+    size_t bytes = shared != NULL ? shared->sh_size : 0;
+    bool has_reserve =
+        (((const Elf64_Ehdr *)(const void *)image->file)->e_flags & architecture_mask) >= 90;
+    return has_reserve && bytes >= reserved_bytes ? bytes - reserved_bytes : bytes;
+}
+
+bool ferry_read_kernel_limits(ferry_loaded_kernel *loaded, const ferry_device *device,
+                              const ferry_entry_point *entry) {
+    (void)device;
+    *loaded = (ferry_loaded_kernel){.obstacle = entry->unknown_because};
+    ferry_image image;
+    size_t registers =
+        loaded->obstacle == NULL && ferry_open_image(&image, entry->image, entry->image_bytes)
+            ? registers_of(&image, entry->name)
+            : 0;
+    if (registers != 0) {
+        loaded->max_group_size = group_size_for(registers);
+        loaded->static_shared_bytes = static_shared_bytes_of(&image, entry->name);
+    } else if (loaded->obstacle == NULL) {
+        loaded->obstacle = "Ferry cannot read its limits from its image";
     }
     return true;
 }

@@ -105,7 +105,9 @@ static const char *issue(ferry_stream *stream, operation *given, size_t data_byt
     operation *kept = malloc(sizeof *kept + data_bytes);
     if (kept == NULL) {
         wait_until_left(stream, 0);
+        const ferry_saved_context saved = ferry_enter_device(stream->device);
         perform(given);
+        ferry_leave_device(&saved);
         return NULL;
     }
     *kept = *given;

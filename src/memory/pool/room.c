@@ -69,11 +69,14 @@ static size_t release_patiently(ferry_pool *pool, size_t bytes, size_t wanted) {
     return free_bytes;
 }
 
-/* For a GPU whose free memory cannot be asked for. */
+/* For a GPU whose free memory cannot be asked for. libomptarget prints if the trial fails. */
 static void release_unless_it_fits(ferry_pool *pool, size_t bytes) {
+    enum { small_request = 1 << 20 }; /* which is not worth a trial with the margin */
     const ferry_device *device = pool->holder;
+    size_t margin = bytes > small_request ? largest_margin : 0;
     void *trial = NULL;
-    if (device->backend->allocate(&trial, device, bytes, false) == NULL) {
+    if (bytes != SIZE_MAX &&
+        device->backend->allocate(&trial, device, bytes + margin, false) == NULL) {
         device->backend->free(device, trial, false);
     } else {
         (void)release_patiently(pool, SIZE_MAX, SIZE_MAX);

@@ -22,7 +22,8 @@ endfunction()
 function(ferry_repeat_tasks_on_standin suite)
     foreach(topic IN LISTS ARGN)
         ferry_register_topic(${suite} ${topic} ${suite}.${topic}.tasks.standin)
-        ferry_use_standin(${suite}.${topic}.tasks.standin FERRY_ENGINE=tasks)
+        ferry_use_standin(${suite}.${topic}.tasks.standin FERRY_ENGINE=tasks
+                          LD_PRELOAD=$<TARGET_FILE:standin-driver>)
     endforeach()
 endfunction()
 

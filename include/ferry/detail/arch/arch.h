@@ -5,7 +5,7 @@
  *   warp_width, barrier, barrier_count, warp_barrier, ballot, match, shuffle, dynamic_shared,
  *   fence, load_16, store_16, add_ordered, load_acquire_32 and _64, store_release_32 and _64,
  *   is_shared.
- * A GPU's also defines block, thread, block_size, static_shared_bytes, position (in the whole
+ * A GPU's also defines block, thread,  position (in the whole
  * launch), high_product, leave and load_cached. One that can reduce a warp's 32-bit integers in a
  * single step defines FERRY_DETAIL_REDUCES_WORDS as 1, and warp_sum and warp_min.
  *

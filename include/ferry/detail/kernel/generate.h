@@ -71,23 +71,9 @@
 #define FERRY_DETAIL_LOCATE_cooperative(grid, size) ferry_detail_locate_cooperative(grid)
 #define FERRY_DETAIL_LOCATE_sized(grid, size) ferry_detail_locate_sized(grid, size)
 
-/* OpenMP does not tell a kernel's limits, so without a vendor's driver the kernel itself does. */
-#if FERRY_DETAIL_ON_GPU && defined(FERRY_DETAIL_KERNELS_TELL_LIMITS)
-#define FERRY_DETAIL_TELL_LIMITS(from)                                                             \
-    if (__builtin_expect((from).near_grid.may_stop == ferry_detail_asks_for_limits, 0)) {          \
-        ferry_detail_kernel_limits ferry_limits = {ferry_detail_block_size(),                      \
-                                                   ferry_detail_static_shared_bytes()};            \
-        *(ferry_detail_kernel_limits *)(uintptr_t)(from).far_grid.stop_flag = ferry_limits;        \
-        return;                                                                                    \
-    }
-#else
-#define FERRY_DETAIL_TELL_LIMITS(from)
-#endif
-
 /* The bodies that regions call. */
 #if FERRY_DETAIL_ON_GPU
 #define FERRY_DETAIL_GPU_BODY(name, mode)                                                          \
-    FERRY_DETAIL_TELL_LIMITS(ferry_gpu_args)                                                       \
     if (ferry_detail_is_stopped(ferry_gpu_args.near_grid, ferry_gpu_args.far_grid)) {              \
         return;                                                                                    \
     }                                                                                              \

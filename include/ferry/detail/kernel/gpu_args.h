@@ -20,13 +20,6 @@ typedef struct ferry_detail_near_grid {
 
 enum { ferry_detail_folded = -1 };
 
-/* A launch whose `may_stop` is this runs no item. It writes its limits in place of a stop flag. */
-enum { ferry_detail_asks_for_limits = 2 };
-
-typedef struct ferry_detail_kernel_limits {
-    uint32_t max_group_size, static_shared_bytes;
-} ferry_detail_kernel_limits;
-
 /* In device memory, for each queue. It stops the kernels on a stream that follow a failed one. */
 typedef struct __attribute__((aligned(8))) ferry_detail_stop_flag {
     uint32_t call; /* the number of the call that has found bad input, or 0 */

@@ -1,9 +1,12 @@
 /* Device and pinned memory, which are both the host's, and copies. */
 #include "parts.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { TOTAL_BYTES = 1 << 30, ALIGNMENT = 256 };
 
@@ -40,6 +43,17 @@ static CUcontext owner_of(const void *pointer, size_t bytes) {
 
 bool is_reachable(const void *pointer, size_t bytes) {
     return owner_of(pointer, bytes) != NULL;
+}
+
+/* Linux cannot read a real GPU's memory, which is how Ferry tells a GPU without asking a driver.
+ * This takes effect only if the library is preloaded. */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
+int access(const char *path, int mode) {
+    if (is_reachable(path, 1)) {
+        errno = EFAULT;
+        return -1;
+    }
+    return faccessat(AT_FDCWD, path, mode, 0);
 }
 
 static void *add_block(void *memory, size_t bytes, bool is_pinned) {

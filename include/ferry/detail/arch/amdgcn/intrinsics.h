@@ -35,14 +35,6 @@ FERRY_DETAIL_INLINE uint32_t ferry_detail_thread(void) {
     return __builtin_amdgcn_workitem_id_x();
 }
 
-FERRY_DETAIL_INLINE uint32_t ferry_detail_block_size(void) {
-    return __builtin_amdgcn_workgroup_size_x();
-}
-
-FERRY_DETAIL_INLINE uint32_t ferry_detail_static_shared_bytes(void) {
-    return __builtin_amdgcn_groupstaticsize();
-}
-
 /* Only a whole wavefront can end early, so the thread just returns. */
 FERRY_DETAIL_INLINE void ferry_detail_leave(void) {}
 

@@ -46,18 +46,6 @@ FERRY_DETAIL_INLINE uint32_t ferry_detail_thread(void) {
     return (uint32_t)__nvvm_read_ptx_sreg_tid_x();
 }
 
-FERRY_DETAIL_INLINE uint32_t ferry_detail_block_size(void) {
-    return (uint32_t)__nvvm_read_ptx_sreg_ntid_x();
-}
-
-/* Rounded up to the unit in which it is allocated. The launch must have no dynamic shared
- * memory. */
-FERRY_DETAIL_INLINE uint32_t ferry_detail_static_shared_bytes(void) {
-    uint32_t bytes;
-    __asm__("mov.u32 %0, %%total_smem_size;" : "=r"(bytes));
-    return bytes;
-}
-
 /* A plain return could run into the barrier that ends a region with launch bounds. */
 FERRY_DETAIL_INLINE void ferry_detail_leave(void) {
     __nvvm_exit();
