@@ -105,6 +105,10 @@ CUresult cuMemHostAlloc(void **pointer, size_t bytes, unsigned flags) {
     return CUDA_SUCCESS;
 }
 
+CUresult cuMemAllocHost(void **pointer, size_t bytes) {
+    return cuMemHostAlloc(pointer, bytes, CU_MEMHOSTALLOC_PORTABLE);
+}
+
 CUresult cuMemHostRegister(void *pointer, size_t bytes, unsigned flags) {
     ENTER();
     require(flags == (CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP),
