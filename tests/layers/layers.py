@@ -53,7 +53,12 @@ CUDA_PLACES = (
     "include/ferry/cuda.h",
 )
 ENGINE = re.compile(r"\bFERRY_ENGINE_[A-Z]+|\bferry_queue_engine\b|->engine\b")
-ENGINE_PLACES = ("src/backend/", "src/device/backends.c", "src/queue/queue.c", "include/ferry/queue.h")
+ENGINE_PLACES = (
+    "src/backend/",
+    "src/device/backends.c",
+    "src/queue/queue.c",
+    "include/ferry/queue.h",
+)
 
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
 COMMENT_OR_STRING = re.compile(r'/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"', re.DOTALL)
