@@ -10,7 +10,8 @@
 typedef struct ferry_stream_backend ferry_stream_backend;
 
 /* A stream that `reports_failures` calls this after each copy and launch, with the failure if there
- * was one. It then skips all copies and launches up to the position that this returns. */
+ * was one. It then skips all copies and launches up to the position that this returns. Those of the
+ * same position still run unless one has failed, since a call that finds bad input finishes. */
 typedef struct ferry_stream_owner {
     uint64_t (*after_operation)(void *context, uint64_t position, const ferry_failure *failure);
     void *context;

@@ -78,7 +78,7 @@ DEVICE_TEST(an_association_lasts_until_it_is_ended) {
 DEVICE_TEST(a_driver_tells_the_kinds_of_memory_apart) {
     const ferry_device_backend *backend = device->backend;
     assert_int_equal(backend->classify != NULL, backend->pin != NULL);
-    if (backend->classify == NULL) {
+    if (backend->classify == NULL || backend->pin == NULL) {
         return;
     }
     ferry_copy_side own = side_on(device, BYTES, false);

@@ -14,7 +14,7 @@ typedef struct task_stream {
     ferry_stream base;
     ferry_stream_owner owner;
     ferry_task_chain *chain;
-    uint64_t skip_through; /* the tasks' own */
+    uint64_t skip_through, under_way; /* positions, and the tasks' own */
 } task_stream;
 
 typedef struct operation {
@@ -69,7 +69,7 @@ static const char *create(ferry_stream **stream, const ferry_device *device,
         free(own);
         return ferry_out_of_memory;
     }
-    *own = (task_stream){{&ferry_openmp_streams, device, 0}, owner, chain, 0};
+    *own = (task_stream){{&ferry_openmp_streams, device, 0}, owner, chain, 0, 0};
     *stream = &own->base;
     return NULL;
 }
@@ -82,8 +82,9 @@ static void destroy(ferry_stream *stream) {
 
 static void perform(const operation *own) {
     task_stream *stream = own->stream;
-    if (own->position > stream->skip_through) {
+    if (own->position > stream->skip_through || own->position == stream->under_way) {
         const ferry_failure *failure = own->work(own) != FERRY_OK ? ferry_thread_failure() : NULL;
+        stream->under_way = failure == NULL ? own->position : 0;
         stream->skip_through =
             stream->owner.after_operation(stream->owner.context, own->position, failure);
     }

@@ -149,10 +149,29 @@ STREAM_CONTRACT(later_work_can_be_stopped) {
     assert_memory_equal(from.pointer, expected, COPIES);
 }
 
+STREAM_CONTRACT(work_that_has_begun_is_not_stopped) {
+    enum { PIECES = 3 };
+    static const uint8_t given[PIECES + 1] = {1, 2, 3, 4};
+    ferry_copy_side from = side_on(device, sizeof given, true);
+    ferry_copy_side own = side_on(device, sizeof given, false);
+    memcpy(from.pointer, given, sizeof given);
+    assert_true(device->backend->set(device, own.pointer, 0, sizeof given));
+    *log = (stream_log){.stop_at = 1, .stop_through = 2};
+    for (size_t i = 0; i <= PIECES; i++) {
+        stream->position = i / PIECES;
+        copy_in_order(stream, flat(moved_by(own, i), moved_by(from, i), 1));
+    }
+    assert_null(ferry_stream_wait(stream));
+    assert_true(ferry_copy_now(from, own, sizeof given));
+    bool skips = stream->backend->copy != NULL && stream->backend->reports_failures;
+    assert_memory_equal(from.pointer, ((const uint8_t[]){1, 2, 3, skips ? 0 : 4}), sizeof given);
+}
+
 STREAM_CONTRACT(graphs_and_waits_for_events_work_where_they_are_offered) {
     const ferry_stream_backend *streams = stream->backend;
     assert_int_equal(streams->begin_graph != NULL, streams->launch_graph != NULL);
-    if (streams->begin_graph == NULL || streams->follow_event == NULL) {
+    if (streams->begin_graph == NULL || streams->launch_graph == NULL ||
+        streams->follow_event == NULL) {
         return;
     }
     ferry_copy_side from = pinned_random(device, BYTES);
