@@ -161,7 +161,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(store_values)(ferry_item it, FERRY_DETA
     FERRY_DETAIL_OVER_SHARE
     for (uint32_t k = 0; k < FERRY_DETAIL_MY(share); k++) {
         uint32_t at = ferry_local_rank(it) + k * FERRY_DETAIL_MY(threads);
-        uint32_t origin = at < from.count ? FERRY_DETAIL_MY(tile_origins)()[at] : 0;
+        /* A choice of 0 instead meets the fault in ptxas that docs/toolchains.md describes. */
+        uint32_t origin = FERRY_DETAIL_MY(tile_origins)()[ferry_detail_min_u32(at, from.count - 1)];
         const char *run = origin < from.left_count ? from.left.values : right;
         ferry_detail_move_element(values[k], run + origin * size, size, alignment, false);
     }
