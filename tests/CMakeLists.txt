@@ -23,6 +23,8 @@ endif()
 ferry_add_suite(kernels)
 ferry_add_suite(algorithms)
 ferry_add_suite(process)
+# It counts the CPU time of the GPU driver's threads too, so it has the GPU to itself.
+set_tests_properties(process.idle PROPERTIES RUN_SERIAL ON)
 include(groups/Groups.cmake)
 
 set_property(SOURCE kernels/locals/escaping.c APPEND PROPERTY COMPILE_DEFINITIONS

@@ -10,8 +10,8 @@ static void explain_missing_gpu(char *text, size_t capacity) {
         ferry_vendor_backends[0]->explain_absence(text, capacity);
     } else if (built_for[0] != '\0') {
         (void)snprintf(text, capacity,
-                       "OpenMP offers none; check that the driver works, and that the GPU is "
-                       "visible and runs code for %s",
+                       "OpenMP offers none; check that the driver works, that no variable such as "
+                       "CUDA_VISIBLE_DEVICES hides the GPU, and that it runs code for %s",
                        built_for);
     } else {
         (void)snprintf(text, capacity, "this build has no GPU code; build the gpu preset");

@@ -11,7 +11,7 @@ enum { VALUES = sizeof values / sizeof *values, PAIRS = VALUES * VALUES, RESULTS
     *out++ = (double)name(__VA_ARGS__(x, y)), *out++ = (double)name##f(__VA_ARGS__(xf, yf))
 #define ONE(x, y) x
 #define TWO(x, y) x, y
-#define APART(x, y) x, (y) + 1 /* C does not say which zero is the greater */
+#define APART(x, y) x, (y) == 0 ? 1 : (y) /* C does not say which zero is the greater */
 #define ADDRESSES(x, y) &(x), &(y)
 
 /* Doubles and floats take turns. */
