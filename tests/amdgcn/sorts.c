@@ -43,8 +43,9 @@ ferry_status use_sorts(ferry_queue *queue, point *points, double *depths, int *c
     (void)sort_depths(queue, depths, depths, n);
     (void)sort_rows(queue, columns, points, columns, points, offsets, n, 1);
     (void)sort_points(queue, points, points, n);
-    ferry_detail_batch batch;
-    ferry_detail_batch_begin(&batch, "sort_pairs", queue);
-    sort_pairs(&batch, (ferry_detail_radix_job){.keys_in = depths, .values_out = columns, .n = n});
-    return ferry_detail_batch_submit(&batch);
+    ferry_detail_builder builder;
+    ferry_detail_builder_begin(&builder, "sort_pairs", queue);
+    sort_pairs(&builder,
+               (ferry_detail_radix_job){.keys_in = depths, .values_out = columns, .n = n});
+    return ferry_detail_builder_submit(&builder);
 }
