@@ -43,7 +43,15 @@ static void run_task(ferry_task_chain *chain, ferry_task *task) {
     }
 }
 
-/* Returns how many it made. The region stays on the host, where it makes the blocking call. */
+/* The region stays on the host, where it makes the blocking call. ThreadSanitizer does not see
+ * libomp reuse the memory of a task that has ended. */
+__attribute__((no_sanitize("thread"))) static void make_task(ferry_task_chain *chain,
+                                                             ferry_task *task) {
+#pragma omp target if (0) nowait depend(inout : chain->token) firstprivate(chain, task)
+    run_task(chain, task);
+}
+
+/* Returns how many it made. */
 static uint64_t make_tasks(ferry_task_chain *chain) {
     pthread_mutex_lock(&chain->lock);
     ferry_task *next = chain->first;
@@ -53,8 +61,7 @@ static uint64_t make_tasks(ferry_task_chain *chain) {
     for (; next != NULL; count++) {
         ferry_task *task = next;
         next = task->next;
-#pragma omp target if (0) nowait depend(inout : chain->token) firstprivate(chain, task)
-        run_task(chain, task);
+        make_task(chain, task);
     }
     return count;
 }
