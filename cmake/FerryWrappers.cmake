@@ -1,14 +1,18 @@
 # Sets FERRY_WRAP_OPTIONS, which send some of a program's calls to LLVM's runtime through Ferry's.
 
-set(FERRY_WRAP_OPTIONS __kmpc_omp_target_task_alloc) # src/base/teams.c
+# src/constructs/tasks.c
+set(FERRY_WRAP_OPTIONS __kmpc_omp_task_alloc __kmpc_omp_target_task_alloc __kmpc_omp_task
+    __kmpc_omp_task_with_deps __kmpc_omp_taskwait_deps_51 __kmpc_taskgroup)
 if(FERRY_OFFLOAD)
     list(APPEND FERRY_WRAP_OPTIONS
         # src/launch/binaries.c and abi.c
         __tgt_register_lib __tgt_unregister_lib __tgt_target_kernel
         # src/launch/mapping.c
-        __tgt_target_data_begin_mapper __tgt_target_data_begin_nowait_mapper
         omp_target_alloc omp_target_free omp_get_mapped_ptr
-        # src/launch/twins.c
-        __tgt_target_data_end_mapper __tgt_target_data_update_mapper)
+        # src/launch/data.c
+        __tgt_target_data_begin_mapper __tgt_target_data_begin_nowait_mapper
+        __tgt_target_data_end_mapper __tgt_target_data_end_nowait_mapper
+        __tgt_target_data_update_mapper __tgt_target_data_update_nowait_mapper
+        omp_target_memcpy omp_target_memcpy_rect)
 endif()
 list(TRANSFORM FERRY_WRAP_OPTIONS PREPEND "LINKER:--wrap=")

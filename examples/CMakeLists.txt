@@ -40,7 +40,7 @@ endfunction()
 
 ferry_add_example(heat 131 505)
 ferry_add_example(nas_ep S)
-ferry_add_example(openmp_interop)
+ferry_add_example(openmp_interop 4099)
 # These sizes leave a part of a tile in each dimension.
 ferry_add_example(transpose 333 197)
 ferry_add_example(matmul 131 70 91)

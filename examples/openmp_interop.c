@@ -1,113 +1,135 @@
-/* Mixes Ferry's kernels with a program's own OpenMP loops and tasks, on one array.
+/* Takes a program's own OpenMP loops into a queue, and then into a graph, and times each form.
  *
- * A queue runs on Ferry's threads and is not an OpenMP task, so `depend` cannot see it. Instead:
- * - a blocking target region takes its place in the queue through ferry_enqueue();
- * - a task that waits for an event puts the queue's work before the tasks that depend on it;
- * - a dependent task that enqueues puts the queue's later work after them.
- *
- * Each stage appends a digit to every element, so the result spells out the order that they ran in.
- */
+ * A step is a loop of the program's, and then a scan of Ferry's on the loop's result. */
 #include "common.h"
 
 #include <ferry/ferry.h>
+#include <omp.h>
+#include <string.h>
 
 static const char usage[] = "usage: openmp_interop [LENGTH]\n"
-                            "  LENGTH  of the array, 1 to 1000000000; by default 1000000\n";
+                            "  LENGTH  of the array, 1 to 1000000000; by default 65536\n";
 
-typedef struct array {
-    long *host;
+enum { steps = 200, steps_in_graph = 20 };
+
+typedef struct problem {
+    ferry_queue *queue;
+    ferry_buffer *buffer; /* the loops name its host array, and Ferry's calls its device twin */
     size_t n;
-} array;
+} problem;
 
-static inline void append(ferry_item it, long *x, long digit) {
-    size_t i = ferry_global_id(it, 0);
-    x[i] = 10 * x[i] + digit;
+static inline uint32_t stirred(uint32_t x, size_t i) {
+    return (x ^ (x >> 7)) + (uint32_t)i;
 }
-FERRY_KERNEL(append, long *, long);
 
-/* Plain OpenMP, which knows nothing of Ferry. The queue's device is the default device here, and
- * the array is present on it, so `map` copies nothing. */
-static ferry_status append_2(void *argument) {
-    long *x = ((array *)argument)->host;
-    size_t n = ((array *)argument)->n;
-#pragma omp target teams distribute parallel for map(tofrom : x[0 : n])
+static void scan(problem own) {
+    uint32_t *twin = ferry_buffer_device(own.buffer);
+    check(ferry_scan_inclusive(own.queue, twin, twin, own.n, FERRY_SUM));
+}
+
+/* The loop blocks. It starts after the work in the default queue, so it needs no wait. */
+static void plain_step(problem own) {
+    uint32_t *x = ferry_buffer_host(own.buffer);
+    size_t n = own.n;
+#pragma omp target teams distribute parallel for
     for (size_t i = 0; i < n; i++) {
-        x[i] = 10 * x[i] + 2;
+        x[i] = stirred(x[i], i);
     }
-    return FERRY_OK;
+    scan(own);
 }
 
-/* Runs two of the program's own tasks after all that is in the queue, and a kernel after them. */
-static void append_4_5_6(ferry_queue *queue, ferry_buffer *buffer, int omp_device) {
-    long *x = ferry_buffer_host(buffer);
-    size_t n = ferry_buffer_count(buffer);
-    ferry_event *queue_done = made(ferry_event_record(queue));
-
-#pragma omp parallel num_threads(2)
-#pragma omp single
-    {
-#pragma omp task depend(out : x[0])
-        check(ferry_event_wait(queue_done));
-
-        for (long digit = 4; digit <= 5; digit++) {
-#pragma omp target teams distribute parallel for nowait depend(inout : x[0]) device(omp_device)    \
-    map(tofrom : x[0 : n])
-            for (size_t i = 0; i < n; i++) {
-                x[i] = 10 * x[i] + digit;
-            }
-        }
-
-#pragma omp task depend(in : x[0])
-        check(append_launch(queue, ferry_range_1d(n), ferry_buffer_device(buffer), 6));
+/* With one clause more, the loop is an operation of the queue. */
+static void queued_step(problem own) {
+    uint32_t *x = ferry_buffer_host(own.buffer);
+    size_t n = own.n;
+    char *order = made(ferry_queue_token(own.queue));
+#pragma omp target teams distribute parallel for nowait depend(inout : *order)
+    for (size_t i = 0; i < n; i++) {
+        x[i] = stirred(x[i], i);
     }
-    ferry_event_destroy(queue_done);
+    scan(own);
 }
 
-/* Says whether every element is its index times `scale`, plus `suffix`. */
-static bool holds(const char *claim, array x, long scale, long suffix) {
-    for (size_t i = 0; i < x.n; i++) {
-        if (x.host[i] != (long)i * scale + suffix) {
-            printf("%s: no, element %zu is %ld\n", claim, i, x.host[i]);
-            return false;
+static void run_plain(problem own) {
+    for (int step = 0; step < steps; step++) {
+        plain_step(own);
+        /* In a build without offload targets, Ferry does not see the loop. */
+        if (omp_get_num_devices() == 0) {
+            check(ferry_queue_wait(own.queue));
         }
     }
-    printf("%s: yes\n", claim);
-    return true;
+}
+
+static void run_queued(problem own) {
+    for (int step = 0; step < steps; step++) {
+        queued_step(own);
+    }
+}
+
+static void run_graph(problem own) {
+    check(ferry_graph_begin(own.queue));
+    for (int step = 0; step < steps_in_graph; step++) {
+        queued_step(own);
+    }
+    ferry_graph *graph = made(ferry_graph_end(own.queue));
+    for (int step = 0; step < steps; step += steps_in_graph) {
+        check(ferry_graph_replay(own.queue, graph));
+    }
+    ferry_graph_destroy(graph);
+}
+
+static uint32_t *run_serially(size_t n) {
+    uint32_t *x = made(calloc(n, sizeof *x));
+    for (int step = 0; step < steps; step++) {
+        uint32_t sum = 0;
+        for (size_t i = 0; i < n; i++) {
+            x[i] = sum += stirred(x[i], i);
+        }
+    }
+    return x;
+}
+
+/* Says whether the result is right. */
+static bool time_run(const char *name, void (*run)(problem), problem own,
+                     const uint32_t *expected) {
+    uint32_t *x = ferry_buffer_host(own.buffer);
+    memset(x, 0, own.n * sizeof *x);
+    check(ferry_buffer_to_device(own.queue, own.buffer));
+    check(ferry_queue_wait(own.queue));
+
+    double start = omp_get_wtime();
+    run(own);
+    check(ferry_queue_wait(own.queue));
+    double seconds = omp_get_wtime() - start;
+
+    check(ferry_buffer_to_host(own.queue, own.buffer));
+    check(ferry_queue_wait(own.queue));
+    bool is_right = memcmp(x, expected, own.n * sizeof *x) == 0;
+    printf("%-14s %10.1f us a step%s\n", name, seconds / (int)steps * 1e6,
+           is_right ? "" : ", WRONG");
+    return is_right;
 }
 
 int main(int argc, char **argv) {
     if (argc > 2) {
         exit_with_usage(usage, argv[2]);
     }
-    size_t n = argc > 1 ? parse_size(usage, argv[1], 1, 1000000000) : 1000000;
+    size_t n = argc > 1 ? parse_size(usage, argv[1], 1, 1000000000) : 65536;
 
     ferry_device *device = made(ferry_device_find(NULL));
-    ferry_queue *queue = made(ferry_queue_create(device, 0));
+    check(ferry_device_make_default(device)); /* OpenMP's too */
+    ferry_queue *queue = made(ferry_device_queue(device));
+    const problem own = {queue, made(ferry_buffer_create(queue, NULL, n, sizeof(uint32_t))), n};
     printf("Ferry and OpenMP on %s\n", ferry_device_name(device));
 
-    /* OpenMP's regions name the host array, and Ferry's kernels take its twin on the device. */
-    ferry_buffer *buffer = made(ferry_buffer_create(queue, NULL, n, sizeof(long)));
-    array x = {ferry_buffer_host(buffer), n};
-    long *twin = ferry_buffer_device(buffer);
-    for (size_t i = 0; i < n; i++) {
-        x.host[i] = (long)i;
-    }
+    uint32_t *expected = run_serially(n);
+    bool is_right = time_run("warming up", run_plain, own, expected);
+    is_right &= time_run("plain loops", run_plain, own, expected);
+    is_right &= time_run("with a token", run_queued, own, expected);
+    is_right &= time_run("in a graph", run_graph, own, expected);
+    puts(is_right ? "PASSED" : "FAILED");
 
-    check(ferry_buffer_to_device(queue, buffer));
-    check(append_launch(queue, ferry_range_1d(n), twin, 1));
-    check(ferry_enqueue(queue, append_2, &x, sizeof x));
-    check(append_launch(queue, ferry_range_1d(n), twin, 3));
-    append_4_5_6(queue, buffer, ferry_device_omp_number(device));
-    check(ferry_queue_wait(queue));
-
-    /* On the host device the twin is the array itself, so there is nothing to copy. */
-    bool uncopied = twin == x.host || holds("the host array is untouched so far", x, 1, 0);
-    check(ferry_buffer_to_host(queue, buffer));
-    check(ferry_queue_wait(queue));
-    bool ordered = holds("the stages ran in the order 123456", x, 1000000, 123456);
-    puts(uncopied && ordered ? "PASSED" : "FAILED");
-
-    check(ferry_buffer_destroy(queue, buffer));
-    check(ferry_queue_destroy(queue));
-    return uncopied && ordered ? EXIT_SUCCESS : EXIT_FAILURE;
+    free(expected);
+    check(ferry_buffer_destroy(queue, own.buffer));
+    return is_right ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,5 +1,5 @@
 /** @file
- * Labels, and the calls that go with the checking mode, `FERRY_CHECK=1`.
+ * Labels, named ranges, and the calls that go with the checking mode, `FERRY_CHECK=1`.
  *
  * All may be called with that mode off, and none blocks.
  */
@@ -20,6 +20,18 @@ FERRY_DETAIL_API ferry_status ferry_queue_set_label(ferry_queue *queue, const ch
  * NULL, and for freed memory.
  */
 FERRY_DETAIL_API ferry_status ferry_pointer_set_label(const void *pointer, const char *label);
+
+/** Opens a range of this thread's time, for `FERRY_TRACE` and NVIDIA's profilers.
+ *
+ * Ranges nest. The first 159 bytes of @p name are copied. A range holds the time of the calls in
+ * it, and not that of the work which they enqueue, so wait before you close it to time that.
+ *
+ * Fails with FERRY_ERR_ARGUMENT for a NULL.
+ */
+FERRY_DETAIL_API ferry_status ferry_trace_push(const char *name);
+
+/** Closes this thread's innermost range. Fails with FERRY_ERR_ARGUMENT if it has none. */
+FERRY_DETAIL_API ferry_status ferry_trace_pop(void);
 
 /** Says that kernels share the allocation that holds @p pointer safely with other queues.
  *

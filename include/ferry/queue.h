@@ -102,6 +102,34 @@ FERRY_DETAIL_API ferry_status ferry_queue_destroy(ferry_queue *queue);
 FERRY_DETAIL_API ferry_status ferry_enqueue(ferry_queue *queue, ferry_status (*fn)(void *),
                                             void *arg, size_t arg_bytes);
 
+/** @cond */
+FERRY_DETAIL_API char *ferry_detail_queue_token(ferry_queue *queue, void (*is_wrapped)(void));
+/* Only the linker's --wrap defines this, without which no construct would reach the queue. */
+void ferry_detail_link_with_ferrys_flags(void) __asm__("__real___kmpc_omp_task_with_deps");
+/** @endcond */
+
+/** The dependence object of @p queue, which makes an OpenMP construct one of its operations.
+ *
+ * @code
+ * char *order = ferry_queue_token(queue);
+ * #pragma omp target teams distribute parallel for nowait depend(inout : *order)
+ * @endcode
+ *
+ * That works for `target`, `target update`, `target enter data`, `target exit data` and `task`.
+ * The construct runs in queue order, and both Ferry's waits and OpenMP's wait for it. The token
+ * stays the same until the queue is destroyed. Only Clang's OpenMP can use it.
+ *
+ * Returns NULL with FERRY_ERR_ARGUMENT for a NULL queue, and with FERRY_ERR_NO_MEMORY.
+ */
+#if defined(_OPENMP) && !defined(__clang__)
+__attribute__((error("only Clang's OpenMP constructs can depend on a queue's token"))) char *
+ferry_queue_token(ferry_queue *queue);
+#else
+static inline char *ferry_queue_token(ferry_queue *queue) {
+    return ferry_detail_queue_token(queue, ferry_detail_link_with_ferrys_flags);
+}
+#endif
+
 /** Chooses how all later waits of this process behave, including those in the GPU driver.
  *
  * The default is $FERRY_WAIT (auto, spin or sleep), else FERRY_WAIT_AUTO. A process with no work

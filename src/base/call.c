@@ -153,6 +153,19 @@ ferry_status ferry_caller_end(ferry_caller outer, ferry_status status) {
     return status;
 }
 
+bool ferry_is_in_call(void) {
+    return caller.depth > 0;
+}
+
+void ferry_call_outside(void (*function)(void *), void *argument) {
+    const ferry_failure failure = *ferry_thread_failure();
+    unsigned depth = caller.depth;
+    caller.depth = 0;
+    function(argument);
+    caller.depth = depth;
+    *ferry_thread_failure() = failure;
+}
+
 void ferry_set_error_handler(ferry_error_handler function, void *context) {
     pthread_mutex_lock(&handler_lock);
     handler = (error_handler){function, context};

@@ -52,6 +52,12 @@ uint64_t ferry_caller_id(void);
 ferry_caller ferry_caller_begin(void);
 ferry_status ferry_caller_end(ferry_caller outer, ferry_status status);
 
+/* Whether this thread is inside a public function. */
+bool ferry_is_in_call(void);
+
+/* Calls code of the user's from inside a public function, as if from outside. */
+void ferry_call_outside(void (*function)(void *), void *argument);
+
 /* What a wait for a queue returns, where its work gave `status`. The caller's refusal is returned
  * by each wait for an event, is mentioned once by a wait that is part of another call, and stays
  * until a plain wait has taken it. */

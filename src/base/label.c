@@ -1,6 +1,5 @@
 #include "base/label.h"
 
-#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -21,16 +20,22 @@ static size_t character_length(const unsigned char *text) {
     return code >= least[length] && code <= 0x10FFFF && (code & ~0x7FFU) != 0xD800 ? length : 0;
 }
 
-ferry_label ferry_make_label(const char *text) {
-    ferry_label label = {""};
-    for (size_t at = 0; text[at] != '\0';) {
+void ferry_copy_text(char *to, size_t capacity, const char *text) {
+    size_t at = 0;
+    while (text[at] != '\0') {
         size_t length = character_length((const unsigned char *)text + at);
         size_t step = length > 0 ? length : 1;
-        if (at + step >= sizeof label.text) {
+        if (at + step >= capacity) {
             break;
         }
-        memcpy(label.text + at, length > 0 ? text + at : "?", step);
+        memcpy(to + at, length > 0 ? text + at : "?", step);
         at += step;
     }
+    to[at] = '\0';
+}
+
+ferry_label ferry_make_label(const char *text) {
+    ferry_label label = {""};
+    ferry_copy_text(label.text, sizeof label.text, text);
     return label;
 }

@@ -94,3 +94,11 @@ static int has_code_at(struct dl_phdr_info *object, size_t bytes, void *address)
 bool ferry_is_host_code(const void *address) {
     return dl_iterate_phdr(has_code_at, (void *)address) != 0;
 }
+
+void *ferry_need(void *memory) {
+    if (memory == NULL) {
+        (void)fputs("ferry: host memory has run out in a call of OpenMP's runtime\n", stderr);
+        abort();
+    }
+    return memory;
+}

@@ -25,4 +25,8 @@ static inline bool ferry_file_holds(ferry_loaded_file file, const void *address)
 
 bool ferry_is_host_code(const void *address);
 
+/* For a wrapper of OpenMP's runtime, which has no way to fail. It aborts if `memory` is NULL, as
+ * that runtime would. */
+__attribute__((returns_nonnull)) void *ferry_need(void *memory);
+
 #endif

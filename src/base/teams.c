@@ -1,7 +1,6 @@
 #include "base/teams.h"
 
 #include "base/waiting.h"
-#include "base/wrap.h"
 
 #include <omp.h>
 #include <pthread.h>
@@ -30,26 +29,11 @@ void ferry_user_function_end(void) {
     user_functions--;
 }
 
-/* The start of the record that the compiler fills in for a task. */
-typedef struct omp_task {
-    char *shared;
-} omp_task;
-typedef int32_t task_routine(int32_t thread, omp_task *task);
-
-#define TASK_PARAMETERS                                                                            \
-    void *location, int32_t thread, int32_t flags, size_t task_bytes, size_t shared_bytes,         \
-        task_routine *routine
-omp_task *ferry_on_target_task(TASK_PARAMETERS, int64_t device)
-    FERRY_WRAPPER(__kmpc_omp_target_task_alloc);
-omp_task *ferry_real_target_task(TASK_PARAMETERS, int64_t device)
-    FERRY_REAL(__kmpc_omp_target_task_alloc);
-omp_task *ferry_real_plain_task(TASK_PARAMETERS) __asm__("__kmpc_omp_task_alloc");
-
 /* The program's routine is kept just before the task's shared variables. */
 enum { routine_bytes = _Alignof(max_align_t) };
 
 static int32_t run_as_user_function(int32_t thread, omp_task *task) {
-    task_routine *routine = NULL;
+    omp_task_routine *routine = NULL;
     memcpy((void *)&routine, task->shared - routine_bytes, sizeof routine);
     ferry_user_function_begin();
     int32_t result = routine(thread, task);
@@ -58,29 +42,29 @@ static int32_t run_as_user_function(int32_t thread, omp_task *task) {
 }
 
 /* A plain task needs no helpers, but its region may start teams too. */
-static omp_task *plain_task(TASK_PARAMETERS) {
-    omp_task *task = ferry_real_plain_task(location, thread, flags, task_bytes,
+static omp_task *plain_task(FERRY_TASK_PARAMETERS) {
+    omp_task *task = ferry_real_task_alloc(location, thread, flags, task_bytes,
                                            routine_bytes + shared_bytes, run_as_user_function);
     memcpy(task->shared, (void *)&routine, sizeof routine);
     task->shared += routine_bytes;
     return task;
 }
 
-omp_task *ferry_on_target_task(TASK_PARAMETERS, int64_t device) {
+omp_task *ferry_allocate_target_task(FERRY_TASK_PARAMETERS, int64_t device) {
     static atomic_bool has_helpers;
     if (keeps_tasks) {
-        return ferry_real_plain_task(location, thread, flags, task_bytes, shared_bytes, routine);
+        return ferry_real_task_alloc(location, thread, flags, task_bytes, shared_bytes, routine);
     }
     if (has_helpers) {
-        return ferry_real_target_task(location, thread, flags, task_bytes, shared_bytes, routine,
-                                      device);
+        return ferry_real_target_task_alloc(location, thread, flags, task_bytes, shared_bytes,
+                                            routine, device);
     }
     pthread_mutex_lock(&new_threads);
     /* A host function may start a team at any time. */
     bool may_start = user_functions == own_user_functions;
     omp_task *task = may_start
-                         ? ferry_real_target_task(location, thread, flags, task_bytes, shared_bytes,
-                                                  routine, device)
+                         ? ferry_real_target_task_alloc(location, thread, flags, task_bytes,
+                                                        shared_bytes, routine, device)
                          : plain_task(location, thread, flags, task_bytes, shared_bytes, routine);
     has_helpers = has_helpers || may_start;
     pthread_mutex_unlock(&new_threads);
@@ -91,10 +75,35 @@ void ferry_keep_target_tasks_in_team(void) {
     keeps_tasks = true;
 }
 
+bool ferry_keeps_target_tasks(void) {
+    return keeps_tasks;
+}
+
+/* A team inherits its leader's default allocator, so one of Ferry's own marks the workers' teams.
+ * It has no room, and passes every request to the one that it replaces. */
+static _Atomic omp_allocator_handle_t worker_mark = omp_null_allocator;
+
 void ferry_join_openmp(void) {
     pthread_mutex_lock(&new_threads);
-    (void)omp_get_default_device();
+    omp_alloctrait_t traits[] = {{omp_atk_pool_size, 1},
+                                 {omp_atk_fallback, omp_atv_allocator_fb},
+                                 {omp_atk_fb_data, omp_get_default_allocator()}};
+    if (worker_mark == omp_null_allocator) {
+        worker_mark =
+            omp_init_allocator(omp_default_mem_space, sizeof traits / sizeof *traits, traits);
+    }
+    omp_set_default_allocator(worker_mark);
     pthread_mutex_unlock(&new_threads);
+}
+
+/* A new thread inherits its maker's name. OpenMP passes its own threads from team to team. */
+bool ferry_serves_a_worker(void) {
+    static const char prefix[] = "ferry-";
+    char name[16];
+    return own_user_functions > 0 || omp_get_default_allocator() == worker_mark ||
+           (user_functions > 0 && omp_get_level() == 0 &&
+            pthread_getname_np(pthread_self(), name, sizeof name) == 0 &&
+            strncmp(name, prefix, strlen(prefix)) == 0);
 }
 
 /* libomp's default of 200 ms would keep the cores of an idle process busy. */

@@ -1,11 +1,14 @@
 #include "launch/abi.h"
 
 #include "base/wrap.h"
+#include "constructs/command.h"
+#include "constructs/device_work.h"
 #include "device/device.h"
 #include "launch/binaries.h"
 #include "launch/twins.h"
 
 #include <ferry/detail/kernel/gpu_args.h>
+#include <string.h>
 
 enum { known_arguments_version = 3 };
 
@@ -14,7 +17,10 @@ typedef struct kernel_arguments {
     void **bases, **values;
     const int64_t *sizes, *types;
     void **names, **mappers;
+    uint64_t iterations, flags;
 } kernel_arguments;
+
+enum { is_nowait = 0x1 };
 
 /* What a region would have launched. */
 typedef struct captured_launch {
@@ -26,10 +32,10 @@ typedef struct captured_launch {
 
 static _Thread_local captured_launch *capturing;
 
-int ferry_on_kernel(void *location, int64_t device, int32_t teams, int32_t threads, void *region,
-                    kernel_arguments *arguments) FERRY_WRAPPER(__tgt_target_kernel);
-int ferry_real_kernel(void *location, int64_t device, int32_t teams, int32_t threads, void *region,
-                      kernel_arguments *arguments) FERRY_REAL(__tgt_target_kernel);
+int ferry_on_kernel(const omp_location *location, int64_t device, int32_t teams, int32_t threads,
+                    void *region, kernel_arguments *arguments) FERRY_WRAPPER(__tgt_target_kernel);
+int ferry_real_kernel(const omp_location *location, int64_t device, int32_t teams, int32_t threads,
+                      void *region, kernel_arguments *arguments) FERRY_REAL(__tgt_target_kernel);
 
 static uint64_t tag_of(size_t word) {
     return UINT64_C(0xFE44000000000000) + word;
@@ -60,18 +66,44 @@ static bool read_parameters(captured_launch *seen, const kernel_arguments *argum
     return matched >= seen->args_words;
 }
 
-int ferry_on_kernel(void *location, int64_t device, int32_t teams, int32_t threads, void *region,
-                    kernel_arguments *arguments) {
+/* Ferry's own regions are on their queues' timelines, if anywhere. */
+static void begin_work(ferry_device_work *work, const omp_location *location, const void *region) {
+    work->is_timed = false;
+    if (ferry_times_device_work()) {
+        *work = (ferry_device_work){
+            .kind = "target", .location = location, .region = ferry_region_name(region)};
+        if (work->region == NULL || strstr(work->region, "ferry_") == NULL) {
+            ferry_device_work_begin(work);
+        }
+    }
+}
+
+static int run_region(const omp_location *location, int64_t device, int32_t teams, int32_t threads,
+                      void *region, kernel_arguments *arguments) {
+    /* A construct that is a command has a worker to itself, and must have ended when it returns. */
+    if (ferry_running_target_construct() != NULL) {
+        arguments->flags &= ~(uint64_t)is_nowait;
+    } else if ((arguments->flags & is_nowait) == 0) {
+        ferry_follow_default_queue(device);
+    }
+    ferry_device_work work;
+    begin_work(&work, location, region);
+    ferry_map_list list = {arguments->count, arguments->values, arguments->sizes, arguments->types,
+                           arguments->mappers};
+    const ferry_twin_list twins = ferry_enter_twins(device, arguments->bases, list);
+    arguments->types = list.types = twins.types != NULL ? twins.types : list.types;
+    ferry_before_mapping(device, list);
+    int failed = ferry_real_kernel(location, device, teams, threads, region, arguments);
+    ferry_leave_twins(twins, failed == 0);
+    ferry_device_work_end(&work, failed == 0);
+    return failed;
+}
+
+int ferry_on_kernel(const omp_location *location, int64_t device, int32_t teams, int32_t threads,
+                    void *region, kernel_arguments *arguments) {
     region = ferry_region_for(region, __builtin_return_address(0));
     if (capturing == NULL) {
-        ferry_map_list list = {arguments->count, arguments->values, arguments->sizes,
-                               arguments->types, arguments->mappers};
-        const ferry_twin_list twins = ferry_enter_twins(device, arguments->bases, list);
-        arguments->types = list.types = twins.types != NULL ? twins.types : list.types;
-        ferry_before_mapping(device, list);
-        int failed = ferry_real_kernel(location, device, teams, threads, region, arguments);
-        ferry_leave_twins(twins, failed == 0);
-        return failed;
+        return run_region(location, device, teams, threads, region, arguments);
     }
     capturing->region = region;
     capturing->understood = read_parameters(capturing, arguments);

@@ -6,7 +6,6 @@
 #include "base/wrap.h"
 
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -65,14 +64,6 @@ void ferry_real_register(binary *added) FERRY_REAL(__tgt_register_lib);
 void ferry_on_unregister(binary *removed) FERRY_WRAPPER(__tgt_unregister_lib);
 void ferry_real_unregister(binary *removed) FERRY_REAL(__tgt_unregister_lib);
 
-static void *need(void *memory) {
-    if (memory == NULL) {
-        (void)fputs("ferry: host memory has run out while device code was being loaded\n", stderr);
-        abort();
-    }
-    return memory;
-}
-
 static size_t entry_count(const binary *of) {
     return (size_t)(of->entries_end - of->entries_begin);
 }
@@ -91,8 +82,8 @@ static void rename_regions(registration *record) {
             continue;
         }
         if (record->renamed == NULL) {
-            record->renamed =
-                memcpy(need(calloc(count, sizeof *entries)), entries, count * sizeof *entries);
+            record->renamed = memcpy(ferry_need(calloc(count, sizeof *entries)), entries,
+                                     count * sizeof *entries);
             record->copy.entries_begin = record->renamed;
             record->copy.entries_end = record->renamed + count;
             any_renamed = true;
@@ -118,8 +109,8 @@ static void copy_images(registration *record) {
 
 void ferry_on_register(binary *added) {
     static _Atomic uint64_t made;
-    registration *record =
-        need(calloc(1, sizeof *record + ((size_t)added->image_count * sizeof *record->images)));
+    registration *record = ferry_need(
+        calloc(1, sizeof *record + ((size_t)added->image_count * sizeof *record->images)));
     record->original = added;
     record->copy = *added;
     record->file = ferry_file_holding(added);
@@ -207,4 +198,10 @@ const char *ferry_find_image(ferry_entry_point *point, const void *region) {
         }
     }
     return ferry_not_wrapped;
+}
+
+const char *ferry_region_name(const void *region) {
+    ferry_entry_point point = {0};
+    (void)ferry_find_image(&point, region);
+    return point.name;
 }

@@ -8,6 +8,9 @@
 /* What libomptarget knows a region as, when the code at `caller` launches it. */
 void *ferry_region_for(void *region, const void *caller);
 
+/* NULL if it is not known. */
+const char *ferry_region_name(const void *region);
+
 /* Sets the entry point's name and image. Returns NULL, or why it cannot. */
 const char *ferry_find_image(ferry_entry_point *point, const void *region);
 

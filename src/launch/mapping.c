@@ -1,28 +1,16 @@
 #include "launch/mapping.h"
 
 #include "backend/routines.h"
+#include "constructs/device_work.h"
 #include "device/device.h"
-#include "launch/twins.h"
 #include "memory/openmp.h"
 #include "memory/pool/room.h"
 
 #include <omp.h>
 
-#define TASK_PARAMETERS int32_t waits, void *wait_list, int32_t no_aliases, void *no_alias_list
-
-void ferry_on_begin(DATA_PARAMETERS) FERRY_WRAPPER(__tgt_target_data_begin_mapper);
-void ferry_real_begin(DATA_PARAMETERS) FERRY_REAL(__tgt_target_data_begin_mapper);
-void ferry_on_begin_nowait(DATA_PARAMETERS, TASK_PARAMETERS)
-    FERRY_WRAPPER(__tgt_target_data_begin_nowait_mapper);
-void ferry_real_begin_nowait(DATA_PARAMETERS, TASK_PARAMETERS)
-    FERRY_REAL(__tgt_target_data_begin_nowait_mapper);
 void *ferry_on_target_alloc(size_t bytes, int number) FERRY_WRAPPER(omp_target_alloc);
 void ferry_on_target_free(void *pointer, int number) FERRY_WRAPPER(omp_target_free);
 void *ferry_on_mapped_ptr(const void *host, int number) FERRY_WRAPPER(omp_get_mapped_ptr);
-
-int ferry_construct_device(int64_t number) {
-    return number == -1 ? omp_get_default_device() : (int)number;
-}
 
 /* The GPU that has this number, if its pool has anything to give. */
 static const ferry_device *caching_gpu(int number) {
@@ -55,26 +43,6 @@ void ferry_before_mapping(int64_t number, ferry_map_list list) {
     if (bytes > 0) {
         ferry_make_room(gpu, bytes);
     }
-}
-
-void ferry_on_begin(DATA_PARAMETERS) {
-    const ferry_twin_list twins = ferry_enter_twins(
-        number, bases, (ferry_map_list){(size_t)count, begins, sizes, types, mappers});
-    types = twins.types != NULL ? twins.types : types;
-    ferry_before_mapping(number, (ferry_map_list){(size_t)count, begins, sizes, types, mappers});
-    ferry_real_begin(location, number, count, bases, begins, sizes, types, names, mappers);
-    for (int32_t i = 0; ferry_notes_openmp_memory && i < count; i++) {
-        if ((types[i] & returns_address) != 0) {
-            ferry_note_openmp_mapping(ferry_construct_device(number), begins[i]);
-        }
-    }
-    ferry_leave_twins(twins, false);
-}
-
-void ferry_on_begin_nowait(DATA_PARAMETERS, TASK_PARAMETERS) {
-    ferry_before_mapping(number, (ferry_map_list){(size_t)count, begins, sizes, types, mappers});
-    ferry_real_begin_nowait(location, number, count, bases, begins, sizes, types, names, mappers,
-                            waits, wait_list, no_aliases, no_alias_list);
 }
 
 void *ferry_on_target_alloc(size_t bytes, int number) {

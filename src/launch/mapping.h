@@ -19,11 +19,6 @@ enum {
     first_structural_bit = 44 /* a strided section, and then the struct that it is a member of */
 };
 
-/* Those of libomptarget's functions for data constructs. */
-#define DATA_PARAMETERS                                                                            \
-    void *location, int64_t number, int32_t count, void **bases, void **begins, int64_t *sizes,    \
-        int64_t *types, void **names, void **mappers
-
 /* The arguments of a construct, as Clang passes them to libomptarget. */
 typedef struct ferry_map_list {
     size_t count;
@@ -31,9 +26,6 @@ typedef struct ferry_map_list {
     const int64_t *sizes, *types;
     void *const *mappers; /* may be NULL */
 } ferry_map_list;
-
-/* A construct's `number` is OpenMP's for the device, or -1 for the default. */
-int ferry_construct_device(int64_t number);
 
 void ferry_before_mapping(int64_t number, ferry_map_list list);
 

@@ -1,7 +1,7 @@
 #include "launch/twins.h"
 
 #include "backend/run.h"
-#include "base/wrap.h"
+#include "constructs/device_work.h"
 #include "device/device.h"
 #include "memory/buffer.h"
 #include "queue/queue.h"
@@ -27,7 +27,7 @@ static void refuse(ferry_status status, const char *reason, const void *host) {
     ferry_note_failure(status, "a target construct", "the array at %p %s", host, reason);
 }
 
-static ferry_twin_list find_twins(int64_t number, void **bases, ferry_map_list list) {
+ferry_twin_list ferry_find_twins(int64_t number, void **bases, ferry_map_list list) {
     ferry_twin_list twins = {.original = list};
     if (ferry_queue_of_host_function() == NULL) {
         return twins;
@@ -82,7 +82,7 @@ static void copy(const ferry_twin_list *twins, int64_t bits) {
 }
 
 ferry_twin_list ferry_enter_twins(int64_t number, void **bases, ferry_map_list list) {
-    const ferry_twin_list twins = find_twins(number, bases, list);
+    const ferry_twin_list twins = ferry_find_twins(number, bases, list);
     copy(&twins, always | to_device);
     return twins;
 }
@@ -94,24 +94,7 @@ void ferry_leave_twins(ferry_twin_list twins, bool has_run) {
     free(twins.types);
 }
 
-void ferry_on_end(DATA_PARAMETERS) FERRY_WRAPPER(__tgt_target_data_end_mapper);
-void ferry_real_end(DATA_PARAMETERS) FERRY_REAL(__tgt_target_data_end_mapper);
-void ferry_on_update(DATA_PARAMETERS) FERRY_WRAPPER(__tgt_target_data_update_mapper);
-void ferry_real_update(DATA_PARAMETERS) FERRY_REAL(__tgt_target_data_update_mapper);
-
-void ferry_on_end(DATA_PARAMETERS) {
-    const ferry_twin_list twins =
-        find_twins(number, bases, (ferry_map_list){(size_t)count, begins, sizes, types, mappers});
-    ferry_real_end(location, number, count, bases, begins, sizes,
-                   twins.types != NULL ? twins.types : types, names, mappers);
-    ferry_leave_twins(twins, true);
-}
-
-void ferry_on_update(DATA_PARAMETERS) {
-    const ferry_twin_list twins =
-        find_twins(number, bases, (ferry_map_list){(size_t)count, begins, sizes, types, mappers});
-    ferry_real_update(location, number, count, bases, begins, sizes,
-                      twins.types != NULL ? twins.types : types, names, mappers);
+void ferry_update_twins(ferry_twin_list twins) {
     copy(&twins, to_device);
     copy(&twins, to_host);
     ferry_leave_twins(twins, false);

@@ -14,11 +14,15 @@ typedef struct ferry_twin_list {
     ferry_map_list original;
 } ferry_twin_list;
 
-/* Does what a construct does on entry for those entries, and changes `bases` where it hands out a
- * device address. ferry_leave_twins() must follow. */
+/* Changes `bases` where the construct hands out a device address. The second also does what a
+ * construct does on entry for those entries. One of the last two functions must follow. */
+ferry_twin_list ferry_find_twins(int64_t number, void **bases, ferry_map_list list);
 ferry_twin_list ferry_enter_twins(int64_t number, void **bases, ferry_map_list list);
 
 /* Makes the copies to the host that a region asks for with `always`, if it `has_run`. */
 void ferry_leave_twins(ferry_twin_list twins, bool has_run);
+
+/* Makes the copies of a `target update`. */
+void ferry_update_twins(ferry_twin_list twins);
 
 #endif

@@ -9,6 +9,7 @@ static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
 enum { bucket_count = 4096 };
 static LIST_HEAD(, ferry_wait_edge) wait_edges[bucket_count]; /* by queue */
 static size_t wait_edge_count;
+static _Thread_local void (*helper)(uint64_t awaited_id);
 
 void ferry_wait_edge_begin(ferry_wait_edge *wait_edge, uint64_t queue_id) {
     pthread_mutex_lock(&lock);
@@ -42,32 +43,35 @@ static const ferry_wait_edge *wait_edge_of(uint64_t queue_id) {
 }
 
 /* Follows the wait edges from `own` to a queue that is not waiting, or back to its own. Returns 0
- * if one on the way is over, or they lead into a cycle of others. The lock is held. */
+ * if one on the way is over, or they lead into a cycle that another will break. The lock is held.
+ */
 static uint64_t root_of(const ferry_wait_edge *own) {
     const ferry_wait_edge *wait_edge = own;
+    bool another_gives_way = false;
     for (size_t steps = 0;
-         steps < wait_edge_count && ferry_counter_read(wait_edge->counter) < wait_edge->target;
+         steps <= wait_edge_count && ferry_counter_read(wait_edge->counter) < wait_edge->target;
          steps++) {
         const ferry_wait_edge *next = wait_edge_of(wait_edge->awaited_id);
         if (next == NULL || next == own) {
-            return wait_edge->awaited_id;
+            return next == own && another_gives_way && !own->gives_way ? 0 : wait_edge->awaited_id;
         }
         wait_edge = next;
+        another_gives_way |= next->gives_way;
     }
     return 0;
 }
 
 /* A wait edge that is given up is unlisted at once, so that only one of a cycle fails. */
-static ferry_status check_can_end(ferry_wait_edge *own, const char *call) {
+static ferry_status check_can_end(uint64_t *root, ferry_wait_edge *own, const char *call) {
     ferry_status status = FERRY_OK;
     pthread_mutex_lock(&lock);
-    uint64_t root = root_of(own);
-    if (root == own->queue_id) {
-        status = ferry_fail(FERRY_ERR_ARGUMENT, call,
-                            "the work that it waits for is itself waiting for the host function "
-                            "that makes this call; wait outside it");
-    } else if (root != 0) {
-        status = ferry_check_has_worker(call, root);
+    *root = root_of(own);
+    if (own->queue_id != 0 && *root != 0) {
+        status = *root != own->queue_id
+                     ? ferry_check_has_worker(call, *root)
+                     : ferry_fail(FERRY_ERR_ARGUMENT, call,
+                                  "the work that it waits for is itself waiting for the host "
+                                  "function that makes this call; wait outside it");
     }
     if (status != FERRY_OK) {
         unlist(own);
@@ -76,23 +80,36 @@ static ferry_status check_can_end(ferry_wait_edge *own, const char *call) {
     return status;
 }
 
+void ferry_help_while_waiting(void (*help)(uint64_t awaited_id)) {
+    helper = help;
+}
+
 ferry_status ferry_wait_unless_deadlocked(const char *call, ferry_wait_edge wait_edge,
                                           const ferry_device *device) {
-    enum { first_look_ns = 20000000, rarest_look_ns = 1000000000 };
+    enum { early_look_ns = 20000, first_look_ns = 20000000, rarest_look_ns = 1000000000 };
     const ferry_queue *own = ferry_queue_of_host_function();
     uint64_t spin_ns = ferry_wait_spin_ns(device->kind);
-    if (own == NULL) {
+    if (own == NULL && helper == NULL) {
         ferry_counter_wait(wait_edge.counter, wait_edge.target, spin_ns);
         return FERRY_OK;
     }
+    if (own != NULL) {
+        ferry_wait_edge_begin(&wait_edge, own->id);
+    }
     /* A cycle can close at any later time, so it goes on looking. */
     ferry_status status = FERRY_OK;
-    ferry_wait_edge_begin(&wait_edge, own->id);
-    for (uint64_t ns = first_look_ns;
+    uint64_t last_root = 0;
+    for (uint64_t ns = helper != NULL || wait_edge.gives_way ? early_look_ns : first_look_ns;
          status == FERRY_OK &&
-         !ferry_counter_wait_for(wait_edge.counter, wait_edge.target, spin_ns, ns);
-         ns += ns < rarest_look_ns ? ns : 0) {
-        status = check_can_end(&wait_edge, call);
+         !ferry_counter_wait_for(wait_edge.counter, wait_edge.target, spin_ns, ns);) {
+        uint64_t root = 0;
+        status = check_can_end(&root, &wait_edge, call);
+        ns += ns < rarest_look_ns ? ns : 0;
+        if (helper != NULL && root != 0) {
+            helper(root);
+            ns = root != last_root ? early_look_ns : ns;
+        }
+        last_root = root;
         spin_ns = spin_ns == UINT64_MAX ? spin_ns : 0;
     }
     ferry_wait_edge_end(&wait_edge);

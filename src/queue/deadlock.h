@@ -17,6 +17,7 @@ typedef struct ferry_wait_edge {
     uint64_t awaited_id;
     ferry_counter *counter;
     uint64_t target;
+    bool gives_way; /* it is the one to fail, in any cycle that it is part of */
     LIST_ENTRY(ferry_wait_edge) others;
 } ferry_wait_edge;
 
@@ -24,6 +25,10 @@ typedef struct ferry_wait_edge {
  * that has not begun. */
 void ferry_wait_edge_begin(ferry_wait_edge *wait_edge, uint64_t queue_id);
 void ferry_wait_edge_end(ferry_wait_edge *wait_edge);
+
+/* Has this thread's long waits call `help` now and then, with the id of the queue or of the user
+ * event that holds them up. It may run the user's tasks. */
+void ferry_help_while_waiting(void (*help)(uint64_t awaited_id));
 
 /* Waits for the counter, whose work is on `device`. It fails only in a host function, if the wait
  * closes a cycle, or needs a thread that the system refuses. */

@@ -2,6 +2,7 @@
 #include "device/device.h"
 #include "queue/deadlock.h"
 #include "queue/state.h"
+#include "queue/user_event.h"
 
 #include <ferry/event.h>
 #include <stdlib.h>
@@ -88,6 +89,18 @@ static ferry_status keep_pending_error(ferry_event *event, ferry_queue *queue, c
     return may_raise && event->pending_error == NULL ? ferry_fail_host_memory(call) : FERRY_OK;
 }
 
+static void pass(ferry_event *event) {
+    pthread_mutex_lock(&event->lock);
+    ferry_counter_increment(&event->passed);
+    ferry_queue *next = event->parked;
+    pthread_mutex_unlock(&event->lock);
+    while (next != NULL) {
+        ferry_queue *waiter = next;
+        next = waiter->next_waiting;
+        ferry_queue_resume(waiter);
+    }
+}
+
 static ferry_status issue_record(ferry_command *command, ferry_queue *queue, ferry_stream *stream) {
     ferry_event *event = ((event_command *)command)->event;
     event->time_ns = ferry_now_ns();
@@ -108,15 +121,7 @@ static ferry_status issue_record(ferry_command *command, ferry_queue *queue, fer
         event->failure = *ferry_thread_failure();
     }
 
-    pthread_mutex_lock(&event->lock);
-    ferry_counter_increment(&event->passed);
-    ferry_queue *next = event->parked;
-    pthread_mutex_unlock(&event->lock);
-    while (next != NULL) {
-        ferry_queue *waiter = next;
-        next = waiter->next_waiting;
-        ferry_queue_resume(waiter);
-    }
+    pass(event);
     return status;
 }
 
@@ -201,6 +206,41 @@ static ferry_status submit(const char *call, ferry_queue *queue, const ferry_com
     return ferry_queue_submit(queue, &command->base);
 }
 
+static ferry_event *create(ferry_device *device) {
+    ferry_event *event = calloc(1, sizeof *event);
+    if (event != NULL) {
+        event->references = 1;
+        event->device = device;
+        ferry_counter_init(&event->passed);
+        ferry_mutex_init(&event->lock);
+    }
+    return event;
+}
+
+/* No queue's id gets so high. */
+static const uint64_t user_event_bit = UINT64_C(1) << 63;
+
+ferry_event *ferry_user_event_create(ferry_device *device) {
+    ferry_event *event = create(device);
+    if (event != NULL) {
+        event->queue_id = user_event_bit | (uintptr_t)event;
+    }
+    return event;
+}
+
+const void *ferry_user_event_address(uint64_t awaited_id) {
+    return awaited_id >= user_event_bit ? (const void *)(uintptr_t)(awaited_id - user_event_bit)
+                                        : NULL;
+}
+
+void ferry_user_event_pass(ferry_event *event) {
+    pass(event);
+}
+
+void ferry_event_retain(ferry_event *event) {
+    event->references++;
+}
+
 ferry_event *ferry_event_record(ferry_queue *queue) {
     FERRY_CALL();
     static const ferry_command_type type = {.run = run_record,
@@ -213,19 +253,15 @@ ferry_event *ferry_event_record(ferry_queue *queue) {
         (void)ferry_fail_null(__func__, "queue");
         return NULL;
     }
-    ferry_event *event = calloc(1, sizeof *event);
+    ferry_event *event = create(queue->device);
     if (event == NULL) {
         (void)ferry_fail_host_memory(__func__);
         return NULL;
     }
     static _Atomic int64_t events_made;
     event->number = ++events_made;
-    event->references = 1;
-    event->device = queue->device;
     event->queue_id = queue->id;
     event->streams = queue->stream->backend->follow_event != NULL ? queue->stream->backend : NULL;
-    ferry_counter_init(&event->passed);
-    ferry_mutex_init(&event->lock);
     if (submit(__func__, queue, &type, event) != FERRY_OK) {
         ferry_event_destroy(event);
         return NULL;

@@ -55,7 +55,11 @@ static void print_unseen_failure(ferry_queue *queue, void *unused) {
 
 /* It runs after the destructors of all that uses Ferry, and before those of OpenMP's runtime. */
 __attribute__((destructor)) static void shut_down(void) {
-    if (!ferry_queue_workers_have_started() || ferry_is_forked()) {
+    if (ferry_is_forked()) {
+        return;
+    }
+    if (!ferry_queue_workers_have_started()) {
+        ferry_trace_close();
         return;
     }
     if (atomic_exchange(&is_registered, true)) {

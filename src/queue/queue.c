@@ -175,6 +175,10 @@ ferry_queue *ferry_device_queue(ferry_device *device) {
     return default_queue[device->index];
 }
 
+ferry_queue *ferry_existing_default_queue(const ferry_device *device) {
+    return default_queue[device->index];
+}
+
 ferry_device *ferry_queue_device(const ferry_queue *queue) {
     return queue != NULL ? queue->device : NULL;
 }
@@ -233,6 +237,7 @@ ferry_status ferry_queue_destroy(ferry_queue *queue) {
         recorder->discard(recorder);
     }
     ferry_queue_detach_error_cell(queue);
+    detach(queue->attachments.token);
     detach(queue->attachments.cache);
     detach(queue->attachments.workspace);
     ferry_queue_release(queue);

@@ -14,7 +14,7 @@ struct ferry_attachment {
 };
 
 typedef struct ferry_attachments {
-    _Atomic(ferry_attachment *) workspace, cache;
+    _Atomic(ferry_attachment *) workspace, cache, token;
     _Atomic(void (*)(ferry_queue *)) after_wait; /* optional; it is called with no lock held */
     struct ferry_shared_scratch *shared_scratch; /* of its graphs; algo/scratch.c guards it */
 } ferry_attachments;
@@ -56,6 +56,13 @@ ferry_status ferry_queue_finish(ferry_queue *queue, const char *call);
 
 /* The same, for a call that the program makes in order to wait. */
 ferry_status ferry_queue_plain_wait(ferry_queue *queue, const char *call);
+
+/* A wait that cannot fail, and leaves the queue's failure for a later one. In a host function it
+ * does not wait for work that is itself waiting for that function, and then returns false. */
+bool ferry_queue_wait_quietly(ferry_queue *queue);
+
+/* The device's default queue, or NULL if nobody has asked for it yet. */
+ferry_queue *ferry_existing_default_queue(const ferry_device *device);
 
 /* Fails for NULL, for a queue that is recording, and after a fork. */
 ferry_status ferry_queue_check_live(const ferry_queue *queue, const char *call);

@@ -4,6 +4,7 @@
 #include "device/device.h"
 #include "queue/state.h"
 #include "queue/workers.h"
+#include "trace/nvtx.h"
 
 #include <stdlib.h>
 
@@ -49,7 +50,6 @@ static ferry_status execute(ferry_command *command, ferry_queue *queue) {
     /* A command on a worker may use the stream too, as a staged copy does. */
     queue->stream->position = ferry_counter_read(&queue->completed) + 1;
     if (command->on_stream) {
-
         return type->issue != NULL ? type->issue(command, queue, queue->stream) : FERRY_OK;
     }
     return type->run != NULL ? type->run(command, queue) : FERRY_OK;
@@ -57,14 +57,26 @@ static ferry_status execute(ferry_command *command, ferry_queue *queue) {
 
 static ferry_status execute_timed(ferry_command *command, ferry_queue *queue) {
     const ferry_command_type *type = command->type;
-    if (queue->timeline == NULL || type->is_hidden || (type->run == NULL && type->issue == NULL)) {
+    if ((queue->timeline == NULL && !ferry_nvtx_is_on) || type->is_hidden ||
+        (type->run == NULL && type->issue == NULL)) {
         return execute(command, queue);
     }
     ferry_stream *stream = command->on_stream ? queue->stream : NULL;
-    ferry_timeline_begin(queue->timeline, stream);
+    if (ferry_nvtx_is_on) {
+        ferry_nvtx_push(&(ferry_operation){.call = command->call});
+    }
+    if (queue->timeline != NULL) {
+        ferry_timeline_begin(queue->timeline, stream);
+    }
     ferry_status status = execute(command, queue);
-    ferry_timeline_end(queue->timeline, stream,
-                       (ferry_operation){command->call, command->moved_bytes, command->arrow});
+    if (queue->timeline != NULL) {
+        ferry_timeline_end(
+            queue->timeline, stream,
+            (ferry_operation){command->call, command->moved_bytes, command->arrow, false});
+    }
+    if (ferry_nvtx_is_on) {
+        ferry_nvtx_pop();
+    }
     return status;
 }
 

@@ -1,8 +1,8 @@
 /* Takes commands into a queue, or into its recording. */
 #include "base/settings.h"
 #include "base/teams.h"
-#include "base/waiting.h"
 #include "device/device.h"
+#include "queue/deadlock.h"
 #include "queue/exit.h"
 #include "queue/state.h"
 
@@ -56,7 +56,11 @@ static ferry_status make_room(ferry_queue *queue, const char *call) {
         }
         uint64_t target = queue->submitted - queue->hidden - FERRY_QUEUE_BACKLOG + 1;
         pthread_mutex_unlock(&queue->lock);
-        ferry_counter_wait(&queue->completed, target, ferry_wait_spin_ns(queue->device->kind));
+        (void)ferry_wait_unless_deadlocked(call,
+                                           (ferry_wait_edge){.awaited_id = queue->id,
+                                                             .counter = &queue->completed,
+                                                             .target = target},
+                                           queue->device);
         pthread_mutex_lock(&queue->lock);
     }
     return FERRY_OK;

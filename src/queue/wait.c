@@ -141,6 +141,38 @@ ferry_status ferry_queue_plain_wait(ferry_queue *queue, const char *call) {
                               : status;
 }
 
+/* The stream holds only work that is not waiting for the caller. */
+static bool await_unless_deadlocked(ferry_queue *queue, uint64_t position) {
+    const ferry_failure earlier = *ferry_thread_failure();
+    const ferry_wait_edge wait_edge = {.awaited_id = queue->id,
+                                       .counter = &queue->completed,
+                                       .target = position,
+                                       .gives_way = true};
+    bool has_ended = ferry_wait_unless_deadlocked("", wait_edge, queue->device) == FERRY_OK;
+    *ferry_thread_failure() = earlier;
+    (void)(has_ended ? ferry_queue_wait_until(queue, position) : ferry_stream_wait(queue->stream));
+    return has_ended;
+}
+
+bool ferry_queue_wait_quietly(ferry_queue *queue) {
+    if (ferry_queue_of_host_function() == queue) {
+        return false;
+    }
+    ferry_vector_clock covered = {0};
+    pthread_mutex_lock(&queue->lock);
+    uint64_t position = queue->submitted;
+    if (queue->order != NULL) {
+        ferry_checker.read_clock_now(&covered, queue->order);
+    }
+    pthread_mutex_unlock(&queue->lock);
+    bool has_ended = queue->finished >= position || await_unless_deadlocked(queue, position);
+    if (has_ended) {
+        ferry_clock_finish(&covered);
+    }
+    ferry_clock_clear(&covered);
+    return has_ended;
+}
+
 void ferry_queue_drain(ferry_queue *queue) {
     uint64_t position = ferry_queue_position(queue);
     if (ferry_queue_of_host_function() == queue || await(queue, position, "exit") != FERRY_OK) {

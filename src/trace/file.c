@@ -139,7 +139,7 @@ void ferry_trace_file_track(uint64_t track, const char *name) {
 void ferry_trace_file_slice(uint64_t track, const ferry_operation *operation, uint64_t start_ns,
                             uint64_t end_ns) {
     begin_event("X", track, start_ns);
-    put_string(operation->call, ferry_operation_name_length(operation->call));
+    put_string(operation->call, ferry_operation_name_length(operation));
     put(",");
     put_thousandths("dur", end_ns - start_ns);
     if (operation->bytes > 0) {

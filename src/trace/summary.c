@@ -6,31 +6,45 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { most_rows = 1024 };
+enum { most_rows = 1024, least_width = 36 };
 
 typedef struct row {
-    const char *call;
+    char name[ferry_trace_name_bytes];
     uint64_t steps, ns, bytes;
 } row;
 
-static row rows[most_rows];
-static size_t row_count;
+typedef struct table {
+    row rows[most_rows];
+    size_t count;
+} table;
 
-static row *row_for(const char *call) {
-    for (size_t i = 0; i < row_count; i++) {
-        if (rows[i].call == call || strcmp(rows[i].call, call) == 0) {
-            return &rows[i];
+static table operations, ranges;
+
+static row *row_for(table *in, const char *name) {
+    for (size_t i = 0; i < in->count; i++) {
+        if (strcmp(in->rows[i].name, name) == 0) {
+            return &in->rows[i];
         }
     }
-    if (row_count < most_rows) {
-        rows[row_count].call = row_count < most_rows - 1 ? call : "all others";
-        row_count++;
+    if (in->count < most_rows) {
+        (void)snprintf(in->rows[in->count].name, sizeof in->rows->name, "%s",
+                       in->count < most_rows - 1 ? name : "all others");
+        in->count++;
     }
-    return &rows[row_count - 1];
+    return &in->rows[in->count - 1];
 }
 
 void ferry_summary_add(const ferry_operation *operation, uint64_t ns) {
-    row *own = row_for(operation->call);
+    char name[ferry_trace_name_bytes];
+    (void)snprintf(name, sizeof name, "%.*s", (int)ferry_operation_name_length(operation),
+                   operation->call);
+    /* A row is one line. */
+    for (char *each = name; *each != '\0'; each++) {
+        if ((unsigned char)*each < ' ') {
+            *each = '?';
+        }
+    }
+    row *own = row_for(operation->is_range ? &ranges : &operations, name);
     own->steps++;
     own->ns += ns;
     own->bytes += operation->bytes;
@@ -42,22 +56,32 @@ static int longest_first(const void *left, const void *right) {
     return (a->ns < b->ns) - (a->ns > b->ns);
 }
 
-void ferry_summary_print(void) {
+static void print(table *whole, const char *heading) {
     uint64_t total = 0;
-    for (size_t i = 0; i < row_count; i++) {
-        total += rows[i].ns;
+    int width = least_width;
+    for (const row *each = whole->rows; each < whole->rows + whole->count; each++) {
+        total += each->ns;
+        width = (int)strlen(each->name) > width ? (int)strlen(each->name) : width;
     }
-    qsort(rows, row_count, sizeof *rows, longest_first);
-    (void)fprintf(stderr, "ferry: time by operation in process %d\n%-36s %10s %12s %6s %12s %9s\n",
-                  getpid(), "operation", "steps", "total ms", "share", "each us", "GB/s");
-    for (const row *each = rows; each < rows + row_count; each++) {
+    qsort(whole->rows, whole->count, sizeof *whole->rows, longest_first);
+    (void)fprintf(stderr, "ferry: time by %s in process %d\n%-*s %10s %12s %6s %12s%s\n", heading,
+                  getpid(), width, heading, "steps", "total ms", "share", "each us",
+                  whole == &operations ? "      GB/s" : "");
+    for (const row *each = whole->rows; each < whole->rows + whole->count; each++) {
         double ns = (double)each->ns;
         char rate[32] = "";
         if (each->bytes > 0) {
             (void)snprintf(rate, sizeof rate, " %9.1f", (double)each->bytes / ns);
         }
-        (void)fprintf(stderr, "%-36.*s %10" PRIu64 " %12.3f %5.1f%% %12.2f%s\n",
-                      (int)ferry_operation_name_length(each->call), each->call, each->steps,
-                      ns / 1e6, 100 * ns / (double)total, ns / 1e3 / (double)each->steps, rate);
+        (void)fprintf(stderr, "%-*s %10" PRIu64 " %12.3f %5.1f%% %12.2f%s\n", width, each->name,
+                      each->steps, ns / 1e6, 100 * ns / (double)total,
+                      ns / 1e3 / (double)each->steps, rate);
+    }
+}
+
+void ferry_summary_print(void) {
+    print(&operations, "operation");
+    if (ranges.count > 0) {
+        print(&ranges, "range");
     }
 }

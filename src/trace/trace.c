@@ -8,6 +8,7 @@
 #include "trace/summary.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/queue.h>
@@ -44,11 +45,11 @@ static pid_t owner;
 static LIST_HEAD(, ferry_timeline) timelines;
 static anchor anchors[ferry_max_devices][2]; /* a device has at most two kinds of stream */
 
-size_t ferry_operation_name_length(const char *call) {
+size_t ferry_operation_name_length(const ferry_operation *operation) {
     static const char suffix[] = "_launch";
-    size_t length = strlen(call);
+    size_t length = strlen(operation->call);
     size_t stem = length > strlen(suffix) ? length - strlen(suffix) : length;
-    return strcmp(call + stem, suffix) == 0 ? stem : length;
+    return !operation->is_range && strcmp(operation->call + stem, suffix) == 0 ? stem : length;
 }
 
 /* Slices of one track must neither overlap nor be empty. */
@@ -159,6 +160,45 @@ ferry_status ferry_trace_start(const char *call) {
                           ferry_settings_get()->trace_path, strerror(open_error));
     }
     return FERRY_OK;
+}
+
+/* Reading the settings fixes them all, so that is left until Ferry is used if it can be. */
+static void open_or_complain(void) {
+    const char call[] = "there is no trace";
+    if (getenv("FERRY_TRACE") == NULL) {
+        return;
+    }
+    const ferry_failure earlier = *ferry_thread_failure();
+    if (ferry_settings_check(call) != FERRY_OK || ferry_trace_start(call) != FERRY_OK) {
+        ferry_print_failure("", ferry_thread_failure());
+    }
+    *ferry_thread_failure() = earlier;
+}
+
+bool ferry_trace_is_on(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, open_or_complain);
+    return mode != ferry_trace_off && getpid() == owner;
+}
+
+void ferry_trace_on_thread(const ferry_operation *operation, uint64_t start_ns) {
+    enum { first_track = 1000000000 }; /* beyond those of queues */
+    static _Thread_local uint64_t track;
+    uint64_t end_ns = ferry_now_ns();
+    end_ns += end_ns == start_ns;
+    pthread_mutex_lock(&lock);
+    if (mode == ferry_trace_to_file) {
+        if (track == 0) {
+            char name[32];
+            (void)snprintf(name, sizeof name, "thread %d", gettid());
+            track = first_track + (uint64_t)gettid();
+            ferry_trace_file_track(track, name);
+        }
+        ferry_trace_file_slice(track, operation, start_ns, end_ns);
+    } else if (mode == ferry_trace_summary) {
+        ferry_summary_add(operation, end_ns - start_ns);
+    }
+    pthread_mutex_unlock(&lock);
 }
 
 /* Takes the lock if it returns true. */

@@ -20,10 +20,19 @@ typedef struct ferry_operation {
     const char *call;
     size_t bytes;
     int64_t arrow; /* the number of the event that it records, or minus that of one it waits for */
+    bool is_range; /* a span that the program has named, in which other operations lie */
 } ferry_operation;
 
-/* How much of a call's name to show: of a launch function, the name of its kernel. */
-size_t ferry_operation_name_length(const char *call);
+/* How much of its name to show: of a launch function, the name of its kernel. */
+size_t ferry_operation_name_length(const ferry_operation *operation);
+
+enum { ferry_trace_name_bytes = 160 };
+
+/* Opens the trace, for a caller that cannot fail. It prints once why that was not possible. */
+bool ferry_trace_is_on(void);
+
+/* An operation that this thread has run outside any queue, and that ends now. */
+void ferry_trace_on_thread(const ferry_operation *operation, uint64_t start_ns);
 
 /* One queue's operations. Creation returns NULL if host memory has run out. */
 typedef struct ferry_timeline ferry_timeline;

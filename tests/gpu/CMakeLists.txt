@@ -29,7 +29,7 @@ target_link_libraries(test-engines PRIVATE test-gpu-support)
 ferry_require_gpu_for_suite(engines "")
 set_tests_properties(engines.room PROPERTIES RUN_SERIAL ON) # it takes most of the GPU
 
-foreach(suite IN ITEMS runtime memory kernels groups algorithms graphs checking trace stress)
+foreach(suite IN ITEMS runtime memory constructs kernels groups algorithms graphs checking trace stress)
     ferry_repeat_suite(${suite} tasks FERRY_ENGINE=tasks)
     ferry_require_gpu_for_suite(${suite} .tasks)
 endforeach()

@@ -27,6 +27,7 @@ LAYERS = [
     ["src/memory/pool"],
     ["src/memory"],
     ["src/check"],
+    ["src/constructs"],
     ["src/launch"],
     ["src/copy", "src/graph"],
     ["src/algo"],

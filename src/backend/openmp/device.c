@@ -13,8 +13,6 @@
 
 /* Weak, since a build without offload targets neither links nor calls them. */
 #if !FERRY_DETAIL_HAVE_OFFLOAD
-#pragma weak omp_target_memcpy
-#pragma weak omp_target_memcpy_rect
 #pragma weak omp_target_associate_ptr
 #pragma weak omp_target_disassociate_ptr
 #endif
@@ -61,7 +59,7 @@ static bool copy_memory(const ferry_strided_copy *copy) {
                    ? host_number()
                    : src->device->omp_number;
     if (copy->count * copy->planes == 1) {
-        return omp_target_memcpy(dst->pointer, src->pointer, copy->run, 0, 0, to, from) == 0;
+        return ferry_real_copy(dst->pointer, src->pointer, copy->run, 0, 0, to, from) == 0;
     }
     const size_t volume[] = {copy->count, copy->run};
     const size_t origin[] = {0, 0};
@@ -69,9 +67,9 @@ static bool copy_memory(const ferry_strided_copy *copy) {
     const size_t src_shape[] = {copy->count, copy->count > 1 ? src->pitch : copy->run};
     int error = 0;
     for (size_t plane = 0; plane < copy->planes && error == 0; plane++) {
-        error = omp_target_memcpy_rect((char *)dst->pointer + (plane * dst->plane_pitch),
-                                       (char *)src->pointer + (plane * src->plane_pitch), 1, 2,
-                                       volume, origin, origin, dst_shape, src_shape, to, from);
+        error = ferry_real_rect_copy((char *)dst->pointer + (plane * dst->plane_pitch),
+                                     (char *)src->pointer + (plane * src->plane_pitch), 1, 2,
+                                     volume, origin, origin, dst_shape, src_shape, to, from);
     }
     return error == 0;
 }
@@ -82,10 +80,10 @@ static bool set(const ferry_device *device, void *memory, unsigned char value, s
     memset(first, value, sizeof first);
     int number = device->omp_number;
     size_t done = bytes < sizeof first ? bytes : sizeof first;
-    int error = done > 0 ? omp_target_memcpy(memory, first, done, 0, 0, number, host_number()) : 0;
+    int error = done > 0 ? ferry_real_copy(memory, first, done, 0, 0, number, host_number()) : 0;
     for (; done < bytes && error == 0; done *= 2) {
-        error = omp_target_memcpy(memory, memory, done < bytes - done ? done : bytes - done, done,
-                                  0, number, number);
+        error = ferry_real_copy(memory, memory, done < bytes - done ? done : bytes - done, done, 0,
+                                number, number);
     }
     return error == 0;
 }

@@ -47,6 +47,8 @@ ferry_repeat_on_standin(engines choice events fallback faults interop native ord
 ferry_repeat_on_standin(algorithms kernel_error)
 ferry_repeat_on_standin(graphs copies host_functions lifetime refusals replay)
 ferry_repeat_on_standin(runtime events)
+add_test(NAME constructs.default_queue.standin COMMAND test-constructs default_queue nor_does_a_data*)
+ferry_use_standin(constructs.default_queue.standin FERRY_ENGINE=stream)
 ferry_repeat_on_standin(process fork)
 ferry_repeat_on_standin(stress cycles)
 foreach(sweep IN ITEMS buffers kernels)

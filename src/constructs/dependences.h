@@ -1,0 +1,28 @@
+/* The dependences, other than tokens, between constructs that are in queues and their sibling
+ * tasks. */
+#ifndef FERRY_CONSTRUCTS_DEPENDENCES_H
+#define FERRY_CONSTRUCTS_DEPENDENCES_H
+
+#include "constructs/batch.h"
+
+/* The addresses that a construct in a queue depends on. */
+typedef struct ferry_address_uses ferry_address_uses;
+
+/* Makes the queue wait for the earlier tasks and constructs that a construct depends on. */
+ferry_status ferry_await_predecessors(ferry_encounter at, ferry_queue *queue, size_t count,
+                                      const omp_dependence *list);
+
+/* Between these two, later tasks and constructs can find it. The first may return NULL, which the
+ * second accepts. */
+ferry_address_uses *ferry_publish_uses(ferry_encounter at, ferry_queue *queue, ferry_batch *batch,
+                                       size_t count, const omp_dependence *list);
+void ferry_withdraw_uses(ferry_address_uses *uses);
+
+/* For a task that goes to OpenMP's runtime: a copy of its list, with the batches that it must come
+ * after. Returns NULL if there are none. The caller frees it. */
+omp_dependence *ferry_add_batches(ferry_encounter at, int32_t *count, const omp_dependence *list);
+
+/* Makes the work that `later` gets from now on come after what `earlier` has. */
+ferry_status ferry_order_queues(ferry_queue *later, ferry_queue *earlier);
+
+#endif

@@ -1,0 +1,140 @@
+/* The wrappers of the program's own data constructs and copies. */
+#include "backend/routines.h"
+#include "constructs/command.h"
+#include "constructs/device_work.h"
+#include "device/device.h"
+#include "launch/twins.h"
+#include "memory/openmp.h"
+
+#define DATA_PARAMETERS                                                                            \
+    const omp_location *location, int64_t number, int32_t count, void **bases, void **begins,      \
+        int64_t *sizes, int64_t *types, void **names, void **mappers
+#define DATA_ARGUMENTS(own_types)                                                                  \
+    location, number, count, bases, begins, sizes, own_types, names, mappers
+#define MAP_LIST(own_types)                                                                        \
+    (ferry_map_list) {                                                                             \
+        (size_t)count, begins, sizes, own_types, mappers                                           \
+    }
+#define WAIT_PARAMETERS int32_t waits, void *wait_list, int32_t second_waits, void *second_list
+#define WAIT_ARGUMENTS waits, wait_list, second_waits, second_list
+
+#define DECLARE(name)                                                                              \
+    void ferry_on_##name(DATA_PARAMETERS) FERRY_WRAPPER(__tgt_target_data_##name##_mapper);        \
+    void ferry_real_##name(DATA_PARAMETERS) FERRY_REAL(__tgt_target_data_##name##_mapper);         \
+    void ferry_on_##name##_nowait(DATA_PARAMETERS, WAIT_PARAMETERS)                                \
+        FERRY_WRAPPER(__tgt_target_data_##name##_nowait_mapper);                                   \
+    void ferry_real_##name##_nowait(DATA_PARAMETERS, WAIT_PARAMETERS)                              \
+        FERRY_REAL(__tgt_target_data_##name##_nowait_mapper)
+
+DECLARE(begin);
+DECLARE(end);
+DECLARE(update);
+int ferry_on_copy(FERRY_COPY_PARAMETERS) FERRY_WRAPPER(omp_target_memcpy);
+int ferry_on_rect_copy(FERRY_RECT_COPY_PARAMETERS) FERRY_WRAPPER(omp_target_memcpy_rect);
+
+static void start(ferry_device_work *work, const char *kind, const omp_location *location,
+                  size_t bytes) {
+    work->kind = kind;
+    work->location = location;
+    work->region = NULL;
+    work->bytes = bytes;
+    ferry_device_work_begin(work);
+}
+
+void ferry_on_begin(DATA_PARAMETERS) {
+    ferry_follow_default_queue(number);
+    ferry_device_work work;
+    start(&work, "target enter data", location, 0);
+    const ferry_twin_list twins = ferry_enter_twins(number, bases, MAP_LIST(types));
+    types = twins.types != NULL ? twins.types : types;
+    ferry_before_mapping(number, MAP_LIST(types));
+    ferry_real_begin(DATA_ARGUMENTS(types));
+    for (int32_t i = 0; ferry_notes_openmp_memory && i < count; i++) {
+        if ((types[i] & returns_address) != 0) {
+            ferry_note_openmp_mapping(ferry_construct_device(number), begins[i]);
+        }
+    }
+    ferry_leave_twins(twins, false);
+    ferry_device_work_end(&work, true);
+}
+
+void ferry_on_end(DATA_PARAMETERS) {
+    ferry_follow_default_queue(number);
+    ferry_device_work work;
+    start(&work, "target exit data", location, 0);
+    const ferry_twin_list twins = ferry_find_twins(number, bases, MAP_LIST(types));
+    ferry_real_end(DATA_ARGUMENTS(twins.types != NULL ? twins.types : types));
+    ferry_leave_twins(twins, true);
+    ferry_device_work_end(&work, true);
+}
+
+/* 0 if a stride, a struct or a mapper makes the sizes mean something else. */
+static size_t bytes_to_update(ferry_map_list list) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < list.count; i++) {
+        if ((uint64_t)list.types[i] >> first_structural_bit != 0 ||
+            (list.mappers != NULL && list.mappers[i] != NULL)) {
+            return 0;
+        }
+        bytes += (list.types[i] & (to_device | to_host)) != 0 ? (size_t)list.sizes[i] : 0;
+    }
+    return bytes;
+}
+
+void ferry_on_update(DATA_PARAMETERS) {
+    ferry_follow_default_queue(number);
+    ferry_device_work work;
+    start(&work, "target update", location, bytes_to_update(MAP_LIST(types)));
+    const ferry_twin_list twins = ferry_find_twins(number, bases, MAP_LIST(types));
+    ferry_real_update(DATA_ARGUMENTS(twins.types != NULL ? twins.types : types));
+    ferry_update_twins(twins);
+    ferry_device_work_end(&work, true);
+}
+
+/* A construct that is a command has a worker to itself, and must have ended when it returns. */
+void ferry_on_begin_nowait(DATA_PARAMETERS, WAIT_PARAMETERS) {
+    if (ferry_running_target_construct() != NULL) {
+        ferry_on_begin(DATA_ARGUMENTS(types));
+        return;
+    }
+    ferry_before_mapping(number, MAP_LIST(types));
+    ferry_real_begin_nowait(DATA_ARGUMENTS(types), WAIT_ARGUMENTS);
+}
+
+void ferry_on_end_nowait(DATA_PARAMETERS, WAIT_PARAMETERS) {
+    if (ferry_running_target_construct() != NULL) {
+        ferry_on_end(DATA_ARGUMENTS(types));
+    } else {
+        ferry_real_end_nowait(DATA_ARGUMENTS(types), WAIT_ARGUMENTS);
+    }
+}
+
+void ferry_on_update_nowait(DATA_PARAMETERS, WAIT_PARAMETERS) {
+    if (ferry_running_target_construct() != NULL) {
+        ferry_on_update(DATA_ARGUMENTS(types));
+    } else {
+        ferry_real_update_nowait(DATA_ARGUMENTS(types), WAIT_ARGUMENTS);
+    }
+}
+
+int ferry_on_copy(FERRY_COPY_PARAMETERS) {
+    ferry_follow_default_queue(to_number);
+    ferry_follow_default_queue(from_number);
+    ferry_device_work work;
+    start(&work, "omp_target_memcpy", NULL, bytes);
+    int error = ferry_real_copy(to, from, bytes, to_offset, from_offset, to_number, from_number);
+    ferry_device_work_end(&work, true);
+    return error;
+}
+
+int ferry_on_rect_copy(FERRY_RECT_COPY_PARAMETERS) {
+    ferry_follow_default_queue(to_number);
+    ferry_follow_default_queue(from_number);
+    ferry_device_work work;
+    start(&work, "omp_target_memcpy_rect", NULL, 0);
+    int error =
+        ferry_real_rect_copy(to, from, element_bytes, dimensions, volume, to_offsets, from_offsets,
+                             to_extents, from_extents, to_number, from_number);
+    ferry_device_work_end(&work, true);
+    return error;
+}

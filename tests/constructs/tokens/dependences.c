@@ -1,0 +1,149 @@
+/* The other dependences of a construct that has a token. */
+#include "constructs/loops.h"
+
+static void in_teams_of_each_size(void (*body)(ferry_queue *, uint32_t *), ferry_queue *queue,
+                                  uint32_t expected) {
+    for (int threads = 0; threads <= 2; threads++) {
+        test_case("%d threads", threads);
+        uint32_t value = 0;
+        if (threads == 0) {
+            body(queue, &value);
+        } else {
+#pragma omp parallel num_threads(threads)
+#pragma omp single
+            body(queue, &value);
+        }
+        expect_ok(ferry_queue_wait(queue));
+        assert_int_equal(value, expected);
+    }
+}
+
+static void alternate_behind_a_gate(ferry_queue *queue, uint32_t *value) {
+    char *order = ferry_queue_token(queue);
+    omp_event_handle_t start = 0;
+#pragma omp task detach(start) depend(out : *value)
+    *value = 1;
+    for (uint32_t digit = 2; digit < 6; digit += 2) {
+#pragma omp target if (0) map(tofrom : value[0]) nowait depend(inout : *order, *value)
+        *value = stepped(*value, digit);
+#pragma omp task depend(inout : *value)
+        *value = stepped(*value, digit + 1);
+    }
+    let_others_run();
+    omp_fulfill_event(start);
+#pragma omp taskwait
+}
+
+DEVICE_TEST(constructs_and_tasks_follow_each_other_without_blocking) {
+    in_teams_of_each_size(alternate_behind_a_gate, queue, 12345);
+}
+
+static void wait_with_ferry_alone(ferry_queue *queue, uint32_t *value) {
+    char *order = ferry_queue_token(queue);
+    enqueue_delay(queue);
+#pragma omp task depend(inout : *order, *value)
+    *value = stepped(*value, 1);
+#pragma omp task depend(inout : *value)
+    *value = stepped(*value, 2);
+#pragma omp task depend(inout : *order) depend(mutexinoutset : *value)
+    *value = stepped(*value, 3);
+    *value = ferry_queue_wait(queue) == FERRY_OK ? stepped(*value, 4) : 0;
+}
+
+DEVICE_TEST(a_wait_of_ferrys_runs_the_tasks_that_its_constructs_need) {
+    in_teams_of_each_size(wait_with_ferry_alone, queue, 1234);
+}
+
+DEVICE_TEST(every_thread_of_a_team_may_be_in_such_a_wait) {
+    enum { THREADS = 3 };
+    ferry_queue *queues[THREADS];
+    uint32_t values[THREADS] = {0};
+    for (size_t i = 0; i < THREADS; i++) {
+        queues[i] = test_queue(device, 0);
+    }
+#pragma omp parallel for num_threads(THREADS)
+    for (size_t i = 0; i < THREADS; i++) {
+        wait_with_ferry_alone(queues[i], &values[i]);
+    }
+    expect_elements(queue, values, uint32_t, 1234, 1234, 1234);
+}
+
+DEVICE_TEST(constructs_of_two_queues_follow_each_other_by_themselves) {
+    ferry_queue *other = test_queue(device, 0);
+    char *orders[] = {ferry_queue_token(queue), ferry_queue_token(other)};
+    uint32_t value = 0;
+    gate *held = close_gate(queue);
+    for (uint32_t digit = 1; digit <= 4; digit++) {
+#pragma omp task shared(value) depend(inout : *orders[(digit - 1) % 2], value)
+        value = stepped(value, digit);
+    }
+    ferry_event *end = test_event(other);
+    open_gate(held);
+    while (!ferry_event_done(end)) {
+        sleep_milliseconds(1);
+    }
+    assert_int_equal(value, 1234);
+}
+
+DEVICE_TEST(readers_do_not_wait_for_each_other) {
+    ferry_queue *other = test_queue(device, 0);
+    char *first = ferry_queue_token(queue);
+    char *second = ferry_queue_token(other);
+    int value = 3;
+    int copies[3] = {0};
+    gate *held = close_gate(queue);
+#pragma omp task shared(value, copies) depend(inout : *first) depend(in : value)
+    copies[0] = value;
+#pragma omp task shared(value, copies) depend(inout : *second) depend(in : value)
+    copies[1] = value;
+#pragma omp task shared(value, copies) depend(in : value) if (0)
+    copies[2] = value;
+    expect_elements(other, copies, int, 0, 3, 3);
+#pragma omp task shared(value) depend(inout : *second) depend(out : value)
+    value = 4;
+    let_others_run();
+    open_gate(held);
+    expect_ok(ferry_queue_wait(other));
+    expect_elements(queue, copies, int, 3, 3, 3);
+    assert_int_equal(value, 4);
+}
+
+static void depend_on_all_memory(ferry_queue *queue, uint32_t *value) {
+    char *order = ferry_queue_token(queue);
+    enqueue_delay(queue);
+#pragma omp task depend(inout : *order)
+    *value = stepped(*value, 1);
+#pragma omp task depend(inout : omp_all_memory)
+    {
+        let_others_run();
+        *value = stepped(*value, 2);
+    }
+#pragma omp task depend(inout : *order)
+    *value = stepped(*value, 3);
+#pragma omp taskwait
+}
+
+/* It changes the way of all later constructs, so it is a process of its own. */
+CHILD_PROGRAM(depends_on_all_memory) {
+    in_teams_of_each_size(depend_on_all_memory, ferry_device_queue(ferry_device_find("host")), 123);
+}
+
+TEST(a_dependence_on_all_memory_covers_tokens) {
+    expect_child_passes(depends_on_all_memory, HIDE_GPUS);
+}
+
+DEVICE_TEST(a_token_works_through_a_depend_object) {
+    char *order = ferry_queue_token(queue);
+    omp_depend_t object;
+    int value = 0;
+    gate *held = close_gate(queue);
+#pragma omp depobj(object) depend(inout : *order)
+#pragma omp task shared(value) depend(depobj : object)
+    value++;
+    let_others_run();
+    assert_int_equal(value, 0);
+    open_gate(held);
+    expect_ok(ferry_queue_wait(queue));
+    assert_int_equal(value, 1);
+#pragma omp depobj(object) destroy
+}
