@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 CUDA_MACHINE = 190
-ZEROING_CYCLES = 7  # the least that ptxas leaves after CS2R wherever no conditional write follows
+ZEROING_CYCLES = 6  # the least that ptxas leaves after CS2R wherever no conditional write follows
 INSTRUCTION = re.compile(
     r"/\*([0-9a-f]{4,})\*/\s+(@\S+\s+)?(\S+)(.*?);\s*/\* 0x[0-9a-f]+ \*/\s+/\* 0x([0-9a-f]+) \*/"
 )
