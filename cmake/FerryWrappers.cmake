@@ -1,8 +1,11 @@
 # Sets FERRY_WRAP_OPTIONS, which send some of a program's calls to LLVM's runtime through Ferry's.
 
-# src/constructs/tasks.c
-set(FERRY_WRAP_OPTIONS __kmpc_omp_task_alloc __kmpc_omp_target_task_alloc __kmpc_omp_task
-    __kmpc_omp_task_with_deps __kmpc_omp_taskwait_deps_51 __kmpc_taskgroup)
+set(FERRY_WRAP_OPTIONS
+    # src/constructs/tasks.c
+    __kmpc_omp_task_alloc __kmpc_omp_target_task_alloc __kmpc_omp_task __kmpc_omp_task_with_deps
+    __kmpc_omp_taskwait_deps_51 __kmpc_task_reduction_get_th_data
+    # src/constructs/batch.c
+    __kmpc_omp_taskwait __kmpc_taskgroup __kmpc_end_taskgroup __kmpc_barrier)
 if(FERRY_OFFLOAD)
     list(APPEND FERRY_WRAP_OPTIONS
         # src/launch/binaries.c and abi.c
@@ -13,6 +16,7 @@ if(FERRY_OFFLOAD)
         __tgt_target_data_begin_mapper __tgt_target_data_begin_nowait_mapper
         __tgt_target_data_end_mapper __tgt_target_data_end_nowait_mapper
         __tgt_target_data_update_mapper __tgt_target_data_update_nowait_mapper
-        omp_target_memcpy omp_target_memcpy_rect)
+        omp_target_memcpy omp_target_memcpy_rect
+        omp_target_memcpy_async omp_target_memcpy_rect_async)
 endif()
 list(TRANSFORM FERRY_WRAP_OPTIONS PREPEND "LINKER:--wrap=")

@@ -15,7 +15,8 @@ struct omp_task {
     char *shared;
     omp_task_routine *routine;
     int32_t part;
-    void *compilers_own[2];
+    omp_task_routine *destructor; /* which runs even if the task is cancelled */
+    int64_t priority;
 };
 
 enum {
@@ -61,6 +62,17 @@ void ferry_real_await_dependences(const omp_location *location, int32_t thread,
     FERRY_REAL(__kmpc_omp_taskwait_deps_51);
 void ferry_real_taskgroup(const omp_location *location, int32_t thread)
     FERRY_REAL(__kmpc_taskgroup);
+
+void ferry_real_end_taskgroup(const omp_location *location, int32_t thread)
+    FERRY_REAL(__kmpc_end_taskgroup);
+int32_t ferry_real_taskwait(const omp_location *location, int32_t thread)
+    FERRY_REAL(__kmpc_omp_taskwait);
+
+/* They enclose a task that its maker runs at once. */
+void ferry_omp_begin_task(const omp_location *location, int32_t thread,
+                          omp_task *task) __asm__("__kmpc_omp_task_begin_if0");
+void ferry_omp_end_task(const omp_location *location, int32_t thread,
+                        omp_task *task) __asm__("__kmpc_omp_task_complete_if0");
 
 int32_t ferry_omp_thread(const omp_location *location) __asm__("__kmpc_global_thread_num");
 /* Returns the event that ends a task which may detach. */

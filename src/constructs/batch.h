@@ -1,6 +1,8 @@
-/* A batch is some constructs that one task has given to one queue. OpenMP's runtime never sees
- * them, but has a task that stands for the batch and ends with it. That is what `taskwait`,
- * `taskgroup` and barriers wait for, and what other tasks can depend on. */
+/* A batch is some constructs that one task has given to one queue. It is what OpenMP's waits wait
+ * for, and what other tasks depend on.
+ *
+ * Outside parallel regions, Ferry's wrappers of those waits see to that. But no call marks the end
+ * of a region. So there OpenMP's runtime gets a detached task, which ends with the batch. */
 #ifndef FERRY_CONSTRUCTS_BATCH_H
 #define FERRY_CONSTRUCTS_BATCH_H
 
@@ -16,19 +18,25 @@ typedef struct ferry_encounter {
     int32_t thread;
 } ferry_encounter;
 
-/* Adds a construct to the current task's batch for the queue, or to a new one. */
-ferry_batch *ferry_batch_join(ferry_encounter at, const ferry_queue *queue);
+/* For what Ferry asks of OpenMP's runtime on its own account. */
+ferry_encounter ferry_encounter_here(void);
+
+/* Adds a construct to the current task's batch for the queue, or to a new one. No more join after
+ * one that `is_last`. */
+ferry_batch *ferry_batch_join(ferry_encounter at, const ferry_queue *queue, bool is_last);
 
 /* For each construct, once it has run or been dropped. */
 void ferry_batch_leave(ferry_batch *batch);
 
-/* What a sibling task needs in order to come after the batch. No more constructs join it, since
- * they may in turn come after that task. The batch must not have ended.
- */
-omp_dependence ferry_batch_close(ferry_batch *batch);
+void ferry_batch_retain(ferry_batch *batch);
+void ferry_batch_release(ferry_batch *batch);
 
-/* The same for all of this thread's batches. */
-void ferry_close_own_batches(void);
+/* Puts a sibling task after a batch. It returns true if the task needs `dependence` for that, and
+ * else has waited: in serial code libomp miscounts a task that is deferred after it was made. */
+bool ferry_follow_batch(omp_dependence *dependence, ferry_batch *batch);
+
+/* The same for a task that depends on all memory, which needs nothing more. */
+void ferry_follow_all_batches(ferry_encounter at);
 
 /* That of a task which only takes part in waits and dependences. */
 omp_task_routine ferry_empty_routine;

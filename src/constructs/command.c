@@ -13,15 +13,21 @@
 
 static const char call_name[] = "an OpenMP construct";
 
-/* A staged task and then its shared variables lie in the call's storage, so a copy of the command
- * is a copy of the task. Any other stays in the memory of OpenMP's runtime. */
+/* What a task inherits from the one that makes it. */
+typedef struct settings {
+    int device, threads, is_dynamic, active_levels, chunk;
+    omp_sched_t schedule;
+} settings;
+
+/* The task and then its shared variables lie in the call's storage, so a copy of the command is a
+ * copy of the task. One that cannot be copied stays in the memory of OpenMP's runtime. */
 typedef struct construct {
     omp_task_routine *routine;
     omp_task *in_place;
-    int32_t flags;
-    size_t task_bytes, shared_bytes;
+    ferry_task_shape shape;
+    bool is_target;
     int64_t device;
-    int default_device, threads; /* the encountering task's */
+    settings inherited;
     ferry_batch *batch;
     ferry_address_uses *uses;
     ferry_user_call *staged_earlier;
@@ -29,8 +35,9 @@ typedef struct construct {
 } construct;
 
 typedef struct running_construct {
-    ferry_command *command;
+    ferry_command *target; /* NULL for a plain task */
     omp_task *task;
+    const void *body; /* the runtime's task that it runs in */
     bool has_next_part;
 } running_construct;
 
@@ -51,24 +58,48 @@ static omp_task *task_of(construct *own) {
         return own->in_place;
     }
     omp_task *task = (omp_task *)own->task;
-    task->shared = own->task + shared_offset(own->task_bytes);
+    task->shared = own->task + shared_offset(own->shape.task_bytes);
     return task;
 }
 
+static settings present_settings(void) {
+    settings own = {.device = omp_get_default_device(),
+                    .threads = omp_get_max_threads(),
+                    .is_dynamic = omp_get_dynamic(),
+                    .active_levels = omp_get_max_active_levels()};
+    omp_get_schedule(&own.schedule, &own.chunk);
+    return own;
+}
+
+static void apply(const settings *own) {
+    omp_set_default_device(own->device);
+    omp_set_num_threads(own->threads);
+    omp_set_dynamic(own->is_dynamic);
+    omp_set_max_active_levels(own->active_levels);
+    omp_set_schedule(own->schedule, own->chunk);
+}
+
+/* It runs in a task of its own, which takes its settings away again, and in a group, which waits
+ * for its children. */
 static ferry_status invoke(void (*unused)(void), void *argument, void *command) {
-    static const omp_location nowhere = {.text = ";unknown;unknown;0;0;;"};
     (void)unused;
     construct *own = argument;
-    int threads = omp_get_max_threads();
-    omp_set_default_device(own->default_device);
-    omp_set_num_threads(own->threads);
-    running = (running_construct){own->in_place == NULL ? command : NULL, task_of(own), true};
+    const ferry_encounter at = ferry_encounter_here();
+    ferry_real_taskgroup(at.location, at.thread);
+    omp_task *body = ferry_real_task_alloc(at.location, at.thread, omp_task_is_tied, sizeof *body,
+                                           0, ferry_empty_routine);
+    ferry_omp_begin_task(at.location, at.thread, body);
+    apply(&own->inherited);
+    running = (running_construct){own->is_target ? command : NULL, task_of(own),
+                                  ferry_omp_current_task(at.thread), true};
     while (running.has_next_part) {
         running.has_next_part = false;
-        (void)own->routine(ferry_omp_thread(&nowhere), running.task);
+        (void)own->routine(at.thread, running.task);
     }
     running = (running_construct){0};
-    omp_set_num_threads(threads);
+    (void)ferry_real_taskwait(at.location, at.thread);
+    ferry_omp_end_task(at.location, at.thread, body);
+    ferry_real_end_taskgroup(at.location, at.thread);
     return FERRY_OK;
 }
 
@@ -98,7 +129,7 @@ static const ferry_command_type recorded_type = {
     .run = run, .retire = retire, .record = record, .calls_user = true, .recordable = true};
 
 static ferry_user_call *create(construct own) {
-    size_t bytes = sizeof own + shared_offset(own.task_bytes) + own.shared_bytes;
+    size_t bytes = sizeof own + shared_offset(own.shape.task_bytes) + own.shape.shared_bytes;
     ferry_user_call *call = ferry_need(
         ferry_command_create(call_name, &live_type, ferry_worker_host, sizeof *call + bytes));
     *call = (ferry_user_call){.base = call->base, .arg_bytes = bytes};
@@ -106,12 +137,11 @@ static ferry_user_call *create(construct own) {
     return call;
 }
 
-omp_task *ferry_stage_target_task(FERRY_TASK_PARAMETERS, int64_t device) {
-    (void)location, (void)thread;
+omp_task *ferry_stage_target_task(ferry_task_shape shape, omp_task_routine *routine,
+                                  int64_t device) {
     staged = create((construct){.routine = routine,
-                                .flags = flags,
-                                .task_bytes = task_bytes,
-                                .shared_bytes = shared_bytes,
+                                .shape = shape,
+                                .is_target = true,
                                 .device = device,
                                 .staged_earlier = staged});
     construct *own = construct_of(staged);
@@ -119,26 +149,24 @@ omp_task *ferry_stage_target_task(FERRY_TASK_PARAMETERS, int64_t device) {
     return task_of(own);
 }
 
-static ferry_user_call **link_to(const omp_task *task) {
+/* NULL if it is not staged. */
+static ferry_user_call *take_staged(const omp_task *task) {
     ferry_user_call **link = &staged;
     while (*link != NULL && construct_of(*link)->task != (const char *)task) {
         link = &construct_of(*link)->staged_earlier;
     }
-    return link;
-}
-
-bool ferry_is_staged(const omp_task *task) {
-    return *link_to(task) != NULL;
-}
-
-/* NULL if it is not staged. */
-static ferry_user_call *take_staged(const omp_task *task) {
-    ferry_user_call **link = link_to(task);
     ferry_user_call *call = *link;
     if (call != NULL) {
         *link = construct_of(call)->staged_earlier;
     }
     return call;
+}
+
+static void copy_variables(omp_task *to, const omp_task *from, ferry_task_shape shape) {
+    memcpy(&to->part, &from->part, shape.task_bytes - offsetof(omp_task, part));
+    if (shape.shared_bytes > 0) {
+        memcpy(to->shared, from->shared, shape.shared_bytes);
+    }
 }
 
 omp_task *ferry_unstage(ferry_encounter at, omp_task *task) {
@@ -147,13 +175,10 @@ omp_task *ferry_unstage(ferry_encounter at, omp_task *task) {
         return task;
     }
     const construct *own = construct_of(call);
-    omp_task *real = ferry_allocate_target_task(at.location, at.thread, own->flags, own->task_bytes,
-                                                own->shared_bytes, own->routine, own->device);
-    memcpy((void *)real->compilers_own, (void *)task->compilers_own,
-           own->task_bytes - offsetof(omp_task, compilers_own));
-    if (own->shared_bytes > 0) {
-        memcpy(real->shared, task->shared, own->shared_bytes);
-    }
+    omp_task *real =
+        ferry_allocate_target_task(at.location, at.thread, own->shape.flags, own->shape.task_bytes,
+                                   own->shape.shared_bytes, own->routine, own->device);
+    copy_variables(real, task, own->shape);
     free(call);
     return real;
 }
@@ -163,15 +188,23 @@ void ferry_refuse_construct(const ferry_queue *queue, const char *reason) {
     ferry_note_failure(FERRY_ERR_ARGUMENT, call_name, "%s", reason);
 }
 
-/* Returns NULL, or why it cannot be. */
-static const char *obstacle_to_recording(const construct *own, size_t count) {
-    if (own->in_place != NULL) {
-        return "queue is recording a graph, which cannot hold a task, or a construct whose private "
-               "variables have destructors; use ferry_enqueue()";
+/* Returns NULL, or why the queue cannot take it. */
+static const char *obstacle_to(const construct *own, const ferry_queue *queue, size_t count,
+                               bool records) {
+    if (records && own->in_place != NULL) {
+        return "queue is recording a graph, which cannot hold private variables that have "
+               "destructors; make them shared";
     }
-    return count > 1 ? "queue is recording a graph, whose replays cannot wait for other tasks or "
-                       "queues; give the construct no dependence but the queue's token"
-                     : NULL;
+    if (records) {
+        return count > 1
+                   ? "queue is recording a graph, whose replays cannot wait for other tasks or "
+                     "queues; give the construct no dependence but the queue's token"
+                   : NULL;
+    }
+    return ferry_queue_of_host_function() == queue && (own->in_place != NULL || omp_get_level() > 0)
+               ? "it would have to end before the host function or task that makes it, but comes "
+                 "after that in the queue; take its token away"
+               : NULL;
 }
 
 /* A construct with several tokens runs on one queue, and the others keep in step with that. */
@@ -188,14 +221,13 @@ static ferry_status order_with_others(ferry_queue *queue, size_t count, const om
     return status;
 }
 
-/* If it `is_last` of its batch, this returns the dependence on that. Else the address is NULL. */
-static omp_dependence submit(ferry_encounter at, ferry_queue *queue, ferry_user_call *call,
-                             size_t count, const omp_dependence *list, bool is_last) {
+/* Returns whether the queue is to run it. One that the caller `waits` for needs no batch. */
+static bool submit(ferry_encounter at, ferry_queue *queue, ferry_user_call *call, size_t count,
+                   const omp_dependence *list, bool waits) {
     FERRY_CALL_ON(queue);
     construct *own = construct_of(call);
-    omp_dependence after = {0};
     bool records = ferry_queue_is_recording(queue);
-    const char *obstacle = records ? obstacle_to_recording(own, count) : NULL;
+    const char *obstacle = obstacle_to(own, queue, count, records);
     ferry_status status = obstacle != NULL
                               ? ferry_fail(FERRY_ERR_ARGUMENT, call_name, "%s", obstacle)
                               : ferry_check_process(call_name);
@@ -205,46 +237,58 @@ static omp_dependence submit(ferry_encounter at, ferry_queue *queue, ferry_user_
     }
     if (status != FERRY_OK) {
         free(call);
-        return after;
+        return false;
     }
-    if (!records) {
-        own->batch = ferry_batch_join(at, queue);
+    if (!records && !waits) {
+        own->batch = ferry_batch_join(at, queue, ferry_has_other_dependences(count, list));
         own->uses = ferry_publish_uses(at, queue, own->batch, count, list);
-        after = is_last ? ferry_batch_close(own->batch) : after;
     }
     call->base.type = records ? &recorded_type : &live_type;
-    if (ferry_queue_submit(queue, &call->base) == FERRY_OK) {
-        (void)order_with_others(queue, count, list, true);
+    if (ferry_queue_submit(queue, &call->base) != FERRY_OK) {
+        return false;
     }
-    return after;
+    (void)order_with_others(queue, count, list, true);
+    return !records;
 }
 
-void ferry_enqueue_construct(ferry_encounter at, ferry_queue *queue, omp_task *task, size_t count,
+/* The runtime then only runs its destructors, and frees it. */
+static void give_back_emptied(ferry_encounter at, omp_task *task) {
+    task->routine = ferry_empty_routine;
+    (void)ferry_real_task(at.location, at.thread, task);
+}
+
+void ferry_enqueue_construct(ferry_encounter at, ferry_queue *queue, omp_task *task,
+                             const ferry_task_shape *shape, size_t count,
                              const omp_dependence *list) {
     ferry_user_call *call = take_staged(task);
-    bool is_in_place = call == NULL;
+    bool is_in_place =
+        call == NULL && (shape == NULL || (shape->flags & omp_task_has_destructors) != 0);
     if (is_in_place) {
-        call = create((construct){.routine = task->routine, .in_place = task});
-        task->routine = ferry_empty_routine;
+        call = create(
+            (construct){.routine = task->routine, .in_place = task, .is_target = shape == NULL});
+    } else if (call == NULL) {
+        call = create((construct){.routine = task->routine, .shape = *shape});
+        copy_variables(task_of(construct_of(call)), task, *shape);
+        give_back_emptied(at, task);
     }
-    construct_of(call)->default_device = omp_get_default_device();
-    construct_of(call)->threads = omp_get_max_threads();
-    /* libomp's barriers miss a detached task whose parent is an explicit one, so that parent waits.
-     */
-    bool waits = omp_in_explicit_task();
-    omp_dependence after = submit(at, queue, call, count, list, is_in_place || waits);
-    bool is_queued = after.address != NULL;
-    /* The runtime destroys and frees the emptied task, once the queue has done with it. */
-    if (is_in_place) {
-        (void)ferry_real_dependent_task(at.location, at.thread, task, is_queued, &after, 0, NULL);
-    }
-    if (waits && is_queued && ferry_queue_wait_quietly(queue)) {
-        ferry_real_await_dependences(at.location, at.thread, 1, &after, 0, NULL, 0);
+    construct_of(call)->inherited = present_settings();
+    /* libomp's barriers miss a detached task whose parent is an explicit one. */
+    bool waits = is_in_place || (omp_get_level() > 0 && omp_in_explicit_task());
+    if (submit(at, queue, call, count, list, waits) && waits && !ferry_queue_wait_quietly(queue)) {
+        ferry_refuse_construct(queue,
+                               "the queue is waiting for the host function that makes it, and "
+                               "so cannot run it in time; make it outside that function");
+    } else if (is_in_place) {
+        give_back_emptied(at, task);
     }
 }
 
 ferry_command *ferry_running_target_construct(void) {
-    return running.command;
+    return running.target;
+}
+
+bool ferry_is_in_construct(int32_t thread) {
+    return running.body != NULL && running.body == ferry_omp_current_task(thread);
 }
 
 bool ferry_continue_construct(const omp_task *task) {

@@ -6,6 +6,7 @@
 #include "queue/queue.h"
 #include "queue/user_event.h"
 
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -80,7 +81,7 @@ static void enlist(use *own) {
     listed++;
 }
 
-static bool has_others(size_t count, const omp_dependence *list) {
+bool ferry_has_other_dependences(size_t count, const omp_dependence *list) {
     size_t tokens = 0;
     while (tokens < count && is_token(&list[tokens])) {
         tokens++;
@@ -90,7 +91,7 @@ static bool has_others(size_t count, const omp_dependence *list) {
 
 ferry_address_uses *ferry_publish_uses(ferry_encounter at, ferry_queue *queue, ferry_batch *batch,
                                        size_t count, const omp_dependence *list) {
-    if (!has_others(count, list)) {
+    if (!ferry_has_other_dependences(count, list)) {
         return NULL;
     }
     ferry_address_uses *uses = ferry_need(malloc(sizeof *uses + (count * sizeof(use))));
@@ -131,14 +132,13 @@ static void visit_conflicts(use key, use_visitor *visit, void *context) {
     }
 }
 
-/* Visits the uses that a list must come after, with the lock held. OpenMP's runtime itself puts a
- * dependence on all memory after every batch. */
+/* Visits the uses that a list must come after, with the lock held. */
 static void each_conflict(ferry_encounter at, size_t count, const omp_dependence *list,
                           use_visitor *visit, void *context) {
     for (size_t i = 0; i < count; i++) {
         if (is_all_memory(&list[i])) {
             has_seen_all_memory = true;
-            ferry_close_own_batches();
+            ferry_follow_all_batches(at);
         }
     }
     if (listed == 0) {
@@ -153,27 +153,35 @@ static void each_conflict(ferry_encounter at, size_t count, const omp_dependence
     pthread_mutex_unlock(&lock);
 }
 
-typedef struct longer_list {
-    const omp_dependence *original;
-    omp_dependence *copy;
+typedef struct batch_list {
+    ferry_batch **each; /* retained */
     size_t count;
-} longer_list;
+} batch_list;
 
 static void add_batch(void *context, const use *earlier) {
-    longer_list *own = context;
-    bool is_first = own->copy == NULL;
-    own->copy = ferry_need(reallocarray(own->copy, own->count + 1, sizeof *own->copy));
-    if (is_first) {
-        memcpy(own->copy, own->original, own->count * sizeof *own->copy);
-    }
-    own->copy[own->count++] = ferry_batch_close(earlier->batch);
+    batch_list *found = context;
+    found->each = (ferry_batch **)ferry_need(
+        reallocarray((void *)found->each, found->count + 1, sizeof *found->each));
+    found->each[found->count++] = earlier->batch;
+    ferry_batch_retain(earlier->batch);
 }
 
-omp_dependence *ferry_add_batches(ferry_encounter at, int32_t *count, const omp_dependence *list) {
-    longer_list longer = {.original = list, .count = (size_t)*count};
-    each_conflict(at, (size_t)*count, list, add_batch, &longer);
-    *count = (int32_t)longer.count;
-    return longer.copy;
+omp_dependence *ferry_follow_constructs(ferry_encounter at, int32_t *count,
+                                        const omp_dependence *list) {
+    batch_list found = {0};
+    size_t given = (size_t)*count;
+    each_conflict(at, given, list, add_batch, &found);
+    if (found.count == 0) {
+        return NULL;
+    }
+    omp_dependence *longer = ferry_need(calloc(given + found.count, sizeof *list));
+    memcpy(longer, list, given * sizeof *list);
+    for (size_t i = 0; i < found.count; i++) {
+        *count += ferry_follow_batch(&longer[*count], found.each[i]);
+        ferry_batch_release(found.each[i]);
+    }
+    free((void *)found.each);
+    return longer;
 }
 
 ferry_status ferry_order_queues(ferry_queue *later, ferry_queue *earlier) {
@@ -226,9 +234,9 @@ static int32_t pass_event(int32_t thread, omp_task *task) {
 }
 
 static void run_tasks_up_to(void *event) {
-    static const omp_location nowhere = {.text = ";unknown;unknown;0;0;;"};
+    const ferry_encounter at = ferry_encounter_here();
     omp_dependence on_it = {event, 1, omp_depends_in};
-    ferry_real_await_dependences(&nowhere, ferry_omp_thread(&nowhere), 1, &on_it, 0, NULL, 0);
+    ferry_real_await_dependences(at.location, at.thread, 1, &on_it, 0, NULL, 0);
 #pragma omp taskyield
 }
 
@@ -240,28 +248,46 @@ static void run_predecessors(uint64_t awaited_id) {
     }
 }
 
-/* A task of OpenMP's takes the construct's place among the others, and passes an event when its
- * turn has come. That is at once, if the construct has no unfinished predecessor there. */
-static ferry_status await_tasks(ferry_encounter at, ferry_queue *queue, size_t count,
-                                const omp_dependence *list) {
-    ferry_event *event = ferry_need(ferry_user_event_create(ferry_queue_device(queue)));
-    omp_dependence *own = ferry_need(calloc(count + 1, sizeof *own));
-    size_t own_count = 0;
-    own[own_count++] = (omp_dependence){event, 1, omp_depends_inout};
+/* A construct's dependences for OpenMP's runtime. The first is on an address of its own. */
+typedef struct task_list {
+    ferry_encounter at;
+    int32_t count;
+    omp_dependence each[];
+} task_list;
+
+static task_list *list_for_runtime(ferry_encounter at, size_t count, const omp_dependence *list) {
+    task_list *own = ferry_need(malloc(sizeof *own + ((count + 1) * sizeof *list)));
+    *own = (task_list){at, 1};
+    own->each[0] = (omp_dependence){own, 1, omp_depends_inout};
     for (const omp_dependence *each = list; each < list + count; each++) {
         if (!is_token(each)) {
             bool is_in_set = each->kind != omp_depends_in && !is_all_memory(each);
-            own[own_count++] = (omp_dependence){each->address, each->bytes,
-                                                is_in_set ? omp_depends_inout : each->kind};
+            own->each[own->count++] = (omp_dependence){each->address, each->bytes,
+                                                       is_in_set ? omp_depends_inout : each->kind};
         }
     }
-    omp_task *task =
-        ferry_real_task_alloc(at.location, at.thread, omp_task_is_tied | omp_task_runs_at_once,
-                              sizeof *task, sizeof(ferry_event *), pass_event);
+    return own;
+}
+
+static void await_tasks_now(void *argument) {
+    task_list *own = argument;
+    ferry_real_await_dependences(own->at.location, own->at.thread, own->count, own->each, 0, NULL,
+                                 0);
+}
+
+/* A task of OpenMP's takes the construct's place among the others, and passes an event when its
+ * turn has come. That is at once, if the construct has no unfinished predecessor there. */
+static ferry_status await_tasks_in_queue(task_list *own, ferry_queue *queue) {
+    const ferry_encounter at = own->at;
+    ferry_event *event = ferry_need(ferry_user_event_create(ferry_queue_device(queue)));
+    omp_task *task = ferry_real_task_alloc(
+        at.location, at.thread, omp_task_runs_at_once | omp_task_has_destructors, sizeof *task,
+        sizeof(ferry_event *), ferry_empty_routine);
+    task->destructor = pass_event;
     ferry_event_retain(event);
     *(ferry_event **)task->shared = event;
-    (void)ferry_real_dependent_task(at.location, at.thread, task, (int32_t)own_count, own, 0, NULL);
-    free(own);
+    own->each[0].address = event;
+    (void)ferry_real_dependent_task(at.location, at.thread, task, own->count, own->each, 0, NULL);
     ferry_status status = FERRY_OK;
     if (!ferry_event_done(event)) {
         ferry_help_while_waiting(run_predecessors);
@@ -273,9 +299,17 @@ static ferry_status await_tasks(ferry_encounter at, ferry_queue *queue, size_t c
 
 ferry_status ferry_await_predecessors(ferry_encounter at, ferry_queue *queue, size_t count,
                                       const omp_dependence *list) {
-    if (!has_seen_all_memory && !has_others(count, list)) {
+    if (!has_seen_all_memory && !ferry_has_other_dependences(count, list)) {
         return FERRY_OK;
     }
     ferry_status status = await_constructs(at, queue, count, list);
-    return status == FERRY_OK ? await_tasks(at, queue, count, list) : status;
+    task_list *own = list_for_runtime(at, count, list);
+    /* In a team of one, nothing might ever run those tasks once this thread has gone on. */
+    if (omp_get_num_threads() == 1) {
+        ferry_call_outside(await_tasks_now, own);
+    } else if (status == FERRY_OK) {
+        status = await_tasks_in_queue(own, queue);
+    }
+    free(own);
+    return status;
 }

@@ -8,6 +8,9 @@
 /* The addresses that a construct in a queue depends on. */
 typedef struct ferry_address_uses ferry_address_uses;
 
+/* Whether the list has anything but tokens. */
+bool ferry_has_other_dependences(size_t count, const omp_dependence *list);
+
 /* Makes the queue wait for the earlier tasks and constructs that a construct depends on. */
 ferry_status ferry_await_predecessors(ferry_encounter at, ferry_queue *queue, size_t count,
                                       const omp_dependence *list);
@@ -18,9 +21,10 @@ ferry_address_uses *ferry_publish_uses(ferry_encounter at, ferry_queue *queue, f
                                        size_t count, const omp_dependence *list);
 void ferry_withdraw_uses(ferry_address_uses *uses);
 
-/* For a task that goes to OpenMP's runtime: a copy of its list, with the batches that it must come
- * after. Returns NULL if there are none. The caller frees it. */
-omp_dependence *ferry_add_batches(ferry_encounter at, int32_t *count, const omp_dependence *list);
+/* Puts a task that goes to OpenMP's runtime after the constructs that it depends on. Returns the
+ * list that it needs for that, which the caller frees, or NULL for its own. */
+omp_dependence *ferry_follow_constructs(ferry_encounter at, int32_t *count,
+                                        const omp_dependence *list);
 
 /* Makes the work that `later` gets from now on come after what `earlier` has. */
 ferry_status ferry_order_queues(ferry_queue *later, ferry_queue *earlier);

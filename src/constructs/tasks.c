@@ -1,12 +1,11 @@
-/* The wrappers of OpenMP's calls for tasks. They take the constructs that depend on a queue's
- * token, and pass all others on. */
+#include "constructs/tasks.h"
+
 #include "base/teams.h"
 #include "constructs/command.h"
 #include "constructs/dependences.h"
 #include "constructs/token.h"
 #include "queue/queue.h"
 
-#include <omp.h>
 #include <stdlib.h>
 
 omp_task *ferry_on_task_alloc(FERRY_TASK_PARAMETERS) FERRY_WRAPPER(__kmpc_omp_task_alloc);
@@ -20,53 +19,35 @@ int32_t ferry_on_dependent_task(const omp_location *location, int32_t thread, om
 void ferry_on_await_dependences(const omp_location *location, int32_t thread,
                                 FERRY_DEPENDENCE_PARAMETERS, int32_t is_nowait)
     FERRY_WRAPPER(__kmpc_omp_taskwait_deps_51);
-void ferry_on_taskgroup(const omp_location *location, int32_t thread)
-    FERRY_WRAPPER(__kmpc_taskgroup);
+void *ferry_on_reduction_copy(int32_t thread, void *group, void *original)
+    FERRY_WRAPPER(__kmpc_task_reduction_get_th_data);
+void *ferry_real_reduction_copy(int32_t thread, void *group, void *original)
+    FERRY_REAL(__kmpc_task_reduction_get_th_data);
 
-/* The thread's latest task of the runtime's, since a token was first asked for. */
+/* The thread's latest plain task. */
 static _Thread_local struct {
     const omp_task *task;
-    bool has_detach_clause;
+    ferry_task_shape shape;
 } latest;
 
-static bool may_be_for_a_queue(void) {
-    return ferry_tokens_are_in_use() && !ferry_keeps_target_tasks();
-}
-
-/* In a team of one, libomp miscounts a task that ends after a later sibling has been deferred,
- * unless the task may detach. */
-static int32_t flags_to_defer(int32_t flags) {
-    return omp_get_num_threads() == 1 ? flags | omp_task_may_detach : flags;
-}
-
-static omp_task *note(omp_task *task, int32_t flags) {
-    latest.task = task;
-    latest.has_detach_clause = (flags & omp_task_may_detach) != 0;
-    return task;
-}
-
 omp_task *ferry_on_task_alloc(FERRY_TASK_PARAMETERS) {
-    if (!may_be_for_a_queue()) {
-        return ferry_real_task_alloc(location, thread, flags, task_bytes, shared_bytes, routine);
-    }
-    return note(ferry_real_task_alloc(location, thread, flags_to_defer(flags), task_bytes,
-                                      shared_bytes, routine),
-                flags);
+    omp_task *task =
+        ferry_real_task_alloc(location, thread, flags, task_bytes, shared_bytes, routine);
+    latest.task = task;
+    latest.shape = (ferry_task_shape){flags, task_bytes, shared_bytes};
+    return task;
 }
 
 /* An object that has a destructor may not survive being copied. */
 omp_task *ferry_on_target_task_alloc(FERRY_TASK_PARAMETERS, int64_t device) {
-    if (!may_be_for_a_queue()) {
-        return ferry_allocate_target_task(location, thread, flags, task_bytes, shared_bytes,
-                                          routine, device);
-    }
-    if ((flags & omp_task_has_destructors) == 0) {
-        return ferry_stage_target_task(location, thread, flags, task_bytes, shared_bytes, routine,
+    latest.task = NULL;
+    if (ferry_tokens_are_in_use() && !ferry_keeps_target_tasks() &&
+        (flags & omp_task_has_destructors) == 0) {
+        return ferry_stage_target_task((ferry_task_shape){flags, task_bytes, shared_bytes}, routine,
                                        device);
     }
-    return note(ferry_allocate_target_task(location, thread, flags_to_defer(flags), task_bytes,
-                                           shared_bytes, routine, device),
-                flags);
+    return ferry_allocate_target_task(location, thread, flags, task_bytes, shared_bytes, routine,
+                                      device);
 }
 
 int32_t ferry_on_task(const omp_location *location, int32_t thread, omp_task *task) {
@@ -105,58 +86,74 @@ static void await_tokens(int32_t count, const omp_dependence *list) {
     }
 }
 
-static int32_t pass_on(ferry_encounter at, omp_task *task, FERRY_DEPENDENCE_PARAMETERS) {
-    omp_dependence *longer = ferry_add_batches(at, &count, list);
-    int32_t result =
-        ferry_real_dependent_task(at.location, at.thread, ferry_unstage(at, task), count,
-                                  longer != NULL ? longer : list, second_count, second_list);
-    free(longer);
-    return result;
-}
-
-/* For a task that was allocated before there was a token, or that a queue cannot hold. */
-static int32_t run_undeferred(ferry_encounter at, ferry_queue *queue, omp_task *task, int32_t count,
-                              omp_dependence *list) {
-    bool detaches = latest.task == task && latest.has_detach_clause;
-    omp_dependence on_token = {ferry_queue_token(queue), 1, omp_depends_inout};
-    if (detaches) {
-        ferry_refuse_construct(queue, "a queue cannot wait for the event of a task with a detach "
-                                      "clause; take the clause or the token away");
-    }
-    await_tokens(count, list);
-    int32_t result = pass_on(at, task, count, list, 0, NULL);
-    if (!detaches) {
-        ferry_real_await_dependences(at.location, at.thread, 1, &on_token, 0, NULL, 0);
-    }
-    return result;
-}
-
 int32_t ferry_on_dependent_task(const omp_location *location, int32_t thread, omp_task *task,
                                 FERRY_DEPENDENCE_PARAMETERS) {
     const ferry_encounter at = {location, thread};
     ferry_queue *queue = first_queue(count, list);
-    if (queue == NULL) {
-        return pass_on(at, task, count, list, second_count, second_list);
+    const ferry_task_shape shape = latest.shape;
+    bool is_latest = queue != NULL && latest.task == task;
+    if (is_latest && (shape.flags & omp_task_may_detach) != 0) {
+        ferry_refuse_construct(queue, "a queue cannot wait for the event of a task with a detach "
+                                      "clause; take the clause or the token away");
+    } else if (queue != NULL) {
+        ferry_enqueue_construct(at, queue, task, is_latest ? &shape : NULL, (size_t)count, list);
+        return 0;
     }
-    if (!ferry_is_staged(task) && (latest.task != task || latest.has_detach_clause)) {
-        return run_undeferred(at, queue, task, count, list);
-    }
-    ferry_enqueue_construct(at, queue, task, (size_t)count, list);
-    return 0;
+    omp_dependence *longer = ferry_follow_constructs(at, &count, list);
+    int32_t result =
+        ferry_real_dependent_task(location, thread, ferry_unstage(at, task), count,
+                                  longer != NULL ? longer : list, second_count, second_list);
+    free(longer);
+    return result;
 }
 
 /* For `taskwait depend`, and for a construct that is not deferred. */
 void ferry_on_await_dependences(const omp_location *location, int32_t thread,
                                 FERRY_DEPENDENCE_PARAMETERS, int32_t is_nowait) {
     await_tokens(count, list);
-    omp_dependence *longer = ferry_add_batches((ferry_encounter){location, thread}, &count, list);
+    omp_dependence *longer =
+        ferry_follow_constructs((ferry_encounter){location, thread}, &count, list);
     ferry_real_await_dependences(location, thread, count, longer != NULL ? longer : list,
                                  second_count, second_list, is_nowait);
     free(longer);
 }
 
-/* A group waits only for the tasks that are made in it. */
-void ferry_on_taskgroup(const omp_location *location, int32_t thread) {
-    ferry_close_own_batches();
-    ferry_real_taskgroup(location, thread);
+/* A worker has no copy of a reduction's variable, and is not in its group. */
+void *ferry_on_reduction_copy(int32_t thread, void *group, void *original) {
+    if (!ferry_tokens_are_in_use() || !ferry_is_in_construct(thread)) {
+        return ferry_real_reduction_copy(thread, group, original);
+    }
+    ferry_refuse_construct(ferry_queue_of_host_function(),
+                           "a construct in a queue cannot have an "
+                           "in_reduction clause; share the variable, or take the token away");
+    return original;
+}
+
+static omp_dependence dependence_in(const omp_depend_t *objects, int index) {
+    return *(const omp_dependence *)objects[index];
+}
+
+void ferry_before_dependent_copy(int count, const omp_depend_t *objects) {
+    for (int i = 0; ferry_tokens_are_in_use() && objects != NULL && i < count; i++) {
+        const ferry_encounter at = ferry_encounter_here();
+        omp_dependence own = dependence_in(objects, i);
+        int32_t longer_count = 1;
+        await_tokens(1, &own);
+        omp_dependence *longer = ferry_follow_constructs(at, &longer_count, &own);
+        if (longer_count > 1) {
+            ferry_real_await_dependences(at.location, at.thread, longer_count - 1, longer + 1, 0,
+                                         NULL, 0);
+        }
+        free(longer);
+    }
+}
+
+void ferry_after_dependent_copy(int count, const omp_depend_t *objects) {
+    for (int i = 0; ferry_tokens_are_in_use() && objects != NULL && i < count; i++) {
+        const ferry_encounter at = ferry_encounter_here();
+        omp_dependence own = {dependence_in(objects, i).address, 1, omp_depends_inout};
+        if (ferry_queue_of_token(own.address) != NULL) {
+            ferry_real_await_dependences(at.location, at.thread, 1, &own, 0, NULL, 0);
+        }
+    }
 }

@@ -6,6 +6,7 @@
 #include "device/device.h"
 #include "launch/binaries.h"
 #include "launch/twins.h"
+#include "queue/queue.h"
 
 #include <ferry/detail/kernel/gpu_args.h>
 #include <string.h>
@@ -72,16 +73,33 @@ static void begin_work(ferry_device_work *work, const omp_location *location, co
     if (ferry_times_device_work()) {
         *work = (ferry_device_work){
             .kind = "target", .location = location, .region = ferry_region_name(region)};
-        if (work->region == NULL || strstr(work->region, "ferry_") == NULL) {
+        if (work->region == NULL || (strstr(work->region, "ferry_detail_") == NULL &&
+                                     strstr(work->region, "_ferry_probe") == NULL)) {
             ferry_device_work_begin(work);
         }
     }
 }
 
+static bool has_private_copy(const kernel_arguments *arguments) {
+    bool found = false;
+    for (size_t i = 0; i < arguments->count; i++) {
+        found |= (arguments->types[i] & (is_private | is_literal)) == is_private;
+    }
+    return found;
+}
+
 static int run_region(const omp_location *location, int64_t device, int32_t teams, int32_t threads,
                       void *region, kernel_arguments *arguments) {
     /* A construct that is a command has a worker to itself, and must have ended when it returns. */
-    if (ferry_running_target_construct() != NULL) {
+    const ferry_command *command = ferry_running_target_construct();
+    if (command != NULL && command->type->recordable && has_private_copy(arguments)) {
+        ferry_refuse_construct(
+            ferry_queue_of_host_function(),
+            "a graph cannot replay a firstprivate array, struct or complex number, "
+            "which LLVM reads only now; map it, or pass its parts as scalars");
+        return 0;
+    }
+    if (command != NULL) {
         arguments->flags &= ~(uint64_t)is_nowait;
     } else if ((arguments->flags & is_nowait) == 0) {
         ferry_follow_default_queue(device);

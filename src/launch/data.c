@@ -2,6 +2,7 @@
 #include "backend/routines.h"
 #include "constructs/command.h"
 #include "constructs/device_work.h"
+#include "constructs/tasks.h"
 #include "device/device.h"
 #include "launch/twins.h"
 #include "memory/openmp.h"
@@ -31,6 +32,16 @@ DECLARE(end);
 DECLARE(update);
 int ferry_on_copy(FERRY_COPY_PARAMETERS) FERRY_WRAPPER(omp_target_memcpy);
 int ferry_on_rect_copy(FERRY_RECT_COPY_PARAMETERS) FERRY_WRAPPER(omp_target_memcpy_rect);
+
+#define OBJECT_PARAMETERS int count, omp_depend_t *objects
+int ferry_on_async_copy(FERRY_COPY_PARAMETERS, OBJECT_PARAMETERS)
+    FERRY_WRAPPER(omp_target_memcpy_async);
+int ferry_real_async_copy(FERRY_COPY_PARAMETERS, OBJECT_PARAMETERS)
+    FERRY_REAL(omp_target_memcpy_async);
+int ferry_on_async_rect_copy(FERRY_RECT_COPY_PARAMETERS, OBJECT_PARAMETERS)
+    FERRY_WRAPPER(omp_target_memcpy_rect_async);
+int ferry_real_async_rect_copy(FERRY_RECT_COPY_PARAMETERS, OBJECT_PARAMETERS)
+    FERRY_REAL(omp_target_memcpy_rect_async);
 
 static void start(ferry_device_work *work, const char *kind, const omp_location *location,
                   size_t bytes) {
@@ -136,5 +147,22 @@ int ferry_on_rect_copy(FERRY_RECT_COPY_PARAMETERS) {
         ferry_real_rect_copy(to, from, element_bytes, dimensions, volume, to_offsets, from_offsets,
                              to_extents, from_extents, to_number, from_number);
     ferry_device_work_end(&work, true);
+    return error;
+}
+
+int ferry_on_async_copy(FERRY_COPY_PARAMETERS, OBJECT_PARAMETERS) {
+    ferry_before_dependent_copy(count, objects);
+    int error = ferry_real_async_copy(to, from, bytes, to_offset, from_offset, to_number,
+                                      from_number, count, objects);
+    ferry_after_dependent_copy(count, objects);
+    return error;
+}
+
+int ferry_on_async_rect_copy(FERRY_RECT_COPY_PARAMETERS, OBJECT_PARAMETERS) {
+    ferry_before_dependent_copy(count, objects);
+    int error = ferry_real_async_rect_copy(to, from, element_bytes, dimensions, volume, to_offsets,
+                                           from_offsets, to_extents, from_extents, to_number,
+                                           from_number, count, objects);
+    ferry_after_dependent_copy(count, objects);
     return error;
 }

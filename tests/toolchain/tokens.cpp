@@ -1,31 +1,27 @@
-// A construct's private objects live, in place, until its queue has run it.
+// A task's private objects are not moved, and are destroyed once its queue has run it.
 #include "languages.h"
 
-#include <atomic>
+#include <chrono>
 #include <memory>
 #include <string>
 #include <thread>
 
-static ferry_status await_flag(void *flag) {
-    while (!*static_cast<std::atomic<bool> *>(flag)) {
-        std::this_thread::yield();
-    }
+static ferry_status begin_late(void *text) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    *static_cast<std::string *>(text) += "First, ";
     return FERRY_OK;
 }
 
 static void append_in_order(ferry_queue *queue) {
     char *order = ferry_queue_token(queue);
-    std::atomic<bool> is_open{false};
     auto text = std::make_shared<std::string>();
-    EXPECT(ferry_enqueue(queue, await_flag, &is_open, 0) == FERRY_OK);
+    EXPECT(ferry_enqueue(queue, begin_late, text.get(), 0) == FERRY_OK);
     for (std::string word : {"short, ", "and one that is too long to lie inside its string"}) {
 #pragma omp task firstprivate(text, word) depend(inout : *order)
         *text += word;
     }
-    EXPECT(text->empty() && text.use_count() == 3);
-    is_open = true;
 #pragma omp taskwait
-    EXPECT(*text == "short, and one that is too long to lie inside its string");
+    EXPECT(*text == "First, short, and one that is too long to lie inside its string");
     EXPECT(text.use_count() == 1);
 }
 

@@ -34,8 +34,115 @@ static void alternate_behind_a_gate(ferry_queue *queue, uint32_t *value) {
 #pragma omp taskwait
 }
 
-DEVICE_TEST(constructs_and_tasks_follow_each_other_without_blocking) {
-    in_teams_of_each_size(alternate_behind_a_gate, queue, 12345);
+DEVICE_TEST(constructs_and_tasks_of_a_team_follow_each_other_without_blocking) {
+    uint32_t value = 0;
+#pragma omp parallel num_threads(2)
+#pragma omp single
+    alternate_behind_a_gate(queue, &value);
+    assert_int_equal(value, 12345);
+}
+
+static ferry_status await_flag(void *flag) {
+    while (!*(atomic_bool *)flag) {
+        sleep_milliseconds(1);
+    }
+    return FERRY_OK;
+}
+
+static void follow_a_held_construct(ferry_queue *queue, uint32_t *value) {
+    char *order = ferry_queue_token(queue);
+    atomic_bool is_open = false;
+    (void)ferry_enqueue(queue, await_flag, &is_open, 0);
+#pragma omp task depend(inout : *order, *value)
+    *value = stepped(*value, 1);
+#pragma omp task depend(inout : *value)
+    *value = stepped(*value, 2);
+    let_others_run();
+    is_open = true;
+#pragma omp taskwait
+}
+
+DEVICE_TEST(in_a_region_a_task_that_depends_on_a_construct_does_not_block) {
+    for (int threads = 1; threads <= 2; threads++) {
+        uint32_t value = 0;
+#pragma omp parallel num_threads(threads)
+#pragma omp single
+        follow_a_held_construct(queue, &value);
+        assert_int_equal(value, 12);
+    }
+}
+
+static void *wait_on_thread(void *queue) {
+    return ferry_queue_wait(queue) == FERRY_OK ? queue : NULL;
+}
+
+DEVICE_TEST(a_construct_of_serial_code_needs_nothing_more_of_its_thread) {
+    char *order = ferry_queue_token(queue);
+    uint32_t value = 0;
+    enqueue_delay(queue);
+    for (uint32_t digit = 1; digit <= 3; digit++) {
+        char *own = digit == 2 ? (char *)&value : order;
+#pragma omp task shared(value) depend(inout : *own, value)
+        value = stepped(value, digit);
+    }
+    assert_non_null(join_thread(start_thread(wait_on_thread, queue)));
+    assert_int_equal(value, 123);
+}
+
+/* It starts LLVM's helper threads, which do not survive the threads that other tests end. */
+CHILD_PROGRAM(copies_after_a_construct) {
+#if TEST_HAVE_OFFLOAD
+    ferry_queue *queue = expect_made(ferry_device_queue(ferry_device_find("host")));
+    char *order = ferry_queue_token(queue);
+    int host = omp_get_initial_device();
+    uint32_t value = 0;
+    uint32_t copies[2] = {0};
+    omp_depend_t objects[2];
+#pragma omp depobj(objects[0]) depend(in : value)
+#pragma omp depobj(objects[1]) depend(inout : *order)
+    for (uint32_t i = 0; i < 2; i++) {
+        enqueue_delay(queue);
+#pragma omp task shared(value) depend(inout : *order, value)
+        value = stepped(value, i + 1);
+        assert_int_equal(omp_target_memcpy_async(&copies[i], &value, sizeof value, 0, 0, host, host,
+                                                 1, &objects[i]),
+                         0);
+    }
+    expect_elements(queue, copies, uint32_t, 1, 12);
+    clean_up();
+#endif
+}
+
+TEST(an_asynchronous_copy_keeps_its_dependences) {
+    if (!TEST_HAVE_OFFLOAD) {
+        skip();
+    }
+    expect_child_passes(copies_after_a_construct, HIDE_GPUS);
+}
+
+CHILD_PROGRAM(cancels_a_group) {
+    ferry_queue *queue = expect_made(ferry_device_queue(ferry_device_find("host")));
+    char *order = ferry_queue_token(queue);
+    int value = 0;
+#pragma omp parallel num_threads(2)
+#pragma omp single
+#pragma omp taskgroup
+    {
+#pragma omp task shared(value) depend(out : value)
+        {
+            let_others_run();
+#pragma omp cancel taskgroup
+        }
+#pragma omp task shared(value) depend(inout : *order, value)
+        {
+#pragma omp cancel taskgroup
+        }
+    }
+    expect_ok(ferry_queue_wait(queue));
+}
+
+TEST(a_cancelled_group_does_not_hold_the_queue) {
+    expect_child_passes(cancels_a_group, HIDE_GPUS, "OMP_CANCELLATION=true");
 }
 
 static void wait_with_ferry_alone(ferry_queue *queue, uint32_t *value) {

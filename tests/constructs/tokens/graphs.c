@@ -38,14 +38,40 @@ DEVICE_TEST(a_graph_moves_data_and_reduces_at_each_replay) {
     ferry_graph_destroy(graph);
 }
 
+DEVICE_TEST(a_graph_replays_a_task_with_its_private_copies) {
+    char *order = ferry_queue_token(queue);
+    uint32_t value = 0;
+    uint32_t digits[] = {1, 2};
+    expect_ok(ferry_graph_begin(queue));
+#pragma omp task shared(value) firstprivate(digits) depend(inout : *order)
+    value = stepped(value, digits[1]++);
+    ferry_graph *graph = expect_made(ferry_graph_end(queue));
+    digits[1] = 0;
+    expect_ok(ferry_graph_replay(queue, graph));
+    expect_ok(ferry_graph_replay(queue, graph));
+    ferry_graph_destroy(graph);
+    expect_elements(queue, &value, uint32_t, 22);
+}
+
+OFFLOAD_TEST(a_replay_does_not_read_a_firstprivate_array_that_may_be_gone) {
+    char *order = ferry_queue_token(queue);
+    int number = number_of(queue);
+    int value = 0;
+    int table[] = {1, 2, 3, 4};
+    expect_ok(ferry_graph_begin(queue));
+#pragma omp target device(number) firstprivate(table) map(from : value)                            \
+    nowait depend(inout : *order)
+    value = table[3];
+    ferry_graph *graph = expect_made(ferry_graph_end(queue));
+    expect_ok(ferry_graph_replay(queue, graph));
+    ferry_graph_destroy(graph);
+    expect_error(ferry_queue_wait(queue), FERRY_ERR_ARGUMENT, "firstprivate");
+    assert_int_equal(value, 0);
+}
+
 DEVICE_TEST(what_a_graph_cannot_hold_is_refused_with_the_reason) {
     char *order = ferry_queue_token(queue);
     int value = 0;
-    expect_ok(ferry_graph_begin(queue));
-#pragma omp task shared(value) depend(inout : *order)
-    value++;
-    expect_null(ferry_graph_end(queue), FERRY_ERR_ARGUMENT, "construct", "task", "ferry_enqueue");
-
     expect_ok(ferry_graph_begin(queue));
 #pragma omp target if (0) map(tofrom : value) nowait depend(inout : *order, value)
     value++;

@@ -218,6 +218,35 @@ DEVICE_TEST(a_task_with_a_detach_clause_is_refused) {
     expect_error(ferry_queue_wait(queue), FERRY_ERR_ARGUMENT, "construct", "detach");
 }
 
+DEVICE_TEST(a_task_with_an_in_reduction_clause_fails_its_queue) {
+    char *order = ferry_queue_token(queue);
+    int sum = 0;
+#pragma omp taskgroup task_reduction(+ : sum)
+#pragma omp task in_reduction(+ : sum) depend(inout : *order)
+    sum++;
+    expect_error(ferry_queue_wait(queue), FERRY_ERR_ARGUMENT, "in_reduction");
+}
+
+DEVICE_TEST(a_task_inherits_its_makers_settings_and_leaves_none_behind) {
+    char *order = ferry_queue_token(queue);
+    int seen[2] = {0};
+    omp_sched_t schedule = omp_sched_auto;
+    int chunk = 0;
+    omp_get_schedule(&schedule, &chunk);
+#pragma omp target if (0) thread_limit(1) map(seen) nowait depend(inout : *order)
+    seen[0] = 1;
+    omp_set_schedule(omp_sched_dynamic, 7);
+#pragma omp task shared(seen) firstprivate(schedule) depend(inout : *order)
+    {
+        omp_get_schedule(&schedule, &seen[0]);
+#pragma omp parallel num_threads(2)
+#pragma omp single
+        seen[1] = omp_get_num_threads();
+    }
+    omp_set_schedule(schedule, chunk);
+    expect_elements(queue, seen, int, 7, 2);
+}
+
 typedef struct counting {
     ferry_queue *queue;
     uint32_t *cells;
@@ -279,14 +308,17 @@ CHILD_PROGRAM(gets_its_first_token_in_the_clause_and_exits) {
     ferry_queue *queue = expect_made(ferry_device_queue(ferry_device_find("host")));
     enqueue_delay(queue);
     atomic_int *counter = enqueue_counter(queue);
-    for (int round = 0; round < 2; round++) {
+    static int seen;
+    const int *count = (const int *)counter;
+#pragma omp target if (0) map(seen) is_device_ptr(count) nowait depend(                            \
+        inout : *ferry_queue_token(queue))
+    seen = *count;
+    enqueue_delay(queue);
 #pragma omp task depend(inout : *ferry_queue_token(queue))
-        print_message("round %d after %d\n", round, *counter);
-        enqueue_delay(queue);
-    }
+    print_message("the loop saw %d\n", seen);
 }
 
 TEST(constructs_that_are_left_at_exit_run) {
     expect_words(output_of_child(NULL, gets_its_first_token_in_the_clause_and_exits, HIDE_GPUS),
-                 "round 0 after 1\nround 1 after 1\n");
+                 "the loop saw 1\n");
 }

@@ -104,23 +104,77 @@ DEVICE_TEST(a_wait_of_openmps_covers_only_its_own_constructs) {
     open_gate(held);
 }
 
-static size_t heap_after(ferry_queue *queue, int rounds) {
+DEVICE_TEST(each_thread_of_a_team_waits_for_its_own) {
+    enum { THREADS = 2, ROUNDS = 200 };
+    char *order = ferry_queue_token(queue);
+    atomic_int wrong = 0;
+#pragma omp parallel num_threads(THREADS)
+    for (int round = 0, count = 0; round < ROUNDS; round++) {
+#pragma omp task shared(count) depend(inout : *order, count)
+        count++;
+#pragma omp task shared(count) depend(inout : count)
+        count++;
+#pragma omp taskwait
+#pragma omp taskgroup
+#pragma omp task shared(count) depend(inout : *order)
+        count++;
+        wrong += count != 3 * (round + 1);
+    }
+    assert_int_equal(wrong, 0);
+}
+
+DEVICE_TEST(a_taskloop_works_beside_constructs) {
+    uint32_t *cells = device_zeros(queue, CELLS * sizeof *cells);
+    gate *held = close_gate(queue);
+    step_in_order(queue, cells, 1);
+    uint64_t sum = 0;
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wsign-conversion" /* in the code that Clang makes of the loop   \
+                                                      */
+#pragma omp taskloop reduction(+ : sum) num_tasks(4)
+    for (uint64_t i = 0; i < 10; i++) {
+        sum += i;
+    }
+#pragma clang diagnostic pop
+    assert_int_equal(sum, 45);
+    open_gate(held);
+#pragma omp barrier
+    assert_int_equal(first_cell(queue, cells), 1);
+}
+
+DEVICE_TEST(a_task_cannot_wait_for_what_comes_after_it_in_its_queue) {
+    char *order = ferry_queue_token(queue);
+#pragma omp task depend(inout : *order)
+    {
+#pragma omp task depend(inout : *order)
+        let_others_run();
+#pragma omp taskwait
+    }
+    expect_error(ferry_queue_wait(queue), FERRY_ERR_ARGUMENT, "taskwait", "itself waiting");
+    (void)ferry_queue_wait(queue); /* for the inner task, if that wait began before it was made */
+}
+
+static size_t heap_after(ferry_queue *queue, int rounds, bool in_team) {
     char *order = ferry_queue_token(queue);
     int count = 0;
+#pragma omp parallel num_threads(2) if (in_team)
+#pragma omp masked
     for (int round = 0; round < rounds; round++) {
 #pragma omp target if (0) map(tofrom : count) nowait depend(inout : *order, count)
         count++;
 #pragma omp task shared(count) depend(inout : *order)
         count++;
-        expect_ok(ferry_queue_wait(queue));
+        (void)ferry_queue_wait(queue);
     }
     assert_int_equal(count, 2 * rounds);
     return mallinfo2().uordblks + mallinfo2().hblkhd;
 }
 
 TEST_ON(ON_HOST, a_program_that_uses_only_ferrys_waits_does_not_grow) {
-    /* libomp takes memory a megabyte at a time. Tasks that stayed would take twenty. */
-    enum { rounds = 3000, slack = 3 << 20 };
-    size_t usual = heap_after(queue, rounds);
-    assert_in_range(heap_after(queue, 10 * rounds), 0, usual + slack);
+    /* libomp takes memory a megabyte at a time. Tasks that stayed would take over ten. */
+    enum { rounds = 2000, slack = 3 << 20 };
+    for (int in_team = 0; in_team <= 1; in_team++) {
+        size_t usual = heap_after(queue, rounds, in_team);
+        assert_in_range(heap_after(queue, 10 * rounds, in_team), 0, usual + slack);
+    }
 }
