@@ -4,8 +4,9 @@ set(FERRY_WRAP_OPTIONS
     # src/constructs/tasks.c
     __kmpc_omp_task_alloc __kmpc_omp_target_task_alloc __kmpc_omp_task __kmpc_omp_task_with_deps
     __kmpc_omp_taskwait_deps_51 __kmpc_task_reduction_get_th_data
-    # src/constructs/batch.c
-    __kmpc_omp_taskwait __kmpc_taskgroup __kmpc_end_taskgroup __kmpc_barrier)
+    # src/constructs/waits.c
+    __kmpc_omp_taskwait __kmpc_taskgroup __kmpc_end_taskgroup __kmpc_barrier __kmpc_cancel_barrier
+    __kmpc_copyprivate __kmpc_fork_call)
 if(FERRY_OFFLOAD)
     list(APPEND FERRY_WRAP_OPTIONS
         # src/launch/binaries.c and abi.c

@@ -75,9 +75,6 @@ void ferry_omp_end_task(const omp_location *location, int32_t thread,
                         omp_task *task) __asm__("__kmpc_omp_task_complete_if0");
 
 int32_t ferry_omp_thread(const omp_location *location) __asm__("__kmpc_global_thread_num");
-/* Returns the event that ends a task which may detach. */
-uintptr_t ferry_omp_detach(const omp_location *location, int32_t thread,
-                           omp_task *task) __asm__("__kmpc_task_allow_completion_event");
 /* It points into the record of the task that the thread is running, and so tells tasks apart. */
 void *ferry_omp_current_task(int32_t thread) __asm__("__kmpc_omp_get_target_async_handle_ptr");
 

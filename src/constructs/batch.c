@@ -1,7 +1,6 @@
 #include "constructs/batch.h"
 
 #include "base/system.h"
-#include "constructs/token.h"
 #include "queue/deadlock.h"
 #include "queue/queue.h"
 
@@ -12,50 +11,34 @@
 typedef struct origin {
     const void *parent;
     uint64_t caller_id, queue_id;
-    uint64_t round;
+    uint64_t groups_begun;
     size_t group_depth;
 } origin;
 
-/* Its address is what its task depends on. */
 struct ferry_batch {
     origin from;
     const ferry_device *device;
     atomic_uint references; /* its thread's, and one for all its constructs */
     atomic_size_t unfinished;
     ferry_counter ended;
-    bool is_closed;
-    omp_event_handle_t event; /* that ends its task, or 0 if it has none */
+    bool has_successors;
     ferry_batch *older;
 };
 
 static _Thread_local struct {
     ferry_batch *newest;
     size_t count, sweep_at;
-    uint64_t round;     /* rises wherever later constructs must not join earlier ones */
-    size_t group_depth; /* of the task groups outside parallel regions */
+    unsigned waits; /* that are going through the list, and may run tasks meanwhile */
+    uint64_t groups_begun;
+    size_t group_depth;
+    const void *implicit_task; /* of the innermost region that the wrapper has started */
 } own;
 
-enum { least_to_sweep = 32 };
-
 static pthread_key_t thread_end;
-
-int32_t ferry_on_taskwait(const omp_location *location, int32_t thread)
-    FERRY_WRAPPER(__kmpc_omp_taskwait);
-void ferry_on_taskgroup(const omp_location *location, int32_t thread)
-    FERRY_WRAPPER(__kmpc_taskgroup);
-void ferry_on_end_taskgroup(const omp_location *location, int32_t thread)
-    FERRY_WRAPPER(__kmpc_end_taskgroup);
-void ferry_on_barrier(const omp_location *location, int32_t thread) FERRY_WRAPPER(__kmpc_barrier);
-void ferry_real_barrier(const omp_location *location, int32_t thread) FERRY_REAL(__kmpc_barrier);
 
 ferry_encounter ferry_encounter_here(void) {
     static const omp_location nowhere = {.text = ";unknown;unknown;0;0;;"};
     return (ferry_encounter){&nowhere, ferry_omp_thread(&nowhere)};
-}
-
-int32_t ferry_empty_routine(int32_t thread, omp_task *task) {
-    (void)thread, (void)task;
-    return 0;
 }
 
 void ferry_batch_retain(ferry_batch *batch) {
@@ -69,54 +52,49 @@ void ferry_batch_release(ferry_batch *batch) {
     }
 }
 
+/* Lets go of the batches that have ended, or of `all`. */
+static void sweep(bool all) {
+    enum { least_count = 32 };
+    for (ferry_batch **link = &own.newest; own.waits == 0 && *link != NULL;) {
+        ferry_batch *batch = *link;
+        if (all || ferry_counter_read(&batch->ended) > 0) {
+            *link = batch->older;
+            own.count--;
+            ferry_batch_release(batch);
+        } else {
+            link = &batch->older;
+        }
+    }
+    own.sweep_at = all ? 0 : least_count + (2 * own.count);
+}
+
 static void end_thread(void *unused) {
     (void)unused;
-    while (own.newest != NULL) {
-        ferry_batch *batch = own.newest;
-        own.newest = batch->older;
-        ferry_batch_release(batch);
-    }
-    own.count = own.sweep_at = 0;
+    sweep(true);
 }
 
 static void make_key(void) {
     (void)pthread_key_create(&thread_end, end_thread);
 }
 
-/* libomp frees a detached task only at a scheduling point of its team, and a program that uses only
- * Ferry's waits has none. A team of one ignores `taskyield`. */
-static void let_openmp_free(ferry_encounter at, const ferry_batch *batch) {
-    if (omp_get_num_threads() > 1) {
-#pragma omp taskyield
-    } else {
-        omp_dependence on_it = {batch, 1, omp_depends_inout};
-        ferry_real_await_dependences(at.location, at.thread, 1, &on_it, 0, NULL, 0);
+static ferry_batch *create(origin from, const ferry_device *device, bool has_successors) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (own.count >= own.sweep_at) {
+        pthread_once(&once, make_key);
+        (void)pthread_setspecific(thread_end, &own);
+        sweep(false);
     }
-}
-
-/* Lets go of the batches that have ended. The tasks that this runs may make more. */
-static void sweep(ferry_encounter at) {
-    ferry_batch *ended = NULL;
-    for (ferry_batch **link = &own.newest; *link != NULL;) {
-        ferry_batch *batch = *link;
-        if (batch->unfinished > 0) {
-            link = &batch->older;
-            continue;
-        }
-        *link = batch->older;
-        batch->older = ended;
-        ended = batch;
-        own.count--;
-    }
-    own.sweep_at = least_to_sweep + (2 * own.count);
-    while (ended != NULL) {
-        ferry_batch *batch = ended;
-        ended = batch->older;
-        if (batch->event != 0) {
-            let_openmp_free(at, batch);
-        }
-        ferry_batch_release(batch);
-    }
+    ferry_batch *batch = ferry_need(malloc(sizeof *batch));
+    *batch = (ferry_batch){.from = from,
+                           .device = device,
+                           .references = 2,
+                           .unfinished = 1,
+                           .has_successors = has_successors,
+                           .older = own.newest};
+    ferry_counter_init(&batch->ended);
+    own.newest = batch;
+    own.count++;
+    return batch;
 }
 
 static bool try_to_join(ferry_batch *batch) {
@@ -127,76 +105,36 @@ static bool try_to_join(ferry_batch *batch) {
     return unfinished > 0;
 }
 
+static bool is_same(origin a, origin b) {
+    return a.parent == b.parent && a.caller_id == b.caller_id && a.queue_id == b.queue_id &&
+           a.groups_begun == b.groups_begun;
+}
+
+bool ferry_can_batch(ferry_encounter at) {
+    return omp_get_level() == 0 || own.implicit_task == ferry_omp_current_task(at.thread);
+}
+
+ferry_batch *ferry_batch_join(ferry_encounter at, const ferry_queue *queue, bool has_successors) {
+    enum { most_looks = 16 };
+    const origin from = {ferry_omp_current_task(at.thread), ferry_caller_id(),
+                         ferry_queue_id(queue), own.groups_begun, own.group_depth};
+    ferry_batch *batch = has_successors ? NULL : own.newest;
+    for (int look = 0; look < most_looks && batch != NULL; look++, batch = batch->older) {
+        if (is_same(batch->from, from) && !batch->has_successors && try_to_join(batch)) {
+            return batch;
+        }
+    }
+    return create(from, ferry_queue_device(queue), has_successors);
+}
+
 void ferry_batch_leave(ferry_batch *batch) {
     if (--batch->unfinished == 0) {
-        if (batch->event != 0) {
-            omp_fulfill_event(batch->event);
-        }
         ferry_counter_increment(&batch->ended);
         ferry_batch_release(batch);
     }
 }
 
-/* The task is untied, since libomp hands the end of a detached task to any thread of the team, and
- * one that is in a `taskwait` would never take that of another's tied task. */
-static void give_task(ferry_encounter at, ferry_batch *batch) {
-    omp_task *task =
-        ferry_real_task_alloc(at.location, at.thread, omp_task_runs_at_once | omp_task_may_detach,
-                              sizeof *task, 0, ferry_empty_routine);
-    batch->event = (omp_event_handle_t)ferry_omp_detach(at.location, at.thread, task);
-    omp_dependence on_it = {batch, 1, omp_depends_inout};
-    (void)ferry_real_dependent_task(at.location, at.thread, task, 1, &on_it, 0, NULL);
-}
-
-static ferry_batch *create(ferry_encounter at, origin from, const ferry_device *device) {
-    if (own.sweep_at == 0) {
-        static pthread_once_t once = PTHREAD_ONCE_INIT;
-        pthread_once(&once, make_key);
-        (void)pthread_setspecific(thread_end, &own);
-    }
-    if (own.count >= own.sweep_at) {
-        sweep(at);
-    }
-    ferry_batch *batch = ferry_need(malloc(sizeof *batch));
-    *batch = (ferry_batch){
-        .from = from, .device = device, .references = 2, .unfinished = 1, .older = own.newest};
-    ferry_counter_init(&batch->ended);
-    own.newest = batch;
-    own.count++;
-    if (omp_get_level() > 0) {
-        give_task(at, batch);
-    }
-    return batch;
-}
-
-static bool is_own_child(const ferry_batch *batch, int32_t thread) {
-    return batch->from.parent == ferry_omp_current_task(thread) &&
-           batch->from.caller_id == ferry_caller_id();
-}
-
-static ferry_batch *join_recent(ferry_encounter at, origin from) {
-    enum { most_looks = 16 };
-    ferry_batch *batch = own.newest;
-    for (int look = 0; look < most_looks && batch != NULL; look++, batch = batch->older) {
-        if (batch->from.queue_id == from.queue_id && batch->from.round == from.round &&
-            !batch->is_closed && is_own_child(batch, at.thread) && try_to_join(batch)) {
-            return batch;
-        }
-    }
-    return NULL;
-}
-
-ferry_batch *ferry_batch_join(ferry_encounter at, const ferry_queue *queue, bool is_last) {
-    const origin from = {ferry_omp_current_task(at.thread), ferry_caller_id(),
-                         ferry_queue_id(queue), own.round, own.group_depth};
-    ferry_batch *batch = join_recent(at, from);
-    batch = batch != NULL ? batch : create(at, from, ferry_queue_device(queue));
-    batch->is_closed = is_last;
-    return batch;
-}
-
-/* It fails only in a host function, whose queue then gets the failure. */
-static void await_batch(const char *call, ferry_batch *batch) {
+void ferry_await_batch(const char *call, ferry_batch *batch) {
     FERRY_CALL_FOR(batch->from.queue_id);
     const ferry_wait_edge wait_edge = {
         .awaited_id = batch->from.queue_id, .counter = &batch->ended, .target = 1};
@@ -205,59 +143,59 @@ static void await_batch(const char *call, ferry_batch *batch) {
     }
 }
 
-/* Waits for the batches of this caller's that were made in so many task groups or more. */
+/* Waits for this caller's batches that were made in so many task groups or more. */
 static void await_batches(const char *call, int32_t thread, size_t group_depth,
                           bool children_only) {
-    if (!ferry_tokens_are_in_use() || own.newest == NULL || omp_get_level() > 0) {
+    if (own.newest == NULL) {
         return;
     }
+    const void *parent = ferry_omp_current_task(thread);
+    own.waits++;
     for (ferry_batch *batch = own.newest; batch != NULL && batch->from.group_depth >= group_depth;
          batch = batch->older) {
-        if (children_only ? is_own_child(batch, thread)
-                          : batch->from.caller_id == ferry_caller_id()) {
-            await_batch(call, batch);
+        if (batch->from.caller_id == ferry_caller_id() &&
+            (!children_only || batch->from.parent == parent)) {
+            ferry_await_batch(call, batch);
         }
     }
-}
-
-bool ferry_follow_batch(omp_dependence *dependence, ferry_batch *batch) {
-    batch->is_closed = true;
-    *dependence = (omp_dependence){batch, 1, omp_depends_in};
-    if (batch->event == 0) {
-        await_batch("a task's dependence", batch);
+    own.waits--;
+    if (group_depth == 0) {
+        sweep(false);
     }
-    return batch->event != 0;
 }
 
-/* The runtime puts such a task after the tasks of all batches. */
-void ferry_follow_all_batches(ferry_encounter at) {
-    own.round++;
-    await_batches("a task's dependence", at.thread, 0, true);
+void ferry_await_children(const char *call, int32_t thread) {
+    await_batches(call, thread, 0, true);
 }
 
-/* The tasks that the runtime's own wait runs may make further constructs, so it comes first. */
-int32_t ferry_on_taskwait(const omp_location *location, int32_t thread) {
-    int32_t result = ferry_real_taskwait(location, thread);
-    await_batches("taskwait", thread, 0, true);
-    if (ferry_tokens_are_in_use() && own.count > least_to_sweep && omp_get_level() == 0) {
-        sweep((ferry_encounter){location, thread});
+void ferry_await_at_barrier(int32_t thread) {
+    await_batches("a barrier", thread, 0, own.newest != NULL && omp_get_level() > 0);
+}
+
+/* An explicit task in a region has no batches, and may move to another thread. */
+static bool counts_groups(void) {
+    return omp_get_level() == 0 || !omp_in_explicit_task();
+}
+
+void ferry_begin_group(void) {
+    own.groups_begun++;
+    own.group_depth += counts_groups();
+}
+
+void ferry_end_group(int32_t thread) {
+    if (counts_groups()) {
+        await_batches("taskgroup", thread, own.group_depth, false);
+        own.group_depth--;
     }
-    return result;
 }
 
-void ferry_on_barrier(const omp_location *location, int32_t thread) {
-    ferry_real_barrier(location, thread);
-    await_batches("a barrier", thread, 0, false);
+const void *ferry_begin_implicit_task(int32_t thread) {
+    const void *outer = own.implicit_task;
+    own.implicit_task = ferry_omp_current_task(thread);
+    return outer;
 }
 
-void ferry_on_taskgroup(const omp_location *location, int32_t thread) {
-    own.round++;
-    own.group_depth += omp_get_level() == 0;
-    ferry_real_taskgroup(location, thread);
-}
-
-void ferry_on_end_taskgroup(const omp_location *location, int32_t thread) {
-    ferry_real_end_taskgroup(location, thread);
-    await_batches("taskgroup", thread, own.group_depth, false);
-    own.group_depth -= omp_get_level() == 0;
+void ferry_end_implicit_task(int32_t thread, const void *outer) {
+    ferry_await_children("the end of a parallel region", thread);
+    own.implicit_task = outer;
 }

@@ -1,8 +1,7 @@
-/* A batch is some constructs that one task has given to one queue. It is what OpenMP's waits wait
- * for, and what other tasks depend on.
+/* A batch is some constructs that one task has given to one queue. OpenMP's runtime never sees
+ * them, so Ferry's wrappers of its waits, and of its parallel regions, wait for their batches.
  *
- * Outside parallel regions, Ferry's wrappers of those waits see to that. But no call marks the end
- * of a region. So there OpenMP's runtime gets a detached task, which ends with the batch. */
+ * A detached task could stand for a batch, but LLVM 19 then hangs or aborts in several ways. */
 #ifndef FERRY_CONSTRUCTS_BATCH_H
 #define FERRY_CONSTRUCTS_BATCH_H
 
@@ -21,9 +20,13 @@ typedef struct ferry_encounter {
 /* For what Ferry asks of OpenMP's runtime on its own account. */
 ferry_encounter ferry_encounter_here(void);
 
-/* Adds a construct to the current task's batch for the queue, or to a new one. No more join after
- * one that `is_last`. */
-ferry_batch *ferry_batch_join(ferry_encounter at, const ferry_queue *queue, bool is_last);
+/* Whether the wrappers see every wait that covers the current task's children. They do not see the
+ * end of an explicit task in a parallel region, or of a region that they have not started. */
+bool ferry_can_batch(ferry_encounter at);
+
+/* Adds a construct to the current task's batch for the queue, or to a new one. One that
+ * `has_successors`, since it has other dependences, is a batch by itself. */
+ferry_batch *ferry_batch_join(ferry_encounter at, const ferry_queue *queue, bool has_successors);
 
 /* For each construct, once it has run or been dropped. */
 void ferry_batch_leave(ferry_batch *batch);
@@ -31,14 +34,18 @@ void ferry_batch_leave(ferry_batch *batch);
 void ferry_batch_retain(ferry_batch *batch);
 void ferry_batch_release(ferry_batch *batch);
 
-/* Puts a sibling task after a batch. It returns true if the task needs `dependence` for that, and
- * else has waited: in serial code libomp miscounts a task that is deferred after it was made. */
-bool ferry_follow_batch(omp_dependence *dependence, ferry_batch *batch);
+/* These fail only in a host function, whose queue then gets the failure. */
+void ferry_await_batch(const char *call, ferry_batch *batch);
+void ferry_await_children(const char *call, int32_t thread);
+/* For a barrier, which in serial code covers the children's children too. */
+void ferry_await_at_barrier(int32_t thread);
 
-/* The same for a task that depends on all memory, which needs nothing more. */
-void ferry_follow_all_batches(ferry_encounter at);
+/* They enclose a task group, and the second waits. */
+void ferry_begin_group(void);
+void ferry_end_group(int32_t thread);
 
-/* That of a task which only takes part in waits and dependences. */
-omp_task_routine ferry_empty_routine;
+/* They enclose a thread's part in a parallel region, and the second waits. */
+const void *ferry_begin_implicit_task(int32_t thread);
+void ferry_end_implicit_task(int32_t thread, const void *outer);
 
 #endif

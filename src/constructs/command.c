@@ -190,7 +190,7 @@ void ferry_refuse_construct(const ferry_queue *queue, const char *reason) {
 
 /* Returns NULL, or why the queue cannot take it. */
 static const char *obstacle_to(const construct *own, const ferry_queue *queue, size_t count,
-                               bool records) {
+                               bool records, bool waits) {
     if (records && own->in_place != NULL) {
         return "queue is recording a graph, which cannot hold private variables that have "
                "destructors; make them shared";
@@ -201,7 +201,7 @@ static const char *obstacle_to(const construct *own, const ferry_queue *queue, s
                      "queues; give the construct no dependence but the queue's token"
                    : NULL;
     }
-    return ferry_queue_of_host_function() == queue && (own->in_place != NULL || omp_get_level() > 0)
+    return ferry_queue_of_host_function() == queue && waits
                ? "it would have to end before the host function or task that makes it, but comes "
                  "after that in the queue; take its token away"
                : NULL;
@@ -227,7 +227,7 @@ static bool submit(ferry_encounter at, ferry_queue *queue, ferry_user_call *call
     FERRY_CALL_ON(queue);
     construct *own = construct_of(call);
     bool records = ferry_queue_is_recording(queue);
-    const char *obstacle = obstacle_to(own, queue, count, records);
+    const char *obstacle = obstacle_to(own, queue, count, records, waits);
     ferry_status status = obstacle != NULL
                               ? ferry_fail(FERRY_ERR_ARGUMENT, call_name, "%s", obstacle)
                               : ferry_check_process(call_name);
@@ -272,8 +272,7 @@ void ferry_enqueue_construct(ferry_encounter at, ferry_queue *queue, omp_task *t
         give_back_emptied(at, task);
     }
     construct_of(call)->inherited = present_settings();
-    /* libomp's barriers miss a detached task whose parent is an explicit one. */
-    bool waits = is_in_place || (omp_get_level() > 0 && omp_in_explicit_task());
+    bool waits = is_in_place || !ferry_can_batch(at);
     if (submit(at, queue, call, count, list, waits) && waits && !ferry_queue_wait_quietly(queue)) {
         ferry_refuse_construct(queue,
                                "the queue is waiting for the host function that makes it, and "

@@ -8,7 +8,6 @@
 
 #include <omp.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct use {
     const void *parent;
@@ -25,6 +24,8 @@ struct ferry_address_uses {
 };
 
 enum { bucket_bits = 14 };
+
+static const char dependence_name[] = "a task's dependence";
 
 static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
 static LIST_HEAD(bucket, use) buckets[1 << bucket_bits];
@@ -138,7 +139,7 @@ static void each_conflict(ferry_encounter at, size_t count, const omp_dependence
     for (size_t i = 0; i < count; i++) {
         if (is_all_memory(&list[i])) {
             has_seen_all_memory = true;
-            ferry_follow_all_batches(at);
+            ferry_await_children(dependence_name, at.thread);
         }
     }
     if (listed == 0) {
@@ -166,22 +167,14 @@ static void add_batch(void *context, const use *earlier) {
     ferry_batch_retain(earlier->batch);
 }
 
-omp_dependence *ferry_follow_constructs(ferry_encounter at, int32_t *count,
-                                        const omp_dependence *list) {
+void ferry_await_constructs(ferry_encounter at, size_t count, const omp_dependence *list) {
     batch_list found = {0};
-    size_t given = (size_t)*count;
-    each_conflict(at, given, list, add_batch, &found);
-    if (found.count == 0) {
-        return NULL;
-    }
-    omp_dependence *longer = ferry_need(calloc(given + found.count, sizeof *list));
-    memcpy(longer, list, given * sizeof *list);
+    each_conflict(at, count, list, add_batch, &found);
     for (size_t i = 0; i < found.count; i++) {
-        *count += ferry_follow_batch(&longer[*count], found.each[i]);
+        ferry_await_batch(dependence_name, found.each[i]);
         ferry_batch_release(found.each[i]);
     }
     free((void *)found.each);
-    return longer;
 }
 
 ferry_status ferry_order_queues(ferry_queue *later, ferry_queue *earlier) {
@@ -212,8 +205,8 @@ static void add_queue(void *context, const use *earlier) {
     }
 }
 
-static ferry_status await_constructs(ferry_encounter at, ferry_queue *queue, size_t count,
-                                     const omp_dependence *list) {
+static ferry_status follow_other_queues(ferry_encounter at, ferry_queue *queue, size_t count,
+                                        const omp_dependence *list) {
     other_queues found = {.own = queue};
     each_conflict(at, count, list, add_queue, &found);
     ferry_status status = FERRY_OK;
@@ -223,6 +216,11 @@ static ferry_status await_constructs(ferry_encounter at, ferry_queue *queue, siz
     }
     free((void *)found.each);
     return status;
+}
+
+int32_t ferry_empty_routine(int32_t thread, omp_task *task) {
+    (void)thread, (void)task;
+    return 0;
 }
 
 static int32_t pass_event(int32_t thread, omp_task *task) {
@@ -302,7 +300,7 @@ ferry_status ferry_await_predecessors(ferry_encounter at, ferry_queue *queue, si
     if (!has_seen_all_memory && !ferry_has_other_dependences(count, list)) {
         return FERRY_OK;
     }
-    ferry_status status = await_constructs(at, queue, count, list);
+    ferry_status status = follow_other_queues(at, queue, count, list);
     task_list *own = list_for_runtime(at, count, list);
     /* In a team of one, nothing might ever run those tasks once this thread has gone on. */
     if (omp_get_num_threads() == 1) {

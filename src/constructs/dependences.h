@@ -21,10 +21,11 @@ ferry_address_uses *ferry_publish_uses(ferry_encounter at, ferry_queue *queue, f
                                        size_t count, const omp_dependence *list);
 void ferry_withdraw_uses(ferry_address_uses *uses);
 
-/* Puts a task that goes to OpenMP's runtime after the constructs that it depends on. Returns the
- * list that it needs for that, which the caller frees, or NULL for its own. */
-omp_dependence *ferry_follow_constructs(ferry_encounter at, int32_t *count,
-                                        const omp_dependence *list);
+/* For a task that goes to OpenMP's runtime: waits for the constructs that it depends on. */
+void ferry_await_constructs(ferry_encounter at, size_t count, const omp_dependence *list);
+
+/* That of a task which only takes part in dependences, or has been emptied. */
+omp_task_routine ferry_empty_routine;
 
 /* Makes the work that `later` gets from now on come after what `earlier` has. */
 ferry_status ferry_order_queues(ferry_queue *later, ferry_queue *earlier);

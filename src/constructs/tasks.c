@@ -6,8 +6,6 @@
 #include "constructs/token.h"
 #include "queue/queue.h"
 
-#include <stdlib.h>
-
 omp_task *ferry_on_task_alloc(FERRY_TASK_PARAMETERS) FERRY_WRAPPER(__kmpc_omp_task_alloc);
 omp_task *ferry_on_target_task_alloc(FERRY_TASK_PARAMETERS, int64_t device)
     FERRY_WRAPPER(__kmpc_omp_target_task_alloc);
@@ -99,23 +97,18 @@ int32_t ferry_on_dependent_task(const omp_location *location, int32_t thread, om
         ferry_enqueue_construct(at, queue, task, is_latest ? &shape : NULL, (size_t)count, list);
         return 0;
     }
-    omp_dependence *longer = ferry_follow_constructs(at, &count, list);
-    int32_t result =
-        ferry_real_dependent_task(location, thread, ferry_unstage(at, task), count,
-                                  longer != NULL ? longer : list, second_count, second_list);
-    free(longer);
-    return result;
+    ferry_await_constructs(at, (size_t)count, list);
+    return ferry_real_dependent_task(location, thread, ferry_unstage(at, task), count, list,
+                                     second_count, second_list);
 }
 
 /* For `taskwait depend`, and for a construct that is not deferred. */
 void ferry_on_await_dependences(const omp_location *location, int32_t thread,
                                 FERRY_DEPENDENCE_PARAMETERS, int32_t is_nowait) {
     await_tokens(count, list);
-    omp_dependence *longer =
-        ferry_follow_constructs((ferry_encounter){location, thread}, &count, list);
-    ferry_real_await_dependences(location, thread, count, longer != NULL ? longer : list,
-                                 second_count, second_list, is_nowait);
-    free(longer);
+    ferry_await_constructs((ferry_encounter){location, thread}, (size_t)count, list);
+    ferry_real_await_dependences(location, thread, count, list, second_count, second_list,
+                                 is_nowait);
 }
 
 /* A worker has no copy of a reduction's variable, and is not in its group. */
@@ -135,16 +128,9 @@ static omp_dependence dependence_in(const omp_depend_t *objects, int index) {
 
 void ferry_before_dependent_copy(int count, const omp_depend_t *objects) {
     for (int i = 0; ferry_tokens_are_in_use() && objects != NULL && i < count; i++) {
-        const ferry_encounter at = ferry_encounter_here();
-        omp_dependence own = dependence_in(objects, i);
-        int32_t longer_count = 1;
+        const omp_dependence own = dependence_in(objects, i);
         await_tokens(1, &own);
-        omp_dependence *longer = ferry_follow_constructs(at, &longer_count, &own);
-        if (longer_count > 1) {
-            ferry_real_await_dependences(at.location, at.thread, longer_count - 1, longer + 1, 0,
-                                         NULL, 0);
-        }
-        free(longer);
+        ferry_await_constructs(ferry_encounter_here(), 1, &own);
     }
 }
 

@@ -18,58 +18,30 @@ static void in_teams_of_each_size(void (*body)(ferry_queue *, uint32_t *), ferry
     }
 }
 
-static void alternate_behind_a_gate(ferry_queue *queue, uint32_t *value) {
+DEVICE_TEST(in_a_team_a_construct_follows_a_task_without_blocking) {
     char *order = ferry_queue_token(queue);
-    omp_event_handle_t start = 0;
-#pragma omp task detach(start) depend(out : *value)
-    *value = 1;
-    for (uint32_t digit = 2; digit < 6; digit += 2) {
-#pragma omp target if (0) map(tofrom : value[0]) nowait depend(inout : *order, *value)
-        *value = stepped(*value, digit);
-#pragma omp task depend(inout : *value)
-        *value = stepped(*value, digit + 1);
-    }
-    let_others_run();
-    omp_fulfill_event(start);
-#pragma omp taskwait
-}
-
-DEVICE_TEST(constructs_and_tasks_of_a_team_follow_each_other_without_blocking) {
     uint32_t value = 0;
+    atomic_bool is_open = false;
 #pragma omp parallel num_threads(2)
 #pragma omp single
-    alternate_behind_a_gate(queue, &value);
-    assert_int_equal(value, 12345);
-}
-
-static ferry_status await_flag(void *flag) {
-    while (!*(atomic_bool *)flag) {
-        sleep_milliseconds(1);
+    {
+#pragma omp task shared(value, is_open) depend(out : value)
+        {
+            while (!is_open) {
+                sleep_milliseconds(1);
+            }
+            value = 1;
+        }
+        for (uint32_t digit = 2; digit <= 3; digit++) {
+#pragma omp target if (0) map(tofrom : value) nowait depend(inout : *order, value)
+            value = stepped(value, digit);
+        }
+        let_others_run();
+        is_open = true;
+#pragma omp task shared(value) depend(inout : value)
+        value = stepped(value, 4);
     }
-    return FERRY_OK;
-}
-
-static void follow_a_held_construct(ferry_queue *queue, uint32_t *value) {
-    char *order = ferry_queue_token(queue);
-    atomic_bool is_open = false;
-    (void)ferry_enqueue(queue, await_flag, &is_open, 0);
-#pragma omp task depend(inout : *order, *value)
-    *value = stepped(*value, 1);
-#pragma omp task depend(inout : *value)
-    *value = stepped(*value, 2);
-    let_others_run();
-    is_open = true;
-#pragma omp taskwait
-}
-
-DEVICE_TEST(in_a_region_a_task_that_depends_on_a_construct_does_not_block) {
-    for (int threads = 1; threads <= 2; threads++) {
-        uint32_t value = 0;
-#pragma omp parallel num_threads(threads)
-#pragma omp single
-        follow_a_held_construct(queue, &value);
-        assert_int_equal(value, 12);
-    }
+    assert_int_equal(value, 1234);
 }
 
 static void *wait_on_thread(void *queue) {

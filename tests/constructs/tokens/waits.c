@@ -82,6 +82,32 @@ DEVICE_TEST(barriers_and_the_end_of_a_region_wait) {
     }
 }
 
+DEVICE_TEST(a_team_does_not_block_at_a_construct) {
+    char *order = ferry_queue_token(queue);
+    for (int threads = 1; threads <= 2; threads++) {
+        gate *held = close_gate(queue);
+        int count = 0;
+        int seen = 0;
+#pragma omp parallel num_threads(threads)
+        {
+            int made = 0;
+#pragma omp single copyprivate(made)
+            {
+#pragma omp task shared(count) depend(inout : *order)
+                count++;
+                made = 1;
+                enqueue_delay(queue);
+#pragma omp task shared(count) depend(inout : *order)
+                count++;
+                open_gate(held);
+            }
+#pragma omp masked
+            seen = made + count;
+        }
+        assert_int_equal(seen, 3);
+    }
+}
+
 DEVICE_TEST(a_wait_of_openmps_covers_only_its_own_constructs) {
     ferry_queue *other = test_queue(device, 0);
     uint32_t *held_cells = device_zeros(queue, CELLS * sizeof *held_cells);
@@ -121,6 +147,19 @@ DEVICE_TEST(each_thread_of_a_team_waits_for_its_own) {
         wrong += count != 3 * (round + 1);
     }
     assert_int_equal(wrong, 0);
+}
+
+TEST_ON(ON_HOST, teams_may_change_their_size_between_constructs) {
+    enum { REGIONS = 3000 };
+    char *order = ferry_queue_token(queue);
+    int count = 0;
+    for (int region = 1; region <= REGIONS; region++) {
+#pragma omp parallel num_threads(1 + (region % 3))
+#pragma omp single nowait
+#pragma omp task shared(count) depend(inout : *order)
+        count++;
+        assert_int_equal(count, region);
+    }
 }
 
 DEVICE_TEST(a_taskloop_works_beside_constructs) {
