@@ -42,7 +42,7 @@ static void plain_step(problem own) {
 static void queued_step(problem own) {
     uint32_t *x = ferry_buffer_host(own.buffer);
     size_t n = own.n;
-    char *order = made(ferry_queue_token(own.queue));
+    char *order = made(ferry_queue_token(own.queue)); // NOLINT(*.DeadStores): the clause reads it
 #pragma omp target teams distribute parallel for nowait depend(inout : *order)
     for (size_t i = 0; i < n; i++) {
         x[i] = stirred(x[i], i);
@@ -105,7 +105,7 @@ static bool time_run(const char *name, void (*run)(problem), problem own,
     check(ferry_buffer_to_host(own.queue, own.buffer));
     check(ferry_queue_wait(own.queue));
     bool is_right = memcmp(x, expected, own.n * sizeof *x) == 0;
-    printf("%-14s %10.1f us a step%s\n", name, seconds / (int)steps * 1e6,
+    printf("%-14s %10.1f us a step%s\n", name, seconds / (double)steps * 1e6,
            is_right ? "" : ", WRONG");
     return is_right;
 }

@@ -210,7 +210,7 @@ DEVICE_TEST(a_failed_queue_skips_its_constructs_and_says_so) {
 
 DEVICE_TEST(a_task_with_a_detach_clause_is_refused) {
     char *order = ferry_queue_token(queue);
-    omp_event_handle_t event = 0;
+    omp_event_handle_t event = 0; // NOLINT(*.EnumCastOutOfRange): the clause sets it
 #pragma omp task detach(event) depend(inout : *order)
     let_others_run();
     omp_fulfill_event(event);
