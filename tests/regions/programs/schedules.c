@@ -1,0 +1,106 @@
+/* The schedules that fix which team or thread runs an iteration. */
+#include "cases.h"
+
+enum { N = 1000 };
+
+struct owner {
+    int team, teams, thread, threads;
+};
+
+static struct owner owners[N];
+
+static struct owner me(void) {
+    return (struct owner){omp_get_team_num(), omp_get_num_teams(), omp_get_thread_num(),
+                          omp_get_num_threads()};
+}
+
+CASE(schedules_chunks_go_round_the_teams) {
+    for (int chunk = 1; chunk < 400; chunk = chunk * 5 + 2) {
+#pragma omp target teams distribute parallel for num_teams(3) dist_schedule(static, chunk)
+        for (int i = 0; i < N; i++) {
+            owners[i] = me();
+        }
+        EXPECT_EACH(N, owners[i].team, i / chunk % owners[i].teams);
+    }
+}
+
+CASE(schedules_chunks_go_round_the_teams_of_a_bare_distribute) {
+#pragma omp target teams distribute num_teams(4) dist_schedule(static, 7)
+    for (int i = 0; i < 100; i++) {
+        owners[i] = me();
+    }
+    EXPECT_EACH(100, owners[i].team, i / 7 % owners[i].teams);
+}
+
+/* Counts the places where a team or thread starts a run of iterations that is not its first. */
+static int repeated_runs(const int *ids) {
+    bool seen[N] = {false};
+    int repeats = 0;
+    for (int i = 0; i < N; i++) {
+        repeats += seen[ids[i]] && ids[i] != ids[i - 1];
+        seen[ids[i]] = true;
+    }
+    return repeats;
+}
+
+CASE(schedules_no_chunk_means_one_run_for_each_team) {
+    int ids[N];
+#pragma omp target teams distribute parallel for num_teams(3) thread_limit(32) dist_schedule(static)
+    for (int i = 0; i < N; i++) {
+        ids[i] = omp_get_team_num();
+    }
+    EXPECT_SAME(repeated_runs(ids), 0);
+}
+
+CASE(schedules_no_chunk_means_one_run_for_each_thread) {
+    int ids[N];
+#pragma omp target parallel for num_threads(33) schedule(static)
+    for (int i = 0; i < N; i++) {
+        ids[i] = omp_get_thread_num();
+    }
+    EXPECT_SAME(repeated_runs(ids), 0);
+}
+
+CASE(schedules_chunks_go_round_the_threads) {
+    for (int chunk = 1; chunk < 400; chunk = chunk * 5 + 2) {
+#pragma omp target parallel for num_threads(37) schedule(static, chunk)
+        for (int i = 0; i < N; i++) {
+            owners[i] = me();
+        }
+        EXPECT_EACH(N, owners[i].thread, i / chunk % owners[i].threads);
+    }
+}
+
+CASE(schedules_threads_start_again_in_each_chunk_of_a_team) {
+#pragma omp target teams distribute parallel for num_teams(2) thread_limit(32)                     \
+    dist_schedule(static, 200) schedule(static, 3)
+    for (int i = 0; i < N; i++) {
+        owners[i] = me();
+    }
+    EXPECT_EACH(N, owners[i].team, i / 200 % owners[i].teams);
+    EXPECT_EACH(N, owners[i].thread, i % 200 / 3 % owners[i].threads);
+}
+
+CASE(schedules_a_dynamic_chunk_has_one_thread) {
+#pragma omp target parallel for num_threads(40) schedule(dynamic, 9)
+    for (int i = 0; i < N; i++) {
+        owners[i] = me();
+    }
+    EXPECT_EACH(N, owners[i].thread, owners[i - i % 9].thread);
+}
+
+CASE(schedules_equal_static_loops_need_no_barrier) {
+    int a[N], b[N];
+#pragma omp target parallel num_threads(48) map(from : a, b)
+    {
+#pragma omp for schedule(static) nowait
+        for (int i = 0; i < N; i++) {
+            a[i] = i;
+        }
+#pragma omp for schedule(static)
+        for (int i = 0; i < N; i++) {
+            b[i] = a[i] + 1;
+        }
+    }
+    EXPECT_EACH(N, b[i], i + 1);
+}
