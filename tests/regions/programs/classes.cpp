@@ -154,7 +154,7 @@ CASE(classes_complex_numbers) {
 
 CASE(classes_private_copies_are_constructed) {
     Product total(3);
-    Product scratch(5);
+    Product scratch(5); // NOLINT(misc-const-correctness): private copies are not const.
     const Product two(opaque(2));
 #pragma omp target teams distribute parallel for reduction(times : total) private(scratch)         \
     firstprivate(two)
