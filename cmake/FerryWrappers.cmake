@@ -9,11 +9,11 @@ set(FERRY_WRAP_OPTIONS
     __kmpc_copyprivate __kmpc_fork_call)
 if(FERRY_OFFLOAD)
     list(APPEND FERRY_WRAP_OPTIONS
-        # src/launch/binaries.c and abi.c
+        # src/launch/binaries.c and src/constructs/target.c
         __tgt_register_lib __tgt_unregister_lib __tgt_target_kernel
-        # src/launch/mapping.c
+        # src/constructs/routines.c
         omp_target_alloc omp_target_free omp_get_mapped_ptr
-        # src/launch/data.c
+        # src/constructs/data.c
         __tgt_target_data_begin_mapper __tgt_target_data_begin_nowait_mapper
         __tgt_target_data_end_mapper __tgt_target_data_end_nowait_mapper
         __tgt_target_data_update_mapper __tgt_target_data_update_nowait_mapper

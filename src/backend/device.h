@@ -71,7 +71,8 @@ typedef struct ferry_entry_point {
     const char *unknown_because; /* NULL if the rest is known */
     const void *image;           /* an ELF file */
     size_t image_bytes;
-    uint64_t image_id; /* never used again, unlike its address */
+    uint64_t image_id;         /* never used again, unlike its address */
+    const void *variable_list; /* the host's FERRY_VARIABLE_LIST for that image, or NULL */
     const char *name;
     size_t parameter_words, first_args_word; /* the other parameters may be zeros */
 } ferry_entry_point;

@@ -45,3 +45,17 @@ bool ferry_image_has_note(const ferry_image *image, const char *note, const char
     }
     return false;
 }
+
+bool ferry_read_constant(void *value, size_t bytes, const ferry_image *image, const char *name) {
+    for (const Elf64_Sym *each = image->symbols; each < image->symbols + image->symbol_count;
+         each++) {
+        if (each->st_size == bytes && strcmp(image->symbol_names + each->st_name, name) == 0 &&
+            each->st_shndx < image->section_count &&
+            image->sections[each->st_shndx].sh_type == SHT_PROGBITS) {
+            memcpy(value, image->file + image->sections[each->st_shndx].sh_offset + each->st_value,
+                   bytes);
+            return true;
+        }
+    }
+    return false;
+}

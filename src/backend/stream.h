@@ -45,6 +45,13 @@ typedef struct ferry_gpu_launch {
     uintptr_t stop_flag;
 } ferry_gpu_launch;
 
+/* A launch in one dimension of a kernel whose parameters are each a word. */
+typedef struct ferry_word_launch {
+    const ferry_loaded_kernel *loaded;
+    uint32_t blocks, threads;
+    size_t word_count;
+} ferry_word_launch;
+
 struct ferry_stream_backend {
     ferry_engine engine;
     bool needs_loaded_kernels;
@@ -81,6 +88,9 @@ struct ferry_stream_backend {
 
     /* The rest may be NULL. */
 
+    /* Needed for the program's own regions. */
+    const char *(*launch_words)(ferry_stream *stream, const ferry_word_launch *launch,
+                                const uint64_t *words);
     /* Whether issuing more would block. */
     bool (*is_full)(ferry_stream *stream);
     /* Needed for stop flags. */

@@ -29,6 +29,7 @@ typedef struct ferry_settings {
     ferry_wait_mode wait_mode;
     bool prefers_streams;
     bool copies_through_openmp;
+    bool takes_regions;
     uint32_t cpu_warp_width;
     size_t cpu_stack_bytes;
     bool cpu_runs_gpu_algorithms;

@@ -18,9 +18,11 @@ typedef struct origin {
 struct ferry_batch {
     origin from;
     const ferry_device *device;
-    atomic_uint references; /* its thread's, and one for all its constructs */
-    atomic_size_t unfinished;
-    ferry_counter ended;
+    atomic_size_t references; /* its thread's, and one for each of its constructs */
+    _Atomic uint64_t joined;
+    ferry_counter left;
+    _Atomic(ferry_queue *) queue; /* retained, once a construct has gone on its stream */
+    _Atomic uint64_t last_on_stream;
     bool has_successors;
     ferry_batch *older;
 };
@@ -47,9 +49,18 @@ void ferry_batch_retain(ferry_batch *batch) {
 
 void ferry_batch_release(ferry_batch *batch) {
     if (--batch->references == 0) {
-        ferry_counter_destroy(&batch->ended);
+        if (batch->queue != NULL && !ferry_is_forked()) {
+            ferry_queue_release(batch->queue);
+        }
+        ferry_counter_destroy(&batch->left);
         free(batch);
     }
+}
+
+static bool has_ended(ferry_batch *batch) {
+    return ferry_counter_read(&batch->left) == batch->joined &&
+           (batch->queue == NULL || ferry_is_forked() ||
+            ferry_queue_has_passed(batch->queue, batch->last_on_stream));
 }
 
 /* Lets go of the batches that have ended, or of `all`. */
@@ -57,7 +68,7 @@ static void sweep(bool all) {
     enum { least_count = 32 };
     for (ferry_batch **link = &own.newest; own.waits == 0 && *link != NULL;) {
         ferry_batch *batch = *link;
-        if (all || ferry_counter_read(&batch->ended) > 0) {
+        if (all || has_ended(batch)) {
             *link = batch->older;
             own.count--;
             ferry_batch_release(batch);
@@ -88,26 +99,18 @@ static ferry_batch *create(origin from, const ferry_device *device, bool has_suc
     *batch = (ferry_batch){.from = from,
                            .device = device,
                            .references = 2,
-                           .unfinished = 1,
+                           .joined = 1,
                            .has_successors = has_successors,
                            .older = own.newest};
-    ferry_counter_init(&batch->ended);
+    ferry_counter_init(&batch->left);
     own.newest = batch;
     own.count++;
     return batch;
 }
 
-static bool try_to_join(ferry_batch *batch) {
-    size_t unfinished = batch->unfinished;
-    while (unfinished > 0 &&
-           !atomic_compare_exchange_weak(&batch->unfinished, &unfinished, unfinished + 1)) {
-    }
-    return unfinished > 0;
-}
-
 static bool is_same(origin a, origin b) {
     return a.parent == b.parent && a.caller_id == b.caller_id && a.queue_id == b.queue_id &&
-           a.groups_begun == b.groups_begun;
+           a.groups_begun == b.groups_begun && a.group_depth == b.group_depth;
 }
 
 bool ferry_can_batch(ferry_encounter at) {
@@ -120,26 +123,37 @@ ferry_batch *ferry_batch_join(ferry_encounter at, const ferry_queue *queue, bool
                          ferry_queue_id(queue), own.groups_begun, own.group_depth};
     ferry_batch *batch = has_successors ? NULL : own.newest;
     for (int look = 0; look < most_looks && batch != NULL; look++, batch = batch->older) {
-        if (is_same(batch->from, from) && !batch->has_successors && try_to_join(batch)) {
+        if (is_same(batch->from, from) && !batch->has_successors) {
+            batch->references++;
+            batch->joined++;
             return batch;
         }
     }
     return create(from, ferry_queue_device(queue), has_successors);
 }
 
-void ferry_batch_leave(ferry_batch *batch) {
-    if (--batch->unfinished == 0) {
-        ferry_counter_increment(&batch->ended);
-        ferry_batch_release(batch);
+void ferry_batch_note_stream(ferry_batch *batch, ferry_queue *queue, uint64_t position) {
+    batch->last_on_stream = position;
+    if (batch->queue == NULL) {
+        ferry_queue_retain(queue);
+        batch->queue = queue;
     }
 }
 
+void ferry_batch_leave(ferry_batch *batch) {
+    ferry_counter_increment(&batch->left);
+    ferry_batch_release(batch);
+}
+
+/* A stream's fault is for a wait of Ferry's to report. */
 void ferry_await_batch(const char *call, ferry_batch *batch) {
     FERRY_CALL_FOR(batch->from.queue_id);
     const ferry_wait_edge wait_edge = {
-        .awaited_id = batch->from.queue_id, .counter = &batch->ended, .target = 1};
-    if (!ferry_is_forked()) {
-        (void)ferry_wait_unless_deadlocked(call, wait_edge, batch->device);
+        .awaited_id = batch->from.queue_id, .counter = &batch->left, .target = batch->joined};
+    if (!ferry_is_forked() &&
+        ferry_wait_unless_deadlocked(call, wait_edge, batch->device) == FERRY_OK &&
+        batch->queue != NULL) {
+        (void)ferry_queue_wait_until(batch->queue, batch->last_on_stream);
     }
 }
 

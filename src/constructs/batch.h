@@ -28,7 +28,10 @@ bool ferry_can_batch(ferry_encounter at);
  * `has_successors`, since it has other dependences, is a batch by itself. */
 ferry_batch *ferry_batch_join(ferry_encounter at, const ferry_queue *queue, bool has_successors);
 
-/* For each construct, once it has run or been dropped. */
+/* For a construct that goes on the queue's stream, and so leaves before it has run. */
+void ferry_batch_note_stream(ferry_batch *batch, ferry_queue *queue, uint64_t position);
+
+/* For each construct, once it has run, been issued or been dropped. */
 void ferry_batch_leave(ferry_batch *batch);
 
 void ferry_batch_retain(ferry_batch *batch);

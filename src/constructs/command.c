@@ -3,6 +3,7 @@
 #include "base/system.h"
 #include "base/teams.h"
 #include "constructs/dependences.h"
+#include "constructs/on_stream.h"
 #include "constructs/token.h"
 #include "queue/host_function.h"
 #include "queue/queue.h"
@@ -31,6 +32,7 @@ typedef struct construct {
     ferry_batch *batch;
     ferry_address_uses *uses;
     ferry_user_call *staged_earlier;
+    ferry_queued_region on_stream;
     alignas(ferry_user_alignment) char task[];
 } construct;
 
@@ -96,6 +98,9 @@ static ferry_status invoke(void (*unused)(void), void *argument, void *command) 
         running.has_next_part = false;
         (void)own->routine(at.thread, running.task);
     }
+    if (own->is_target) {
+        ferry_note_routine(own->routine, NULL, NULL);
+    }
     running = (running_construct){0};
     (void)ferry_real_taskwait(at.location, at.thread);
     ferry_omp_end_task(at.location, at.thread, body);
@@ -108,6 +113,27 @@ static ferry_status run(ferry_command *command, ferry_queue *queue) {
     ferry_clock_finish(&call->earlier);
     (void)ferry_device_make_default(ferry_queue_device(queue));
     return ferry_call_user(call, queue, invoke, command);
+}
+
+static ferry_readiness prepare(ferry_command *command, ferry_queue *queue) {
+    construct *own = construct_of((ferry_user_call *)command);
+    return ferry_prepare_construct(&own->on_stream, command, queue, task_of(own),
+                                   own->inherited.device);
+}
+
+static ferry_status issue(ferry_command *command, ferry_queue *queue, ferry_stream *stream) {
+    const construct *own = construct_of((ferry_user_call *)command);
+    const ferry_region_launch *launch = &own->on_stream.launch;
+    if (own->batch != NULL) {
+        ferry_batch_note_stream(own->batch, queue, stream->position);
+    }
+    return ferry_backend_status(
+        command->call, stream->device,
+        stream->backend->launch_words(stream, &launch->shape, launch->words));
+}
+
+static void conclude(ferry_command *command) {
+    ferry_conclude_region(&construct_of((ferry_user_call *)command)->on_stream);
 }
 
 static void record(ferry_command *command, ferry_queue *queue) {
@@ -123,10 +149,11 @@ static void retire(ferry_command *command) {
     }
 }
 
-static const ferry_command_type live_type = {
-    .run = run, .retire = retire, .record = record, .calls_user = true};
-static const ferry_command_type recorded_type = {
-    .run = run, .retire = retire, .record = record, .calls_user = true, .recordable = true};
+#define CONSTRUCT_TYPE                                                                             \
+    .run = run, .prepare = prepare, .issue = issue, .conclude = conclude, .retire = retire,        \
+    .record = record, .calls_user = true
+static const ferry_command_type live_type = {CONSTRUCT_TYPE};
+static const ferry_command_type recorded_type = {CONSTRUCT_TYPE, .recordable = true};
 
 static ferry_user_call *create(construct own) {
     size_t bytes = sizeof own + shared_offset(own.shape.task_bytes) + own.shape.shared_bytes;
@@ -244,6 +271,9 @@ static bool submit(ferry_encounter at, ferry_queue *queue, ferry_user_call *call
         own->uses = ferry_publish_uses(at, queue, own->batch, count, list);
     }
     call->base.type = records ? &recorded_type : &live_type;
+    /* Its other dependences end with its command, which on a stream would be too early. */
+    call->base.on_stream = own->is_target && own->in_place == NULL && own->uses == NULL &&
+                           ferry_suits_stream(own->routine, queue, records);
     if (ferry_queue_submit(queue, &call->base) != FERRY_OK) {
         return false;
     }
@@ -284,6 +314,12 @@ void ferry_enqueue_construct(ferry_encounter at, ferry_queue *queue, omp_task *t
 
 ferry_command *ferry_running_target_construct(void) {
     return running.target;
+}
+
+void ferry_note_running_region(const ferry_program_region *region, const omp_location *location) {
+    if (running.target != NULL) {
+        ferry_note_routine(running.task->routine, region, location);
+    }
 }
 
 bool ferry_is_in_construct(int32_t thread) {

@@ -4,6 +4,7 @@
 
 #include "constructs/batch.h"
 #include "queue/command.h"
+#include "regions/catalogue.h"
 
 /* What a task was allocated with. */
 typedef struct ferry_task_shape {
@@ -30,6 +31,9 @@ void ferry_refuse_construct(const ferry_queue *queue, const char *reason);
 
 /* The command whose target construct this thread is running, or NULL. */
 ferry_command *ferry_running_target_construct(void);
+
+/* For the launch of that construct, if there is one. */
+void ferry_note_running_region(const ferry_program_region *region, const omp_location *location);
 
 /* Whether the thread is in the body of a construct from a queue, and not in a child of it. */
 bool ferry_is_in_construct(int32_t thread);

@@ -40,7 +40,7 @@ bool ferry_times_device_work(void) {
 
 /* The location is ";file;function;line;column;;", with line 0 unless it was compiled with -g. A
  * region is "__omp_offloading_device_file_function_lline". */
-static void describe(char *text, size_t capacity, const ferry_device_work *work) {
+void ferry_describe_work(char *text, size_t capacity, const ferry_device_work *work) {
     char path[1024] = "";
     char function[ferry_trace_name_bytes] = "";
     char line[16] = "0";
@@ -73,7 +73,7 @@ void ferry_device_work_begin(ferry_device_work *work) {
     work->is_timed = ferry_times_device_work();
     if (work->is_timed) {
         char name[2 * ferry_trace_name_bytes];
-        describe(name, sizeof name, work);
+        ferry_describe_work(name, sizeof name, work);
         work->span = (ferry_span){.bytes = work->bytes};
         ferry_span_begin(&work->span, name);
     }

@@ -20,6 +20,8 @@ typedef struct ferry_device_work {
     ferry_span span;
 } ferry_device_work;
 
+void ferry_describe_work(char *text, size_t capacity, const ferry_device_work *work);
+
 /* Whether the next two would do anything. */
 bool ferry_times_device_work(void);
 

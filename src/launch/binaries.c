@@ -4,6 +4,7 @@
 #include "base/process.h"
 #include "base/system.h"
 #include "base/wrap.h"
+#include "core/region_facts.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -54,7 +55,7 @@ typedef struct registration {
 
 /* The list only grows, so it is read without a lock. */
 static _Atomic(registration *) registrations;
-static atomic_bool any_renamed;
+static atomic_bool any_renamed, has_unified_memory;
 
 const char ferry_not_wrapped[] =
     "it was linked without the --wrap flags of the ferry::ferry target";
@@ -107,6 +108,20 @@ static void copy_images(registration *record) {
     record->copy.images = record->images;
 }
 
+/* A `requires` directive has an entry of its own. */
+static void read_requirements(const binary *in) {
+    enum { is_requirement = 0x10, unified_shared_memory = 0x8 };
+    for (const entry *each = in->entries_begin; each < in->entries_end; each++) {
+        if (each->flags == is_requirement && (each->data & unified_shared_memory) != 0) {
+            has_unified_memory = true;
+        }
+    }
+}
+
+bool ferry_requires_unified_memory(void) {
+    return has_unified_memory;
+}
+
 void ferry_on_register(binary *added) {
     static _Atomic uint64_t made;
     registration *record = ferry_need(
@@ -115,6 +130,7 @@ void ferry_on_register(binary *added) {
     record->copy = *added;
     record->file = ferry_file_holding(added);
     record->id = ++made;
+    read_requirements(added);
     rename_regions(record);
     copy_images(record);
     record->next = registrations;
@@ -177,6 +193,15 @@ void *ferry_region_for(void *region, const void *caller) {
     return region;
 }
 
+static const void *variable_list_of(const binary *in) {
+    for (const entry *each = in->entries_begin; each < in->entries_end; each++) {
+        if (each->bytes != 0 && strcmp(each->name, FERRY_VARIABLE_LIST) == 0) {
+            return each->address;
+        }
+    }
+    return NULL;
+}
+
 static const char *choose_image(ferry_entry_point *point, const registration *record) {
     const device_image *images = record->images;
     int32_t count = record->copy.image_count;
@@ -186,6 +211,7 @@ static const char *choose_image(ferry_entry_point *point, const registration *re
     point->image = images->begin;
     point->image_bytes = (size_t)(images->end - images->begin);
     point->image_id = record->id;
+    point->variable_list = variable_list_of(&record->copy);
     return NULL;
 }
 
@@ -204,4 +230,9 @@ const char *ferry_region_name(const void *region) {
     ferry_entry_point point = {0};
     (void)ferry_find_image(&point, region);
     return point.name;
+}
+
+bool ferry_is_own_region(const char *name) {
+    return name != NULL &&
+           (strstr(name, "ferry_detail_") != NULL || strstr(name, "_ferry_probe") != NULL);
 }

@@ -14,6 +14,11 @@ const char *ferry_region_name(const void *region);
 /* Sets the entry point's name and image. Returns NULL, or why it cannot. */
 const char *ferry_find_image(ferry_entry_point *point, const void *region);
 
+/* Whether that is the name of one of Ferry's kernels. It accepts NULL. */
+bool ferry_is_own_region(const char *name);
+
+bool ferry_requires_unified_memory(void);
+
 extern const char ferry_not_wrapped[];
 
 #endif

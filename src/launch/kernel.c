@@ -82,3 +82,11 @@ const ferry_gpu_kernel *ferry_kernel_on(const char *call, ferry_detail_kernel *k
     pthread_mutex_unlock(&lock);
     return on_gpu;
 }
+
+bool ferry_load_entry_point(ferry_loaded_kernel *loaded, const ferry_device *device,
+                            const ferry_entry_point *entry) {
+    pthread_mutex_lock(&lock);
+    bool has_memory = device->backend->load_kernel(loaded, device, entry);
+    pthread_mutex_unlock(&lock);
+    return has_memory;
+}

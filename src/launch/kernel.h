@@ -41,4 +41,8 @@ const ferry_detail_layout *ferry_kernel_layout(ferry_detail_kernel *kernel);
 const ferry_gpu_kernel *ferry_kernel_on(const char *call, ferry_detail_kernel *kernel,
                                         const ferry_device *device);
 
+/* The back end's `load_kernel`, for any thread. */
+bool ferry_load_entry_point(ferry_loaded_kernel *loaded, const ferry_device *device,
+                            const ferry_entry_point *entry);
+
 #endif

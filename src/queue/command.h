@@ -21,12 +21,22 @@ enum { ferry_user_alignment = 64 };
 
 typedef void ferry_pointer_visitor(void *context, const void *pointer);
 
+typedef enum ferry_readiness {
+    ferry_needs_worker,
+    ferry_is_ready,
+    ferry_is_ready_anew /* what it would issue is not what it would have last time */
+} ferry_readiness;
+
 /* Every function is optional. One that fails leaves its failure as the thread's last. */
 typedef struct ferry_command_type {
     /* Does the work, and blocks until it is done. */
     ferry_status (*run)(ferry_command *command, ferry_queue *queue);
     /* Puts the work on a stream, in place of `run`. */
     ferry_status (*issue)(ferry_command *command, ferry_queue *queue, ferry_stream *stream);
+    /* For a command that learns only at its turn whether the stream can take it, and whose kernels
+     * obey no stop flag. If it is ready, the same thread issues it and then concludes it. */
+    ferry_readiness (*prepare)(ferry_command *command, ferry_queue *queue);
+    void (*conclude)(ferry_command *command);
     /* True means that the command cannot go ahead yet, and that ferry_queue_resume() will be called
      * when it can. The queue's lock is held. */
     bool (*park)(ferry_command *command, ferry_queue *queue);

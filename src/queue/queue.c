@@ -238,6 +238,7 @@ ferry_status ferry_queue_destroy(ferry_queue *queue) {
     }
     ferry_queue_detach_error_cell(queue);
     detach(queue->attachments.token);
+    detach(queue->attachments.regions);
     detach(queue->attachments.cache);
     detach(queue->attachments.workspace);
     ferry_queue_release(queue);

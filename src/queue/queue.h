@@ -14,7 +14,7 @@ struct ferry_attachment {
 };
 
 typedef struct ferry_attachments {
-    _Atomic(ferry_attachment *) workspace, cache, token;
+    _Atomic(ferry_attachment *) workspace, cache, token, regions;
     _Atomic(void (*)(ferry_queue *)) after_wait; /* optional; it is called with no lock held */
     struct ferry_shared_scratch *shared_scratch; /* of its graphs; algo/scratch.c guards it */
 } ferry_attachments;

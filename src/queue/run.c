@@ -80,9 +80,23 @@ static ferry_status execute_timed(ferry_command *command, ferry_queue *queue) {
     return status;
 }
 
+/* Returns whether the command stays on the stream. The lock is held, except while it prepares. */
+static bool prepare(ferry_command *command, ferry_queue *queue) {
+    bool is_quiet = !ferry_queue_may_raise(queue);
+    pthread_mutex_unlock(&queue->lock);
+    bool is_ready = is_quiet && command->type->prepare(command, queue) != ferry_needs_worker;
+    pthread_mutex_lock(&queue->lock);
+    command->on_stream = is_ready;
+    return is_ready;
+}
+
 /* The lock is held, except while the command runs. */
 static void run_head(ferry_queue *queue, bool skipped) {
     ferry_command *command = queue->pending.head;
+    bool is_prepared = !skipped && command->on_stream && command->type->prepare != NULL;
+    if (is_prepared && !prepare(command, queue)) {
+        return;
+    }
     bool finishes = !skipped && !command->on_stream;
     bool lowers_flag = false;
     if (command->on_stream && !is_skipping(queue)) {
@@ -96,6 +110,9 @@ static void run_head(ferry_queue *queue, bool skipped) {
     if (!skipped && (status == FERRY_OK || command->type->after_failure)) {
         ferry_status own = execute_timed(command, queue);
         status = own != FERRY_OK ? own : status;
+    }
+    if (is_prepared) {
+        command->type->conclude(command);
     }
     if (command->type->retire != NULL) {
         command->type->retire(command);

@@ -20,6 +20,13 @@ typedef struct table {
 
 static table operations, ranges;
 
+/* A region that was left to LLVM's runtime. */
+static struct fallback {
+    char region[ferry_trace_name_bytes], reason[ferry_trace_name_bytes];
+    uint64_t steps;
+} fallbacks[most_rows];
+static size_t fallback_count;
+
 static row *row_for(table *in, const char *name) {
     for (size_t i = 0; i < in->count; i++) {
         if (strcmp(in->rows[i].name, name) == 0) {
@@ -34,20 +41,41 @@ static row *row_for(table *in, const char *name) {
     return &in->rows[in->count - 1];
 }
 
-void ferry_summary_add(const ferry_operation *operation, uint64_t ns) {
-    char name[ferry_trace_name_bytes];
-    (void)snprintf(name, sizeof name, "%.*s", (int)ferry_operation_name_length(operation),
-                   operation->call);
-    /* A row is one line. */
+static void make_one_line(char *name) {
     for (char *each = name; *each != '\0'; each++) {
         if ((unsigned char)*each < ' ') {
             *each = '?';
         }
     }
+}
+
+void ferry_summary_add(const ferry_operation *operation, uint64_t ns) {
+    char name[ferry_trace_name_bytes];
+    (void)snprintf(name, sizeof name, "%.*s", (int)ferry_operation_name_length(operation),
+                   operation->call);
+    make_one_line(name);
     row *own = row_for(operation->is_range ? &ranges : &operations, name);
     own->steps++;
     own->ns += ns;
     own->bytes += operation->bytes;
+}
+
+void ferry_summary_add_fallback(const char *region, const char *reason) {
+    struct fallback own = {0};
+    (void)snprintf(own.region, sizeof own.region, "%s", region);
+    (void)snprintf(own.reason, sizeof own.reason, "%s", reason);
+    make_one_line(own.region);
+    size_t i = 0;
+    while (i < fallback_count && (strcmp(fallbacks[i].region, own.region) != 0 ||
+                                  strcmp(fallbacks[i].reason, own.reason) != 0)) {
+        i++;
+    }
+    if (i == fallback_count && i < most_rows) {
+        fallbacks[fallback_count++] = own;
+    }
+    if (i < most_rows) {
+        fallbacks[i].steps++;
+    }
 }
 
 static int longest_first(const void *left, const void *right) {
@@ -83,5 +111,13 @@ void ferry_summary_print(void) {
     print(&operations, "operation");
     if (ranges.count > 0) {
         print(&ranges, "range");
+    }
+    if (fallback_count > 0) {
+        (void)fprintf(stderr, "ferry: regions that LLVM's runtime launched in process %d\n",
+                      getpid());
+    }
+    for (const struct fallback *each = fallbacks; each < fallbacks + fallback_count; each++) {
+        (void)fprintf(stderr, "%s, %" PRIu64 " time%s: %s\n", each->region, each->steps,
+                      each->steps == 1 ? "" : "s", each->reason);
     }
 }

@@ -6,6 +6,8 @@
 
 void ferry_summary_add(const ferry_operation *operation, uint64_t ns);
 
+void ferry_summary_add_fallback(const char *region, const char *reason);
+
 /* To stderr, the longest first. Nothing may be added afterwards. */
 void ferry_summary_print(void);
 

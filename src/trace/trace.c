@@ -201,6 +201,14 @@ void ferry_trace_on_thread(const ferry_operation *operation, uint64_t start_ns) 
     pthread_mutex_unlock(&lock);
 }
 
+void ferry_trace_note_fallback(const char *region, const char *reason) {
+    pthread_mutex_lock(&lock);
+    if (mode == ferry_trace_summary) {
+        ferry_summary_add_fallback(region, reason);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
 /* Takes the lock if it returns true. */
 static bool lock_file(void) {
     if (mode != ferry_trace_to_file || getpid() != owner) {

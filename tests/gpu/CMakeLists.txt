@@ -35,4 +35,22 @@ foreach(suite IN ITEMS runtime memory constructs kernels groups algorithms graph
 endforeach()
 
 add_subdirectory(standin)
+add_subdirectory(simulator)
 add_subdirectory(linking)
+
+# With Ferry's launches of the program's own regions.
+ferry_add_suite(streamed)
+target_sources(test-streamed PRIVATE support/driver.c support/remote.c support/variables.c)
+target_include_directories(test-streamed SYSTEM PRIVATE "${FERRY_CUDA_ROOT}/include")
+ferry_require_gpu_for_suite(streamed "")
+ferry_translate(test-streamed)
+get_target_property(topics test-streamed FERRY_REPEATED_TOPICS)
+foreach(topic IN LISTS topics)
+    set_property(TEST streamed.${topic} APPEND PROPERTY ENVIRONMENT FERRY_REGIONS=stream)
+    ferry_register_topic(streamed ${topic} streamed.${topic}.simulated)
+    ferry_use_simulator(streamed.${topic}.simulated test-streamed FERRY_REGIONS=stream)
+endforeach()
+foreach(suite IN ITEMS constructs kernels graphs trace)
+    ferry_repeat_suite(${suite} streamed FERRY_REGIONS=stream)
+    ferry_require_gpu_for_suite(${suite} .streamed)
+endforeach()

@@ -3,7 +3,7 @@
 #ifndef FERRY_PLUGIN_FINISH_H
 #define FERRY_PLUGIN_FINISH_H
 
-#include "kernels.h"
+#include "facts.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/CFG.h>
@@ -21,25 +21,33 @@ inline void add_note(Module &module, const Twine &name) {
     }
 }
 
-/* The kernel, and the functions, variables and other constants that it can get to. */
-inline SetVector<Constant *> reached_from(Function &kernel) {
-    SetVector<Constant *> reached;
-    auto reach_operands = [&reached](User &user) {
-        for (Value *operand : user.operands()) {
-            if (isa<Constant>(operand) && !isa<ConstantData>(operand)) {
-                reached.insert(cast<Constant>(operand));
-            }
+inline void add_constant_operands(SetVector<Constant *> &found, User &user) {
+    for (Value *operand : user.operands()) {
+        if (isa<Constant>(operand) && !isa<ConstantData>(operand)) {
+            found.insert(cast<Constant>(operand));
         }
-    };
-    reached.insert(&kernel);
+    }
+}
+
+/* A kernel or a variable, and the functions, variables and other constants that it can get to. */
+inline SetVector<Constant *> reached_from(Constant &first) {
+    SetVector<Constant *> reached;
+    reached.insert(&first);
     for (size_t i = 0; i < reached.size(); i++) {
         if (auto *function = dyn_cast<Function>(reached[i])) {
-            for_each(instructions(*function), reach_operands);
+            for (Instruction &each : instructions(*function)) {
+                add_constant_operands(reached, each);
+            }
         } else {
-            reach_operands(*reached[i]);
+            add_constant_operands(reached, *reached[i]);
         }
     }
     return reached;
+}
+
+inline bool calls_through_pointers(Function *function) {
+    return any_of(instructions_of<CallBase>(*function),
+                  [](CallBase *call) { return call->isIndirectCall(); });
 }
 
 /* The assembler holds a kernel to its launch bounds, but not what it calls, and then fails if that
@@ -105,6 +113,17 @@ inline void fix_frame(const Function &kernel, Function &function) {
     }
 }
 
+inline void note_if_constant(GlobalVariable &variable) {
+    if (!variable.isConstant()) {
+        return;
+    }
+    if (!variable.hasLocalLinkage()) {
+        add_note(*variable.getParent(), "ferry_constant_" + variable.getName());
+    } else if (!variable.getName().starts_with("__const.")) {
+        variable.setName("__const." + variable.getName().str());
+    }
+}
+
 inline void check_variable(const Function &kernel, GlobalVariable &variable) {
     enum { shared_memory = 3 };
     if (variable.isDeclaration() && variable.getAddressSpace() != shared_memory) {
@@ -113,12 +132,18 @@ inline void check_variable(const Function &kernel, GlobalVariable &variable) {
                    "', which the GPU does not have. Put its definition between `#pragma omp "
                    "begin declare target` and `#pragma omp end declare target`, in a file "
                    "that is compiled with Ferry's flags; or pass it as an argument.");
-    } else if (!variable.isConstant()) {
-        return;
-    } else if (!variable.hasLocalLinkage()) {
-        add_note(*variable.getParent(), "ferry_constant_" + variable.getName());
-    } else if (!variable.getName().starts_with("__const.")) {
-        variable.setName("__const." + variable.getName().str());
+    }
+    note_if_constant(variable);
+}
+
+inline void finish_copies(Module &module) {
+    withdraw_unsafe_copies(module);
+    for (Function *copy : copies_of_regions(module)) {
+        for (Constant *reached : reached_from(*copy)) {
+            if (auto *variable = dyn_cast<GlobalVariable>(reached)) {
+                note_if_constant(*variable);
+            }
+        }
     }
 }
 
@@ -132,8 +157,7 @@ inline void finish_kernels(Module &module) {
                 check_variable(*kernel, *variable);
             } else if (auto *function = dyn_cast<Function>(reached)) {
                 fix_frame(*kernel, *function);
-                if (any_of(instructions_of<CallBase>(*function),
-                           [](CallBase *call) { return call->isIndirectCall(); })) {
+                if (calls_through_pointers(function)) {
                     add_note(module, "ferry_calls_pointers_" + kernel->getName());
                 }
             }

@@ -7,6 +7,7 @@
 #ifndef FERRY_PLUGIN_ITEMS_H
 #define FERRY_PLUGIN_ITEMS_H
 
+#include "calls.h"
 #include "library.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -37,9 +38,6 @@ class ItemLowering {
     }
 
   private:
-    /* What Clang's own globalised variables get. */
-    static constexpr uint64_t local_alignment = 16;
-
     bool needs_runtime(const Function &function) const {
         static const StringSet<> without_answer = {"omp_get_ancestor_thread_num", "omp_get_level",
                                                    "omp_get_max_active_levels", "omp_get_schedule",
@@ -143,7 +141,7 @@ class ItemLowering {
         IRBuilder<> builder(&call);
         Value *result = PoisonValue::get(call.getType());
         if (name == "__kmpc_alloc_shared") {
-            result = local(builder, call.getArgOperand(0));
+            result = make_local(builder, call.getArgOperand(0));
         } else if (name == "__kmpc_parallel_51") {
             run_region(builder, call);
         } else if (team_of_one.type_of(name) != nullptr) {
@@ -159,33 +157,10 @@ class ItemLowering {
         call.eraseFromParent();
     }
 
-    /* finish.h deals with a size that is not yet constant. */
-    static Value *local(IRBuilder<> &builder, Value *bytes) {
-        BasicBlock &entry = builder.GetInsertBlock()->getParent()->getEntryBlock();
-        IRBuilder<> at_entry(&entry, entry.begin());
-        AllocaInst *memory =
-            (isa<Constant>(bytes) ? at_entry : builder).CreateAlloca(builder.getInt8Ty(), bytes);
-        memory->setAlignment(Align(local_alignment));
-        return memory;
-    }
-
-    /* A region takes two pointers to thread numbers, then what it captured, each in a word. */
     void run_region(IRBuilder<> &builder, CallBase &call) {
-        enum { region_operand = 5, captures_operand = 7 };
-        Function *region = version_for_items(
-            cast<Function>(call.getArgOperand(region_operand)->stripPointerCasts()));
-        Value *thread = local(builder, builder.getInt64(sizeof(int32_t)));
+        Value *thread = make_local(builder, builder.getInt64(sizeof(int32_t)));
         builder.CreateStore(builder.getInt32(0), thread);
-        SmallVector<Value *> arguments = {thread, thread};
-        for (unsigned i = 0; i + 2 < region->arg_size(); i++) {
-            Value *word = builder.CreateLoad(
-                builder.getPtrTy(),
-                builder.CreateConstInBoundsGEP1_32(builder.getPtrTy(),
-                                                   call.getArgOperand(captures_operand), i));
-            arguments.push_back(
-                builder.CreateBitOrPointerCast(word, region->getArg(i + 2)->getType()));
-        }
-        builder.CreateCall(region, arguments);
+        call_parallel_body(builder, call, version_for_items(body_of_parallel(call)), thread);
     }
 
     Value *call_team_of_one(IRBuilder<> &builder, CallBase &call, StringRef name) {
@@ -193,12 +168,12 @@ class ItemLowering {
         SmallVector<Value *> arguments;
         if (name == "__kmpc_omp_task_alloc") {
             enum { task_bytes_operand = 3, shared_bytes_operand = 4 };
-            arguments.push_back(local(builder, call.getArgOperand(task_bytes_operand)));
-            arguments.push_back(local(builder, call.getArgOperand(shared_bytes_operand)));
+            arguments.push_back(make_local(builder, call.getArgOperand(task_bytes_operand)));
+            arguments.push_back(make_local(builder, call.getArgOperand(shared_bytes_operand)));
         } else if (name.starts_with("__kmpc_dispatch_init") ||
                    name.starts_with("__kmpc_dispatch_next")) {
             if (loop_state == nullptr) {
-                loop_state = local(builder, builder.getInt64(4 * sizeof(int64_t)));
+                loop_state = make_local(builder, builder.getInt64(4 * sizeof(int64_t)));
             }
             arguments.push_back(loop_state);
         }

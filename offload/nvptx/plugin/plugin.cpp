@@ -6,10 +6,14 @@
 #include "finish.h"
 #include "items.h"
 #include "libm.h"
+#include "regions.h"
+#include "variables.h"
 
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/TargetParser/Triple.h>
+#include <llvm/Transforms/Scalar/EarlyCSE.h>
+#include <llvm/Transforms/Scalar/SROA.h>
 #if LLVM_VERSION_MAJOR >= 22
 #include <llvm/Plugins/PassPlugin.h>
 #else
@@ -38,13 +42,20 @@ template <typename Step> class GpuPass : public PassInfoMixin<GpuPass<Step>> {
 };
 
 static void prepare(PassBuilder &builder, Module &module, ModuleAnalysisManager &analyses) {
+    auto &of_functions =
+        analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
+    FunctionPassManager tidy;
+    tidy.addPass(SROAPass(SROAOptions::PreserveCFG));
+    tidy.addPass(EarlyCSEPass());
     std::vector<Function *> unoptimised = ItemLowering(module).run();
+    append_range(unoptimised, RegionCopying(module, [&](Function &function) {
+                                  of_functions.clear();
+                                  tidy.run(function, of_functions);
+                              }).run());
     complete_libm(module);
     /* The link's own pipeline counts on the compiler's having done this. */
     FunctionPassManager simplify = builder.buildFunctionSimplificationPipeline(
         OptimizationLevel::O2, ThinOrFullLTOPhase::None);
-    auto &of_functions =
-        analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
     of_functions.clear();
     for (Function *function : unoptimised) {
         simplify.run(*function, of_functions);
@@ -72,6 +83,8 @@ static void add_passes(PassBuilder &builder) {
             if (level.getSpeedupLevel() >= 2) {
                 passes.addPass(GpuPass([](Module &module, ModuleAnalysisManager &) {
                     finish_kernels(module);
+                    finish_copies(module);
+                    VariableRedirection(module).run();
                     (is_link_at_o0 ? replace_dots : keep_only_lines)(module);
                 }));
             }

@@ -1,8 +1,9 @@
 /* libomptarget keeps its own modules to itself, so an image is loaded once more, and never
- * unloaded. That module has its own copy of every variable, so a kernel that uses one must not run
- * from it. */
+ * unloaded. That module has its own copy of every variable, so a kernel may run from it only if it
+ * finds libomptarget's through the plugin's pointers. */
 #include "backend/cuda/parts.h"
 #include "backend/cuda/variables.h"
+#include "base/settings.h"
 
 #include <omp.h>
 #include <stdlib.h>
@@ -12,6 +13,7 @@ typedef struct loaded_image {
     const ferry_device *device;
     CUmodule module;
     CUresult result; /* of loading and preparing it, which is tried again if memory was short */
+    bool shares_variables;
     struct loaded_image *next;
 } loaded_image;
 
@@ -57,8 +59,8 @@ static const loaded_image *load(const ferry_device *device, const ferry_entry_po
         if (image == NULL) {
             return NULL;
         }
-        *image =
-            (loaded_image){entry->image_id, device, NULL, CUDA_ERROR_OUT_OF_MEMORY, loaded_images};
+        *image = (loaded_image){entry->image_id,          device, NULL,
+                                CUDA_ERROR_OUT_OF_MEMORY, false,  loaded_images};
         loaded_images = image;
     }
     if (image->result == CUDA_ERROR_OUT_OF_MEMORY) {
@@ -68,6 +70,9 @@ static const loaded_image *load(const ferry_device *device, const ferry_entry_po
         if (image->result == CUDA_SUCCESS) {
             image->module = module;
             image->result = prepare(device, module);
+            image->shares_variables =
+                ferry_settings_get()->takes_regions &&
+                ferry_cuda_share_variables(device, module, entry->variable_list);
         }
     }
     return image->result != CUDA_ERROR_OUT_OF_MEMORY ? image : NULL;
@@ -128,8 +133,8 @@ bool ferry_cuda_load_kernel(ferry_loaded_kernel *loaded, const ferry_device *dev
         [ferry_may_use_variable] = "it may use the device variable ",
         [ferry_image_not_understood] = "Ferry cannot tell which variables it uses",
         [ferry_search_lacks_memory] = NULL};
-    ferry_search_result result =
-        ferry_search_for_variable(&loaded->variable, entry->image, entry->image_bytes, entry->name);
+    ferry_search_result result = ferry_search_for_variable(
+        &loaded->variable, entry->image, entry->image_bytes, entry->name, image->shares_variables);
     loaded->obstacle = obstacles[result];
     return result != ferry_search_lacks_memory;
 }

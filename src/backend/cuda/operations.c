@@ -35,6 +35,31 @@ static int32_t align_warps(uint32_t *blocks, const ferry_detail_axis *x) {
     return (int32_t)lead;
 }
 
+static const char *launch_kernel(ferry_stream *stream, CUfunction function,
+                                 const uint32_t blocks[3], const uint32_t threads[3],
+                                 uint32_t shared_bytes, const uint64_t *parameters, size_t bytes) {
+    /* One block of parameters is quicker than a pointer to each. */
+    void *options[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, (void *)parameters,
+                       CU_LAUNCH_PARAM_BUFFER_SIZE, &bytes, CU_LAUNCH_PARAM_END};
+    ferry_cuda_stream *own = (ferry_cuda_stream *)stream;
+    if (own->graph != NULL) {
+        const CUDA_KERNEL_NODE_PARAMS node = {.func = function,
+                                              .gridDimX = blocks[0],
+                                              .gridDimY = blocks[1],
+                                              .gridDimZ = blocks[2],
+                                              .blockDimX = threads[0],
+                                              .blockDimY = threads[1],
+                                              .blockDimZ = threads[2],
+                                              .sharedMemBytes = shared_bytes,
+                                              .extra = options};
+        return ADD_NODE(own, cuGraphAddKernelNode, &node);
+    }
+    return ferry_cuda_error_of(
+        ISSUE_IN_CONTEXT(stream->device, cuLaunchKernel(function, blocks[0], blocks[1], blocks[2],
+                                                        threads[0], threads[1], threads[2],
+                                                        shared_bytes, own->handle, NULL, options)));
+}
+
 const char *ferry_cuda_issue_launch(ferry_stream *stream, const ferry_gpu_launch *launch) {
     const ferry_detail_grid *grid = launch->grid;
     uint32_t blocks[] = {grid->x.tiles, grid->y.tiles, grid->z.tiles};
@@ -52,27 +77,15 @@ const char *ferry_cuda_issue_launch(ferry_stream *stream, const ferry_gpu_launch
     memset(parameters, 0, bytes);
     ferry_write_gpu_args(parameters + launch->loaded->first_args_word, launch, lead);
 
-    /* One block of parameters is quicker than a pointer to each. */
-    void *options[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, parameters, CU_LAUNCH_PARAM_BUFFER_SIZE,
-                       &bytes, CU_LAUNCH_PARAM_END};
-    CUfunction function = launch->loaded->function;
-    ferry_cuda_stream *own = (ferry_cuda_stream *)stream;
-    if (own->graph != NULL) {
-        const CUDA_KERNEL_NODE_PARAMS node = {.func = function,
-                                              .gridDimX = blocks[0],
-                                              .gridDimY = blocks[1],
-                                              .gridDimZ = blocks[2],
-                                              .blockDimX = threads[0],
-                                              .blockDimY = threads[1],
-                                              .blockDimZ = threads[2],
-                                              .sharedMemBytes = launch->shared_bytes,
-                                              .extra = options};
-        return ADD_NODE(own, cuGraphAddKernelNode, &node);
-    }
-    return ferry_cuda_error_of(ISSUE_IN_CONTEXT(
-        stream->device,
-        cuLaunchKernel(function, blocks[0], blocks[1], blocks[2], threads[0], threads[1],
-                       threads[2], launch->shared_bytes, own->handle, NULL, options)));
+    return launch_kernel(stream, launch->loaded->function, blocks, threads, launch->shared_bytes,
+                         parameters, bytes);
+}
+
+const char *ferry_cuda_launch_words(ferry_stream *stream, const ferry_word_launch *launch,
+                                    const uint64_t *words) {
+    return launch_kernel(stream, launch->loaded->function, (uint32_t[]){launch->blocks, 1, 1},
+                         (uint32_t[]){launch->threads, 1, 1}, 0, words,
+                         launch->word_count * sizeof *words);
 }
 
 /* The driver would block the caller, and read pageable memory out of queue order. */

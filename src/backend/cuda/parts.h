@@ -31,6 +31,9 @@ void ferry_cuda_connect(const ferry_device *one, const ferry_device *other);
 bool ferry_cuda_load_kernel(ferry_loaded_kernel *loaded, const ferry_device *device,
                             const ferry_entry_point *entry);
 
+/* pointers.c: sets the module's pointers to libomptarget's variables. Returns whether it could. */
+bool ferry_cuda_share_variables(const ferry_device *device, CUmodule module, const void *host_list);
+
 /* A stream that records a graph has no handle. */
 typedef struct ferry_cuda_stream {
     ferry_stream base;
@@ -41,6 +44,8 @@ typedef struct ferry_cuda_stream {
 
 /* operations.c */
 const char *ferry_cuda_issue_launch(ferry_stream *stream, const ferry_gpu_launch *launch);
+const char *ferry_cuda_launch_words(ferry_stream *stream, const ferry_word_launch *launch,
+                                    const uint64_t *words);
 bool ferry_cuda_accepts_copy(const ferry_stream *stream, const ferry_strided_copy *copy);
 bool ferry_cuda_is_fast_at(const ferry_strided_copy *copy, size_t word_bytes);
 const char *ferry_cuda_issue_copy(ferry_stream *stream, const char *call,

@@ -152,6 +152,7 @@ const ferry_stream_backend ferry_cuda_streams = {
     .wait_for_event = wait_for_event,
     .time_between = time_between,
     .destroy_event = destroy_event,
+    .launch_words = ferry_cuda_launch_words,
     .set = set,
     .follow_event = follow_event,
     .begin_graph = begin_graph,

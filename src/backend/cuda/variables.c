@@ -2,6 +2,7 @@
  * from a kernel, through the functions and tables that it names, finds all that it can touch. */
 #include "backend/cuda/variables.h"
 #include "backend/image.h"
+#include "core/region_facts.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -100,14 +101,17 @@ static bool is_runtime_description(const char *symbol) {
              ends_with(symbol, "_dynamic_environment")));
 }
 
-static const char *first_variable(search *in) {
+static const char *first_variable(search *in, bool has_pointers) {
     while (in->pending_count > 0) {
         const Elf64_Sym *symbol = &in->image.symbols[in->pending[--in->pending_count]];
         const char *name = in->image.symbol_names + symbol->st_name;
         const char *section = ferry_section_name(&in->image, symbol->st_shndx);
         if (starts_with(section, ".text")) {
             follow(in, symbol->st_shndx, 0, UINT64_MAX);
-        } else if (is_compilers_constant(name) || is_runtime_description(name)) {
+        } else if (has_pointers && starts_with(name, FERRY_VARIABLE_POINTER_PREFIX)) {
+            continue;
+        } else if (starts_with(name, FERRY_VARIABLE_POINTER_PREFIX) ||
+                   is_compilers_constant(name) || is_runtime_description(name)) {
             follow(in, symbol->st_shndx, symbol->st_value, symbol->st_size);
         } else if (starts_with(section, ".nv.global") || starts_with(section, ".nv.constant")) {
             if (!ferry_image_has_note(&in->image, "ferry_constant_", name)) {
@@ -120,7 +124,7 @@ static const char *first_variable(search *in) {
 }
 
 ferry_search_result ferry_search_for_variable(const char **variable, const void *image,
-                                              size_t bytes, const char *kernel) {
+                                              size_t bytes, const char *kernel, bool has_pointers) {
     search in = {0};
     *variable = NULL;
     if (!ferry_open_image(&in.image, image, bytes)) {
@@ -132,7 +136,7 @@ ferry_search_result ferry_search_for_variable(const char **variable, const void 
     if (in.reached == NULL || in.pending == NULL) {
         result = ferry_search_lacks_memory;
     } else if (reach_roots(&in, kernel)) {
-        *variable = first_variable(&in);
+        *variable = first_variable(&in, has_pointers);
         result = *variable != NULL ? ferry_may_use_variable : ferry_uses_no_variable;
     }
     free(in.reached);

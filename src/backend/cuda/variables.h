@@ -15,7 +15,8 @@ typedef enum ferry_search_result {
     ferry_search_lacks_memory
 } ferry_search_result;
 
+/* If it `has_pointers` that are set, what it finds through those does not count. */
 ferry_search_result ferry_search_for_variable(const char **variable, const void *image,
-                                              size_t bytes, const char *kernel);
+                                              size_t bytes, const char *kernel, bool has_pointers);
 
 #endif

@@ -82,6 +82,8 @@ def add_built_in(draft: Draft, name: str, is_array: bool) -> None:
         add_result(draft, name, [""], add_clause(draft, operator, name))
         return
     lower, length = draft.random.choice((0, 0, 1, 2)), draft.random.choice((1, 2, 3, 5))
+    # For NVPTX, Clang 19 loses the end of a section whose size is no multiple of 4 bytes.
+    length = 4 if "char" in ctype or "short" in ctype else length
     size = lower + length + draft.random.randrange(2)
     draft.declare(ctype, name, "{" + ", ".join([value] * size) + "}", f"[{size}]")
     draft.body.append(statement(operator, ctype, f"@{name}[{lower} + k % {length}]", term))

@@ -65,6 +65,19 @@ bool is_present(const void *address) {
     return omp_target_is_present(address, omp_get_default_device()) != 0;
 }
 
+static bool has_gpu(void) {
+    bool is_gpu = false;
+#pragma omp target teams distribute parallel for map(tofrom : is_gpu)
+    for (int i = 0; i < 1; i++) {
+#ifdef __NVPTX__
+        is_gpu = true;
+#else
+        is_gpu = false;
+#endif
+    }
+    return is_gpu;
+}
+
 static int by_name(const void *a, const void *b) {
     return strcmp(((const struct entry *)a)->name, ((const struct entry *)b)->name);
 }
@@ -88,8 +101,8 @@ int main(int argc, char **argv) {
         fprintf(stderr, "usage: %s [PATTERN]\n", argv[0]);
         return 2;
     }
-    if (omp_get_num_devices() == 0) {
-        fputs("there is no offload device\n", stderr);
+    if (!has_gpu()) {
+        fputs("there is no GPU\n", stderr);
         return 2;
     }
     const char *pattern = argc == 2 ? argv[1] : "*";

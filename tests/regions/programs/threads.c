@@ -95,24 +95,7 @@ CASE(threads_reduce_into_their_own_variables) {
     in_threads(reduce, a);
 }
 
-static bool device_is_gpu(void) {
-    bool is_gpu;
-#pragma omp target map(from : is_gpu)
-    {
-#if defined(__NVPTX__) || defined(__AMDGCN__)
-        is_gpu = true;
-#else
-        is_gpu = false;
-#endif
-    }
-    return is_gpu;
-}
-
 CASE(threads_of_a_parallel_region_reduce) {
-    /* On a CPU device, LLVM 19 gets the sums of teams inside a host parallel region wrong. */
-    if (!device_is_gpu()) {
-        return;
-    }
     int a[N];
     SET_EACH(N, a[i], i);
 #pragma omp parallel for num_threads(THREADS)

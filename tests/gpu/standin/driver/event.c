@@ -30,7 +30,7 @@ static bool note_time(const void *event) {
 }
 
 CUresult cuEventRecord(CUevent event, CUstream stream) {
-    ENTER();
+    ENTER_IN(context_of(stream));
     submit(stream, note_time, &event, sizeof event);
     event->mark = end_of(stream);
     return CUDA_SUCCESS;
@@ -53,7 +53,7 @@ static bool wait_for_mark(const void *mark) {
 }
 
 CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) {
-    ENTER();
+    ENTER_IN(context_of(stream));
     require(flags == 0, "a wait without flags");
     stream_mark mark = mark_of(event);
     submit(stream, wait_for_mark, &mark, sizeof mark);

@@ -71,8 +71,12 @@ static void *aligned_memory(size_t bytes) {
     return memory;
 }
 
+void *adopt(void *memory, size_t bytes) {
+    return add_block(memory, bytes, false);
+}
+
 void *allocate(size_t bytes) {
-    return add_block(aligned_memory(bytes), bytes, false);
+    return adopt(aligned_memory(bytes), bytes);
 }
 
 static size_t free_bytes(void) {

@@ -2,6 +2,9 @@
 #include "parts.h"
 #include "standin.h"
 
+#include "core/region_facts.h"
+
+#include <dlfcn.h>
 #include <elf.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +18,7 @@ typedef struct symbol {
 struct CUmod_st {
     CUcontext context; /* NULL once it is unloaded */
     bool of_libomptarget;
+    void *translation;
     symbol *symbols;
     size_t symbol_count;
 };
@@ -22,22 +26,35 @@ struct CUmod_st {
 struct CUfunc_st {
     CUmodule module;
     const imitation *imitation;
+    void *translated;
     int max_dynamic_shared_bytes;
 };
 
-/* Variables start as zeros, whatever the image says. */
+/* The image that has been translated is the one with the program's own regions. */
+static bool has_regions(const char *names, const Elf64_Sym *entries, size_t count) {
+    bool found = false;
+    for (size_t i = 0; i < count; i++) {
+        found |= strstr(names + entries[i].st_name, FERRY_REGION_FACTS_PREFIX) != NULL;
+    }
+    return found;
+}
+
+/* Without a translation, variables start as zeros, whatever the image says. */
 static void read_symbols(CUmodule module, const char *file, const Elf64_Shdr *sections,
                          const Elf64_Shdr *table) {
     const Elf64_Sym *entries = (const void *)(file + table->sh_offset);
     module->symbol_count = table->sh_size / sizeof *entries;
     module->symbols = new_zeros(module->symbol_count * sizeof *module->symbols);
+    const char *names = file + sections[table->sh_link].sh_offset;
+    module->translation =
+        has_regions(names, entries, module->symbol_count) ? load_translation() : NULL;
     for (size_t i = 0; i < module->symbol_count; i++) {
-        module->symbols[i] =
-            (symbol){strdup(file + sections[table->sh_link].sh_offset + entries[i].st_name), NULL,
-                     entries[i].st_size};
-        if (ELF64_ST_TYPE(entries[i].st_info) == STT_OBJECT && entries[i].st_size > 0) {
-            module->symbols[i].variable =
-                memset(allocate(entries[i].st_size), 0, entries[i].st_size);
+        symbol *own = &module->symbols[i];
+        *own = (symbol){strdup(names + entries[i].st_name), NULL, entries[i].st_size};
+        if (ELF64_ST_TYPE(entries[i].st_info) == STT_OBJECT && own->bytes > 0) {
+            void *translated = module->translation ? dlsym(module->translation, own->name) : NULL;
+            own->variable = translated ? adopt(translated, own->bytes)
+                                       : memset(allocate(own->bytes), 0, own->bytes);
         }
     }
 }
@@ -104,6 +121,14 @@ void *module_variable(CUmodule module, const char *name) {
     return found ? found->variable : NULL;
 }
 
+void *translation_of(CUmodule module) {
+    return module->translation;
+}
+
+bool is_of_libomptarget(CUmodule module) {
+    return module->of_libomptarget;
+}
+
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
     ENTER();
     if (!find_symbol(module, name)) {
@@ -111,7 +136,9 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
     }
     const imitation *found = imitation_of(name);
     *function = new_zeros(sizeof **function);
-    **function = (struct CUfunc_st){module, found, SHARED_BYTES - found->static_shared_bytes};
+    **function = (struct CUfunc_st){module, found,
+                                    module->translation ? dlsym(module->translation, name) : NULL,
+                                    SHARED_BYTES - found->static_shared_bytes};
     return CUDA_SUCCESS;
 }
 
@@ -133,9 +160,12 @@ CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute,
     return CUDA_SUCCESS;
 }
 
-static CUresult launch(CUfunction function, size_t threads, unsigned shared_bytes, CUstream stream,
-                       void **parameters, void **extra) {
-    kernel_call call = {.module = function->module, .threads = threads};
+static CUresult launch(CUfunction function, kernel_call call, unsigned shared_bytes,
+                       CUstream stream, void **parameters, void **extra) {
+    size_t threads = (size_t)call.block[0] * call.block[1] * call.block[2];
+    call.threads = threads * call.grid[0] * call.grid[1] * call.grid[2];
+    call.module = function->module;
+    call.translated = function->translated;
     require(!parameters && extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER &&
                 extra[2] == CU_LAUNCH_PARAM_BUFFER_SIZE && *(size_t *)extra[3] <= sizeof call.words,
             "parameters in one block");
@@ -143,13 +173,15 @@ static CUresult launch(CUfunction function, size_t threads, unsigned shared_byte
     if (call.module->context != context_of(stream)) {
         return CUDA_ERROR_INVALID_HANDLE;
     }
-    if (call.threads == 0 || shared_bytes > (unsigned)function->max_dynamic_shared_bytes) {
+    if (call.threads == 0 || threads > 1024 ||
+        shared_bytes > (unsigned)function->max_dynamic_shared_bytes) {
         return CUDA_ERROR_INVALID_VALUE;
     }
     if (call.module->of_libomptarget) {
         (void)log_call(STANDIN_RUNTIME_LAUNCH);
     }
-    submit(stream, function->imitation->run, &call, sizeof call);
+    submit(stream, call.translated ? run_translation : function->imitation->run, &call,
+           sizeof call);
     return CUDA_SUCCESS;
 }
 
@@ -157,15 +189,16 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
                         unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                         CUstream stream, void **parameters, void **extra) {
     ENTER_IN(context_of(stream));
-    return launch(function, (size_t)grid_x * grid_y * grid_z * block_x * block_y * block_z,
-                  shared_bytes, stream, parameters, extra);
+    const kernel_call call = {.grid = {grid_x, grid_y, grid_z},
+                              .block = {block_x, block_y, block_z}};
+    return launch(function, call, shared_bytes, stream, parameters, extra);
 }
 
 CUresult cuGraphAddKernelNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *before,
                               size_t count, const CUDA_KERNEL_NODE_PARAMS *kernel) {
     ENTER();
-    size_t blocks = (size_t)kernel->gridDimX * kernel->gridDimY * kernel->gridDimZ;
-    return launch(kernel->func, blocks * kernel->blockDimX * kernel->blockDimY * kernel->blockDimZ,
-                  kernel->sharedMemBytes, next_node(node, graph, before, count),
+    const kernel_call call = {.grid = {kernel->gridDimX, kernel->gridDimY, kernel->gridDimZ},
+                              .block = {kernel->blockDimX, kernel->blockDimY, kernel->blockDimZ}};
+    return launch(kernel->func, call, kernel->sharedMemBytes, next_node(node, graph, before, count),
                   kernel->kernelParams, kernel->extra);
 }

@@ -51,6 +51,7 @@ double seconds_now(void);
 
 /* Memory that a kernel can reach, in the current context. */
 void *allocate(size_t bytes);
+void *adopt(void *memory, size_t bytes);
 bool is_reachable(const void *pointer, size_t bytes);
 
 CUcontext context_of(CUstream stream);
@@ -82,9 +83,17 @@ enum { PARAMETER_WORDS = 200 };
 
 typedef struct kernel_call {
     CUmodule module;
-    size_t threads;
+    size_t threads; /* of all its blocks */
+    uint32_t grid[3], block[3];
+    void *translated;
     uint64_t words[PARAMETER_WORDS];
 } kernel_call;
+
+/* The program's GPU code as a library of the host's, or NULL. */
+void *load_translation(void);
+void *translation_of(CUmodule module);
+bool is_of_libomptarget(CUmodule module);
+work_function run_translation;
 
 typedef struct imitation {
     const char *name_part;

@@ -2,6 +2,7 @@
  *
  * The stand-in passes for two GPUs, whose memory is the host's and whose streams are threads. It
  * loads real images but cannot run them: kernels.c imitates a few kernels, and the rest do nothing.
+ * If STANDIN_CODE names the program's GPU code as tests/gpu/simulator translates it, that runs.
  *
  * STANDIN_STATE, in the environment, puts it in a bad state from the start:
  *

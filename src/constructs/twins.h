@@ -1,10 +1,10 @@
 /* A buffer's mapping ends with the call that destroys it, but host functions that were enqueued
  * before that may have target constructs on its array. So in a host function, Ferry itself gives a
  * construct the twins of buffers, and libomptarget is told to pass over those entries. */
-#ifndef FERRY_LAUNCH_TWINS_H
-#define FERRY_LAUNCH_TWINS_H
+#ifndef FERRY_CONSTRUCTS_TWINS_H
+#define FERRY_CONSTRUCTS_TWINS_H
 
-#include "launch/mapping.h"
+#include "regions/maps.h"
 
 #include <stdbool.h>
 

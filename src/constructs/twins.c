@@ -1,4 +1,4 @@
-#include "launch/twins.h"
+#include "constructs/twins.h"
 
 #include "backend/run.h"
 #include "constructs/device_work.h"
@@ -15,10 +15,7 @@ static bool twin_of(ferry_twin *twin, const ferry_twin_list *twins, size_t entry
 }
 
 static bool is_plain(const ferry_map_list *list, size_t entry, const ferry_twin *twin) {
-    return (list->types[entry] & through_pointer) == 0 &&
-           (uint64_t)list->types[entry] >> first_structural_bit == 0 &&
-           (list->mappers == NULL || list->mappers[entry] == NULL) &&
-           (size_t)list->sizes[entry] <= twin->bytes_left;
+    return ferry_is_plain_entry(list, entry) && (size_t)list->sizes[entry] <= twin->bytes_left;
 }
 
 /* Nobody can look at it, so it becomes the failure of the host function. */

@@ -3,13 +3,15 @@
 #include "constructs/command.h"
 #include "constructs/device_work.h"
 #include "constructs/tasks.h"
+#include "constructs/twins.h"
 #include "device/device.h"
-#include "launch/twins.h"
 #include "memory/openmp.h"
+#include "regions/catalogue.h"
+#include "regions/claims.h"
+#include "regions/queued.h"
+#include "regions/room.h"
+#include "regions/transfers.h"
 
-#define DATA_PARAMETERS                                                                            \
-    const omp_location *location, int64_t number, int32_t count, void **bases, void **begins,      \
-        int64_t *sizes, int64_t *types, void **names, void **mappers
 #define DATA_ARGUMENTS(own_types)                                                                  \
     location, number, count, bases, begins, sizes, own_types, names, mappers
 #define MAP_LIST(own_types)                                                                        \
@@ -20,11 +22,10 @@
 #define WAIT_ARGUMENTS waits, wait_list, second_waits, second_list
 
 #define DECLARE(name)                                                                              \
-    void ferry_on_##name(DATA_PARAMETERS) FERRY_WRAPPER(__tgt_target_data_##name##_mapper);        \
-    void ferry_real_##name(DATA_PARAMETERS) FERRY_REAL(__tgt_target_data_##name##_mapper);         \
-    void ferry_on_##name##_nowait(DATA_PARAMETERS, WAIT_PARAMETERS)                                \
+    void ferry_on_##name(FERRY_DATA_PARAMETERS) FERRY_WRAPPER(__tgt_target_data_##name##_mapper);  \
+    void ferry_on_##name##_nowait(FERRY_DATA_PARAMETERS, WAIT_PARAMETERS)                          \
         FERRY_WRAPPER(__tgt_target_data_##name##_nowait_mapper);                                   \
-    void ferry_real_##name##_nowait(DATA_PARAMETERS, WAIT_PARAMETERS)                              \
+    void ferry_real_##name##_nowait(FERRY_DATA_PARAMETERS, WAIT_PARAMETERS)                        \
         FERRY_REAL(__tgt_target_data_##name##_nowait_mapper)
 
 DECLARE(begin);
@@ -52,14 +53,15 @@ static void start(ferry_device_work *work, const char *kind, const omp_location 
     ferry_device_work_begin(work);
 }
 
-void ferry_on_begin(DATA_PARAMETERS) {
+void ferry_on_begin(FERRY_DATA_PARAMETERS) {
     ferry_follow_default_queue(number);
     ferry_device_work work;
     start(&work, "target enter data", location, 0);
     const ferry_twin_list twins = ferry_enter_twins(number, bases, MAP_LIST(types));
     types = twins.types != NULL ? twins.types : types;
-    ferry_before_mapping(number, MAP_LIST(types));
-    ferry_real_begin(DATA_ARGUMENTS(types));
+    ferry_before_mapping(ferry_construct_device(number), MAP_LIST(types));
+    number = ferry_construct_device(number);
+    (ferry_takes_regions() ? ferry_enter_data : ferry_real_begin)(DATA_ARGUMENTS(types));
     for (int32_t i = 0; ferry_notes_openmp_memory && i < count; i++) {
         if ((types[i] & returns_address) != 0) {
             ferry_note_openmp_mapping(ferry_construct_device(number), begins[i]);
@@ -69,12 +71,14 @@ void ferry_on_begin(DATA_PARAMETERS) {
     ferry_device_work_end(&work, true);
 }
 
-void ferry_on_end(DATA_PARAMETERS) {
+void ferry_on_end(FERRY_DATA_PARAMETERS) {
     ferry_follow_default_queue(number);
     ferry_device_work work;
     start(&work, "target exit data", location, 0);
     const ferry_twin_list twins = ferry_find_twins(number, bases, MAP_LIST(types));
-    ferry_real_end(DATA_ARGUMENTS(twins.types != NULL ? twins.types : types));
+    number = ferry_construct_device(number);
+    (ferry_takes_regions() ? ferry_exit_data : ferry_real_end)(
+        DATA_ARGUMENTS(twins.types != NULL ? twins.types : types));
     ferry_leave_twins(twins, true);
     ferry_device_work_end(&work, true);
 }
@@ -83,8 +87,7 @@ void ferry_on_end(DATA_PARAMETERS) {
 static size_t bytes_to_update(ferry_map_list list) {
     size_t bytes = 0;
     for (size_t i = 0; i < list.count; i++) {
-        if ((uint64_t)list.types[i] >> first_structural_bit != 0 ||
-            (list.mappers != NULL && list.mappers[i] != NULL)) {
+        if ((uint64_t)list.types[i] >> first_structural_bit != 0 || ferry_has_mapper(&list, i)) {
             return 0;
         }
         bytes += (list.types[i] & (to_device | to_host)) != 0 ? (size_t)list.sizes[i] : 0;
@@ -92,35 +95,59 @@ static size_t bytes_to_update(ferry_map_list list) {
     return bytes;
 }
 
-void ferry_on_update(DATA_PARAMETERS) {
+void ferry_on_update(FERRY_DATA_PARAMETERS) {
     ferry_follow_default_queue(number);
     ferry_device_work work;
     start(&work, "target update", location, bytes_to_update(MAP_LIST(types)));
     const ferry_twin_list twins = ferry_find_twins(number, bases, MAP_LIST(types));
-    ferry_real_update(DATA_ARGUMENTS(twins.types != NULL ? twins.types : types));
+    number = ferry_construct_device(number);
+    (ferry_takes_regions() ? ferry_update_data : ferry_real_update)(
+        DATA_ARGUMENTS(twins.types != NULL ? twins.types : types));
     ferry_update_twins(twins);
     ferry_device_work_end(&work, true);
 }
 
+/* They enclose a construct that libomptarget finishes later. */
+static void begin_deferred(ferry_claim *claim) {
+    if (ferry_takes_regions()) {
+        ferry_claim_for_good(&claim->list);
+        ferry_begin_claim(claim);
+        ferry_begin_unmapping();
+    }
+}
+
+static void end_deferred(ferry_claim *claim) {
+    if (ferry_takes_regions()) {
+        ferry_end_unmapping();
+        ferry_end_claim(claim);
+    }
+}
+
 /* A construct that is a command has a worker to itself, and must have ended when it returns. */
-void ferry_on_begin_nowait(DATA_PARAMETERS, WAIT_PARAMETERS) {
+void ferry_on_begin_nowait(FERRY_DATA_PARAMETERS, WAIT_PARAMETERS) {
     if (ferry_running_target_construct() != NULL) {
         ferry_on_begin(DATA_ARGUMENTS(types));
         return;
     }
-    ferry_before_mapping(number, MAP_LIST(types));
+    ferry_before_mapping(ferry_construct_device(number), MAP_LIST(types));
+    ferry_claim claim = {.number = ferry_construct_device(number), .list = MAP_LIST(types)};
+    begin_deferred(&claim);
     ferry_real_begin_nowait(DATA_ARGUMENTS(types), WAIT_ARGUMENTS);
+    end_deferred(&claim);
 }
 
-void ferry_on_end_nowait(DATA_PARAMETERS, WAIT_PARAMETERS) {
+void ferry_on_end_nowait(FERRY_DATA_PARAMETERS, WAIT_PARAMETERS) {
     if (ferry_running_target_construct() != NULL) {
         ferry_on_end(DATA_ARGUMENTS(types));
-    } else {
-        ferry_real_end_nowait(DATA_ARGUMENTS(types), WAIT_ARGUMENTS);
+        return;
     }
+    ferry_claim claim = {.number = ferry_construct_device(number), .list = MAP_LIST(types)};
+    begin_deferred(&claim);
+    ferry_real_end_nowait(DATA_ARGUMENTS(types), WAIT_ARGUMENTS);
+    end_deferred(&claim);
 }
 
-void ferry_on_update_nowait(DATA_PARAMETERS, WAIT_PARAMETERS) {
+void ferry_on_update_nowait(FERRY_DATA_PARAMETERS, WAIT_PARAMETERS) {
     if (ferry_running_target_construct() != NULL) {
         ferry_on_update(DATA_ARGUMENTS(types));
     } else {

@@ -1,0 +1,35 @@
+/* What the plugin of offload/nvptx leaves in a GPU's image for the runtime. */
+#ifndef FERRY_CORE_REGION_FACTS_H
+#define FERRY_CORE_REGION_FACTS_H
+
+#include <stdint.h>
+
+/* Each of the program's regions has facts, and may have a copy that needs no device runtime. Their
+ * names are these, and then the region's. */
+#define FERRY_REGION_FACTS_PREFIX "ferry_facts"
+#define FERRY_REGION_COPY_PREFIX "ferry_copy"
+
+typedef struct ferry_region_facts {
+    uint64_t results;      /* a bit for each argument that only a reduction's last step uses */
+    uint32_t parameters;   /* with the first, which is for scratch */
+    uint32_t max_threads;  /* 0 if only the launch knows */
+    uint32_t record_bytes; /* what each team adds to a reduction across teams, or 0 */
+    uint32_t counts_in_32_bits;
+    char obstacle[104]; /* why there is no copy, or "" */
+} ferry_region_facts;
+
+/* A reduction's scratch is a counter, which is 0 between launches, and then the teams' records. */
+enum { ferry_region_records_offset = 256 };
+
+/* Kernels that Ferry launches find a variable through a pointer that has this before its name. */
+#define FERRY_VARIABLE_POINTER_PREFIX "ferry_pointer_to_"
+
+/* It points to a list of these, which ends with zeros. */
+#define FERRY_VARIABLE_LIST "ferry_variable_list"
+
+typedef struct ferry_listed_variable {
+    void **pointer;
+    void *variable;
+} ferry_listed_variable;
+
+#endif

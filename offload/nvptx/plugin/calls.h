@@ -1,0 +1,90 @@
+/* Finds calls of the device runtime, and has what takes the place of its locals and parallel
+ * regions. */
+#ifndef FERRY_PLUGIN_CALLS_H
+#define FERRY_PLUGIN_CALLS_H
+
+#include "kernels.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/IR/IRBuilder.h>
+
+namespace ferry {
+
+/* Whether it is the device runtime's, and may use that runtime's state. */
+inline bool uses_runtime_state(const Function &function) {
+    static const StringSet<> stateless = {
+        "__kmpc_flush",          "omp_get_device_num",     "omp_get_initial_device",
+        "omp_get_num_devices",   "omp_get_wtick",          "omp_get_wtime",
+        "omp_is_initial_device", "omp_get_default_device", "omp_get_cancellation"};
+    StringRef name = function.getName();
+    return (name.starts_with("__kmpc_") || name.starts_with("omp_") || name.starts_with("ompx_") ||
+            name.starts_with("llvm_omp_")) &&
+           !stateless.contains(name);
+}
+
+/* The functions that can get to a call of the runtime, or to a call through a pointer. */
+inline SetVector<Function *> callers_of_runtime(Module &module) {
+    SetVector<Function *> found;
+    DenseMap<Function *, SmallVector<Function *>> callers;
+    for (Function &function : module) {
+        for (CallBase *call : instructions_of<CallBase>(function)) {
+            Function *callee = callee_of(*call);
+            callers[callee].push_back(&function);
+            if (callee != nullptr ? uses_runtime_state(*callee) : call->isIndirectCall()) {
+                found.insert(&function);
+            }
+        }
+    }
+    for (size_t i = 0; i < found.size(); i++) {
+        found.insert(callers[found[i]].begin(), callers[found[i]].end());
+    }
+    found.remove_if([](Function *function) { return uses_runtime_state(*function); });
+    return found;
+}
+
+inline bool is_runtime_call(const Value &value) {
+    const auto *call = dyn_cast<CallBase>(&value);
+    return call != nullptr && callee_of(*call) != nullptr && uses_runtime_state(*callee_of(*call));
+}
+
+/* What Clang's own globalised variables get. */
+constexpr uint64_t local_alignment = 16;
+
+/* finish.h deals with a size that is not yet constant. */
+inline AllocaInst *make_local(IRBuilder<> &builder, Value *bytes) {
+    BasicBlock &entry = builder.GetInsertBlock()->getParent()->getEntryBlock();
+    IRBuilder<> at_entry(&entry, entry.begin());
+    AllocaInst *memory =
+        (isa<Constant>(bytes) ? at_entry : builder).CreateAlloca(builder.getInt8Ty(), bytes);
+    memory->setAlignment(Align(local_alignment));
+    return memory;
+}
+
+/* `call` is one of __kmpc_parallel_51(). */
+inline Function *body_of_parallel(const CallBase &call) {
+    enum { body_operand = 5 };
+    return cast<Function>(call.getArgOperand(body_operand)->stripPointerCasts());
+}
+
+inline Value *captures_of_parallel(const CallBase &call) {
+    enum { captures_operand = 7 };
+    return call.getArgOperand(captures_operand);
+}
+
+/* A body takes two pointers to thread numbers, then what it captured, each in a word. */
+inline void call_parallel_body(IRBuilder<> &builder, const CallBase &call, Function *body,
+                               Value *thread) {
+    SmallVector<Value *> arguments = {thread, thread};
+    for (unsigned i = 0; i + 2 < body->arg_size(); i++) {
+        Value *word = builder.CreateLoad(
+            builder.getPtrTy(),
+            builder.CreateConstInBoundsGEP1_32(builder.getPtrTy(), captures_of_parallel(call), i));
+        arguments.push_back(builder.CreateBitOrPointerCast(word, body->getArg(i + 2)->getType()));
+    }
+    builder.CreateCall(body, arguments);
+}
+
+} // namespace ferry
+
+#endif

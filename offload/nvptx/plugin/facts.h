@@ -1,0 +1,90 @@
+/* Finds the program's own regions, and writes what core/region_facts.h describes. */
+#ifndef FERRY_PLUGIN_FACTS_H
+#define FERRY_PLUGIN_FACTS_H
+
+#include "core/region_facts.h"
+#include "kernels.h"
+
+#include <llvm/Analysis/CaptureTracking.h>
+
+namespace ferry {
+
+inline std::vector<Function *> regions_of(Module &module) {
+    std::vector<Function *> regions;
+    for (Function &function : module) {
+        StringRef name = function.getName();
+        if (!function.isDeclaration() && function.hasFnAttribute("kernel") &&
+            name.starts_with("__omp_offloading_") && !name.contains("ferry_detail_") &&
+            !name.contains("_ferry_probe")) {
+            regions.push_back(&function);
+        }
+    }
+    return regions;
+}
+
+inline std::vector<Function *> copies_of_regions(Module &module) {
+    std::vector<Function *> copies;
+    for (Function &function : module) {
+        if (function.getName().starts_with(FERRY_REGION_COPY_PREFIX "__omp_offloading_")) {
+            copies.push_back(&function);
+        }
+    }
+    return copies;
+}
+
+inline void note_facts(Module &module, StringRef region, ferry_region_facts facts,
+                       StringRef obstacle) {
+    copy(obstacle.take_front(sizeof facts.obstacle - 1), facts.obstacle);
+    Constant *bytes = ConstantDataArray::getString(
+        module.getContext(), {reinterpret_cast<const char *>(&facts), sizeof facts}, false);
+    auto *note = cast<GlobalVariable>(
+        module.getOrInsertGlobal((FERRY_REGION_FACTS_PREFIX + region).str(), bytes->getType()));
+    note->setConstant(true);
+    note->setInitializer(bytes);
+}
+
+/* Without the attribute "kernel", OpenMP's optimiser leaves it alone. */
+inline void make_kernel(Function &copy, const Function &region, const ferry_region_facts &facts) {
+    LLVMContext &context = copy.getContext();
+    copy.setName(FERRY_REGION_COPY_PREFIX + region.getName());
+    copy.setLinkage(GlobalValue::ExternalLinkage);
+    copy.setComdat(nullptr);
+    copy.removeFnAttr("kernel");
+    copy.removeParamAttr(0, Attribute::NoAlias); /* other teams write its scratch */
+    auto annotate = [&](StringRef name, uint32_t value) {
+        Constant *number = ConstantInt::get(Type::getInt32Ty(context), value);
+        copy.getParent()
+            ->getOrInsertNamedMetadata("nvvm.annotations")
+            ->addOperand(
+                MDNode::get(context, {ValueAsMetadata::get(&copy), MDString::get(context, name),
+                                      ValueAsMetadata::get(number)}));
+    };
+    annotate("kernel", 1);
+    if (facts.max_threads > 0) {
+        annotate("maxntidx", facts.max_threads);
+    }
+}
+
+/* A local that Clang would have put where other threads can reach it. */
+inline AllocaInst *mark_shareable(AllocaInst *local) {
+    local->setMetadata("ferry.shareable", MDNode::get(local->getContext(), {}));
+    return local;
+}
+
+/* A copy has such locals on its stack. Only once it is optimised is it known whether the address of
+ * one gets out. */
+inline void withdraw_unsafe_copies(Module &module) {
+    for (Function *copy : copies_of_regions(module)) {
+        if (any_of(instructions_of<AllocaInst>(*copy), [](AllocaInst *local) {
+                return local->hasMetadata("ferry.shareable") &&
+                       PointerMayBeCaptured(local, true, true);
+            })) {
+            note_facts(module, copy->getName().drop_front(strlen(FERRY_REGION_COPY_PREFIX)), {},
+                       "its threads may share a local variable");
+        }
+    }
+}
+
+} // namespace ferry
+
+#endif

@@ -1,0 +1,321 @@
+/* Gives each of the program's own regions a copy that needs no device runtime, or notes why not.
+ * The original stays as it is, for libomptarget.
+ *
+ * All that calls the runtime is inlined into the copy, and those calls then go to
+ * ../support/region.c. Iterations go to the same teams and threads as in the original. */
+#ifndef FERRY_PLUGIN_REGIONS_H
+#define FERRY_PLUGIN_REGIONS_H
+
+#include "calls.h"
+#include "facts.h"
+#include "library.h"
+#include "reductions.h"
+#include "team.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include <functional>
+
+namespace ferry {
+
+FERRY_EMBED_BITCODE(region)
+
+/* LLVM warns of each `simd` loop that it has not vectorised, and the original's warning is enough.
+ */
+inline void drop_vector_hints(Function &function) {
+    DenseMap<MDNode *, MDNode *> without;
+    for (BranchInst *branch : instructions_of<BranchInst>(function)) {
+        if (MDNode *loop = branch->getMetadata(LLVMContext::MD_loop)) {
+            MDNode *&other = without[loop];
+            other = other != nullptr ? other
+                                     : makePostTransformationMetadata(function.getContext(), loop,
+                                                                      {"llvm.loop.vectorize."}, {});
+            branch->setMetadata(LLVMContext::MD_loop, other);
+        }
+    }
+}
+
+class RegionCopying {
+  public:
+    /* `tidy` takes a function's locals into registers. */
+    RegionCopying(Module &module, std::function<void(Function &)> tidy)
+        : module(module), tidy(std::move(tidy)), runtime(module, region_bitcode(), prefix) {}
+
+    /* Returns the copies, which are ready to be optimised. */
+    std::vector<Function *> run() {
+        std::vector<Function *> regions = regions_of(module);
+        if (regions.empty()) {
+            return {};
+        }
+        affected = callers_of_runtime(module);
+        std::vector<Function *> copies;
+        for (Function *region : regions) {
+            facts = {};
+            obstacle.clear();
+            ValueToValueMapTy values;
+            copy = CloneFunction(region, values);
+            if (lower()) {
+                make_kernel(*copy, *region, facts);
+                copies.push_back(copy);
+            } else {
+                copy->eraseFromParent();
+            }
+            note_facts(module, region->getName(), facts, obstacle);
+        }
+        runtime.link();
+        for (Function *each : copies) {
+            copy = each;
+            inline_while([](Function &callee) {
+                return callee.getName().starts_with(prefix) || callee.hasFnAttribute(prefix);
+            });
+            drop_vector_hints(*copy);
+        }
+        return copies;
+    }
+
+  private:
+    static constexpr StringLiteral prefix = "ferry_region_";
+
+    bool refuse(const Twine &reason) {
+        obstacle = reason.str();
+        return false;
+    }
+
+    bool lower() {
+        if (!read_environment() || !inline_affected()) {
+            return false;
+        }
+        tidy(*copy);
+        const std::vector<CallBase *> parallels = calls_of(*copy, "__kmpc_parallel_51");
+        facts.max_threads = parallels.empty() ? 1 : facts.max_threads;
+        answer_for_team(*copy);
+        const bool has_shared_locals = share_team_locals(*copy);
+        const bool needs_barriers = parallels.size() > 1 || has_shared_locals || team_writes(*copy);
+        for (CallBase *call : parallels) {
+            if (!run_parallel(*call, needs_barriers)) {
+                return false;
+            }
+        }
+        if (!inline_affected()) {
+            return false;
+        }
+        tidy(*copy);
+        plan_reductions();
+        return replace_calls(*copy);
+    }
+
+    /* The first argument of __kmpc_target_init() begins with the region's mode and bounds. */
+    bool read_environment() {
+        enum { mode_field = 2, max_threads_field = 4, record_bytes_field = 7, spmd = 2 };
+        const std::vector<CallBase *> starts = calls_of(*copy, "__kmpc_target_init");
+        if (copy->hasOptNone() || is_unoptimised(*copy)) {
+            return refuse("it was compiled without optimisation");
+        }
+        auto *environment = starts.size() == 1
+                                ? dyn_cast<GlobalVariable>(starts.front()->getArgOperand(0))
+                                : nullptr;
+        if (environment == nullptr || !environment->hasInitializer() ||
+            any_of(copy->args(), [this](const Argument &each) {
+                return module.getDataLayout().getTypeAllocSize(each.getType()) != sizeof(uint64_t);
+            })) {
+            return refuse("it is not a region of the kind that Ferry knows");
+        }
+        auto field = [environment](unsigned index) {
+            Constant *configuration = environment->getInitializer()->getAggregateElement(0U);
+            return cast<ConstantInt>(configuration->getAggregateElement(index))->getSExtValue();
+        };
+        facts.parameters = copy->arg_size();
+        facts.max_threads = std::max<int64_t>(field(max_threads_field), 0);
+        facts.record_bytes = field(record_bytes_field);
+        return field(mode_field) == spmd || refuse("it has code outside a parallel construct");
+    }
+
+    /* With debug information, Clang puts the region's body in a function of its own. */
+    static bool is_unoptimised(Function &function) {
+        return any_of(instructions_of<CallBase>(function), [](CallBase *call) {
+            return callee_of(*call) != nullptr && callee_of(*call)->hasOptNone() &&
+                   callee_of(*call)->getName().starts_with("__omp_offloading_");
+        });
+    }
+
+    /* False if calls remain, as they do with recursion. */
+    bool inline_while(function_ref<bool(Function &)> is_wanted) {
+        enum { most_rounds = 24, most_instructions = 200000 };
+        for (int round = 0; round < most_rounds; round++) {
+            std::vector<CallBase *> calls = instructions_of<CallBase>(*copy);
+            erase_if(calls, [is_wanted](CallBase *call) {
+                return callee_of(*call) == nullptr || !is_wanted(*callee_of(*call));
+            });
+            if (calls.empty() || copy->getInstructionCount() > most_instructions) {
+                return calls.empty();
+            }
+            for (CallBase *call : calls) {
+                InlineFunctionInfo inlined;
+                (void)InlineFunction(*call, inlined);
+            }
+        }
+        return false;
+    }
+
+    bool inline_affected() {
+        return inline_while([this](Function &callee) { return affected.contains(&callee); }) ||
+               refuse("it uses OpenMP in a function that cannot be inlined");
+    }
+
+    static bool is_known_to_host(const Value *value) {
+        SetVector<const Value *> sources;
+        sources.insert(value);
+        for (size_t i = 0; i < sources.size(); i++) {
+            if (const auto *each = dyn_cast<Instruction>(sources[i])) {
+                if (each->mayReadFromMemory()) {
+                    return false;
+                }
+                sources.insert(each->value_op_begin(), each->value_op_end());
+            }
+        }
+        return true;
+    }
+
+    bool run_parallel(CallBase &call, bool needs_barriers) {
+        Value *condition = call.getArgOperand(2);
+        Value *threads = call.getArgOperand(3);
+        if (!is_known_to_host(condition) || !is_known_to_host(threads)) {
+            return refuse("its number of threads depends on the device's memory");
+        }
+        IRBuilder<> builder(&call);
+        builder.CreateCall(runtime.declare("begin_parallel"), {condition, threads});
+        if (needs_barriers) {
+            builder.CreateCall(runtime.declare("__kmpc_barrier"));
+        }
+        Value *thread = make_local(builder, builder.getInt64(sizeof(int32_t)));
+        builder.CreateStore(builder.CreateCall(runtime.declare("omp_get_thread_num")), thread);
+        affected.insert(body_of_parallel(call));
+        call_parallel_body(builder, call, body_of_parallel(call), thread);
+        if (needs_barriers) {
+            builder.CreateCall(runtime.declare("__kmpc_barrier"));
+        }
+        call.eraseFromParent();
+        return true;
+    }
+
+    /* Clang reduces across a team after each chunk. If that only feeds the reduction across teams,
+     * each thread adds to its own copy of the team's variables, and they are reduced once. */
+    void plan_reductions() {
+        enum { record_bytes_operand = 3 };
+        const Reduction teams = Reduction::across_teams(*copy);
+        const Reduction threads = Reduction::across_threads(*copy);
+        if (teams.call() == nullptr) {
+            facts.record_bytes *= !calls_of(*copy, "__kmpc_reduction_get_fixed_buffer").empty();
+            return;
+        }
+        auto *bytes = cast<ConstantInt>(teams.call()->getArgOperand(record_bytes_operand));
+        facts.record_bytes = std::max<uint64_t>(facts.record_bytes, bytes->getZExtValue());
+        for (const Argument &each : drop_begin(copy->args())) {
+            if (each.getArgNo() <= 64 && each.getType()->isPointerTy() &&
+                teams.is_used_only_in_last_step(each)) {
+                facts.results |= uint64_t{1} << (each.getArgNo() - 1);
+            }
+        }
+        if (threads.feeds(teams)) {
+            IRBuilder<> builder(teams.call());
+            builder.CreateCall(runtime.declare("reduce_in_team"),
+                               {teams.list(), version_for_copies(teams.fold()),
+                                version_for_copies(teams.gather())});
+            threads.call()->replaceAllUsesWith(builder.getInt32(1));
+            threads.call()->eraseFromParent();
+        }
+    }
+
+    /* Of a function that the runtime is given to call. */
+    Value *version_for_copies(Value *argument) {
+        auto *function = dyn_cast<Function>(argument);
+        if (function == nullptr) {
+            return argument;
+        }
+        Function *&version = versions[function];
+        if (version == nullptr) {
+            ValueToValueMapTy values;
+            version = CloneFunction(function, values);
+            version->addFnAttr(prefix);
+            pending.push_back(version);
+        }
+        return version;
+    }
+
+    bool replace_calls(Function &first) {
+        pending.push_back(&first);
+        while (!pending.empty()) {
+            for (CallBase *call : instructions_of<CallBase>(*pending.pop_back_val())) {
+                if (!replace(*call)) {
+                    pending.clear();
+                    versions.clear();
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    bool replace(CallBase &call) {
+        Function *callee = callee_of(call);
+        if (call.isIndirectCall()) {
+            return refuse("it calls a function through a pointer");
+        }
+        if (affected.contains(callee)) {
+            return refuse("its reduction uses OpenMP in a function of the program's");
+        }
+        if (!is_runtime_call(call)) {
+            return true;
+        }
+        StringRef name = callee->getName();
+        IRBuilder<> builder(&call);
+        Value *result = nullptr;
+        if (name == "__kmpc_reduction_get_fixed_buffer") {
+            result = copy->getArg(0);
+        } else if (name == "__kmpc_alloc_shared" && isa<Constant>(call.getArgOperand(0))) {
+            result = mark_shareable(make_local(builder, call.getArgOperand(0)));
+        } else if (runtime.type_of(name) != nullptr) {
+            FunctionCallee replacement = runtime.declare(name);
+            SmallVector<Value *> arguments;
+            for (unsigned i = 0; i < replacement.getFunctionType()->getNumParams(); i++) {
+                arguments.push_back(version_for_copies(call.getArgOperand(i)));
+            }
+            result = builder.CreateCall(replacement, arguments);
+            facts.counts_in_32_bits |= name.contains("_static_init_4");
+        } else {
+            return refuse(reason_for(name));
+        }
+        call.replaceAllUsesWith(result);
+        call.eraseFromParent();
+        return true;
+    }
+
+    static std::string reason_for(StringRef name) {
+        if (name.starts_with("__kmpc_dispatch_")) {
+            return "its schedule is not static";
+        }
+        if (name == "__kmpc_parallel_51") {
+            return "it has nested parallel constructs";
+        }
+        return ("it needs " + name + " of LLVM's device runtime").str();
+    }
+
+    Module &module;
+    std::function<void(Function &)> tidy;
+    Library runtime;
+    SetVector<Function *> affected;
+    DenseMap<Function *, Function *> versions;
+    SmallVector<Function *> pending;
+
+    /* For the region in hand. */
+    Function *copy = nullptr;
+    ferry_region_facts facts{};
+    std::string obstacle;
+};
+
+} // namespace ferry
+
+#endif

@@ -1,0 +1,203 @@
+/* OpenMP's device runtime for a region in which every thread of a team runs all the code, and which
+ * has one level of parallelism. Such a region needs no state. In its copy, the plugin sends each
+ * call of the runtime's NAME to ferry_region_NAME.
+ *
+ * A function here leaves out the last parameters if it has no use for them.
+ */
+#include "core/region_facts.h"
+
+#include <stdbool.h>
+
+#ifdef __NVPTX__
+#pragma omp begin declare target
+
+#define THREAD ((uint32_t)__nvvm_read_ptx_sreg_tid_x())
+#define THREADS ((uint32_t)__nvvm_read_ptx_sreg_ntid_x())
+#define TEAM ((uint32_t)__nvvm_read_ptx_sreg_ctaid_x())
+#define TEAMS ((uint32_t)__nvvm_read_ptx_sreg_nctaid_x())
+
+enum { warp_width = 32 };
+
+#define ANSWER(name, value)                                                                        \
+    int32_t ferry_region_##name(void) {                                                            \
+        return (int32_t)(value);                                                                   \
+    }
+#define NOTHING(name)                                                                              \
+    void ferry_region_##name(void) {}
+
+ANSWER(__kmpc_target_init, -1)
+NOTHING(__kmpc_target_deinit)
+NOTHING(__kmpc_push_proc_bind)
+NOTHING(__kmpc_free_shared)
+
+ANSWER(omp_get_thread_num, THREAD)
+ANSWER(omp_get_num_threads, THREADS)
+ANSWER(omp_get_thread_limit, THREADS)
+ANSWER(omp_get_level, 1)
+ANSWER(omp_in_parallel, THREADS > 1)
+ANSWER(omp_get_team_num, TEAM)
+ANSWER(omp_get_num_teams, TEAMS)
+ANSWER(__kmpc_global_thread_num, THREAD)
+ANSWER(__kmpc_get_hardware_thread_id_in_block, THREAD)
+ANSWER(__kmpc_get_hardware_num_threads_in_block, THREADS)
+ANSWER(__kmpc_get_warp_size, warp_width)
+
+ANSWER(__kmpc_single, THREAD == 0)
+NOTHING(__kmpc_end_single)
+ANSWER(__kmpc_master, THREAD == 0)
+NOTHING(__kmpc_end_master)
+NOTHING(__kmpc_end_masked)
+
+int32_t ferry_region___kmpc_masked(void *place, int32_t thread, int32_t filter) {
+    return (int32_t)THREAD == filter;
+}
+
+/* This form lets the threads of a warp arrive by different paths. */
+void ferry_region___kmpc_barrier(void) {
+    __nvvm_barrier_sync(0);
+}
+
+/* The host works out these clauses too, and launches no more threads than they allow. */
+void ferry_region_begin_parallel(int32_t is_parallel, int32_t threads) {
+    if (THREADS > 1 && (is_parallel == 0 || (threads > 0 && (uint32_t)threads < THREADS))) {
+        __builtin_trap();
+    }
+}
+
+/* Clang counts each loop up in steps of 1, and gives its last iteration as the upper bound. A
+ * stride never takes a thread's first chunk past the end, so that short loops cannot overflow. */
+enum { unchunked = 34, teams_chunked = 91, teams_unchunked = 92, schedule_mask = 0xFF };
+
+#define SCHEDULE(construct, suffix, type, count_type)                                              \
+    void ferry_region___kmpc_##construct##_static_init_##suffix(                                   \
+        void *place, int32_t thread, int32_t schedule, int32_t *is_last, type *lower, type *upper, \
+        type *stride, type step, type asked_chunk) {                                               \
+        schedule &= schedule_mask;                                                                 \
+        count_type own = schedule >= teams_chunked ? TEAM : THREAD;                                \
+        count_type all = schedule >= teams_chunked ? TEAMS : THREADS;                              \
+        count_type count = (count_type) * upper - (count_type) * lower + 1;                        \
+        count_type chunk = asked_chunk > 0 ? (count_type)asked_chunk : 1;                          \
+        count_type begin = own;                                                                    \
+        count_type round = all;                                                                    \
+        if (schedule == unchunked || schedule == teams_unchunked) {                                \
+            count_type longer = count % all;                                                       \
+            begin = own * (count / all) + (own < longer ? own : longer);                           \
+            chunk = count / all + (own < longer);                                                  \
+            round = count - begin;                                                                 \
+            *is_last = chunk > 0 && chunk == round;                                                \
+        } else {                                                                                   \
+            *is_last = (count - 1) / chunk % all == own;                                           \
+            if (chunk > 1 || schedule >= teams_chunked) {                                          \
+                begin =                                                                            \
+                    __builtin_mul_overflow(own, chunk, &begin) || begin > count ? count : begin;   \
+                round = __builtin_mul_overflow(all, chunk, &round) || round > count - begin        \
+                            ? count - begin                                                        \
+                            : round;                                                               \
+                chunk = chunk < count ? chunk : count;                                             \
+            }                                                                                      \
+        }                                                                                          \
+        *lower = (type)((count_type) * lower + begin);                                             \
+        *upper = (type)((count_type) * lower + chunk - 1);                                         \
+        *stride = (type)round;                                                                     \
+    }
+
+#define SCHEDULES(construct)                                                                       \
+    SCHEDULE(construct, 4, int32_t, uint32_t)                                                      \
+    SCHEDULE(construct, 4u, uint32_t, uint32_t)                                                    \
+    SCHEDULE(construct, 8, int64_t, uint64_t)                                                      \
+    SCHEDULE(construct, 8u, uint64_t, uint64_t)                                                    \
+    NOTHING(__kmpc_##construct##_static_fini)
+
+SCHEDULES(for)
+SCHEDULES(distribute)
+
+int32_t ferry_region___kmpc_shuffle_int32(int32_t value, int16_t distance) {
+    return __nvvm_shfl_sync_down_i32(~0U, value, distance, warp_width - 1);
+}
+
+int64_t ferry_region___kmpc_shuffle_int64(int64_t value, int16_t distance) {
+    uint64_t low = (uint32_t)ferry_region___kmpc_shuffle_int32((int32_t)value, distance);
+    uint64_t high = (uint32_t)ferry_region___kmpc_shuffle_int32((int32_t)(value >> 32), distance);
+    return (int64_t)(high << 32 | low);
+}
+
+/* Clang makes these for each reduction. `list` points to a thread's copy of each variable.
+ *
+ * A fold takes the values of the lane that is `distance` higher. In a whole warp every lane
+ * combines them with its own; otherwise those below `distance` do, and the others just take them. A
+ * gather gives the first threads of the team the values of each warp's first, and has barriers. */
+typedef void fold_function(void *list, int16_t lane, int16_t distance, int16_t is_partial);
+typedef void gather_function(void *list, int32_t warps);
+typedef void record_function(void *records, int32_t index, void *list);
+
+/* Leaves the result of the first `count` lanes in the first. */
+__attribute__((always_inline)) static void reduce_in_warp(void *list, fold_function *fold,
+                                                          uint32_t count) {
+    while (count > 1) {
+        fold(list, (int16_t)(THREAD % warp_width), (int16_t)(count / 2), 1);
+        count -= count / 2;
+    }
+}
+
+/* The same for the first `count` threads. All of the team call it. */
+__attribute__((always_inline)) static void reduce_in_team(void *list, fold_function *fold,
+                                                          gather_function *gather, uint32_t count) {
+    uint32_t first = THREAD / warp_width * warp_width;
+    if (first + warp_width <= count) {
+        for (int16_t distance = warp_width / 2; distance > 0; distance /= 2) {
+            fold(list, 0, distance, 0);
+        }
+    } else if (first < count) {
+        reduce_in_warp(list, fold, count - first);
+    }
+    uint32_t warps = (count + warp_width - 1) / warp_width;
+    if (warps > 1) {
+        gather(list, (int32_t)warps);
+        reduce_in_warp(list, fold, first == 0 ? warps : 0);
+    }
+}
+
+/* Both return 1 to the thread that is to add its list to the original variables. */
+int32_t ferry_region___kmpc_nvptx_parallel_reduce_nowait_v2(void *place, uint64_t bytes, void *list,
+                                                            fold_function *fold,
+                                                            gather_function *gather) {
+    reduce_in_team(list, fold, gather, THREADS);
+    return THREAD == 0;
+}
+
+/* The last team to end combines all the records, in an order that depends only on the grid. */
+int32_t ferry_region___kmpc_nvptx_teams_reduce_nowait_v2(
+    void *place, void *scratch, uint32_t slots, uint64_t bytes, void *list, fold_function *fold,
+    gather_function *gather, record_function *store, record_function *add_to_record,
+    record_function *load, record_function *add_to_list) {
+    if (TEAMS == 1) {
+        return THREAD == 0;
+    }
+    void *records = (char *)scratch + ferry_region_records_offset;
+    bool is_last = false;
+    if (THREAD == 0) {
+        store(records, (int32_t)TEAM, list);
+        __nvvm_membar_gl();
+        is_last = __nvvm_atom_inc_gen_ui(scratch, TEAMS - 1) == TEAMS - 1;
+        __nvvm_membar_gl();
+    }
+    if (!__nvvm_bar0_or(is_last)) {
+        return 0;
+    }
+    if (THREAD < TEAMS) {
+        load(records, (int32_t)THREAD, list);
+    }
+    for (uint32_t team = THREAD + THREADS; team < TEAMS; team += THREADS) {
+        add_to_list(records, (int32_t)team, list);
+    }
+    reduce_in_team(list, fold, gather, TEAMS < THREADS ? TEAMS : THREADS);
+    return THREAD == 0;
+}
+
+/* For a team whose threads have each kept their own results. */
+void ferry_region_reduce_in_team(void *list, fold_function *fold, gather_function *gather) {
+    reduce_in_team(list, fold, gather, THREADS);
+}
+
+#pragma omp end declare target
+#endif

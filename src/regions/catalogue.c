@@ -1,0 +1,125 @@
+#include "regions/catalogue.h"
+
+#include "backend/image.h"
+#include "base/process.h"
+#include "base/settings.h"
+#include "base/system.h"
+#include "device/device.h"
+#include "launch/binaries.h"
+#include "launch/kernel.h"
+#include "regions/libomptarget.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { bucket_count = 1021 };
+
+/* The lists only grow, so they are read without a lock. */
+static _Atomic(ferry_program_region *) buckets[bucket_count];
+static bool is_on;
+
+/* A program that never calls Ferry has no other way to hear of a bad setting. */
+static void read_setting(void) {
+    if (getenv("FERRY_REGIONS") == NULL) {
+        return;
+    }
+    const ferry_failure earlier = *ferry_thread_failure();
+    if (ferry_settings_check("target regions stay with LLVM's runtime") == FERRY_OK) {
+        is_on = ferry_settings_get()->takes_regions;
+    } else {
+        ferry_print_failure("", ferry_thread_failure());
+    }
+    *ferry_thread_failure() = earlier;
+}
+
+bool ferry_takes_regions(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_setting);
+    return is_on;
+}
+
+ferry_device *ferry_gpu_for_constructs(int number) {
+    if (ferry_is_forked()) {
+        return NULL;
+    }
+    (void)ferry_device_count();
+    ferry_device *device = ferry_discovered_device(number);
+    return device != NULL && device->kind == FERRY_DEVICE_GPU ? device : NULL;
+}
+
+const char *ferry_obstacle_on(const ferry_device *device) {
+    if (ferry_streams_for(device, 0)->launch_words == NULL) {
+        return "the GPU has the task engine";
+    }
+    if (ferry_settings_get()->checks) {
+        return "the checking mode is on";
+    }
+    return ferry_requires_unified_memory() ? "the program requires unified shared memory" : NULL;
+}
+
+const ferry_program_region *ferry_known_region(const void *id, int number) {
+    const ferry_program_region *each = buckets[(uintptr_t)id % bucket_count];
+    while (each != NULL && (each->id != id || each->number != number)) {
+        each = each->next;
+    }
+    return each;
+}
+
+static char *prefixed(const char *prefix, const char *name) {
+    char *whole = NULL;
+    return ferry_need(asprintf(&whole, "%s%s", prefix, name) >= 0 ? whole : NULL);
+}
+
+static const char *read_facts(ferry_region_facts *facts, const ferry_entry_point *entry) {
+    ferry_image image;
+    char *name = prefixed(FERRY_REGION_FACTS_PREFIX, entry->name);
+    bool is_found = ferry_open_image(&image, entry->image, entry->image_bytes) &&
+                    ferry_read_constant(facts, sizeof *facts, &image, name);
+    free(name);
+    if (!is_found) {
+        return "it was not linked with the plugin of the ferry::ferry target";
+    }
+    return facts->obstacle[0] != '\0' ? facts->obstacle : NULL;
+}
+
+static const char *load(ferry_program_region *own, ferry_entry_point *entry) {
+    const char *obstacle = ferry_obstacle_on(own->device);
+    obstacle = obstacle != NULL ? obstacle : entry->unknown_because;
+    obstacle = obstacle != NULL ? obstacle : read_facts(&own->facts, entry);
+    if (obstacle != NULL) {
+        return obstacle;
+    }
+    /* An empty construct has libomptarget load new images, and map their variables. */
+    ferry_real_begin(NULL, own->number, 0, NULL, NULL, NULL, NULL, NULL, NULL);
+    char *name = prefixed(FERRY_REGION_COPY_PREFIX, entry->name);
+    entry->name = name;
+    bool has_memory = ferry_load_entry_point(&own->loaded, own->device, entry);
+    free(name);
+    return has_memory ? own->loaded.obstacle : "there was no memory to load it";
+}
+
+const ferry_program_region *ferry_load_region(const void *id, int number) {
+    const ferry_program_region *known = ferry_known_region(id, number);
+    if (known != NULL) {
+        return known;
+    }
+    ferry_program_region *own = ferry_need(calloc(1, sizeof *own));
+    own->id = id;
+    own->number = number;
+    ferry_entry_point entry = {0};
+    entry.unknown_because = ferry_find_image(&entry, id);
+    own->device = ferry_is_own_region(entry.name) ? NULL : ferry_gpu_for_constructs(number);
+    const char *obstacle = own->device != NULL ? load(own, &entry) : NULL;
+    if (obstacle != NULL) {
+        (void)snprintf(own->obstacle, sizeof own->obstacle, "%s%s", obstacle,
+                       own->loaded.variable != NULL ? own->loaded.variable : "");
+    }
+    /* Two threads may each add one, which does no harm. */
+    _Atomic(ferry_program_region *) *bucket = &buckets[(uintptr_t)id % bucket_count];
+    own->next = *bucket;
+    while (!atomic_compare_exchange_weak(bucket, &own->next, own)) {
+    }
+    return own;
+}

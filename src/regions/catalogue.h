@@ -1,0 +1,31 @@
+/* What Ferry knows of each of the program's own regions on each GPU. */
+#ifndef FERRY_REGIONS_CATALOGUE_H
+#define FERRY_REGIONS_CATALOGUE_H
+
+#include "core/region_facts.h"
+#include "launch/abi.h"
+
+/* Whether $FERRY_REGIONS lets Ferry launch them, and copy their data. */
+bool ferry_takes_regions(void);
+
+/* The GPU that has OpenMP's `number`, or NULL. It starts the search for devices. */
+ferry_device *ferry_gpu_for_constructs(int number);
+
+/* Why Ferry leaves all constructs on that GPU to libomptarget, or NULL. */
+const char *ferry_obstacle_on(const ferry_device *device);
+
+typedef struct ferry_program_region {
+    const void *id;
+    int number;
+    ferry_device *device; /* NULL for a CPU, and for one of Ferry's own kernels */
+    ferry_region_facts facts;
+    ferry_loaded_kernel loaded;
+    char obstacle[200]; /* why it is left to libomptarget, or "" */
+    struct ferry_program_region *next;
+} ferry_program_region;
+
+/* The first loads it if it is new. The second does nothing slow, and may return NULL. */
+const ferry_program_region *ferry_load_region(const void *id, int number);
+const ferry_program_region *ferry_known_region(const void *id, int number);
+
+#endif

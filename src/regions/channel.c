@@ -1,0 +1,109 @@
+#include "regions/channel.h"
+
+#include "copy/copy.h"
+#include "device/device.h"
+#include "memory/alloc.h"
+#include "queue/queue.h"
+#include "regions/grid.h"
+
+#include <ferry/debug.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char call[] = "a map clause";
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static ferry_channel *idle[ferry_max_devices];
+
+static void free_unless_null(const ferry_device *device, void *memory, bool pinned) {
+    if (memory != NULL) {
+        device->backend->free(device, memory, pinned);
+    }
+}
+
+/* Its memory is not from the pools, whose figures and budgets are the program's. */
+static ferry_channel *create(ferry_device *device) {
+    ferry_waiting_start();
+    const ferry_device_backend *backend = device->backend;
+    ferry_channel *own = malloc(sizeof *own);
+    void *scratch = ferry_make_region_scratch(device);
+    void *pinned = NULL;
+    void *on_device = NULL;
+    ferry_stream *stream = NULL;
+    if (own != NULL && scratch != NULL &&
+        backend->allocate(&pinned, device, ferry_channel_bytes, true) == NULL &&
+        backend->allocate(&on_device, device, ferry_channel_bytes, false) == NULL &&
+        backend->streams->create(&stream, device, (ferry_stream_owner){0}) == NULL) {
+        *own = (ferry_channel){device, stream, scratch, pinned, on_device, NULL, NULL};
+        return own;
+    }
+    free_unless_null(device, scratch, false);
+    free_unless_null(device, pinned, true);
+    free_unless_null(device, on_device, false);
+    free(own);
+    return NULL;
+}
+
+ferry_channel *ferry_take_channel(ferry_device *device) {
+    pthread_mutex_lock(&lock);
+    ferry_channel *own = idle[device->index];
+    if (own != NULL) {
+        idle[device->index] = own->next;
+    }
+    pthread_mutex_unlock(&lock);
+    return own != NULL ? own : create(device);
+}
+
+void ferry_return_channel(ferry_channel *channel) {
+    pthread_mutex_lock(&lock);
+    channel->next = idle[channel->device->index];
+    idle[channel->device->index] = channel;
+    pthread_mutex_unlock(&lock);
+}
+
+void *ferry_allocate_temporary(ferry_device *device, size_t bytes) {
+    const ferry_failure earlier = *ferry_thread_failure();
+    void *memory = ferry_allocate(call, device, bytes, false, ferry_origin_internal);
+    *ferry_thread_failure() = earlier;
+    return memory;
+}
+
+void ferry_free_temporary(void *memory) {
+    ferry_deallocate(memory, ferry_origin_internal);
+}
+
+static bool copy_in_queue(ferry_channel *channel, void *to, const void *from, size_t bytes) {
+    const ferry_failure earlier = *ferry_thread_failure();
+    FERRY_CALL();
+    if (channel->queue == NULL) {
+        channel->queue = ferry_queue_create(channel->device, 0);
+        (void)ferry_queue_set_label(channel->queue, "map clauses");
+    }
+    bool is_copied = ferry_copy_bytes(call, channel->queue, to, from, bytes) == FERRY_OK &&
+                     ferry_queue_finish(channel->queue, call) == FERRY_OK;
+    *ferry_thread_failure() = earlier;
+    return is_copied;
+}
+
+/* A queue refuses some ranges that OpenMP allows, such as one that is pinned in part. */
+void ferry_copy_mapped(ferry_channel *channel, void *host, void *twin, size_t bytes,
+                       bool is_upload) {
+    const ferry_copy_side here = {.device = ferry_host_device(), .pointer = host};
+    const ferry_copy_side there = {.device = channel->device, .pointer = twin};
+    const ferry_copy_side to = is_upload ? there : here;
+    const ferry_copy_side from = is_upload ? here : there;
+    if (!copy_in_queue(channel, to.pointer, from.pointer, bytes) &&
+        !ferry_copy_now(to, from, bytes)) {
+        const char *fault = ferry_device_fault(channel->device);
+        ferry_require_success(channel->device, fault != NULL ? fault : "a copy has failed");
+    }
+}
+
+void ferry_require_success(const ferry_device *device, const char *error) {
+    if (error != NULL) {
+        (void)fprintf(stderr, "ferry: a target construct has failed on %s: %s\n", device->name,
+                      error);
+        abort();
+    }
+}

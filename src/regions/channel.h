@@ -1,0 +1,34 @@
+/* What a thread needs in order to run a blocking construct on a GPU. One thread at a time has
+ * each, so that threads' regions overlap. */
+#ifndef FERRY_REGIONS_CHANNEL_H
+#define FERRY_REGIONS_CHANNEL_H
+
+#include "backend/stream.h"
+
+/* Short temporaries travel together, through a block of pinned memory and one of the device's. */
+enum { ferry_channel_bytes = 128 << 10 };
+
+typedef struct ferry_channel {
+    ferry_device *device;
+    ferry_stream *stream;
+    void *scratch;
+    char *pinned, *on_device;
+    ferry_queue *queue; /* for long copies, once there has been one */
+    struct ferry_channel *next;
+} ferry_channel;
+
+/* NULL if memory has run out. */
+ferry_channel *ferry_take_channel(ferry_device *device);
+void ferry_return_channel(ferry_channel *channel);
+
+/* These leave no failure for the program's next wait. The first uses the device's pool, and may
+ * return NULL. The second blocks. */
+void *ferry_allocate_temporary(ferry_device *device, size_t bytes);
+void ferry_free_temporary(void *memory);
+void ferry_copy_mapped(ferry_channel *channel, void *host, void *twin, size_t bytes,
+                       bool is_upload);
+
+/* A construct has no way to fail, so this ends the process as libomptarget would. */
+void ferry_require_success(const ferry_device *device, const char *error);
+
+#endif

@@ -1,0 +1,99 @@
+#include "regions/grid.h"
+
+#include <ferry/detail/item.h>
+
+enum {
+    usual_threads = 128, /* which Clang builds into a region's schedule */
+    threads_in_a_unit = 2048,
+    teams_in_a_unit = 32,
+    iterations_for_a_thread = 4, /* of a loop that is long enough to fill the GPU */
+    libomptarget_teams = 3200
+};
+
+void *ferry_make_region_scratch(const ferry_device *device) {
+    void *scratch = NULL;
+    if (device->backend->allocate(&scratch, device, ferry_region_scratch_bytes, false) != NULL) {
+        return NULL;
+    }
+    if (!device->backend->set(device, scratch, 0, ferry_region_records_offset)) {
+        device->backend->free(device, scratch, false);
+        return NULL;
+    }
+    return scratch;
+}
+
+static const char *obstacle_in(const ferry_program_region *region,
+                               const ferry_kernel_arguments *arguments) {
+    if (arguments->version != ferry_known_arguments_version) {
+        return "it was compiled for an OpenMP runtime interface that Ferry does not know";
+    }
+    if (arguments->count > ferry_most_entries) {
+        return "it has more than 64 variables and map clauses";
+    }
+    const ferry_map_list list = ferry_maps_of(arguments);
+    size_t parameters = 1;
+    for (size_t i = 0; i < list.count; i++) {
+        if (ferry_has_mapper(&list, i)) {
+            return "it has a mapper";
+        }
+        if ((list.types[i] & (is_literal | through_pointer)) == (is_literal | through_pointer)) {
+            return "it has a lambda that captures a reference or a pointer";
+        }
+        parameters += (list.types[i] & is_parameter) != 0;
+    }
+    if (arguments->shared_bytes != 0) {
+        return "it asks for dynamic shared memory";
+    }
+    return parameters == region->facts.parameters ? NULL : "its parameters are not as expected";
+}
+
+/* A limit of 0 is none. */
+static size_t within(size_t value, size_t limit) {
+    return limit != 0 && limit < value ? limit : value;
+}
+
+static size_t threads_for(const ferry_program_region *region, int32_t asked) {
+    size_t built = region->facts.max_threads;
+    size_t threads = built != 0 ? built : usual_threads;
+    threads = asked > 0 ? within((size_t)asked, built) : threads;
+    return within(within(threads, region->loaded.max_group_size), region->device->max_group_size);
+}
+
+/* Each team of a reduction adds a record that the last must read, so it has fewer. */
+static size_t teams_for(const ferry_program_region *region, size_t threads, uint64_t iterations) {
+    size_t units = region->device->compute_units;
+    size_t resident = units * within(threads_in_a_unit / threads, teams_in_a_unit);
+    if (iterations == 0) {
+        return resident;
+    }
+    size_t chunks = ferry_detail_divide_up(iterations, threads);
+    bool reduces = region->facts.record_bytes != 0;
+    size_t least = within(chunks, reduces ? 2 * units : resident);
+    size_t teams = within(chunks / iterations_for_a_thread, reduces ? 2 * resident : 0);
+    teams = teams > least ? teams : least;
+    /* Clang's count goes a whole round past the end, and must not overflow sooner than it would
+     * without Ferry. */
+    bool may_overflow = region->facts.counts_in_32_bits != 0 && iterations > INT32_MAX / 2;
+    return within(teams, may_overflow ? libomptarget_teams : 0);
+}
+
+const char *ferry_plan_region(ferry_region_launch *launch, const ferry_program_region *region,
+                              const ferry_kernel_arguments *arguments) {
+    const char *obstacle =
+        region->obstacle[0] != '\0' ? region->obstacle : obstacle_in(region, arguments);
+    if (obstacle != NULL) {
+        return obstacle;
+    }
+    size_t threads = threads_for(region, arguments->threads[0]);
+    /* A region without a teams construct asks for -1. */
+    size_t teams = arguments->teams[0] > 0 ? (size_t)arguments->teams[0] : 1;
+    teams = arguments->teams[0] == 0 ? teams_for(region, threads, arguments->iterations) : teams;
+    teams = within(teams, region->device->max_blocks);
+    if (teams * region->facts.record_bytes >
+        ferry_region_scratch_bytes - ferry_region_records_offset) {
+        return "its teams have more than 1 MiB to reduce";
+    }
+    launch->shape = (ferry_word_launch){&region->loaded, (uint32_t)teams, (uint32_t)threads,
+                                        region->facts.parameters};
+    return NULL;
+}

@@ -1,0 +1,77 @@
+/* The map clauses of a construct, as Clang passes them to libomptarget. */
+#ifndef FERRY_REGIONS_MAPS_H
+#define FERRY_REGIONS_MAPS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The bits of a map type. */
+enum {
+    to_device = 0x1,
+    to_host = 0x2,
+    always = 0x4,
+    through_pointer = 0x10,
+    is_parameter = 0x20,
+    returns_address = 0x40,
+    is_private = 0x80,
+    is_literal = 0x100,
+    is_implicit = 0x200,
+    must_be_present = 0x1000,
+    first_structural_bit = 44 /* a strided section, and then the struct that it is a member of */
+};
+
+typedef struct ferry_map_list {
+    size_t count;
+    void *const *begins;
+    const int64_t *sizes, *types;
+    void *const *mappers; /* may be NULL */
+} ferry_map_list;
+
+/* A set of a list's entries has a bit for each, so Ferry leaves longer lists alone. */
+typedef uint64_t ferry_entry_set;
+enum { ferry_most_entries = 64 };
+
+static inline bool ferry_set_has(ferry_entry_set set, size_t entry) {
+    return entry < ferry_most_entries && (set >> entry & 1) != 0;
+}
+
+static inline bool ferry_has_mapper(const ferry_map_list *list, size_t entry) {
+    return list->mappers != NULL && list->mappers[entry] != NULL;
+}
+
+/* Whether it is a range of bytes, with no pointer to attach and no struct around it. */
+static inline bool ferry_is_plain_entry(const ferry_map_list *list, size_t entry) {
+    return (list->types[entry] & through_pointer) == 0 &&
+           (uint64_t)list->types[entry] >> first_structural_bit == 0 &&
+           !ferry_has_mapper(list, entry);
+}
+
+/* Whether it can add a mapping or take one away. */
+static inline bool ferry_maps_bytes(const ferry_map_list *list, size_t entry) {
+    return (list->types[entry] & (is_literal | is_private)) == 0 && list->sizes[entry] > 0;
+}
+
+static inline bool ferry_entry_holds(const ferry_map_list *list, size_t entry, const void *host) {
+    return (uintptr_t)host - (uintptr_t)list->begins[entry] < (uint64_t)list->sizes[entry];
+}
+
+static inline bool ferry_entries_overlap(const ferry_map_list *a, size_t i, const ferry_map_list *b,
+                                         size_t j) {
+    return ferry_entry_holds(a, i, b->begins[j]) || ferry_entry_holds(b, j, a->begins[i]);
+}
+
+/* Whether no other entry of its list names any of its bytes. `bases` may be NULL. */
+static inline bool ferry_stands_alone(const ferry_map_list *list, void *const *bases,
+                                      size_t entry) {
+    bool is_alone = true;
+    for (size_t i = 0; i < list->count; i++) {
+        bool attaches = bases != NULL && (list->types[i] & through_pointer) != 0;
+        is_alone &= i == entry || (list->types[i] & (is_literal | is_private)) != 0 ||
+                    !(ferry_entries_overlap(list, entry, list, i) ||
+                      (attaches && ferry_entry_holds(list, entry, bases[i])));
+    }
+    return is_alone;
+}
+
+#endif

@@ -1,0 +1,139 @@
+#include "regions/queued.h"
+
+#include "memory/buffer.h"
+#include "queue/queue.h"
+#include "regions/claims.h"
+#include "regions/libomptarget.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+/* What a queue has once it has run a region on its stream. */
+typedef struct region_state {
+    ferry_attachment attachment;
+    ferry_stream *stream;
+    void *scratch; /* once a reduction has needed it */
+    atomic_bool has_borrowed;
+    LIST_ENTRY(region_state) others;
+} region_state;
+
+/* A borrower holds it for reading, from its look at the mappings until it is on its stream. */
+static pthread_rwlock_t lock = PTHREAD_RWLOCK_INITIALIZER;
+static LIST_HEAD(, region_state) states;
+static atomic_uint unmappers;
+
+static void destroy_state(ferry_attachment *attachment) {
+    region_state *state = (region_state *)attachment;
+    pthread_rwlock_wrlock(&lock);
+    LIST_REMOVE(state, others);
+    pthread_rwlock_unlock(&lock);
+    const ferry_device *device = state->stream->device;
+    if (state->scratch != NULL) {
+        device->backend->free(device, state->scratch, false);
+    }
+    free(state);
+}
+
+/* NULL if memory has run out. */
+static region_state *state_of(ferry_queue *queue) {
+    ferry_attachments *attachments = ferry_queue_attachments(queue);
+    region_state *state = attachments->regions == NULL ? malloc(sizeof *state) : NULL;
+    if (state != NULL) {
+        *state = (region_state){.attachment = {destroy_state}, .stream = ferry_queue_stream(queue)};
+        pthread_rwlock_wrlock(&lock);
+        LIST_INSERT_HEAD(&states, state, others);
+        pthread_rwlock_unlock(&lock);
+        attachments->regions = &state->attachment;
+    }
+    return (region_state *)attachments->regions;
+}
+
+static bool borrow(ferry_queued_region *own, region_state *state) {
+    if (!own->borrows && pthread_rwlock_tryrdlock(&lock) == 0) {
+        own->borrows = true;
+        state->has_borrowed = true;
+    }
+    return own->borrows && unmappers == 0;
+}
+
+/* Sets where the device has an entry, and returns whether that is all that its clause asks for. A
+ * buffer's twin lasts until the queue reaches its destruction. */
+static bool find(const char **twin, ferry_queued_region *own, ferry_queue *queue, int number,
+                 const ferry_map_list *list, size_t entry) {
+    const char *host = list->begins[entry];
+    size_t bytes = (size_t)list->sizes[entry];
+    ferry_twin of_buffer;
+    if (ferry_find_twin(&of_buffer, queue, number, host)) {
+        *twin = of_buffer.address;
+        return bytes <= of_buffer.bytes_left;
+    }
+    if (bytes > 0 && (!borrow(own, state_of(queue)) || ferry_is_claimed(number, list, entry))) {
+        return false;
+    }
+    *twin = ferry_look_up(host, number);
+    if (bytes == 0) {
+        return *twin != NULL || (list->types[entry] & must_be_present) == 0;
+    }
+    return *twin != NULL && ferry_look_up(host + bytes - 1, number) == *twin + bytes - 1;
+}
+
+static bool write_parameters(ferry_queued_region *own, ferry_queue *queue, int number,
+                             const ferry_kernel_arguments *arguments) {
+    const ferry_map_list list = ferry_maps_of(arguments);
+    uint64_t *word = own->launch.words + 1;
+    for (size_t i = 0; i < list.count; i++) {
+        const char *twin = NULL;
+        if ((list.types[i] & is_literal) == 0 &&
+            ((list.types[i] & (is_private | always)) != 0 || !ferry_is_plain_entry(&list, i) ||
+             !find(&twin, own, queue, number, &list, i))) {
+            return false;
+        }
+        if ((list.types[i] & is_parameter) != 0) {
+            *word++ = ferry_parameter_for(arguments, i, twin);
+        }
+    }
+    return true;
+}
+
+bool ferry_prepare_region(ferry_queued_region *own, ferry_queue *queue,
+                          const ferry_program_region *region,
+                          const ferry_kernel_arguments *arguments) {
+    own->borrows = false;
+    region_state *state = region->device == ferry_queue_device(queue) &&
+                                  ferry_plan_region(&own->launch, region, arguments) == NULL
+                              ? state_of(queue)
+                              : NULL;
+    bool reduces = region->facts.record_bytes != 0;
+    if (state != NULL && reduces && state->scratch == NULL) {
+        state->scratch = ferry_make_region_scratch(region->device);
+    }
+    if (state == NULL || (reduces && state->scratch == NULL) ||
+        !write_parameters(own, queue, region->number, arguments)) {
+        ferry_conclude_region(own);
+        return false;
+    }
+    own->launch.words[0] = reduces ? (uintptr_t)state->scratch : 0;
+    return true;
+}
+
+void ferry_conclude_region(const ferry_queued_region *own) {
+    if (own->borrows) {
+        pthread_rwlock_unlock(&lock);
+    }
+}
+
+/* A stream's fault is for its own queue to report. */
+void ferry_begin_unmapping(void) {
+    unmappers++;
+    pthread_rwlock_wrlock(&lock);
+    for (region_state *each = LIST_FIRST(&states); each != NULL; each = LIST_NEXT(each, others)) {
+        if (atomic_exchange(&each->has_borrowed, false)) {
+            (void)ferry_stream_wait(each->stream);
+        }
+    }
+    pthread_rwlock_unlock(&lock);
+}
+
+void ferry_end_unmapping(void) {
+    unmappers--;
+}

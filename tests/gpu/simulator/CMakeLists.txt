@@ -1,0 +1,37 @@
+# Runs a test's GPU code on the host, behind the stand-in driver. It runs the optimised IR, so it
+# says nothing about the assembler, the GPU's ordering of memory, or speed.
+
+add_library(test-simulator OBJECT intrinsics.c threads.c)
+set_target_properties(test-simulator PROPERTIES POSITION_INDEPENDENT_CODE ON)
+ferry_enable_warnings(test-simulator)
+
+# ferry_translate(target): builds the library <target>-translated from that program's GPU code.
+function(ferry_translate target)
+    set(library "${CMAKE_CURRENT_BINARY_DIR}/${target}-translated.so")
+    # The link leaves its intermediate files where it runs.
+    set(folder "${CMAKE_CURRENT_BINARY_DIR}")
+    if(CMAKE_GENERATOR MATCHES Ninja)
+        set(folder "${CMAKE_BINARY_DIR}")
+    endif()
+    target_link_options(${target} PRIVATE -save-temps)
+    add_custom_command(OUTPUT "${library}" COMMAND_EXPAND_LISTS VERBATIM
+        COMMAND "${CMAKE_C_COMPILER}" -w -S -emit-llvm -Xclang -disable-llvm-passes
+                --target=nvptx64-nvidia-cuda -march=${FERRY_GPU_ARCH} -o ${target}.gpu.ll
+                "${folder}/${target}.nvptx64-nvidia-cuda.${FERRY_GPU_ARCH}.postopt.bc"
+        COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/translate.py"
+                ${target}.gpu.ll ${target}.host.ll
+        COMMAND "${CMAKE_C_COMPILER}" -w -fPIC -shared -Wl,-z,defs,-Bsymbolic -o "${library}"
+                ${target}.host.ll $<TARGET_OBJECTS:test-simulator>
+                "${FERRY_BOOST_CONTEXT_ARCHIVE}" -lm
+        DEPENDS ${target} test-simulator $<TARGET_OBJECTS:test-simulator>
+                "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/translate.py"
+        COMMENT "Translating the GPU code of ${target} for the host")
+    add_custom_target(${target}-translated ALL DEPENDS "${library}" standin-driver)
+    set_target_properties(${target} PROPERTIES FERRY_TRANSLATION "${library}")
+endfunction()
+
+# ferry_use_simulator(test target NAME=value...)
+function(ferry_use_simulator test target)
+    get_target_property(library ${target} FERRY_TRANSLATION)
+    ferry_use_standin(${test} "STANDIN_CODE=${library}" ${ARGN})
+endfunction()
