@@ -30,6 +30,8 @@
 /* The device under test, with its queue and its data. */
 typedef struct bench_session bench_session;
 
+BENCH_API ferry_device *bench_device(const bench_session *session);
+
 BENCH_API __attribute__((noreturn, format(printf, 1, 2))) void bench_fail(const char *format, ...);
 BENCH_API void bench_require(ferry_status status);
 
@@ -52,6 +54,10 @@ enum { BENCH_UNWRITTEN = 0xFF };
 BENCH_API void *bench_host_array(bench_session *session, size_t count, size_t elem_size);
 BENCH_API void *bench_device_array(bench_session *session, size_t count, size_t elem_size);
 BENCH_API void *bench_pinned_array(bench_session *session, size_t count, size_t elem_size);
+
+/* A host address that is mapped to `device` until the case ends, so that target regions can use it
+ * as they do an array after `target enter data`. The host must not read it. */
+BENCH_API void *bench_map(bench_session *session, const void *device, size_t bytes);
 
 /* One more queue on the session's device, which lasts until the case ends. */
 BENCH_API ferry_queue *bench_queue(bench_session *session, unsigned flags);

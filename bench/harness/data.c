@@ -4,11 +4,17 @@
 #include <ferry/copy.h>
 #include <ferry/memory.h>
 
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
+/* A build without offload targets neither links nor calls these. */
+#pragma weak omp_target_associate_ptr
+#pragma weak omp_target_disassociate_ptr
+
 struct bench_block {
     void *host, *device;
+    bool mapped;
     ferry_queue *queue;
     bench_block *next;
 };
@@ -66,6 +72,19 @@ void *bench_pinned_array(bench_session *session, size_t count, size_t elem_size)
     bench_require(array == NULL ? ferry_last_status() : ferry_queue_wait(session->queue));
     add_block(session)->device = array;
     return array;
+}
+
+void *bench_map(bench_session *session, const void *device, size_t bytes) {
+    if (session->properties.kind == FERRY_DEVICE_HOST) {
+        return (void *)device;
+    }
+    bench_block *block = add_block(session);
+    block->host = bench_allocate(bytes, 1);
+    block->mapped = true;
+    if (omp_target_associate_ptr(block->host, device, bytes, 0, session->omp_device) != 0) {
+        bench_fail("OpenMP cannot map %zu bytes", bytes);
+    }
+    return block->host;
 }
 
 ferry_queue *bench_queue(bench_session *session, unsigned flags) {
@@ -137,6 +156,9 @@ void bench_free_case_memory(bench_session *session) {
         bench_block *block = session->blocks;
         session->blocks = block->next;
         bench_require(ferry_queue_destroy(block->queue));
+        if (block->mapped && omp_target_disassociate_ptr(block->host, session->omp_device) != 0) {
+            bench_fail("OpenMP cannot unmap an array");
+        }
         bench_require(ferry_free(session->queue, block->device));
         free(block->host);
         free(block);

@@ -40,6 +40,10 @@ void bench_require(ferry_status status) {
     }
 }
 
+ferry_device *bench_device(const bench_session *session) {
+    return ferry_queue_device(session->queue);
+}
+
 static void open_cuda(bench_session *session) {
 #ifdef BENCH_HAVE_CUDA
     session->cuda_stream = bench_cuda_open(bench_device_array(session, 1, 1), session->cuda_note,

@@ -3,6 +3,7 @@
 
 #include <omp.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum column {
@@ -86,6 +87,10 @@ void bench_report_device(const bench_session *session) {
             omp_get_max_threads());
     fprintf(out, "Engine      %s, unless a case names one\n",
             ferry_queue_engine(session->queue) == FERRY_ENGINE_STREAM ? "stream" : "tasks");
+    const char *regions = getenv("FERRY_REGIONS");
+    if (regions != NULL) {
+        fprintf(out, "Regions     FERRY_REGIONS=%s\n", regions);
+    }
     if (device->kind == FERRY_DEVICE_GPU) {
         fprintf(out, "CUDA peers  %s\n", session->cuda_note);
     }
