@@ -9,6 +9,9 @@
 #define FERRY_REGION_FACTS_PREFIX "ferry_facts"
 #define FERRY_REGION_COPY_PREFIX "ferry_copy"
 
+/* One that has no such copy, and uses variables, has one that differs only in how it finds them. */
+#define FERRY_REGION_REDIRECTED_PREFIX "ferry_redirected"
+
 typedef struct ferry_region_facts {
     uint64_t results;      /* a bit for each argument that only a reduction's last step uses */
     uint32_t parameters;   /* with the first, which is for scratch */
@@ -18,7 +21,8 @@ typedef struct ferry_region_facts {
     char obstacle[104]; /* why there is no copy, or "" */
 } ferry_region_facts;
 
-/* A reduction's scratch is a counter, which is 0 between launches, and then the teams' records. */
+/* A reduction's scratch starts with counters, which are 0 between launches, and then has the teams'
+ * records. */
 enum { ferry_region_records_offset = 256 };
 
 /* Kernels that Ferry launches find a variable through a pointer that has this before its name. */

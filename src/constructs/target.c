@@ -60,11 +60,14 @@ static int launch(const ferry_device_work *work, LAUNCH_PARAMETERS) {
     } else {
         obstacle = ferry_run_region(known, location, arguments);
     }
+    if (work->is_timed && obstacle != NULL) {
+        ferry_trace_note_fallback(work->span.name, "LLVM launched it", obstacle);
+    } else if (work->is_timed && ferry_runs_original(known)) {
+        ferry_trace_note_fallback(work->span.name, "it has LLVM's device runtime",
+                                  known->facts.obstacle);
+    }
     if (obstacle == NULL) {
         return 0;
-    }
-    if (work->is_timed) {
-        ferry_trace_note_fallback(work->span.name, obstacle);
     }
     ferry_begin_claim(&claim);
     int failed = leave_to_libomptarget(LAUNCH_ARGUMENTS);

@@ -8,8 +8,6 @@
 #include "regions/room.h"
 #include "regions/temporaries.h"
 
-#include <string.h>
-
 /* The entries that libomptarget maps. It passes over those that look like literals. */
 typedef struct counted_entries {
     bool is_needed;
@@ -17,13 +15,16 @@ typedef struct counted_entries {
     void *bases[ferry_most_entries];
 } counted_entries;
 
-static void choose_counted(counted_entries *counted, const ferry_map_list *list,
+static void choose_counted(counted_entries *counted, const ferry_kernel_arguments *arguments,
                            ferry_entry_set temporaries) {
+    const ferry_map_list maps = ferry_maps_of(arguments);
+    const ferry_map_list *list = &maps;
     counted->is_needed = false;
-    for (size_t i = 0; i < list->count; i++) {
+    for (size_t i = 0; i < arguments->count; i++) {
         int64_t type = list->types[i];
         bool is_own = (type & is_literal) != 0 || ferry_set_has(temporaries, i);
         bool gives_address = (type & is_parameter) != 0 && list->sizes[i] > 0;
+        counted->bases[i] = arguments->bases[i];
         counted->types[i] = is_own ? is_literal : type | (gives_address ? returns_address : 0);
         counted->is_needed |= !is_own && (list->sizes[i] > 0 || !ferry_is_plain_entry(list, i) ||
                                           (type & must_be_present) != 0);
@@ -66,13 +67,11 @@ static void launch_and_wait(ferry_region_launch *launch, const ferry_program_reg
                             const omp_location *location, const ferry_kernel_arguments *arguments,
                             ferry_temporaries *temporaries) {
     counted_entries counted;
-    choose_counted(&counted, temporaries->list, temporaries->entries);
+    choose_counted(&counted, arguments, temporaries->entries);
     if (counted.is_needed) {
         ferry_map_list list = *temporaries->list;
         list.types = counted.types;
         ferry_before_mapping(region->number, list);
-        memcpy((void *)counted.bases, (const void *)arguments->bases,
-               arguments->count * sizeof *counted.bases);
         ferry_real_begin(location, region->number, (int32_t)arguments->count, counted.bases,
                          arguments->values, arguments->sizes, counted.types, arguments->names,
                          NULL);

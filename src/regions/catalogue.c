@@ -67,33 +67,51 @@ const ferry_program_region *ferry_known_region(const void *id, int number) {
     return each;
 }
 
-static char *prefixed(const char *prefix, const char *name) {
+static char *joined(const char *first, const char *second) {
     char *whole = NULL;
-    return ferry_need(asprintf(&whole, "%s%s", prefix, name) >= 0 ? whole : NULL);
+    return ferry_need(asprintf(&whole, "%s%s", first, second) >= 0 ? whole : NULL);
 }
 
-static const char *read_facts(ferry_region_facts *facts, const ferry_entry_point *entry) {
-    ferry_image image;
-    char *name = prefixed(FERRY_REGION_FACTS_PREFIX, entry->name);
-    bool is_found = ferry_open_image(&image, entry->image, entry->image_bytes) &&
-                    ferry_read_constant(facts, sizeof *facts, &image, name);
+static bool read_constant(void *value, size_t bytes, const ferry_image *image, const char *first,
+                          const char *second) {
+    char *name = joined(first, second);
+    bool is_found = ferry_read_constant(value, bytes, image, name);
     free(name);
-    if (!is_found) {
+    return is_found;
+}
+
+/* Sets what comes before the region's name in that of the kernel to launch. */
+static const char *read_image(const char **prefix, ferry_program_region *own,
+                              const ferry_entry_point *entry) {
+    ferry_image image;
+    if (!ferry_open_image(&image, entry->image, entry->image_bytes) ||
+        !read_constant(&own->facts, sizeof own->facts, &image, FERRY_REGION_FACTS_PREFIX,
+                       entry->name)) {
         return "it was not linked with the plugin of the ferry::ferry target";
     }
-    return facts->obstacle[0] != '\0' ? facts->obstacle : NULL;
+    if (!ferry_runs_original(own)) {
+        *prefix = FERRY_REGION_COPY_PREFIX;
+        return NULL;
+    }
+    bool is_redirected = ferry_image_has_note(&image, FERRY_REGION_REDIRECTED_PREFIX, entry->name);
+    *prefix = is_redirected ? FERRY_REGION_REDIRECTED_PREFIX : "";
+    return read_constant(&own->original, sizeof own->original, &image, entry->name,
+                         "_kernel_environment")
+               ? NULL
+               : "it is not a region of the kind that Ferry knows";
 }
 
 static const char *load(ferry_program_region *own, ferry_entry_point *entry) {
+    const char *prefix = "";
     const char *obstacle = ferry_obstacle_on(own->device);
     obstacle = obstacle != NULL ? obstacle : entry->unknown_because;
-    obstacle = obstacle != NULL ? obstacle : read_facts(&own->facts, entry);
+    obstacle = obstacle != NULL ? obstacle : read_image(&prefix, own, entry);
     if (obstacle != NULL) {
         return obstacle;
     }
     /* An empty construct has libomptarget load new images, and map their variables. */
     ferry_real_begin(NULL, own->number, 0, NULL, NULL, NULL, NULL, NULL, NULL);
-    char *name = prefixed(FERRY_REGION_COPY_PREFIX, entry->name);
+    char *name = joined(prefix, entry->name);
     entry->name = name;
     bool has_memory = ferry_load_entry_point(&own->loaded, own->device, entry);
     free(name);

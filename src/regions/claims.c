@@ -68,8 +68,7 @@ void ferry_begin_claim(ferry_claim *claim) {
             other = LIST_NEXT(other, others);
         }
     }
-    for (ferry_entry_set left = claim->sole; left != 0; left &= left - 1) {
-        size_t entry = (size_t)__builtin_ctzll(left);
+    FERRY_FOR_EACH_ENTRY(entry, claim->sole) {
         bool may_be_present = !claim->is_hidden && (claim->list.types[entry] & always) != 0;
         if (is_shared(claim->number, &claim->list, entry) ||
             !(may_be_present || is_absent(claim, entry))) {

@@ -1,5 +1,8 @@
 #include "regions/grid.h"
 
+#include "backend/run.h"
+#include "device/device.h"
+
 #include <ferry/detail/item.h>
 
 enum {
@@ -15,7 +18,11 @@ void *ferry_make_region_scratch(const ferry_device *device) {
     if (device->backend->allocate(&scratch, device, ferry_region_scratch_bytes, false) != NULL) {
         return NULL;
     }
-    if (!device->backend->set(device, scratch, 0, ferry_region_records_offset)) {
+    /* LLVM's own code wants two counters, and then a pointer to the records. */
+    uint64_t header[] = {0, (uintptr_t)scratch + ferry_region_records_offset};
+    if (!ferry_copy_now((ferry_copy_side){.device = device, .pointer = scratch},
+                        (ferry_copy_side){.device = ferry_host_device(), .pointer = header},
+                        sizeof header)) {
         device->backend->free(device, scratch, false);
         return NULL;
     }
@@ -54,9 +61,8 @@ static size_t within(size_t value, size_t limit) {
 
 static size_t threads_for(const ferry_program_region *region, int32_t asked) {
     size_t built = region->facts.max_threads;
-    size_t threads = built != 0 ? built : usual_threads;
-    threads = asked > 0 ? within((size_t)asked, built) : threads;
-    return within(within(threads, region->loaded.max_group_size), region->device->max_group_size);
+    size_t unasked = built != 0 ? built : usual_threads;
+    return asked > 0 ? within((size_t)asked, built) : unasked;
 }
 
 /* Each team of a reduction adds a record that the last must read, so it has fewer. */
@@ -77,6 +83,23 @@ static size_t teams_for(const ferry_program_region *region, size_t threads, uint
     return within(teams, may_overflow ? libomptarget_teams : 0);
 }
 
+/* The original gets the grid that its code expects of libomptarget. Outside its parallel regions a
+ * generic kernel runs in a warp of its own, and each team takes one iteration at a time. */
+enum { generic_mode = 1, spmd_mode = 2, warp_width = 32 };
+
+static size_t original_threads(const ferry_program_region *region, int32_t asked) {
+    const ferry_llvm_kernel *own = &region->original;
+    size_t threads = own->min_threads > usual_threads ? (size_t)own->min_threads : usual_threads;
+    threads = asked > 0 ? (size_t)asked + (own->mode == generic_mode ? warp_width : 0) : threads;
+    return within(threads, own->max_threads > 0 ? (size_t)own->max_threads : 0);
+}
+
+static size_t original_teams(const ferry_program_region *region, size_t threads,
+                             uint64_t iterations) {
+    size_t for_a_team = region->original.mode == spmd_mode ? threads : 1;
+    return within(libomptarget_teams, ferry_detail_divide_up(iterations, for_a_team));
+}
+
 const char *ferry_plan_region(ferry_region_launch *launch, const ferry_program_region *region,
                               const ferry_kernel_arguments *arguments) {
     const char *obstacle =
@@ -84,13 +107,20 @@ const char *ferry_plan_region(ferry_region_launch *launch, const ferry_program_r
     if (obstacle != NULL) {
         return obstacle;
     }
-    size_t threads = threads_for(region, arguments->threads[0]);
+    bool is_original = ferry_runs_original(region);
+    size_t threads = (is_original ? original_threads : threads_for)(region, arguments->threads[0]);
+    threads =
+        within(within(threads, region->loaded.max_group_size), region->device->max_group_size);
     /* A region without a teams construct asks for -1. */
     size_t teams = arguments->teams[0] > 0 ? (size_t)arguments->teams[0] : 1;
-    teams = arguments->teams[0] == 0 ? teams_for(region, threads, arguments->iterations) : teams;
+    if (arguments->teams[0] == 0) {
+        teams = (is_original ? original_teams : teams_for)(region, threads, arguments->iterations);
+    }
     teams = within(teams, region->device->max_blocks);
-    if (teams * region->facts.record_bytes >
-        ferry_region_scratch_bytes - ferry_region_records_offset) {
+    size_t scratch_bytes =
+        is_original ? (size_t)region->original.record_bytes * (size_t)region->original.records
+                    : teams * region->facts.record_bytes;
+    if (scratch_bytes > ferry_region_scratch_bytes - ferry_region_records_offset) {
         return "its teams have more than 1 MiB to reduce";
     }
     launch->shape = (ferry_word_launch){&region->loaded, (uint32_t)teams, (uint32_t)threads,

@@ -36,6 +36,10 @@ static inline bool ferry_set_has(ferry_entry_set set, size_t entry) {
     return entry < ferry_most_entries && (set >> entry & 1) != 0;
 }
 
+#define FERRY_FOR_EACH_ENTRY(entry, set)                                                           \
+    for (size_t entry = 0; entry < ferry_most_entries && (set) >> entry != 0; entry++)             \
+        if (ferry_set_has(set, entry))
+
 static inline bool ferry_has_mapper(const ferry_map_list *list, size_t entry) {
     return list->mappers != NULL && list->mappers[entry] != NULL;
 }

@@ -103,7 +103,7 @@ bool ferry_prepare_region(ferry_queued_region *own, ferry_queue *queue,
                                   ferry_plan_region(&own->launch, region, arguments) == NULL
                               ? state_of(queue)
                               : NULL;
-    bool reduces = region->facts.record_bytes != 0;
+    bool reduces = ferry_reduces_across_teams(region);
     if (state != NULL && reduces && state->scratch == NULL) {
         state->scratch = ferry_make_region_scratch(region->device);
     }

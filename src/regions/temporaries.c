@@ -11,10 +11,6 @@ enum {
     results_offset = ferry_channel_bytes - (ferry_most_entries * longest_result)
 };
 
-#define FOR_EACH_ENTRY(entry, set)                                                                 \
-    for (size_t entry = 0; entry < ferry_most_entries && (set) >> entry != 0; entry++)             \
-        if (ferry_set_has(set, entry))
-
 ferry_entry_set ferry_may_be_temporaries(const ferry_map_list *list, void *const *bases) {
     ferry_entry_set found = 0;
     for (size_t i = 0; i < list->count; i++) {
@@ -65,14 +61,14 @@ static bool place(ferry_temporaries *own, size_t entry) {
 }
 
 static void free_pooled(const ferry_temporaries *own, ferry_entry_set entries) {
-    FOR_EACH_ENTRY(entry, entries) {
+    FERRY_FOR_EACH_ENTRY(entry, entries) {
         ferry_free_temporary(own->addresses[entry]);
     }
 }
 
 static void move_packed(const ferry_temporaries *own, int64_t direction) {
     bool is_needed = false;
-    FOR_EACH_ENTRY(entry, own->packed) {
+    FERRY_FOR_EACH_ENTRY(entry, own->packed) {
         is_needed |= goes(own, entry, direction);
     }
     if (!is_needed) {
@@ -90,7 +86,7 @@ static void move_packed(const ferry_temporaries *own, int64_t direction) {
 }
 
 static void copy_each(const ferry_temporaries *own, int64_t direction) {
-    FOR_EACH_ENTRY(entry, own->entries) {
+    FERRY_FOR_EACH_ENTRY(entry, own->entries) {
         void *host = own->list->begins[entry];
         if (!goes(own, entry, direction)) {
             continue;
@@ -110,7 +106,7 @@ bool ferry_make_temporaries(ferry_temporaries *own) {
     own->results &= own->entries;
     own->packed = 0;
     own->packed_bytes = 0;
-    FOR_EACH_ENTRY(entry, own->entries) {
+    FERRY_FOR_EACH_ENTRY(entry, own->entries) {
         if (!place(own, entry)) {
             free_pooled(own, from_pool(own) & (((ferry_entry_set)1 << entry) - 1));
             return false;

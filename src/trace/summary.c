@@ -20,9 +20,9 @@ typedef struct table {
 
 static table operations, ranges;
 
-/* A region that was left to LLVM's runtime. */
+/* A region that was left to LLVM, wholly or in part. */
 static struct fallback {
-    char region[ferry_trace_name_bytes], reason[ferry_trace_name_bytes];
+    char region[ferry_trace_name_bytes], reason[2 * ferry_trace_name_bytes];
     uint64_t steps;
 } fallbacks[most_rows];
 static size_t fallback_count;
@@ -60,10 +60,10 @@ void ferry_summary_add(const ferry_operation *operation, uint64_t ns) {
     own->bytes += operation->bytes;
 }
 
-void ferry_summary_add_fallback(const char *region, const char *reason) {
+void ferry_summary_add_fallback(const char *region, const char *what, const char *reason) {
     struct fallback own = {0};
     (void)snprintf(own.region, sizeof own.region, "%s", region);
-    (void)snprintf(own.reason, sizeof own.reason, "%s", reason);
+    (void)snprintf(own.reason, sizeof own.reason, "%s, since %s", what, reason);
     make_one_line(own.region);
     size_t i = 0;
     while (i < fallback_count && (strcmp(fallbacks[i].region, own.region) != 0 ||
@@ -113,8 +113,7 @@ void ferry_summary_print(void) {
         print(&ranges, "range");
     }
     if (fallback_count > 0) {
-        (void)fprintf(stderr, "ferry: regions that LLVM's runtime launched in process %d\n",
-                      getpid());
+        (void)fprintf(stderr, "ferry: regions left to LLVM in process %d\n", getpid());
     }
     for (const struct fallback *each = fallbacks; each < fallbacks + fallback_count; each++) {
         (void)fprintf(stderr, "%s, %" PRIu64 " time%s: %s\n", each->region, each->steps,

@@ -6,7 +6,7 @@
 
 void ferry_summary_add(const ferry_operation *operation, uint64_t ns);
 
-void ferry_summary_add_fallback(const char *region, const char *reason);
+void ferry_summary_add_fallback(const char *region, const char *what, const char *reason);
 
 /* To stderr, the longest first. Nothing may be added afterwards. */
 void ferry_summary_print(void);

@@ -201,10 +201,10 @@ void ferry_trace_on_thread(const ferry_operation *operation, uint64_t start_ns) 
     pthread_mutex_unlock(&lock);
 }
 
-void ferry_trace_note_fallback(const char *region, const char *reason) {
+void ferry_trace_note_fallback(const char *region, const char *what, const char *reason) {
     pthread_mutex_lock(&lock);
     if (mode == ferry_trace_summary) {
-        ferry_summary_add_fallback(region, reason);
+        ferry_summary_add_fallback(region, what, reason);
     }
     pthread_mutex_unlock(&lock);
 }

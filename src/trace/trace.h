@@ -34,8 +34,8 @@ bool ferry_trace_is_on(void);
 /* An operation that this thread has run outside any queue, and that ends now. */
 void ferry_trace_on_thread(const ferry_operation *operation, uint64_t start_ns);
 
-/* For the summary: why one of the program's regions has been left to LLVM's runtime. */
-void ferry_trace_note_fallback(const char *region, const char *reason);
+/* For the summary: what has been left to LLVM in one of the program's regions, and why. */
+void ferry_trace_note_fallback(const char *region, const char *what, const char *reason);
 
 /* One queue's operations. Creation returns NULL if host memory has run out. */
 typedef struct ferry_timeline ferry_timeline;

@@ -3,7 +3,7 @@
 usage: compare.py PROGRAM
 
 With them on, every case must be right. The one excuse is a case that is wrong with them off too,
-and has a region that Ferry left to LLVM. Most regions must be Ferry's.
+and has a region whose code is LLVM's. Most regions must be Ferry's.
 """
 
 import os

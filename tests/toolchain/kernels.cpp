@@ -1,1 +1,1 @@
-#include "kernels.c"
+#include "kernels.c" // NOLINT(bugprone-suspicious-include): the same program, as C++

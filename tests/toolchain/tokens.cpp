@@ -13,7 +13,7 @@ static ferry_status begin_late(void *text) {
 }
 
 static void append_in_order(ferry_queue *queue) {
-    char *order = ferry_queue_token(queue);
+    char *order = ferry_queue_token(queue); // NOLINT(*.DeadStores): the clause reads it
     auto text = std::make_shared<std::string>();
     EXPECT(ferry_enqueue(queue, begin_late, text.get(), 0) == FERRY_OK);
     for (std::string word : {"short, ", "and one that is too long to lie inside its string"}) {

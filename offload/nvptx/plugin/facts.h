@@ -32,6 +32,12 @@ inline std::vector<Function *> copies_of_regions(Module &module) {
     return copies;
 }
 
+inline ferry_region_facts facts_without_copy(uint32_t parameters) {
+    ferry_region_facts facts{};
+    facts.parameters = parameters;
+    return facts;
+}
+
 inline void note_facts(Module &module, StringRef region, ferry_region_facts facts,
                        StringRef obstacle) {
     copy(obstacle.take_front(sizeof facts.obstacle - 1), facts.obstacle);
@@ -44,24 +50,24 @@ inline void note_facts(Module &module, StringRef region, ferry_region_facts fact
 }
 
 /* Without the attribute "kernel", OpenMP's optimiser leaves it alone. */
-inline void make_kernel(Function &copy, const Function &region, const ferry_region_facts &facts) {
+inline void make_kernel(Function &copy, const Twine &name, uint32_t max_threads) {
     LLVMContext &context = copy.getContext();
-    copy.setName(FERRY_REGION_COPY_PREFIX + region.getName());
+    copy.setName(name);
     copy.setLinkage(GlobalValue::ExternalLinkage);
     copy.setComdat(nullptr);
     copy.removeFnAttr("kernel");
     copy.removeParamAttr(0, Attribute::NoAlias); /* other teams write its scratch */
-    auto annotate = [&](StringRef name, uint32_t value) {
+    auto annotate = [&](StringRef property, uint32_t value) {
         Constant *number = ConstantInt::get(Type::getInt32Ty(context), value);
         copy.getParent()
             ->getOrInsertNamedMetadata("nvvm.annotations")
             ->addOperand(
-                MDNode::get(context, {ValueAsMetadata::get(&copy), MDString::get(context, name),
+                MDNode::get(context, {ValueAsMetadata::get(&copy), MDString::get(context, property),
                                       ValueAsMetadata::get(number)}));
     };
     annotate("kernel", 1);
-    if (facts.max_threads > 0) {
-        annotate("maxntidx", facts.max_threads);
+    if (max_threads > 0) {
+        annotate("maxntidx", max_threads);
     }
 }
 
@@ -79,7 +85,8 @@ inline void withdraw_unsafe_copies(Module &module) {
                 return local->hasMetadata("ferry.shareable") &&
                        PointerMayBeCaptured(local, true, true);
             })) {
-            note_facts(module, copy->getName().drop_front(strlen(FERRY_REGION_COPY_PREFIX)), {},
+            note_facts(module, copy->getName().drop_front(strlen(FERRY_REGION_COPY_PREFIX)),
+                       facts_without_copy(copy->arg_size()),
                        "its threads may share a local variable");
         }
     }

@@ -136,12 +136,15 @@ inline void check_variable(const Function &kernel, GlobalVariable &variable) {
     note_if_constant(variable);
 }
 
-inline void finish_copies(Module &module) {
+inline void finish_regions(Module &module) {
     withdraw_unsafe_copies(module);
-    for (Function *copy : copies_of_regions(module)) {
-        for (Constant *reached : reached_from(*copy)) {
-            if (auto *variable = dyn_cast<GlobalVariable>(reached)) {
-                note_if_constant(*variable);
+    for (const auto &kernels : {regions_of(module), copies_of_regions(module)}) {
+        for (Function *kernel : kernels) {
+            for (Constant *reached : reached_from(*kernel)) {
+                auto *variable = dyn_cast<GlobalVariable>(reached);
+                if (variable != nullptr && !variable->getName().starts_with("__omp_")) {
+                    note_if_constant(*variable);
+                }
             }
         }
     }

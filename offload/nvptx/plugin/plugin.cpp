@@ -83,7 +83,7 @@ static void add_passes(PassBuilder &builder) {
             if (level.getSpeedupLevel() >= 2) {
                 passes.addPass(GpuPass([](Module &module, ModuleAnalysisManager &) {
                     finish_kernels(module);
-                    finish_copies(module);
+                    finish_regions(module);
                     VariableRedirection(module).run();
                     (is_link_at_o0 ? replace_dots : keep_only_lines)(module);
                 }));

@@ -54,14 +54,16 @@ class RegionCopying {
         std::vector<Function *> copies;
         for (Function *region : regions) {
             facts = {};
+            facts.parameters = has_only_words(*region) ? region->arg_size() : 0;
             obstacle.clear();
             ValueToValueMapTy values;
             copy = CloneFunction(region, values);
             if (lower()) {
-                make_kernel(*copy, *region, facts);
+                make_kernel(*copy, FERRY_REGION_COPY_PREFIX + region->getName(), facts.max_threads);
                 copies.push_back(copy);
             } else {
                 copy->eraseFromParent();
+                facts = facts_without_copy(facts.parameters);
             }
             note_facts(module, region->getName(), facts, obstacle);
         }
@@ -107,6 +109,12 @@ class RegionCopying {
         return replace_calls(*copy);
     }
 
+    static bool has_only_words(const Function &region) {
+        return all_of(region.args(), [&region](const Argument &each) {
+            return region.getDataLayout().getTypeAllocSize(each.getType()) == sizeof(uint64_t);
+        });
+    }
+
     /* The first argument of __kmpc_target_init() begins with the region's mode and bounds. */
     bool read_environment() {
         enum { mode_field = 2, max_threads_field = 4, record_bytes_field = 7, spmd = 2 };
@@ -117,17 +125,13 @@ class RegionCopying {
         auto *environment = starts.size() == 1
                                 ? dyn_cast<GlobalVariable>(starts.front()->getArgOperand(0))
                                 : nullptr;
-        if (environment == nullptr || !environment->hasInitializer() ||
-            any_of(copy->args(), [this](const Argument &each) {
-                return module.getDataLayout().getTypeAllocSize(each.getType()) != sizeof(uint64_t);
-            })) {
+        if (environment == nullptr || !environment->hasInitializer() || facts.parameters == 0) {
             return refuse("it is not a region of the kind that Ferry knows");
         }
         auto field = [environment](unsigned index) {
             Constant *configuration = environment->getInitializer()->getAggregateElement(0U);
             return cast<ConstantInt>(configuration->getAggregateElement(index))->getSExtValue();
         };
-        facts.parameters = copy->arg_size();
         facts.max_threads = std::max<int64_t>(field(max_threads_field), 0);
         facts.record_bytes = field(record_bytes_field);
         return field(mode_field) == spmd || refuse("it has code outside a parallel construct");
@@ -208,7 +212,9 @@ class RegionCopying {
         const Reduction teams = Reduction::across_teams(*copy);
         const Reduction threads = Reduction::across_threads(*copy);
         if (teams.call() == nullptr) {
-            facts.record_bytes *= !calls_of(*copy, "__kmpc_reduction_get_fixed_buffer").empty();
+            if (calls_of(*copy, "__kmpc_reduction_get_fixed_buffer").empty()) {
+                facts.record_bytes = 0;
+            }
             return;
         }
         auto *bytes = cast<ConstantInt>(teams.call()->getArgOperand(record_bytes_operand));
@@ -284,7 +290,7 @@ class RegionCopying {
                 arguments.push_back(version_for_copies(call.getArgOperand(i)));
             }
             result = builder.CreateCall(replacement, arguments);
-            facts.counts_in_32_bits |= name.contains("_static_init_4");
+            facts.counts_in_32_bits |= name.contains("_static_init_4") ? 1 : 0;
         } else {
             return refuse(reason_for(name));
         }

@@ -22,9 +22,11 @@ class VariableRedirection {
             return;
         }
         SetVector<Function *> functions;
-        for (const auto &kernels : {kernels_of(module), copies_of_regions(module)}) {
+        for (const auto &kernels :
+             {kernels_of(module), copies_of_regions(module), copy_other_regions()}) {
             for (Function *kernel : kernels) {
-                add_functions(functions, *kernel);
+                const SmallVector<Function *> found = functions_to_redirect(*kernel);
+                functions.insert(found.begin(), found.end());
             }
         }
         for (Function *function : functions) {
@@ -40,20 +42,35 @@ class VariableRedirection {
 
     /* The address of a function differs between the copies too, so a kernel that calls through a
      * pointer keeps the variables themselves, and stays with libomptarget. */
-    static void add_functions(SetVector<Function *> &functions, Function &kernel) {
+    static SmallVector<Function *> functions_to_redirect(Function &kernel) {
         SmallVector<Function *> found;
         for (Constant *reached : reached_from(kernel)) {
-            auto *function = dyn_cast<Function>(reached);
-            if (function != nullptr && function->hasAddressTaken(nullptr, false, true, true)) {
-                return;
-            }
-            if (function != nullptr) {
+            if (auto *function = dyn_cast<Function>(reached)) {
+                if (function->hasAddressTaken(nullptr, false, true, true) ||
+                    calls_through_pointers(function)) {
+                    return {};
+                }
                 found.push_back(function);
             }
         }
-        if (none_of(found, calls_through_pointers)) {
-            functions.insert(found.begin(), found.end());
+        return found;
+    }
+
+    /* The originals keep their own code, for libomptarget. */
+    std::vector<Function *> copy_other_regions() {
+        std::vector<Function *> copies;
+        for (Function *region : regions_of(module)) {
+            if (module.getFunction((FERRY_REGION_COPY_PREFIX + region->getName()).str()) ==
+                    nullptr &&
+                any_of(reached_from(*region), may_change) &&
+                !functions_to_redirect(*region).empty()) {
+                ValueToValueMapTy values;
+                copies.push_back(CloneFunction(region, values));
+                make_kernel(*copies.back(), FERRY_REGION_REDIRECTED_PREFIX + region->getName(),
+                            region->getFnAttributeAsParsedInteger("omp_target_thread_limit"));
+            }
         }
+        return copies;
     }
 
     static bool may_change(const Constant *constant) {

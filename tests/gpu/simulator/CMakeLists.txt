@@ -14,15 +14,19 @@ function(ferry_translate target)
         set(folder "${CMAKE_BINARY_DIR}")
     endif()
     target_link_options(${target} PRIVATE -save-temps)
+    add_custom_command(TARGET ${target} POST_BUILD VERBATIM
+        COMMAND sh -c [[mv "$0".nvptx64*.postopt.bc "$1" && rm "$0".*.*]] "${folder}/${target}"
+                ${target}-gpu.bc)
     add_custom_command(OUTPUT "${library}" COMMAND_EXPAND_LISTS VERBATIM
         COMMAND "${CMAKE_C_COMPILER}" -w -S -emit-llvm -Xclang -disable-llvm-passes
-                --target=nvptx64-nvidia-cuda -march=${FERRY_GPU_ARCH} -o ${target}.gpu.ll
-                "${folder}/${target}.nvptx64-nvidia-cuda.${FERRY_GPU_ARCH}.postopt.bc"
+                --target=nvptx64-nvidia-cuda -march=${FERRY_GPU_ARCH} -o ${target}.ll
+                ${target}-gpu.bc
         COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/translate.py"
-                ${target}.gpu.ll ${target}.host.ll
+                ${target}.ll ${target}.ll
         COMMAND "${CMAKE_C_COMPILER}" -w -fPIC -shared -Wl,-z,defs,-Bsymbolic -o "${library}"
-                ${target}.host.ll $<TARGET_OBJECTS:test-simulator>
+                ${target}.ll $<TARGET_OBJECTS:test-simulator>
                 "${FERRY_BOOST_CONTEXT_ARCHIVE}" -lm
+        COMMAND rm ${target}.ll
         DEPENDS ${target} test-simulator $<TARGET_OBJECTS:test-simulator>
                 "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/translate.py"
         COMMENT "Translating the GPU code of ${target} for the host")

@@ -12,7 +12,9 @@ from pathlib import Path
 
 ASSEMBLY = re.compile(r'\b(\w+) asm (?:sideeffect )?"([^"]*)", "[^"]*"\(')
 SHARED = re.compile(r"^(@\S+ = [\w ]*addrspace\(3\) global .* undef)\b", re.MULTILINE)
-GPU_ONLY = re.compile(r'^target (triple|datalayout) .*|"target-(cpu|features)"="[^"]*"', re.MULTILINE)
+GPU_ONLY = re.compile(
+    r'^target (triple|datalayout) .*|"target-(cpu|features)"="[^"]*"', re.MULTILINE
+)
 
 
 def simulated(name: str) -> str:
@@ -30,7 +32,9 @@ def translate(text: str) -> str:
     text = GPU_ONLY.sub("", text)
     text = SHARED.sub(r'\1, section "simulated_shared"', text)
     text = re.sub(r"@llvm\.nvvm\.([\w.]+)", lambda found: simulated(found[1]), text)
-    text = re.sub(r"@(?:llvm\.)?(free|malloc|trap|vprintf)\b", lambda found: simulated(found[1]), text)
+    text = re.sub(
+        r"@(?:llvm\.)?(free|malloc|trap|vprintf)\b", lambda found: simulated(found[1]), text
+    )
     return ASSEMBLY.sub(call_for, text) + "".join(sorted(declarations))
 
 

@@ -68,6 +68,27 @@ GPU_TEST(a_long_reduction_is_right_and_has_the_same_bits_each_time) {
 #pragma omp target exit data map(delete : values[0 : COUNT])
 }
 
+GPU_TEST(a_region_that_needs_the_device_runtime_goes_on_the_stream_too) {
+    enum { ROWS = 40, COLUMNS = CELLS / ROWS };
+    double *values = mapped_values(device, CELLS, whole);
+    start_counting();
+    for (int run = 0; run < 2; run++) {
+        double sum = 0;
+#pragma omp target teams distribute reduction(+ : sum)
+        for (int row = 0; row < ROWS; row++) {
+            double of_row = 0;
+#pragma omp parallel for reduction(+ : of_row)
+            for (int column = 0; column < COLUMNS; column++) {
+                of_row += values[row * COLUMNS + column];
+            }
+            sum += of_row;
+        }
+        assert_true(sum == 499500);
+    }
+    expect_calls(STANDIN_RUNTIME_LAUNCH, 0);
+#pragma omp target exit data map(delete : values[0 : CELLS])
+}
+
 static void add_ends(const uint32_t *in, uint32_t *out) {
 #pragma omp target teams distribute parallel for map(to : in[0 : LONG_COUNT])                      \
     map(tofrom : out[0 : LONG_COUNT])

@@ -27,6 +27,7 @@ struct CUfunc_st {
     CUmodule module;
     const imitation *imitation;
     void *translated;
+    bool is_copy;
     int max_dynamic_shared_bytes;
 };
 
@@ -125,10 +126,6 @@ void *translation_of(CUmodule module) {
     return module->translation;
 }
 
-bool is_of_libomptarget(CUmodule module) {
-    return module->of_libomptarget;
-}
-
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
     ENTER();
     if (!find_symbol(module, name)) {
@@ -136,9 +133,9 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
     }
     const imitation *found = imitation_of(name);
     *function = new_zeros(sizeof **function);
-    **function = (struct CUfunc_st){module, found,
-                                    module->translation ? dlsym(module->translation, name) : NULL,
-                                    SHARED_BYTES - found->static_shared_bytes};
+    **function = (struct CUfunc_st){
+        module, found, module->translation ? dlsym(module->translation, name) : NULL,
+        strstr(name, FERRY_REGION_COPY_PREFIX) == name, SHARED_BYTES - found->static_shared_bytes};
     return CUDA_SUCCESS;
 }
 
@@ -166,6 +163,7 @@ static CUresult launch(CUfunction function, kernel_call call, unsigned shared_by
     call.threads = threads * call.grid[0] * call.grid[1] * call.grid[2];
     call.module = function->module;
     call.translated = function->translated;
+    call.is_copy = function->is_copy;
     require(!parameters && extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER &&
                 extra[2] == CU_LAUNCH_PARAM_BUFFER_SIZE && *(size_t *)extra[3] <= sizeof call.words,
             "parameters in one block");

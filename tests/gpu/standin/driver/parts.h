@@ -86,13 +86,13 @@ typedef struct kernel_call {
     size_t threads; /* of all its blocks */
     uint32_t grid[3], block[3];
     void *translated;
+    bool is_copy; /* of a region, which the plugin has made */
     uint64_t words[PARAMETER_WORDS];
 } kernel_call;
 
 /* The program's GPU code as a library of the host's, or NULL. */
 void *load_translation(void);
 void *translation_of(CUmodule module);
-bool is_of_libomptarget(CUmodule module);
 work_function run_translation;
 
 typedef struct imitation {

@@ -33,9 +33,8 @@ void *load_translation(void) {
 bool run_translation(const void *argument) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     const kernel_call *call = argument;
-    simulated_launch launch = {.kernel = call->translated,
-                               .words = call->words,
-                               .is_strict = !is_of_libomptarget(call->module)};
+    simulated_launch launch = {
+        .kernel = call->translated, .words = call->words, .is_strict = call->is_copy};
     memcpy(launch.grid, call->grid, sizeof launch.grid);
     memcpy(launch.block, call->block, sizeof launch.block);
     simulate_function *run = NULL;
