@@ -44,8 +44,8 @@ static void write_parameters(uint64_t *words, int number, const ferry_kernel_arg
         } else if (arguments->sizes[i] > 0) {
             *words++ = (uintptr_t)counted->bases[i];
         } else {
-            *words++ =
-                ferry_parameter_for(arguments, i, ferry_look_up(arguments->values[i], number));
+            *words++ = ferry_parameter_for(arguments, i,
+                                           ferry_look_up_pointer(arguments->values[i], number));
         }
     }
 }

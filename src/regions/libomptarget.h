@@ -5,6 +5,7 @@
 
 #include "backend/routines.h"
 #include "base/libomp.h"
+#include "regions/maps.h"
 
 #define FERRY_DATA_PARAMETERS                                                                      \
     const omp_location *location, int64_t number, int32_t count, void **bases,                     \
@@ -19,5 +20,19 @@ static inline char *ferry_look_up(const void *host, int number) {
 void ferry_real_begin(FERRY_DATA_PARAMETERS) FERRY_REAL(__tgt_target_data_begin_mapper);
 void ferry_real_end(FERRY_DATA_PARAMETERS) FERRY_REAL(__tgt_target_data_end_mapper);
 void ferry_real_update(FERRY_DATA_PARAMETERS) FERRY_REAL(__tgt_target_data_update_mapper);
+
+/* The same for a pointer that a region uses. That is also matched if it lies between a mapped
+ * section and its base, as `a` does for `a[1:n]`, which only a construct can find out. */
+static inline char *ferry_look_up_pointer(void *host, int number) {
+    void *twin = ferry_look_up(host, number);
+    if (twin == NULL && host != NULL) {
+        const int64_t size = 0;
+        const int64_t type = returns_address;
+        twin = host;
+        ferry_real_begin(NULL, number, 1, &twin, &host, &size, &type, NULL, NULL);
+        ferry_real_end(NULL, number, 1, (void *[]){host}, &host, &size, &type, NULL, NULL);
+    }
+    return twin != host ? twin : NULL;
+}
 
 #endif

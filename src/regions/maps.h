@@ -65,15 +65,31 @@ static inline bool ferry_entries_overlap(const ferry_map_list *a, size_t i, cons
     return ferry_entry_holds(a, i, b->begins[j]) || ferry_entry_holds(b, j, a->begins[i]);
 }
 
-/* Whether no other entry of its list names any of its bytes. `bases` may be NULL. */
+/* Whether a pointer lies between a plain entry and its base, both included. */
+static inline bool ferry_entry_reaches(const ferry_map_list *list, size_t entry, const void *base,
+                                       const void *pointer) {
+    uintptr_t begin = (uintptr_t)list->begins[entry];
+    uintptr_t at = (uintptr_t)pointer;
+    return (at >= (uintptr_t)base && at < begin) || (at <= (uintptr_t)base && at >= begin) ||
+           ferry_entry_holds(list, entry, pointer);
+}
+
+/* Whether no other entry of its list names any of its bytes, or points to it. Without `bases`,
+ * which may be NULL, only the first counts. */
 static inline bool ferry_stands_alone(const ferry_map_list *list, void *const *bases,
                                       size_t entry) {
     bool is_alone = true;
     for (size_t i = 0; i < list->count; i++) {
-        bool attaches = bases != NULL && (list->types[i] & through_pointer) != 0;
-        is_alone &= i == entry || (list->types[i] & (is_literal | is_private)) != 0 ||
-                    !(ferry_entries_overlap(list, entry, list, i) ||
-                      (attaches && ferry_entry_holds(list, entry, bases[i])));
+        if (i == entry || (list->types[i] & (is_literal | is_private)) != 0) {
+            continue;
+        }
+        is_alone &= !ferry_entries_overlap(list, entry, list, i);
+        if (bases != NULL) {
+            is_alone &= (list->types[i] & through_pointer) == 0 ||
+                        !ferry_entry_holds(list, entry, bases[i]);
+            is_alone &= list->sizes[i] > 0 ||
+                        !ferry_entry_reaches(list, entry, bases[entry], list->begins[i]);
+        }
     }
     return is_alone;
 }

@@ -70,10 +70,11 @@ static bool find(const char **twin, ferry_queued_region *own, ferry_queue *queue
     if (bytes > 0 && (!borrow(own, state_of(queue)) || ferry_is_claimed(number, list, entry))) {
         return false;
     }
-    *twin = ferry_look_up(host, number);
     if (bytes == 0) {
+        *twin = ferry_look_up_pointer(list->begins[entry], number);
         return *twin != NULL || (list->types[entry] & must_be_present) == 0;
     }
+    *twin = ferry_look_up(host, number);
     return *twin != NULL && ferry_look_up(host + bytes - 1, number) == *twin + bytes - 1;
 }
 

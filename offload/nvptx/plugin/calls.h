@@ -8,6 +8,7 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 namespace ferry {
 
@@ -59,6 +60,15 @@ inline AllocaInst *make_local(IRBuilder<> &builder, Value *bytes) {
         (isa<Constant>(bytes) ? at_entry : builder).CreateAlloca(builder.getInt8Ty(), bytes);
     memory->setAlignment(Align(local_alignment));
     return memory;
+}
+
+inline Function *private_copy(Function &function, StringRef suffix) {
+    ValueToValueMapTy values;
+    Function *copy = CloneFunction(&function, values);
+    copy->setName(function.getName() + suffix);
+    copy->setLinkage(GlobalValue::InternalLinkage);
+    copy->setComdat(nullptr);
+    return copy;
 }
 
 /* `call` is one of __kmpc_parallel_51(). */

@@ -71,20 +71,16 @@ inline void make_kernel(Function &copy, const Twine &name, uint32_t max_threads)
     }
 }
 
-/* A local that Clang would have put where other threads can reach it. */
-inline AllocaInst *mark_shareable(AllocaInst *local) {
-    local->setMetadata("ferry.shareable", MDNode::get(local->getContext(), {}));
-    return local;
-}
+/* Marks a copy with locals that Clang would have put where other threads can reach them. */
+constexpr StringLiteral has_shareable_locals = "ferry-shareable-locals";
 
 /* A copy has such locals on its stack. Only once it is optimised is it known whether the address of
  * one gets out. */
 inline void withdraw_unsafe_copies(Module &module) {
     for (Function *copy : copies_of_regions(module)) {
-        if (any_of(instructions_of<AllocaInst>(*copy), [](AllocaInst *local) {
-                return local->hasMetadata("ferry.shareable") &&
-                       PointerMayBeCaptured(local, true, true);
-            })) {
+        if (copy->hasFnAttribute(has_shareable_locals) &&
+            any_of(instructions_of<AllocaInst>(*copy),
+                   [](AllocaInst *local) { return PointerMayBeCaptured(local, true, true); })) {
             note_facts(module, copy->getName().drop_front(strlen(FERRY_REGION_COPY_PREFIX)),
                        facts_without_copy(copy->arg_size()),
                        "its threads may share a local variable");

@@ -94,11 +94,7 @@ class ItemLowering {
         }
         Function *&copy = copies[function];
         if (copy == nullptr) {
-            ValueToValueMapTy values;
-            copy = CloneFunction(function, values);
-            copy->setName(function->getName() + "_in_item");
-            copy->setLinkage(GlobalValue::InternalLinkage);
-            copy->setComdat(nullptr);
+            copy = private_copy(*function, "_in_item");
             pending.push_back(copy);
         }
         return copy;

@@ -2,8 +2,9 @@
 #ifndef FERRY_PLUGIN_REDUCTIONS_H
 #define FERRY_PLUGIN_REDUCTIONS_H
 
-#include "kernels.h"
+#include "calls.h"
 
+#include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/PatternMatch.h>
@@ -95,21 +96,21 @@ class Reduction {
                                     : ValueSet();
     }
 
-    /* Whether this one only feeds `outer`, with the same operators. */
+    /* Whether this one only feeds `outer`, variable by variable and with the same operators, and
+     * nothing looks at its results on the way. */
     bool feeds(const Reduction &outer) const {
-        if (last_step.empty() || outer.call() == nullptr) {
+        GlobalNumberState numbers;
+        if (last_step.empty() || outer.call() == nullptr ||
+            FunctionComparator(fold(), outer.fold(), &numbers).compare() != 0) {
             return false;
         }
-        GlobalNumberState numbers;
-        const ValueSet own = variables();
-        const ValueSet targets = outer.variables();
-        return FunctionComparator(fold(), outer.fold(), &numbers).compare() == 0 &&
-               all_of(instructions(*only_call->getFunction()), [&](const Instruction &each) {
-                   return !is_in_last_step(each) ||
-                          all_of(objects_written_by(each), [&](const Value *object) {
-                              return targets.contains(object) || own.contains(object);
-                          });
-               });
+        const Slots own = slots();
+        const Slots targets = outer.slots();
+        return all_of(instructions(*only_call->getFunction()), [&](const Instruction &each) {
+            return is_in_last_step(each)
+                       ? keeps_to_one_slot(each, own, targets)
+                       : outer.is_in_last_step(each) || !looks_at(each, outer, targets);
+        });
     }
 
     bool is_used_only_in_last_step(const Value &pointer) const {
@@ -126,6 +127,77 @@ class Reduction {
     }
 
   private:
+    /* Where in the list each variable is. */
+    using Slots = DenseMap<const Value *, int64_t>;
+
+    Slots slots() const {
+        Slots found;
+        Function &kernel = *only_call->getFunction();
+        for (StoreInst *store : instructions_of<StoreInst>(kernel)) {
+            int64_t offset = 0;
+            if (GetPointerBaseWithConstantOffset(store->getPointerOperand(), offset,
+                                                 kernel.getDataLayout()) ==
+                getUnderlyingObject(list())) {
+                found[getUnderlyingObject(store->getValueOperand(), 0)] = offset;
+            }
+        }
+        return found;
+    }
+
+    static ValueSet objects_named_by(const Instruction &instruction) {
+        ValueSet objects;
+        for (const Value *operand : instruction.operands()) {
+            if (operand->getType()->isPointerTy() && instruction.mayReadOrWriteMemory()) {
+                add_objects(objects, operand);
+            }
+        }
+        return objects;
+    }
+
+    /* Whether it writes only listed variables, and from those of the same place in the lists. */
+    bool keeps_to_one_slot(const Instruction &write, const Slots &own, const Slots &targets) const {
+        const ValueSet written = objects_written_by(write);
+        if (any_of(written, [&](const Value *each) {
+                return !own.contains(each) && !targets.contains(each);
+            })) {
+            return false;
+        }
+        SetVector<const Instruction *> sources;
+        sources.insert(&write);
+        SmallDenseSet<int64_t> places;
+        for (size_t i = 0; !written.empty() && i < sources.size(); i++) {
+            for (const Value *object : objects_named_by(*sources[i])) {
+                if (own.contains(object) || targets.contains(object)) {
+                    places.insert((own.contains(object) ? own : targets).lookup(object));
+                }
+            }
+            for (const Value *operand : sources[i]->operands()) {
+                const auto *source = dyn_cast<Instruction>(operand);
+                if (source != nullptr && is_in_last_step(*source)) {
+                    sources.insert(source);
+                }
+            }
+        }
+        return places.size() <= 1;
+    }
+
+    /* Whether it can use a variable of `outer` after this one has begun. */
+    bool looks_at(const Instruction &each, const Reduction &outer, const Slots &targets) const {
+        const auto *store = dyn_cast<StoreInst>(&each);
+        if (isAssumeLikeIntrinsic(&each) || is_runtime_call(each) ||
+            (store != nullptr && getUnderlyingObject(store->getPointerOperand()) ==
+                                     getUnderlyingObject(outer.list()))) {
+            return false;
+        }
+        bool gives_away =
+            store != nullptr && targets.contains(getUnderlyingObject(store->getValueOperand()));
+        return gives_away ||
+               (any_of(objects_named_by(each),
+                       [&](const Value *object) { return targets.contains(object); }) &&
+                (later.contains(each.getParent()) ||
+                 (each.getParent() == only_call->getParent() && only_call->comesBefore(&each))));
+    }
+
     Reduction(Function &kernel, StringRef name, unsigned list_operand)
         : list_operand(list_operand) {
         using namespace PatternMatch;
@@ -141,6 +213,9 @@ class Reduction {
         if (branch == nullptr) {
             return;
         }
+        for (const BasicBlock *block : depth_first(only_call->getParent())) {
+            later.insert(succ_begin(block), succ_end(block));
+        }
         const DominatorTree tree(kernel);
         const BasicBlockEdge taken(branch->getParent(),
                                    branch->getSuccessor(test->isTrueWhenEqual() ? 0 : 1));
@@ -153,7 +228,7 @@ class Reduction {
 
     unsigned list_operand;
     CallBase *only_call;
-    ValueSet last_step; /* its blocks */
+    ValueSet last_step, later; /* blocks; the second are all that can follow the call */
 };
 
 } // namespace ferry

@@ -15,6 +15,7 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include <functional>
@@ -34,6 +35,27 @@ inline void drop_vector_hints(Function &function) {
                                      : makePostTransformationMetadata(function.getContext(), loop,
                                                                       {"llvm.loop.vectorize."}, {});
             branch->setMetadata(LLVMContext::MD_loop, other);
+        }
+    }
+}
+
+/* A second caller would change how the originals are inlined. */
+inline void copy_callees(std::vector<Function *> pending) {
+    DenseMap<Function *, Function *> versions;
+    while (!pending.empty()) {
+        Function *caller = pending.back();
+        pending.pop_back();
+        for (CallBase *call : instructions_of<CallBase>(*caller)) {
+            Function *callee = call->getCalledFunction();
+            if (callee == nullptr || callee->isDeclaration()) {
+                continue;
+            }
+            Function *&version = versions[callee];
+            if (version == nullptr) {
+                version = private_copy(*callee, "_in_copy");
+                pending.push_back(version);
+            }
+            call->setCalledOperand(version);
         }
     }
 }
@@ -73,8 +95,13 @@ class RegionCopying {
             inline_while([](Function &callee) {
                 return callee.getName().starts_with(prefix) || callee.hasFnAttribute(prefix);
             });
+            for (CallBase *call : calls_of(*copy, "ferry_threads_in_team")) {
+                call->replaceAllUsesWith(team_sizes[copy]);
+                call->eraseFromParent();
+            }
             drop_vector_hints(*copy);
         }
+        copy_callees(copies);
         return copies;
     }
 
@@ -96,10 +123,11 @@ class RegionCopying {
         answer_for_team(*copy);
         const bool has_shared_locals = share_team_locals(*copy);
         const bool needs_barriers = parallels.size() > 1 || has_shared_locals || team_writes(*copy);
+        if (!size_team(parallels)) {
+            return false;
+        }
         for (CallBase *call : parallels) {
-            if (!run_parallel(*call, needs_barriers)) {
-                return false;
-            }
+            run_parallel(*call, needs_barriers);
         }
         if (!inline_affected()) {
             return false;
@@ -169,28 +197,34 @@ class RegionCopying {
                refuse("it uses OpenMP in a function that cannot be inlined");
     }
 
-    static bool is_known_to_host(const Value *value) {
-        SetVector<const Value *> sources;
-        sources.insert(value);
-        for (size_t i = 0; i < sources.size(); i++) {
-            if (const auto *each = dyn_cast<Instruction>(sources[i])) {
-                if (each->mayReadFromMemory()) {
-                    return false;
-                }
-                sources.insert(each->value_op_begin(), each->value_op_end());
+    /* All the parallel regions must have one size of team, which is known from the start. */
+    bool size_team(ArrayRef<CallBase *> parallels) {
+        enum { condition_operand = 2, threads_operand = 3 };
+        Instruction *start = &*copy->getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
+        IRBuilder<> builder(start);
+        SmallVector<Value *, 2> clauses = {builder.getInt32(1), builder.getInt32(-1)};
+        for (unsigned i = 0; !parallels.empty() && i < 2; i++) {
+            clauses[i] = parallels.front()->getArgOperand(condition_operand + i);
+            if (any_of(parallels,
+                       [&](CallBase *call) {
+                           return call->getArgOperand(condition_operand + i) != clauses[i];
+                       }) ||
+                (clauses[i] = recompute(builder, clauses[i])) == nullptr) {
+                return refuse("its number of threads is not known when it starts");
             }
         }
+        CallInst *size = builder.CreateCall(runtime.declare("team_size"), clauses);
+        team_sizes[copy] = size;
+        Value *is_spare =
+            builder.CreateICmpUGE(builder.CreateCall(runtime.declare("omp_get_thread_num")), size);
+        Instruction *end = SplitBlockAndInsertIfThen(is_spare, start, true);
+        IRBuilder<>(end).CreateRetVoid();
+        end->eraseFromParent();
         return true;
     }
 
-    bool run_parallel(CallBase &call, bool needs_barriers) {
-        Value *condition = call.getArgOperand(2);
-        Value *threads = call.getArgOperand(3);
-        if (!is_known_to_host(condition) || !is_known_to_host(threads)) {
-            return refuse("its number of threads depends on the device's memory");
-        }
+    void run_parallel(CallBase &call, bool needs_barriers) {
         IRBuilder<> builder(&call);
-        builder.CreateCall(runtime.declare("begin_parallel"), {condition, threads});
         if (needs_barriers) {
             builder.CreateCall(runtime.declare("__kmpc_barrier"));
         }
@@ -202,7 +236,6 @@ class RegionCopying {
             builder.CreateCall(runtime.declare("__kmpc_barrier"));
         }
         call.eraseFromParent();
-        return true;
     }
 
     /* Clang reduces across a team after each chunk. If that only feeds the reduction across teams,
@@ -282,7 +315,10 @@ class RegionCopying {
         if (name == "__kmpc_reduction_get_fixed_buffer") {
             result = copy->getArg(0);
         } else if (name == "__kmpc_alloc_shared" && isa<Constant>(call.getArgOperand(0))) {
-            result = mark_shareable(make_local(builder, call.getArgOperand(0)));
+            result = make_local(builder, call.getArgOperand(0));
+            if (!call.use_empty()) {
+                copy->addFnAttr(has_shareable_locals);
+            }
         } else if (runtime.type_of(name) != nullptr) {
             FunctionCallee replacement = runtime.declare(name);
             SmallVector<Value *> arguments;
@@ -314,6 +350,7 @@ class RegionCopying {
     Library runtime;
     SetVector<Function *> affected;
     DenseMap<Function *, Function *> versions;
+    DenseMap<Function *, WeakTrackingVH> team_sizes; /* for each copy */
     SmallVector<Function *> pending;
 
     /* For the region in hand. */

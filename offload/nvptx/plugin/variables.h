@@ -116,6 +116,12 @@ class VariableRedirection {
                 return user != nullptr && user->getFunction() == &function;
             });
         }
+        /* LLVM 19 has made an instruction for each edge, but edges from one block must agree. */
+        for (PHINode *phi : instructions_of<PHINode>(function)) {
+            for (BasicBlock *from : phi->blocks()) {
+                phi->setIncomingValueForBlock(from, phi->getIncomingValueForBlock(from));
+            }
+        }
     }
 
     Constant *generic_address(GlobalVariable &variable) const {

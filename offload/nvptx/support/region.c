@@ -12,11 +12,15 @@
 #pragma omp begin declare target
 
 #define THREAD ((uint32_t)__nvvm_read_ptx_sreg_tid_x())
-#define THREADS ((uint32_t)__nvvm_read_ptx_sreg_ntid_x())
+#define THREADS ferry_threads_in_team()
+#define LAUNCHED_THREADS ((uint32_t)__nvvm_read_ptx_sreg_ntid_x())
 #define TEAM ((uint32_t)__nvvm_read_ptx_sreg_ctaid_x())
 #define TEAMS ((uint32_t)__nvvm_read_ptx_sreg_nctaid_x())
 
 enum { warp_width = 32 };
+
+/* The plugin puts what ferry_region_team_size() has returned in place of each call. */
+__attribute__((const)) uint32_t ferry_threads_in_team(void);
 
 #define ANSWER(name, value)                                                                        \
     int32_t ferry_region_##name(void) {                                                            \
@@ -32,7 +36,7 @@ NOTHING(__kmpc_free_shared)
 
 ANSWER(omp_get_thread_num, THREAD)
 ANSWER(omp_get_num_threads, THREADS)
-ANSWER(omp_get_thread_limit, THREADS)
+ANSWER(omp_get_thread_limit, LAUNCHED_THREADS)
 ANSWER(omp_get_level, 1)
 ANSWER(omp_in_parallel, THREADS > 1)
 ANSWER(omp_get_team_num, TEAM)
@@ -57,11 +61,10 @@ void ferry_region___kmpc_barrier(void) {
     __nvvm_barrier_sync(0);
 }
 
-/* The host works out these clauses too, and launches no more threads than they allow. */
-void ferry_region_begin_parallel(int32_t is_parallel, int32_t threads) {
-    if (THREADS > 1 && (is_parallel == 0 || (threads > 0 && (uint32_t)threads < THREADS))) {
-        __builtin_trap();
-    }
+/* The host applies these clauses only on some forms of directive. Spare threads end at once. */
+uint32_t ferry_region_team_size(int32_t is_parallel, int32_t threads) {
+    uint32_t most = is_parallel != 0 ? (uint32_t)threads : 1;
+    return most != 0 && most < LAUNCHED_THREADS ? most : LAUNCHED_THREADS;
 }
 
 /* Clang counts each loop up in steps of 1, and gives its last iteration as the upper bound. A

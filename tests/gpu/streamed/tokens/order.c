@@ -60,6 +60,22 @@ GPU_TEST(a_loop_finds_what_the_queue_has_mapped_by_its_turn) {
     expect_cells(queue, cells, CELLS, 123456);
 }
 
+GPU_TEST(a_pointer_finds_a_section_that_starts_later) {
+    uint32_t *cells = host_zeros(BYTES);
+    char *order = ferry_queue_token(queue);
+    expect_ok(ferry_device_make_default(device));
+#pragma omp target data map(cells[1 : CELLS - 1])
+    for (uint32_t digit = 1; digit <= 3; digit++) {
+#pragma omp target teams distribute parallel for nowait depend(inout : *order)
+        for (int i = 1; i < CELLS; i++) {
+            cells[i] = stepped(cells[i], digit);
+        }
+#pragma omp taskwait
+        assert_int_equal(cells[1], 0);
+    }
+    expect_cells(queue, cells + 1, CELLS - 1, 123);
+}
+
 GPU_TEST(a_loop_finds_a_buffer_that_is_destroyed_after_it) {
     uint32_t *cells = host_zeros(BYTES);
     warm(queue, device_zeros(queue, BYTES));
