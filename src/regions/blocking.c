@@ -31,7 +31,8 @@ static void choose_counted(counted_entries *counted, const ferry_kernel_argument
     }
 }
 
-static void write_parameters(uint64_t *words, int number, const ferry_kernel_arguments *arguments,
+static void write_parameters(uint64_t *words, const ferry_device *device,
+                             const ferry_kernel_arguments *arguments,
                              const ferry_temporaries *temporaries, const counted_entries *counted) {
     for (size_t i = 0; i < arguments->count; i++) {
         if ((arguments->types[i] & is_parameter) == 0) {
@@ -45,7 +46,7 @@ static void write_parameters(uint64_t *words, int number, const ferry_kernel_arg
             *words++ = (uintptr_t)counted->bases[i];
         } else {
             *words++ = ferry_parameter_for(arguments, i,
-                                           ferry_look_up_pointer(arguments->values[i], number));
+                                           ferry_look_up_pointer(arguments->values[i], device));
         }
     }
 }
@@ -78,7 +79,7 @@ static void launch_and_wait(ferry_region_launch *launch, const ferry_program_reg
     }
     ferry_stream *stream = temporaries->channel->stream;
     launch->words[0] = (uintptr_t)temporaries->channel->scratch;
-    write_parameters(launch->words + 1, region->number, arguments, temporaries, &counted);
+    write_parameters(launch->words + 1, region->device, arguments, temporaries, &counted);
     ferry_require_success(region->device,
                           stream->backend->launch_words(stream, &launch->shape, launch->words));
     ferry_finish_temporaries(temporaries);

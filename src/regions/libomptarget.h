@@ -3,6 +3,7 @@
 #ifndef FERRY_REGIONS_LIBOMPTARGET_H
 #define FERRY_REGIONS_LIBOMPTARGET_H
 
+#include "backend/device.h"
 #include "backend/routines.h"
 #include "base/libomp.h"
 #include "regions/maps.h"
@@ -22,10 +23,13 @@ void ferry_real_end(FERRY_DATA_PARAMETERS) FERRY_REAL(__tgt_target_data_end_mapp
 void ferry_real_update(FERRY_DATA_PARAMETERS) FERRY_REAL(__tgt_target_data_update_mapper);
 
 /* The same for a pointer that a region uses. That is also matched if it lies between a mapped
- * section and its base, as `a` does for `a[1:n]`, which only a construct can find out. */
-static inline char *ferry_look_up_pointer(void *host, int number) {
+ * section and its base, as `a` does for `a[1:n]`, which only a construct can find out. That may
+ * wait for a stream, so it is not tried for the device's own addresses. */
+static inline char *ferry_look_up_pointer(void *host, const ferry_device *device) {
+    int number = device->omp_number;
     void *twin = ferry_look_up(host, number);
-    if (twin == NULL && host != NULL) {
+    if (twin == NULL && host != NULL &&
+        device->backend->classify(device, host).kind != ferry_class_device) {
         const int64_t size = 0;
         const int64_t type = returns_address;
         twin = host;

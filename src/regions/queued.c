@@ -71,7 +71,7 @@ static bool find(const char **twin, ferry_queued_region *own, ferry_queue *queue
         return false;
     }
     if (bytes == 0) {
-        *twin = ferry_look_up_pointer(list->begins[entry], number);
+        *twin = ferry_look_up_pointer(list->begins[entry], ferry_queue_device(queue));
         return *twin != NULL || (list->types[entry] & must_be_present) == 0;
     }
     *twin = ferry_look_up(host, number);

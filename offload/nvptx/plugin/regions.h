@@ -96,7 +96,8 @@ class RegionCopying {
                 return callee.getName().starts_with(prefix) || callee.hasFnAttribute(prefix);
             });
             for (CallBase *call : calls_of(*copy, "ferry_threads_in_team")) {
-                call->replaceAllUsesWith(team_sizes[copy]);
+                call->replaceAllUsesWith(
+                    IRBuilder<>(call).CreateLoad(call->getType(), team_sizes[copy]));
                 call->eraseFromParent();
             }
             drop_vector_hints(*copy);
@@ -123,10 +124,9 @@ class RegionCopying {
         answer_for_team(*copy);
         const bool has_shared_locals = share_team_locals(*copy);
         const bool needs_barriers = parallels.size() > 1 || has_shared_locals || team_writes(*copy);
-        if (!size_team(parallels)) {
-            return false;
-        }
+        make_team_size();
         for (CallBase *call : parallels) {
+            shrink_team(*call);
             run_parallel(*call, needs_barriers);
         }
         if (!inline_affected()) {
@@ -197,30 +197,31 @@ class RegionCopying {
                refuse("it uses OpenMP in a function that cannot be inlined");
     }
 
-    /* All the parallel regions must have one size of team, which is known from the start. */
-    bool size_team(ArrayRef<CallBase *> parallels) {
+    /* The host applies `if` and `num_threads` only on some forms of directive. Threads that they
+     * leave out end here, and barriers then no longer count them. */
+    void shrink_team(CallBase &call) {
         enum { condition_operand = 2, threads_operand = 3 };
-        Instruction *start = &*copy->getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
-        IRBuilder<> builder(start);
-        SmallVector<Value *, 2> clauses = {builder.getInt32(1), builder.getInt32(-1)};
-        for (unsigned i = 0; !parallels.empty() && i < 2; i++) {
-            clauses[i] = parallels.front()->getArgOperand(condition_operand + i);
-            if (any_of(parallels,
-                       [&](CallBase *call) {
-                           return call->getArgOperand(condition_operand + i) != clauses[i];
-                       }) ||
-                (clauses[i] = recompute(builder, clauses[i])) == nullptr) {
-                return refuse("its number of threads is not known when it starts");
-            }
+        using namespace PatternMatch;
+        Value *condition = call.getArgOperand(condition_operand);
+        Value *threads = call.getArgOperand(threads_operand);
+        if (match(condition, m_One()) && match(threads, m_AllOnes())) {
+            return;
         }
-        CallInst *size = builder.CreateCall(runtime.declare("team_size"), clauses);
-        team_sizes[copy] = size;
+        IRBuilder<> builder(&call);
+        Value *size = builder.CreateCall(runtime.declare("team_size"), {condition, threads});
+        builder.CreateStore(size, team_sizes[copy]);
         Value *is_spare =
             builder.CreateICmpUGE(builder.CreateCall(runtime.declare("omp_get_thread_num")), size);
-        Instruction *end = SplitBlockAndInsertIfThen(is_spare, start, true);
+        Instruction *end = SplitBlockAndInsertIfThen(is_spare, &call, true);
         IRBuilder<>(end).CreateRetVoid();
         end->eraseFromParent();
-        return true;
+    }
+
+    /* Its address is given away until the runtime is inlined, so that it stays in memory. */
+    void make_team_size() {
+        IRBuilder<> builder(&*copy->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+        team_sizes[copy] = make_local(builder, builder.getInt64(sizeof(uint32_t)));
+        builder.CreateCall(runtime.declare("begin_team"), team_sizes[copy]);
     }
 
     void run_parallel(CallBase &call, bool needs_barriers) {
@@ -350,7 +351,7 @@ class RegionCopying {
     Library runtime;
     SetVector<Function *> affected;
     DenseMap<Function *, Function *> versions;
-    DenseMap<Function *, WeakTrackingVH> team_sizes; /* for each copy */
+    DenseMap<Function *, Value *> team_sizes; /* a local of each copy */
     SmallVector<Function *> pending;
 
     /* For the region in hand. */

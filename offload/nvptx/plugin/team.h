@@ -19,31 +19,6 @@ inline void answer_for_team(Function &kernel) {
     }
 }
 
-/* Works a value out again at the builder's place, from parameters alone. Null if that cannot be. */
-/* NOLINTNEXTLINE(misc-no-recursion): its depth is limited */
-inline Value *recompute(IRBuilder<> &builder, Value *value, int depth = 0) {
-    enum { most_depth = 8 };
-    const auto *original = dyn_cast<Instruction>(value);
-    if (original == nullptr) {
-        return value;
-    }
-    if (depth == most_depth || original->mayReadFromMemory() ||
-        !isSafeToSpeculativelyExecute(original)) {
-        return nullptr;
-    }
-    SmallVector<Value *> operands;
-    for (Value *operand : original->operands()) {
-        operands.push_back(recompute(builder, operand, depth + 1));
-    }
-    if (is_contained(operands, nullptr)) {
-        return nullptr;
-    }
-    Instruction *again = original->clone();
-    llvm::copy(operands, again->op_begin());
-    again->dropPoisonGeneratingAnnotations();
-    return builder.Insert(again);
-}
-
 /* The size of a local, or 0. */
 inline uint64_t bytes_of_local(const Instruction &local) {
     if (const auto *on_stack = dyn_cast<AllocaInst>(&local)) {

@@ -19,7 +19,7 @@
 
 enum { warp_width = 32 };
 
-/* The plugin puts what ferry_region_team_size() has returned in place of each call. */
+/* The plugin keeps this in a local, and loads that in place of each call. */
 __attribute__((const)) uint32_t ferry_threads_in_team(void);
 
 #define ANSWER(name, value)                                                                        \
@@ -43,7 +43,7 @@ ANSWER(omp_get_team_num, TEAM)
 ANSWER(omp_get_num_teams, TEAMS)
 ANSWER(__kmpc_global_thread_num, THREAD)
 ANSWER(__kmpc_get_hardware_thread_id_in_block, THREAD)
-ANSWER(__kmpc_get_hardware_num_threads_in_block, THREADS)
+ANSWER(__kmpc_get_hardware_num_threads_in_block, LAUNCHED_THREADS)
 ANSWER(__kmpc_get_warp_size, warp_width)
 
 ANSWER(__kmpc_single, THREAD == 0)
@@ -61,10 +61,14 @@ void ferry_region___kmpc_barrier(void) {
     __nvvm_barrier_sync(0);
 }
 
-/* The host applies these clauses only on some forms of directive. Spare threads end at once. */
+void ferry_region_begin_team(uint32_t *size) {
+    *size = LAUNCHED_THREADS;
+}
+
+/* `threads` is -1 without the clause. */
 uint32_t ferry_region_team_size(int32_t is_parallel, int32_t threads) {
     uint32_t most = is_parallel != 0 ? (uint32_t)threads : 1;
-    return most != 0 && most < LAUNCHED_THREADS ? most : LAUNCHED_THREADS;
+    return most != 0 && most < THREADS ? most : THREADS;
 }
 
 /* Clang counts each loop up in steps of 1, and gives its last iteration as the upper bound. A
