@@ -12,12 +12,6 @@
 #include "regions/room.h"
 #include "regions/transfers.h"
 
-#define DATA_ARGUMENTS(own_types)                                                                  \
-    location, number, count, bases, begins, sizes, own_types, names, mappers
-#define MAP_LIST(own_types)                                                                        \
-    (ferry_map_list) {                                                                             \
-        (size_t)count, begins, sizes, own_types, mappers                                           \
-    }
 #define WAIT_PARAMETERS int32_t waits, void *wait_list, int32_t second_waits, void *second_list
 #define WAIT_ARGUMENTS waits, wait_list, second_waits, second_list
 
@@ -54,17 +48,18 @@ static void start(ferry_device_work *work, const char *kind, const omp_location 
 }
 
 void ferry_on_begin(FERRY_DATA_PARAMETERS) {
+    number = ferry_construct_device(number);
     ferry_follow_default_queue(number);
     ferry_device_work work;
     start(&work, "target enter data", location, 0);
-    const ferry_twin_list twins = ferry_enter_twins(number, bases, MAP_LIST(types));
+    const ferry_twin_list twins = ferry_enter_twins(number, bases, FERRY_MAP_LIST(types));
     types = twins.types != NULL ? twins.types : types;
-    ferry_before_mapping(ferry_construct_device(number), MAP_LIST(types));
-    number = ferry_construct_device(number);
-    (ferry_takes_regions() ? ferry_enter_data : ferry_real_begin)(DATA_ARGUMENTS(types));
+    ferry_before_mapping((int)number, FERRY_MAP_LIST(types));
+    (ferry_takes_regions() ? ferry_enter_data
+                           : ferry_real_begin)(FERRY_DATA_ARGUMENTS(sizes, types));
     for (int32_t i = 0; ferry_notes_openmp_memory && i < count; i++) {
         if ((types[i] & returns_address) != 0) {
-            ferry_note_openmp_mapping(ferry_construct_device(number), begins[i]);
+            ferry_note_openmp_mapping((int)number, begins[i]);
         }
     }
     ferry_leave_twins(twins, false);
@@ -72,13 +67,13 @@ void ferry_on_begin(FERRY_DATA_PARAMETERS) {
 }
 
 void ferry_on_end(FERRY_DATA_PARAMETERS) {
+    number = ferry_construct_device(number);
     ferry_follow_default_queue(number);
     ferry_device_work work;
     start(&work, "target exit data", location, 0);
-    const ferry_twin_list twins = ferry_find_twins(number, bases, MAP_LIST(types));
-    number = ferry_construct_device(number);
+    const ferry_twin_list twins = ferry_find_twins(number, bases, FERRY_MAP_LIST(types));
     (ferry_takes_regions() ? ferry_exit_data : ferry_real_end)(
-        DATA_ARGUMENTS(twins.types != NULL ? twins.types : types));
+        FERRY_DATA_ARGUMENTS(sizes, twins.types != NULL ? twins.types : types));
     ferry_leave_twins(twins, true);
     ferry_device_work_end(&work, true);
 }
@@ -96,13 +91,13 @@ static size_t bytes_to_update(ferry_map_list list) {
 }
 
 void ferry_on_update(FERRY_DATA_PARAMETERS) {
+    number = ferry_construct_device(number);
     ferry_follow_default_queue(number);
     ferry_device_work work;
-    start(&work, "target update", location, bytes_to_update(MAP_LIST(types)));
-    const ferry_twin_list twins = ferry_find_twins(number, bases, MAP_LIST(types));
-    number = ferry_construct_device(number);
+    start(&work, "target update", location, bytes_to_update(FERRY_MAP_LIST(types)));
+    const ferry_twin_list twins = ferry_find_twins(number, bases, FERRY_MAP_LIST(types));
     (ferry_takes_regions() ? ferry_update_data : ferry_real_update)(
-        DATA_ARGUMENTS(twins.types != NULL ? twins.types : types));
+        FERRY_DATA_ARGUMENTS(sizes, twins.types != NULL ? twins.types : types));
     ferry_update_twins(twins);
     ferry_device_work_end(&work, true);
 }
@@ -126,32 +121,32 @@ static void end_deferred(ferry_claim *claim) {
 /* A construct that is a command has a worker to itself, and must have ended when it returns. */
 void ferry_on_begin_nowait(FERRY_DATA_PARAMETERS, WAIT_PARAMETERS) {
     if (ferry_running_target_construct() != NULL) {
-        ferry_on_begin(DATA_ARGUMENTS(types));
+        ferry_on_begin(FERRY_DATA_ARGUMENTS(sizes, types));
         return;
     }
-    ferry_before_mapping(ferry_construct_device(number), MAP_LIST(types));
-    ferry_claim claim = {.number = ferry_construct_device(number), .list = MAP_LIST(types)};
+    ferry_claim claim = {.number = ferry_construct_device(number), .list = FERRY_MAP_LIST(types)};
+    ferry_before_mapping(claim.number, claim.list);
     begin_deferred(&claim);
-    ferry_real_begin_nowait(DATA_ARGUMENTS(types), WAIT_ARGUMENTS);
+    ferry_real_begin_nowait(FERRY_DATA_ARGUMENTS(sizes, types), WAIT_ARGUMENTS);
     end_deferred(&claim);
 }
 
 void ferry_on_end_nowait(FERRY_DATA_PARAMETERS, WAIT_PARAMETERS) {
     if (ferry_running_target_construct() != NULL) {
-        ferry_on_end(DATA_ARGUMENTS(types));
+        ferry_on_end(FERRY_DATA_ARGUMENTS(sizes, types));
         return;
     }
-    ferry_claim claim = {.number = ferry_construct_device(number), .list = MAP_LIST(types)};
+    ferry_claim claim = {.number = ferry_construct_device(number), .list = FERRY_MAP_LIST(types)};
     begin_deferred(&claim);
-    ferry_real_end_nowait(DATA_ARGUMENTS(types), WAIT_ARGUMENTS);
+    ferry_real_end_nowait(FERRY_DATA_ARGUMENTS(sizes, types), WAIT_ARGUMENTS);
     end_deferred(&claim);
 }
 
 void ferry_on_update_nowait(FERRY_DATA_PARAMETERS, WAIT_PARAMETERS) {
     if (ferry_running_target_construct() != NULL) {
-        ferry_on_update(DATA_ARGUMENTS(types));
+        ferry_on_update(FERRY_DATA_ARGUMENTS(sizes, types));
     } else {
-        ferry_real_update_nowait(DATA_ARGUMENTS(types), WAIT_ARGUMENTS);
+        ferry_real_update_nowait(FERRY_DATA_ARGUMENTS(sizes, types), WAIT_ARGUMENTS);
     }
 }
 

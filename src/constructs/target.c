@@ -34,7 +34,7 @@ static void begin_work(ferry_device_work *work, const omp_location *location, co
 static bool has_private_copy(const ferry_kernel_arguments *arguments) {
     bool found = false;
     for (size_t i = 0; i < arguments->count; i++) {
-        found |= (arguments->types[i] & (is_private | is_literal)) == is_private;
+        found |= ferry_is_private_copy(arguments->types[i]);
     }
     return found;
 }

@@ -7,13 +7,13 @@
 #define PLACE const omp_location *location, int32_t thread
 #define DECLARE(type, name, symbol, ...)                                                           \
     type ferry_on_##name(__VA_ARGS__) FERRY_WRAPPER(symbol);                                       \
-    type ferry_inner_##name(__VA_ARGS__) FERRY_REAL(symbol)
+    type ferry_real_##name(__VA_ARGS__) FERRY_REAL(symbol)
 
 typedef void region_body(int32_t *thread, int32_t *rank, ...);
 
-DECLARE(int32_t, taskwait, __kmpc_omp_taskwait, PLACE);
-DECLARE(void, taskgroup, __kmpc_taskgroup, PLACE);
-DECLARE(void, end_taskgroup, __kmpc_end_taskgroup, PLACE);
+int32_t ferry_on_taskwait(PLACE) FERRY_WRAPPER(__kmpc_omp_taskwait);
+void ferry_on_taskgroup(PLACE) FERRY_WRAPPER(__kmpc_taskgroup);
+void ferry_on_end_taskgroup(PLACE) FERRY_WRAPPER(__kmpc_end_taskgroup);
 DECLARE(void, barrier, __kmpc_barrier, PLACE);
 DECLARE(int32_t, cancel_barrier, __kmpc_cancel_barrier, PLACE);
 DECLARE(void, copyprivate, __kmpc_copyprivate, PLACE, size_t bytes, void *data,
@@ -26,36 +26,36 @@ int ferry_omp_call_body(region_body *body, int thread, int rank, int count, void
                         void **frame) __asm__("__kmp_invoke_microtask");
 
 int32_t ferry_on_taskwait(PLACE) {
-    int32_t result = ferry_inner_taskwait(location, thread);
+    int32_t result = ferry_real_taskwait(location, thread);
     ferry_await_children("taskwait", thread);
     return result;
 }
 
 void ferry_on_taskgroup(PLACE) {
     ferry_begin_group();
-    ferry_inner_taskgroup(location, thread);
+    ferry_real_taskgroup(location, thread);
 }
 
 void ferry_on_end_taskgroup(PLACE) {
-    ferry_inner_end_taskgroup(location, thread);
+    ferry_real_end_taskgroup(location, thread);
     ferry_end_group(thread);
 }
 
 void ferry_on_barrier(PLACE) {
     ferry_await_at_barrier(thread);
-    ferry_inner_barrier(location, thread);
+    ferry_real_barrier(location, thread);
 }
 
 int32_t ferry_on_cancel_barrier(PLACE) {
     ferry_await_at_barrier(thread);
-    return ferry_inner_cancel_barrier(location, thread);
+    return ferry_real_cancel_barrier(location, thread);
 }
 
 /* It is the barrier of its `single`. */
 void ferry_on_copyprivate(PLACE, size_t bytes, void *data, void (*copy)(void *, void *),
                           int32_t is_source) {
     ferry_await_at_barrier(thread);
-    ferry_inner_copyprivate(location, thread, bytes, data, copy, is_source);
+    ferry_real_copyprivate(location, thread, bytes, data, copy, is_source);
 }
 
 typedef struct region {
@@ -80,6 +80,6 @@ void ferry_on_fork(const omp_location *location, int32_t count, region_body *bod
         arguments[i] = va_arg(given, void *);
     }
     va_end(given);
-    ferry_inner_fork(location, 1, (region_body *)(void (*)(void))run_part,
-                     &(region){body, count, arguments});
+    ferry_real_fork(location, 1, (region_body *)(void (*)(void))run_part,
+                    &(region){body, count, arguments});
 }

@@ -56,7 +56,7 @@ static void classify(ferry_temporaries *temporaries, const ferry_region_facts *f
     const ferry_map_list *list = temporaries->list;
     temporaries->entries = temporaries->results = 0;
     for (size_t i = 0, parameter = 0; i < list->count; i++) {
-        bool is_copied = (list->types[i] & (is_private | is_literal)) == is_private;
+        bool is_copied = ferry_is_private_copy(list->types[i]);
         bool is_result =
             (list->types[i] & is_parameter) != 0 && ferry_set_has(facts->results, parameter++);
         temporaries->entries |= (ferry_entry_set)is_copied << i;

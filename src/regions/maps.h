@@ -51,6 +51,11 @@ static inline bool ferry_is_plain_entry(const ferry_map_list *list, size_t entry
            !ferry_has_mapper(list, entry);
 }
 
+/* Whether it is a firstprivate variable that does not fit in a parameter. */
+static inline bool ferry_is_private_copy(int64_t type) {
+    return (type & (is_private | is_literal)) == is_private;
+}
+
 /* Whether it can add a mapping or take one away. */
 static inline bool ferry_maps_bytes(const ferry_map_list *list, size_t entry) {
     return (list->types[entry] & (is_literal | is_private)) == 0 && list->sizes[entry] > 0;

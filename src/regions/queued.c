@@ -74,8 +74,8 @@ static bool find(const char **twin, ferry_queued_region *own, ferry_queue *queue
         *twin = ferry_look_up_pointer(list->begins[entry], ferry_queue_device(queue));
         return *twin != NULL || (list->types[entry] & must_be_present) == 0;
     }
-    *twin = ferry_look_up(host, number);
-    return *twin != NULL && ferry_look_up(host + bytes - 1, number) == *twin + bytes - 1;
+    *twin = ferry_look_up_range(host, bytes, number);
+    return *twin != NULL;
 }
 
 static bool write_parameters(ferry_queued_region *own, ferry_queue *queue, int number,

@@ -8,10 +8,6 @@
 #include "regions/claims.h"
 #include "regions/queued.h"
 
-#define ARGUMENTS(own_sizes, own_types)                                                            \
-    location, number, count, bases, begins, own_sizes, own_types, names, mappers
-#define MAP_LIST {(size_t)count, begins, sizes, types, mappers}
-
 enum { strided = first_structural_bit };
 
 static ferry_entry_set long_entries(const ferry_map_list *list, int64_t directions) {
@@ -37,10 +33,8 @@ static ferry_channel *channel_for(ferry_entry_set entries, int number) {
 static bool copy(ferry_channel *channel, const ferry_map_list *list, size_t entry, bool is_upload) {
     char *host = list->begins[entry];
     size_t bytes = (size_t)list->sizes[entry];
-    int number = channel->device->omp_number;
-    char *twin = ferry_look_up(host, number);
-    if (twin == NULL || twin == host ||
-        ferry_look_up(host + bytes - 1, number) != twin + bytes - 1) {
+    char *twin = ferry_look_up_range(host, bytes, channel->device->omp_number);
+    if (twin == NULL || twin == host) {
         return false;
     }
     ferry_copy_mapped(channel, host, twin, bytes, is_upload);
@@ -48,7 +42,7 @@ static bool copy(ferry_channel *channel, const ferry_map_list *list, size_t entr
 }
 
 void ferry_update_data(FERRY_DATA_PARAMETERS) {
-    const ferry_map_list list = MAP_LIST;
+    const ferry_map_list list = FERRY_MAP_LIST(types);
     ferry_entry_set entries = long_entries(&list, to_device | to_host);
     ferry_channel *channel = channel_for(entries, (int)number);
     int64_t left[ferry_most_entries];
@@ -58,7 +52,7 @@ void ferry_update_data(FERRY_DATA_PARAMETERS) {
                          copy(channel, &list, i, direction == to_device);
         left[i] = is_copied ? 1 : sizes[i];
     }
-    ferry_real_update(ARGUMENTS(channel != NULL ? left : sizes, types));
+    ferry_real_update(FERRY_DATA_ARGUMENTS(channel != NULL ? left : sizes, types));
     if (channel != NULL) {
         ferry_return_channel(channel);
     }
@@ -76,7 +70,7 @@ static ferry_entry_set uploads_of(const ferry_map_list *list) {
 }
 
 void ferry_enter_data(FERRY_DATA_PARAMETERS) {
-    ferry_claim claim = {.number = (int)number, .list = MAP_LIST};
+    ferry_claim claim = {.number = (int)number, .list = FERRY_MAP_LIST(types)};
     claim.sole = uploads_of(&claim.list);
     ferry_channel *channel = channel_for(claim.sole, claim.number);
     claim.sole = channel != NULL ? claim.sole : 0;
@@ -85,7 +79,7 @@ void ferry_enter_data(FERRY_DATA_PARAMETERS) {
     for (size_t i = 0; claim.sole != 0 && i < claim.list.count; i++) {
         without_copies[i] = types[i] & ~(int64_t)(ferry_set_has(claim.sole, i) ? to_device : 0);
     }
-    ferry_real_begin(ARGUMENTS(sizes, claim.sole != 0 ? without_copies : types));
+    ferry_real_begin(FERRY_DATA_ARGUMENTS(sizes, claim.sole != 0 ? without_copies : types));
     for (size_t i = 0; claim.sole != 0 && i < claim.list.count; i++) {
         if (ferry_set_has(claim.sole, i)) {
             const int64_t left = copy(channel, &claim.list, i, true) ? 1 : sizes[i];
@@ -101,10 +95,10 @@ void ferry_enter_data(FERRY_DATA_PARAMETERS) {
 
 /* Only libomptarget knows whether this is the last reference, so it makes the copies. */
 void ferry_exit_data(FERRY_DATA_PARAMETERS) {
-    ferry_claim claim = {.number = (int)number, .list = MAP_LIST};
+    ferry_claim claim = {.number = (int)number, .list = FERRY_MAP_LIST(types)};
     ferry_begin_claim(&claim);
     ferry_begin_unmapping();
-    ferry_real_end(ARGUMENTS(sizes, types));
+    ferry_real_end(FERRY_DATA_ARGUMENTS(sizes, types));
     ferry_end_unmapping();
     ferry_end_claim(&claim);
 }
