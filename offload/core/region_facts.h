@@ -18,11 +18,18 @@ typedef struct ferry_region_facts {
     uint32_t max_threads;  /* 0 if only the launch knows */
     uint32_t record_bytes; /* what each team adds to a reduction across teams, or 0 */
     uint32_t counts_in_32_bits;
-    char obstacle[104]; /* why there is no copy, or "" */
+    uint32_t signals;   /* whether it can tell the host of its end */
+    char obstacle[100]; /* why there is no copy, or "" */
 } ferry_region_facts;
 
-/* A reduction's scratch starts with counters, which are 0 between launches, and then has the teams'
- * records. */
+/* The start of a region's scratch. The counters are 0 between launches. */
+typedef struct ferry_region_scratch {
+    uint32_t reduced, llvm_counter; /* these three are as LLVM's own code expects them */
+    void *records;                  /* of the teams of a reduction */
+    uint64_t *signal;               /* pinned, or NULL; the last team to end stores 1 there */
+    uint32_t ended;
+} ferry_region_scratch;
+
 enum { ferry_region_records_offset = 256 };
 
 /* Kernels that Ferry launches find a variable through a pointer that has this before its name. */

@@ -95,6 +95,56 @@ bool ferry_is_host_code(const void *address) {
     return dl_iterate_phdr(has_code_at, (void *)address) != 0;
 }
 
+typedef struct user_search {
+    const char *library;
+    bool (*test)(const void *address);
+} user_search;
+
+static bool needs(const struct dl_phdr_info *object, const Elf64_Dyn *tags, const char *library) {
+    uintptr_t names = 0;
+    for (const Elf64_Dyn *tag = tags; tag->d_tag != DT_NULL; tag++) {
+        names = tag->d_tag == DT_STRTAB ? tag->d_un.d_ptr : names;
+    }
+    /* The loader relocates the tags only if it can write to them. */
+    names += names < object->dlpi_addr ? object->dlpi_addr : 0;
+    bool found = false;
+    for (const Elf64_Dyn *tag = tags; tag->d_tag != DT_NULL && !found; tag++) {
+        found =
+            tag->d_tag == DT_NEEDED && strncmp(basename((const char *)(names + tag->d_un.d_val)),
+                                               library, strlen(library)) == 0;
+    }
+    return found;
+}
+
+static int is_failing_user(struct dl_phdr_info *object, size_t bytes, void *context) {
+    (void)bytes;
+    const user_search *search = context;
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        if (object->dlpi_phdr[i].p_type == PT_DYNAMIC) {
+            const Elf64_Dyn *tags =
+                (const void *)(object->dlpi_addr + object->dlpi_phdr[i].p_vaddr);
+            return needs(object, tags, search->library) && !search->test(tags);
+        }
+    }
+    return 0;
+}
+
+bool ferry_holds_for_users_of(const char *library, bool (*test)(const void *address)) {
+    return dl_iterate_phdr(is_failing_user, &(user_search){library, test}) == 0;
+}
+
+static int read_unloads(struct dl_phdr_info *object, size_t bytes, void *count) {
+    (void)bytes;
+    *(uint64_t *)count = object->dlpi_subs;
+    return 1;
+}
+
+uint64_t ferry_unloaded_files(void) {
+    uint64_t count = 0;
+    (void)dl_iterate_phdr(read_unloads, &count);
+    return count;
+}
+
 void *ferry_need(void *memory) {
     if (memory == NULL) {
         (void)fputs("ferry: host memory has run out in a call of OpenMP's runtime\n", stderr);

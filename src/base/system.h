@@ -25,6 +25,13 @@ static inline bool ferry_file_holds(ferry_loaded_file file, const void *address)
 
 bool ferry_is_host_code(const void *address);
 
+/* Whether `test` holds for an address in each loaded file that needs a library whose name starts
+ * with `library`. */
+bool ferry_holds_for_users_of(const char *library, bool (*test)(const void *address));
+
+/* How many libraries have been unloaded so far. */
+uint64_t ferry_unloaded_files(void);
+
 /* For a wrapper of OpenMP's runtime, which has no way to fail. It aborts if `memory` is NULL, as
  * that runtime would. */
 __attribute__((returns_nonnull)) void *ferry_need(void *memory);

@@ -119,10 +119,24 @@ static size_t tiles_along(const ferry_geometry *geometry, size_t dim) {
                                   geometry->tile[dim]);
 }
 
+/* Most ranges are one line that fits in one piece, and need none of the divisions below. */
+static bool plan_one_line(ferry_geometry *geometry, const ferry_device *device) {
+    const ferry_shape *shape = &geometry->shape;
+    size_t groups = ferry_detail_divide_up(shape->global[0], shape->local[0]);
+    bool fits = shape->items == shape->global[0] && groups <= device->max_group_count[0] &&
+                groups * shape->local[0] <=
+                    ferry_detail_min_size(max_extent, device->max_blocks * geometry->tile[0]);
+    geometry->piece_groups[0] = fits ? groups : 1;
+    return fits;
+}
+
 bool ferry_plan_pieces(ferry_geometry *geometry, const ferry_shape *shape,
                        const ferry_device *device, bool cooperative) {
     *geometry = (ferry_geometry){.shape = *shape, .piece_groups = {1, 1, 1}};
     choose_tile(geometry->tile, shape, device, cooperative);
+    if (plan_one_line(geometry, device)) {
+        return true;
+    }
     /* A piece starts as one group, and grows along each dimension in turn while blocks are left. */
     size_t blocks = tiles_along(geometry, 0) * tiles_along(geometry, 1) * tiles_along(geometry, 2);
     if (blocks > device->max_blocks) {

@@ -77,12 +77,16 @@ static void launch_and_wait(ferry_region_launch *launch, const ferry_program_reg
                          arguments->values, arguments->sizes, counted.types, arguments->names,
                          NULL);
     }
-    ferry_stream *stream = temporaries->channel->stream;
-    launch->words[0] = (uintptr_t)temporaries->channel->scratch;
+    const ferry_channel *channel = temporaries->channel;
+    ferry_stream *stream = channel->stream;
+    bool is_signalled = ferry_is_worth_a_signal(launch, region);
+    bool needs_scratch = is_signalled || ferry_reduces_across_teams(region);
+    atomic_store_explicit(channel->signal, 0, memory_order_relaxed);
+    launch->words[0] = needs_scratch ? (uintptr_t)channel->scratch : 0;
     write_parameters(launch->words + 1, region->device, arguments, temporaries, &counted);
     ferry_require_success(region->device,
                           stream->backend->launch_words(stream, &launch->shape, launch->words));
-    ferry_finish_temporaries(temporaries);
+    ferry_finish_temporaries(temporaries, is_signalled);
     if (counted.is_needed) {
         ferry_real_end(location, region->number, (int32_t)arguments->count, arguments->bases,
                        arguments->values, arguments->sizes, counted.types, arguments->names, NULL);

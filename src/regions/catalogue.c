@@ -109,8 +109,7 @@ static const char *load(ferry_program_region *own, ferry_entry_point *entry) {
     if (obstacle != NULL) {
         return obstacle;
     }
-    /* An empty construct has libomptarget load new images, and map their variables. */
-    ferry_real_begin(NULL, own->number, 0, NULL, NULL, NULL, NULL, NULL, NULL);
+    ferry_load_images(own->number);
     char *name = joined(prefix, entry->name);
     entry->name = name;
     bool has_memory = ferry_load_entry_point(&own->loaded, own->device, entry);

@@ -1,5 +1,7 @@
 #include "regions/channel.h"
 
+#include "base/counter.h"
+#include "base/waiting.h"
 #include "copy/copy.h"
 #include "device/device.h"
 #include "memory/alloc.h"
@@ -27,15 +29,24 @@ static ferry_channel *create(ferry_device *device) {
     ferry_waiting_start();
     const ferry_device_backend *backend = device->backend;
     ferry_channel *own = malloc(sizeof *own);
-    void *scratch = ferry_make_region_scratch(device);
     void *pinned = NULL;
     void *on_device = NULL;
+    void *scratch = NULL;
     ferry_stream *stream = NULL;
-    if (own != NULL && scratch != NULL &&
-        backend->allocate(&pinned, device, ferry_channel_bytes, true) == NULL &&
-        backend->allocate(&on_device, device, ferry_channel_bytes, false) == NULL &&
+    if (own != NULL &&
+        backend->allocate(&pinned, device, ferry_channel_bytes + sizeof *own->signal, true) ==
+            NULL &&
+        backend->allocate(&on_device, device, ferry_channel_bytes, false) == NULL) {
+        scratch = ferry_make_region_scratch(device, (char *)pinned + ferry_channel_bytes);
+    }
+    if (scratch != NULL &&
         backend->streams->create(&stream, device, (ferry_stream_owner){0}) == NULL) {
-        *own = (ferry_channel){device, stream, scratch, pinned, on_device, NULL, NULL};
+        *own = (ferry_channel){.device = device,
+                               .stream = stream,
+                               .scratch = scratch,
+                               .pinned = pinned,
+                               .on_device = on_device,
+                               .signal = (void *)((char *)pinned + ferry_channel_bytes)};
         return own;
     }
     free_unless_null(device, scratch, false);
@@ -60,6 +71,15 @@ void ferry_return_channel(ferry_channel *channel) {
     channel->next = idle[channel->device->index];
     idle[channel->device->index] = channel;
     pthread_mutex_unlock(&lock);
+}
+
+/* A kernel that faults sends no signal, and after a long one the driver's delay does not matter. */
+void ferry_wait_for_channel(ferry_channel *channel, bool is_signalled) {
+    enum { longest_spin_ns = 1000000 };
+    if (!is_signalled || ferry_current_wait_mode() == FERRY_WAIT_SLEEP ||
+        !ferry_spin_until(channel->signal, 1, longest_spin_ns)) {
+        ferry_require_success(channel->device, ferry_stream_wait(channel->stream));
+    }
 }
 
 void *ferry_allocate_temporary(ferry_device *device, size_t bytes) {

@@ -5,6 +5,8 @@
 
 #include "backend/stream.h"
 
+#include <stdatomic.h>
+
 /* Short temporaries travel together, through a block of pinned memory and one of the device's. */
 enum { ferry_channel_bytes = 128 << 10 };
 
@@ -13,13 +15,17 @@ typedef struct ferry_channel {
     ferry_stream *stream;
     void *scratch;
     char *pinned, *on_device;
-    ferry_queue *queue; /* for long copies, once there has been one */
+    _Atomic uint64_t *signal; /* pinned, and named in the scratch */
+    ferry_queue *queue;       /* for long copies, once there has been one */
     struct ferry_channel *next;
 } ferry_channel;
 
 /* NULL if memory has run out. */
 ferry_channel *ferry_take_channel(ferry_device *device);
 void ferry_return_channel(ferry_channel *channel);
+
+/* Waits for the channel's stream, whose last kernel may be one that stores to the signal. */
+void ferry_wait_for_channel(ferry_channel *channel, bool is_signalled);
 
 /* These leave no failure for the program's next wait. The first uses the device's pool, and may
  * return NULL. The second blocks. */

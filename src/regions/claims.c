@@ -69,7 +69,8 @@ void ferry_begin_claim(ferry_claim *claim) {
         }
     }
     FERRY_FOR_EACH_ENTRY(entry, claim->sole) {
-        bool may_be_present = !claim->is_hidden && (claim->list.types[entry] & always) != 0;
+        bool may_be_present =
+            claim->is_leaving || (!claim->is_hidden && (claim->list.types[entry] & always) != 0);
         if (is_shared(claim->number, &claim->list, entry) ||
             !(may_be_present || is_absent(claim, entry))) {
             claim->sole &= ~((ferry_entry_set)1 << entry);

@@ -15,13 +15,15 @@ typedef struct ferry_claim {
     int number; /* of the device */
     ferry_map_list list;
     ferry_entry_set sole;  /* the entries that it has to itself */
+    bool is_leaving;       /* it will copy those back, and so they may be present */
     bool is_hidden;        /* those are temporaries */
     ferry_entry_set whole; /* those that cannot be present in part, since all of each is used */
     LIST_ENTRY(ferry_claim) others;
 } ferry_claim;
 
-/* The caller has set the first five members. Of `sole`, it keeps the entries that nobody else has
- * claimed, and that are not present; if it is not hidden, also those with `always`. */
+/* The caller has set the first six members. Of `sole`, it keeps the entries that nobody else has
+ * claimed, and that are not present; if it is not hidden, also those with `always`, and all if it
+ * is leaving. */
 void ferry_begin_claim(ferry_claim *claim);
 void ferry_end_claim(ferry_claim *claim);
 

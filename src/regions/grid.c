@@ -13,15 +13,15 @@ enum {
     libomptarget_teams = 3200
 };
 
-void *ferry_make_region_scratch(const ferry_device *device) {
+void *ferry_make_region_scratch(const ferry_device *device, void *signal) {
     void *scratch = NULL;
     if (device->backend->allocate(&scratch, device, ferry_region_scratch_bytes, false) != NULL) {
         return NULL;
     }
-    /* LLVM's own code wants two counters, and then a pointer to the records. */
-    uint64_t header[] = {0, (uintptr_t)scratch + ferry_region_records_offset};
+    ferry_region_scratch header = {.records = (char *)scratch + ferry_region_records_offset,
+                                   .signal = signal};
     if (!ferry_copy_now((ferry_copy_side){.device = device, .pointer = scratch},
-                        (ferry_copy_side){.device = ferry_host_device(), .pointer = header},
+                        (ferry_copy_side){.device = ferry_host_device(), .pointer = &header},
                         sizeof header)) {
         device->backend->free(device, scratch, false);
         return NULL;
@@ -65,10 +65,22 @@ static size_t threads_for(const ferry_program_region *region, int32_t asked) {
     return asked > 0 ? within((size_t)asked, built) : unasked;
 }
 
+static size_t resident_teams(const ferry_device *device, size_t threads) {
+    return device->compute_units * within(threads_in_a_unit / threads, teams_in_a_unit);
+}
+
+/* A team that counts itself as ended keeps the next one waiting. Those of a reduction do anyway. */
+bool ferry_is_worth_a_signal(const ferry_region_launch *launch,
+                             const ferry_program_region *region) {
+    return region->facts.signals != 0 &&
+           (ferry_reduces_across_teams(region) ||
+            launch->shape.blocks <= resident_teams(region->device, launch->shape.threads));
+}
+
 /* Each team of a reduction adds a record that the last must read, so it has fewer. */
 static size_t teams_for(const ferry_program_region *region, size_t threads, uint64_t iterations) {
     size_t units = region->device->compute_units;
-    size_t resident = units * within(threads_in_a_unit / threads, teams_in_a_unit);
+    size_t resident = resident_teams(region->device, threads);
     if (iterations == 0) {
         return resident;
     }

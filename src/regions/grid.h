@@ -9,13 +9,17 @@
 /* For a reduction across teams. Each stream that runs regions has its own. */
 enum { ferry_region_scratch_bytes = 1 << 20 };
 
-/* Returns NULL if the device has no room. It is freed through the back end. */
-void *ferry_make_region_scratch(const ferry_device *device);
+/* Returns NULL if the device has no room. It is freed through the back end. `signal` is pinned, or
+ * NULL. */
+void *ferry_make_region_scratch(const ferry_device *device, void *signal);
 
 typedef struct ferry_region_launch {
     ferry_word_launch shape;
     uint64_t words[1 + ferry_most_entries]; /* the scratch, and then the parameters */
 } ferry_region_launch;
+
+/* Whether the launch should store to its scratch's signal when it ends. */
+bool ferry_is_worth_a_signal(const ferry_region_launch *launch, const ferry_program_region *region);
 
 /* Sets the shape. Returns NULL, or why this launch is left to libomptarget. */
 const char *ferry_plan_region(ferry_region_launch *launch, const ferry_program_region *region,

@@ -33,6 +33,11 @@ void ferry_real_begin(FERRY_DATA_PARAMETERS) FERRY_REAL(__tgt_target_data_begin_
 void ferry_real_end(FERRY_DATA_PARAMETERS) FERRY_REAL(__tgt_target_data_end_mapper);
 void ferry_real_update(FERRY_DATA_PARAMETERS) FERRY_REAL(__tgt_target_data_update_mapper);
 
+/* An empty construct has libomptarget load new images, and map their variables. */
+static inline void ferry_load_images(int number) {
+    ferry_real_begin(NULL, number, 0, NULL, NULL, NULL, NULL, NULL, NULL);
+}
+
 /* Where the device has a pointer that a region uses. That is also matched if it lies between a
  * mapped section and its base, as `a` does for `a[1:n]`, which only a construct can find out. That
  * may wait for a stream, so it is not tried for the device's own addresses. */

@@ -11,6 +11,7 @@ enum {
     to_device = 0x1,
     to_host = 0x2,
     always = 0x4,
+    deletes = 0x8,
     through_pointer = 0x10,
     is_parameter = 0x20,
     returns_address = 0x40,
@@ -18,6 +19,7 @@ enum {
     is_literal = 0x100,
     is_implicit = 0x200,
     must_be_present = 0x1000,
+    is_held = 0x2000,
     first_structural_bit = 44 /* a strided section, and then the struct that it is a member of */
 };
 
@@ -49,6 +51,11 @@ static inline bool ferry_is_plain_entry(const ferry_map_list *list, size_t entry
     return (list->types[entry] & through_pointer) == 0 &&
            (uint64_t)list->types[entry] >> first_structural_bit == 0 &&
            !ferry_has_mapper(list, entry);
+}
+
+/* Whether it lies in a struct, whose reference count is then its own. */
+static inline bool ferry_is_member(int64_t type) {
+    return (uint64_t)type >> first_structural_bit != 0 && (type & through_pointer) == 0;
 }
 
 /* Whether it is a firstprivate variable that does not fit in a parameter. */

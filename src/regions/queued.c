@@ -106,7 +106,7 @@ bool ferry_prepare_region(ferry_queued_region *own, ferry_queue *queue,
                               : NULL;
     bool reduces = ferry_reduces_across_teams(region);
     if (state != NULL && reduces && state->scratch == NULL) {
-        state->scratch = ferry_make_region_scratch(region->device);
+        state->scratch = ferry_make_region_scratch(region->device, NULL);
     }
     if (state == NULL || (reduces && state->scratch == NULL) ||
         !write_parameters(own, queue, region->number, arguments)) {

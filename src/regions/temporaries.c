@@ -66,13 +66,14 @@ static void free_pooled(const ferry_temporaries *own, ferry_entry_set entries) {
     }
 }
 
-static void move_packed(const ferry_temporaries *own, int64_t direction) {
+/* Returns whether there was any to move. */
+static bool move_packed(const ferry_temporaries *own, int64_t direction) {
     bool is_needed = false;
     FERRY_FOR_EACH_ENTRY(entry, own->packed) {
         is_needed |= goes(own, entry, direction);
     }
     if (!is_needed) {
-        return;
+        return false;
     }
     const ferry_channel *channel = own->channel;
     const ferry_copy_side here = {
@@ -83,6 +84,7 @@ static void move_packed(const ferry_temporaries *own, int64_t direction) {
                                      1};
     ferry_require_success(channel->device,
                           channel->stream->backend->copy(channel->stream, "", &copy, false));
+    return true;
 }
 
 static void copy_each(const ferry_temporaries *own, int64_t direction) {
@@ -117,9 +119,9 @@ bool ferry_make_temporaries(ferry_temporaries *own) {
     return true;
 }
 
-void ferry_finish_temporaries(ferry_temporaries *own) {
-    move_packed(own, to_host);
-    ferry_require_success(own->channel->device, ferry_stream_wait(own->channel->stream));
+void ferry_finish_temporaries(ferry_temporaries *own, bool is_signalled) {
+    bool ends_with_copy = move_packed(own, to_host);
+    ferry_wait_for_channel(own->channel, is_signalled && !ends_with_copy);
     copy_each(own, to_host);
     free_pooled(own, from_pool(own));
 }

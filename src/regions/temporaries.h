@@ -23,6 +23,6 @@ ferry_entry_set ferry_may_be_temporaries(const ferry_map_list *list, void *const
 bool ferry_make_temporaries(ferry_temporaries *own);
 
 /* After the launch: waits for the channel's stream, copies back, and frees them. */
-void ferry_finish_temporaries(ferry_temporaries *own);
+void ferry_finish_temporaries(ferry_temporaries *own, bool is_signalled);
 
 #endif

@@ -7,17 +7,25 @@
 #include "regions/channel.h"
 #include "regions/claims.h"
 #include "regions/queued.h"
+#include "regions/references.h"
 
 enum { strided = first_structural_bit };
 
-static ferry_entry_set long_entries(const ferry_map_list *list, int64_t directions) {
+static ferry_entry_set having(const ferry_map_list *list, ferry_entry_set among, int64_t bits) {
+    FERRY_FOR_EACH_ENTRY(entry, among) {
+        among &= ~((ferry_entry_set)((list->types[entry] & bits) == 0) << entry);
+    }
+    return among;
+}
+
+static ferry_entry_set long_entries(const ferry_map_list *list) {
     ferry_entry_set found = 0;
     for (size_t i = 0; list->count <= ferry_most_entries && i < list->count; i++) {
         if (ferry_has_mapper(list, i) || (list->types[i] >> strided & 1) != 0) {
             return 0;
         }
         bool is_long = ferry_maps_bytes(list, i) && list->sizes[i] >= ferry_staged_from_bytes &&
-                       (list->types[i] & directions) != 0 && ferry_stands_alone(list, NULL, i);
+                       ferry_stands_alone(list, NULL, i);
         found |= (ferry_entry_set)is_long << i;
     }
     return found;
@@ -43,7 +51,7 @@ static bool copy(ferry_channel *channel, const ferry_map_list *list, size_t entr
 
 void ferry_update_data(FERRY_DATA_PARAMETERS) {
     const ferry_map_list list = FERRY_MAP_LIST(types);
-    ferry_entry_set entries = long_entries(&list, to_device | to_host);
+    ferry_entry_set entries = having(&list, long_entries(&list), to_device | to_host);
     ferry_channel *channel = channel_for(entries, (int)number);
     int64_t left[ferry_most_entries];
     for (size_t i = 0; channel != NULL && i < list.count; i++) {
@@ -58,34 +66,42 @@ void ferry_update_data(FERRY_DATA_PARAMETERS) {
     }
 }
 
-/* Whether a member is copied depends on its struct's reference count, which Ferry cannot see. */
-static ferry_entry_set uploads_of(const ferry_map_list *list) {
-    ferry_entry_set entries = long_entries(list, to_device);
-    for (size_t i = 0; entries != 0 && i < list->count; i++) {
-        bool is_member = (uint64_t)list->types[i] >> first_structural_bit != 0 &&
-                         (list->types[i] & through_pointer) == 0;
-        entries &= ~((ferry_entry_set)(is_member || (list->types[i] & is_implicit) != 0) << i);
+/* Whether a member is copied depends on its struct's reference count. */
+static ferry_entry_set long_mappings(const ferry_map_list *list) {
+    ferry_entry_set entries = long_entries(list);
+    FERRY_FOR_EACH_ENTRY(entry, entries) {
+        int64_t type = list->types[entry];
+        entries &=
+            ~((ferry_entry_set)(ferry_is_member(type) || (type & is_implicit) != 0) << entry);
     }
     return entries;
 }
 
 void ferry_enter_data(FERRY_DATA_PARAMETERS) {
     ferry_claim claim = {.number = (int)number, .list = FERRY_MAP_LIST(types)};
-    claim.sole = uploads_of(&claim.list);
+    const ferry_map_list *list = &claim.list;
+    claim.sole = long_mappings(list);
     ferry_channel *channel = channel_for(claim.sole, claim.number);
     claim.sole = channel != NULL ? claim.sole : 0;
-    ferry_begin_claim(&claim);
-    int64_t without_copies[ferry_most_entries];
-    for (size_t i = 0; claim.sole != 0 && i < claim.list.count; i++) {
-        without_copies[i] = types[i] & ~(int64_t)(ferry_set_has(claim.sole, i) ? to_device : 0);
+    if (channel != NULL) {
+        ferry_load_images(claim.number);
     }
-    ferry_real_begin(FERRY_DATA_ARGUMENTS(sizes, claim.sole != 0 ? without_copies : types));
-    for (size_t i = 0; claim.sole != 0 && i < claim.list.count; i++) {
-        if (ferry_set_has(claim.sole, i)) {
-            const int64_t left = copy(channel, &claim.list, i, true) ? 1 : sizes[i];
-            ferry_real_update(location, number, 1, (void *[]){begins[i]}, &begins[i], &left,
-                              (const int64_t[]){to_device}, NULL, NULL);
-        }
+    ferry_begin_claim(&claim);
+    ferry_entry_set added = 0;
+    FERRY_FOR_EACH_ENTRY(entry, claim.sole) {
+        added |= (ferry_entry_set)(ferry_look_up(begins[entry], claim.number) == NULL) << entry;
+    }
+    ferry_count_entering(claim.number, list, bases, added);
+    const ferry_entry_set uploads = having(list, claim.sole, to_device);
+    int64_t without_copies[ferry_most_entries];
+    for (size_t i = 0; uploads != 0 && i < list->count; i++) {
+        without_copies[i] = types[i] & ~(int64_t)(ferry_set_has(uploads, i) ? to_device : 0);
+    }
+    ferry_real_begin(FERRY_DATA_ARGUMENTS(sizes, uploads != 0 ? without_copies : types));
+    FERRY_FOR_EACH_ENTRY(entry, uploads) {
+        const int64_t left = copy(channel, list, entry, true) ? 1 : sizes[entry];
+        ferry_real_update(location, number, 1, (void *[]){begins[entry]}, &begins[entry], &left,
+                          (const int64_t[]){to_device}, NULL, NULL);
     }
     ferry_end_claim(&claim);
     if (channel != NULL) {
@@ -93,12 +109,33 @@ void ferry_enter_data(FERRY_DATA_PARAMETERS) {
     }
 }
 
-/* Only libomptarget knows whether this is the last reference, so it makes the copies. */
+/* Those that may be copied back. A construct that is under way has a reference too. */
+static ferry_entry_set downloads_of(int number, const ferry_map_list *list) {
+    ferry_entry_set entries = having(list, long_mappings(list), to_host);
+    FERRY_FOR_EACH_ENTRY(entry, entries) {
+        entries &= ~((ferry_entry_set)ferry_is_claimed(number, list, entry) << entry);
+    }
+    return entries;
+}
+
 void ferry_exit_data(FERRY_DATA_PARAMETERS) {
-    ferry_claim claim = {.number = (int)number, .list = FERRY_MAP_LIST(types)};
+    ferry_claim claim = {.number = (int)number, .list = FERRY_MAP_LIST(types), .is_leaving = true};
+    const ferry_map_list *list = &claim.list;
+    claim.sole = downloads_of(claim.number, list);
     ferry_begin_claim(&claim);
+    const ferry_entry_set downloads =
+        (claim.sole & ferry_count_leaving(claim.number, list, bases)) |
+        having(list, claim.sole, always);
+    ferry_channel *channel = channel_for(downloads, claim.number);
     ferry_begin_unmapping();
-    ferry_real_end(FERRY_DATA_ARGUMENTS(sizes, types));
+    int64_t left[ferry_most_entries];
+    for (size_t i = 0; channel != NULL && i < list->count; i++) {
+        left[i] = ferry_set_has(downloads, i) && copy(channel, list, i, false) ? 1 : sizes[i];
+    }
+    ferry_real_end(FERRY_DATA_ARGUMENTS(channel != NULL ? left : sizes, types));
     ferry_end_unmapping();
     ferry_end_claim(&claim);
+    if (channel != NULL) {
+        ferry_return_channel(channel);
+    }
 }

@@ -12,6 +12,33 @@
 
 namespace ferry {
 
+inline void add_constant_operands(SetVector<Constant *> &found, User &user) {
+    for (Value *operand : user.operands()) {
+        if (isa<Constant>(operand) && !isa<ConstantData>(operand)) {
+            found.insert(cast<Constant>(operand));
+        }
+    }
+}
+
+/* A kernel or a variable, and the functions, variables and other constants that it can get to. It
+ * does not look inside a function that `is_closed`. */
+inline SetVector<Constant *> reached_from(Constant &first,
+                                          function_ref<bool(const Function &)> is_closed = {}) {
+    SetVector<Constant *> reached;
+    reached.insert(&first);
+    for (size_t i = 0; i < reached.size(); i++) {
+        auto *function = dyn_cast<Function>(reached[i]);
+        if (function == nullptr) {
+            add_constant_operands(reached, *reached[i]);
+        } else if (!is_closed || !is_closed(*function)) {
+            for (Instruction &each : instructions(*function)) {
+                add_constant_operands(reached, each);
+            }
+        }
+    }
+    return reached;
+}
+
 /* Whether it is the device runtime's, and may use that runtime's state. */
 inline bool uses_runtime_state(const Function &function) {
     static const StringSet<> stateless = {

@@ -3,6 +3,7 @@
 #ifndef FERRY_PLUGIN_FINISH_H
 #define FERRY_PLUGIN_FINISH_H
 
+#include "calls.h"
 #include "facts.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -19,30 +20,6 @@ inline void add_note(Module &module, const Twine &name) {
         new GlobalVariable(module, byte, true, GlobalValue::ExternalLinkage,
                            ConstantInt::get(byte, 1), name);
     }
-}
-
-inline void add_constant_operands(SetVector<Constant *> &found, User &user) {
-    for (Value *operand : user.operands()) {
-        if (isa<Constant>(operand) && !isa<ConstantData>(operand)) {
-            found.insert(cast<Constant>(operand));
-        }
-    }
-}
-
-/* A kernel or a variable, and the functions, variables and other constants that it can get to. */
-inline SetVector<Constant *> reached_from(Constant &first) {
-    SetVector<Constant *> reached;
-    reached.insert(&first);
-    for (size_t i = 0; i < reached.size(); i++) {
-        if (auto *function = dyn_cast<Function>(reached[i])) {
-            for (Instruction &each : instructions(*function)) {
-                add_constant_operands(reached, each);
-            }
-        } else {
-            add_constant_operands(reached, *reached[i]);
-        }
-    }
-    return reached;
 }
 
 inline bool calls_through_pointers(Function *function) {

@@ -91,6 +91,11 @@ class Reduction {
         return last_step.contains(instruction.getParent());
     }
 
+    bool can_precede(const Instruction &each) const {
+        return later.contains(each.getParent()) ||
+               (each.getParent() == only_call->getParent() && only_call->comesBefore(&each));
+    }
+
     ValueSet variables() const {
         return only_call != nullptr ? objects_listed_in(list(), *only_call->getFunction())
                                     : ValueSet();
@@ -194,8 +199,7 @@ class Reduction {
         return gives_away ||
                (any_of(objects_named_by(each),
                        [&](const Value *object) { return targets.contains(object); }) &&
-                (later.contains(each.getParent()) ||
-                 (each.getParent() == only_call->getParent() && only_call->comesBefore(&each))));
+                can_precede(each));
     }
 
     Reduction(Function &kernel, StringRef name, unsigned list_operand)

@@ -134,6 +134,7 @@ class RegionCopying {
         }
         tidy(*copy);
         plan_reductions();
+        add_signal();
         return replace_calls(*copy);
     }
 
@@ -267,6 +268,27 @@ class RegionCopying {
             threads.call()->replaceAllUsesWith(builder.getInt32(1));
             threads.call()->eraseFromParent();
         }
+    }
+
+    /* Only a wait of the driver's brings out what a region has printed. */
+    void add_signal() {
+        const std::vector<CallBase *> ends = calls_of(*copy, "__kmpc_target_deinit");
+        if (ends.size() != 1 || may_print()) {
+            return;
+        }
+        const Reduction teams = Reduction::across_teams(*copy);
+        IRBuilder<> builder(ends.front());
+        if (ends_with_reduction(*copy, teams, *ends.front())) {
+            builder.CreateCall(runtime.declare("end_reduction"), {copy->getArg(0), teams.call()});
+        } else {
+            builder.CreateCall(runtime.declare("end"), copy->getArg(0));
+        }
+        facts.signals = 1;
+    }
+
+    bool may_print() const {
+        auto prints = [](const Constant *each) { return each->getName().ends_with("printf"); };
+        return any_of(reached_from(*copy, uses_runtime_state), prints);
     }
 
     /* Of a function that the runtime is given to call. */

@@ -86,14 +86,27 @@ inline bool share_team_locals(Function &kernel) {
 }
 
 /* Whether it writes anything that another thread can see. */
+inline bool is_shared_write(const Instruction &instruction) {
+    return any_of(objects_written_by(instruction), [](const Value *object) {
+        return !isa<AllocaInst>(object) && !is_runtime_call(*object);
+    });
+}
+
 inline bool team_writes(Function &kernel) {
     const Reduction teams = Reduction::across_teams(kernel);
     return any_of(instructions(kernel), [&teams](const Instruction &each) {
-        return !teams.is_in_last_step(each) &&
-               any_of(objects_written_by(each), [](const Value *object) {
-                   return !isa<AllocaInst>(object) && !is_runtime_call(*object);
-               });
+        return !teams.is_in_last_step(each) && is_shared_write(each);
     });
+}
+
+/* Whether the last step of the reduction across teams is all that remains to be seen at `end`. */
+inline bool ends_with_reduction(Function &kernel, const Reduction &teams, const CallBase &end) {
+    return teams.call() != nullptr && teams.can_precede(end) &&
+           DominatorTree(kernel).dominates(teams.call(), &end) &&
+           none_of(instructions(kernel), [&teams](const Instruction &each) {
+               return teams.can_precede(each) && !teams.is_in_last_step(each) &&
+                      is_shared_write(each);
+           });
 }
 
 } // namespace ferry

@@ -7,6 +7,7 @@
 #include "core/region_facts.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #ifdef __NVPTX__
 #pragma omp begin declare target
@@ -172,11 +173,23 @@ int32_t ferry_region___kmpc_nvptx_parallel_reduce_nowait_v2(void *place, uint64_
     return THREAD == 0;
 }
 
+/* Thread 0 calls it after a barrier. The last team to do so sees all that the others have written.
+ */
+__attribute__((always_inline)) static bool is_last_team(uint32_t *counter) {
+    __asm__ volatile("fence.acq_rel.gpu;" ::: "memory");
+    bool is_last = __nvvm_atom_inc_gen_ui(counter, TEAMS - 1) == TEAMS - 1;
+    if (is_last) {
+        __asm__ volatile("fence.acq_rel.gpu;" ::: "memory");
+    }
+    return is_last;
+}
+
 /* The last team to end combines all the records, in an order that depends only on the grid. */
 int32_t ferry_region___kmpc_nvptx_teams_reduce_nowait_v2(
-    void *place, void *scratch, uint32_t slots, uint64_t bytes, void *list, fold_function *fold,
-    gather_function *gather, record_function *store, record_function *add_to_record,
-    record_function *load, record_function *add_to_list) {
+    void *place, ferry_region_scratch *scratch, uint32_t slots, uint64_t bytes, void *list,
+    fold_function *fold, gather_function *gather, record_function *store,
+    record_function *add_to_record, record_function *load, record_function *add_to_list) {
+    ferry_region___kmpc_barrier();
     if (TEAMS == 1) {
         return THREAD == 0;
     }
@@ -184,9 +197,7 @@ int32_t ferry_region___kmpc_nvptx_teams_reduce_nowait_v2(
     bool is_last = false;
     if (THREAD == 0) {
         store(records, (int32_t)TEAM, list);
-        __nvvm_membar_gl();
-        is_last = __nvvm_atom_inc_gen_ui(scratch, TEAMS - 1) == TEAMS - 1;
-        __nvvm_membar_gl();
+        is_last = is_last_team(&scratch->reduced);
     }
     if (!__nvvm_bar0_or(is_last)) {
         return 0;
@@ -204,6 +215,29 @@ int32_t ferry_region___kmpc_nvptx_teams_reduce_nowait_v2(
 /* For a team whose threads have each kept their own results. */
 void ferry_region_reduce_in_team(void *list, fold_function *fold, gather_function *gather) {
     reduce_in_team(list, fold, gather, THREADS);
+}
+
+/* A host that watches for this learns of the region's end sooner than the driver would tell it. */
+__attribute__((always_inline)) static void send(volatile uint64_t *signal) {
+    __asm__ volatile("fence.acq_rel.sys;" ::: "memory");
+    *signal = 1;
+}
+
+void ferry_region_end(ferry_region_scratch *scratch) {
+    if (scratch != NULL) {
+        ferry_region___kmpc_barrier();
+        uint64_t *signal = THREAD == 0 ? scratch->signal : NULL;
+        if (THREAD == 0 && (TEAMS == 1 || is_last_team(&scratch->ended)) && signal != NULL) {
+            send(signal);
+        }
+    }
+}
+
+/* For a region that ends with its reduction, whose last step was this thread's if it `has_won`. */
+void ferry_region_end_reduction(ferry_region_scratch *scratch, int32_t has_won) {
+    if (has_won != 0 && scratch->signal != NULL) {
+        send(scratch->signal);
+    }
 }
 
 #pragma omp end declare target

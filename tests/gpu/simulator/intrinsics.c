@@ -39,6 +39,12 @@ ANSWER(membar_cta, 0)
 ANSWER(membar_gl, 0)
 ANSWER(membar_sys, 0)
 
+void simulated_fence_acq_rel_gpu(void) {}
+
+void simulated_fence_acq_rel_sys(void) {
+    __atomic_thread_fence(__ATOMIC_ACQ_REL);
+}
+
 uint32_t simulated_read_ptx_sreg_clock(void) {
     static uint32_t ticks;
     let_others_run();

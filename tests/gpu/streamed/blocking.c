@@ -1,11 +1,8 @@
-/* What a blocking region and a data construct ask of the driver. tests/regions has their meaning.
- */
+/* What a blocking region asks of the driver. tests/regions has its meaning. */
 #include "gpu/streamed/counting.h"
 
 #include <omp.h>
-#include <string.h>
-
-enum { LONG_COUNT = 1 << 20 };
+#include <stdio.h>
 
 static double sum_of(const double *values, int count) {
     double sum = 0.5;
@@ -34,13 +31,12 @@ static double fraction(int index) {
     return 1.0 / (1 + index % 97);
 }
 
-GPU_TEST(a_reduction_to_the_host_is_one_launch_and_one_wait) {
+GPU_TEST(a_reduction_to_the_host_is_one_launch) {
     double *values = mapped_values(device, CELLS, whole);
     (void)sum_of(values, CELLS);
     start_counting();
     assert_true(sum_of(values, CELLS) == 499500.5);
     expect_calls("cuLaunchKernel", 1);
-    expect_calls("Synchronize", 1);
     expect_calls("Mem", 0);
     expect_calls(STANDIN_RUNTIME_LAUNCH, 0);
 #pragma omp target exit data map(delete : values[0 : CELLS])
@@ -89,60 +85,6 @@ GPU_TEST(a_region_that_needs_the_device_runtime_goes_on_the_stream_too) {
 #pragma omp target exit data map(delete : values[0 : CELLS])
 }
 
-static void add_ends(const uint32_t *in, uint32_t *out) {
-#pragma omp target teams distribute parallel for map(to : in[0 : LONG_COUNT])                      \
-    map(tofrom : out[0 : LONG_COUNT])
-    for (int i = 0; i < LONG_COUNT; i += LONG_COUNT - 1) {
-        out[i] += in[i];
-    }
-}
-
-GPU_TEST(long_temporaries_come_from_the_pool_and_go_back) {
-    const size_t bytes = LONG_COUNT * sizeof(uint32_t);
-    const uint32_t *in = random_bytes(bytes);
-    uint32_t *out = random_bytes(bytes);
-    uint32_t *expected = memcpy(host_zeros(bytes), out, bytes);
-    expected[0] += 2 * in[0];
-    expected[LONG_COUNT - 1] += 2 * in[LONG_COUNT - 1];
-    expect_ok(ferry_device_make_default(device));
-    add_ends(in, out);
-    start_counting();
-    add_ends(in, out);
-    expect_calls("cuMemAlloc", 0);
-    expect_calls("cuMemFree", 0);
-    expect_calls("HtoD", 0);
-    assert_memory_equal(out, expected, bytes);
-}
-
-typedef struct holder {
-    uint32_t padding[LONG_COUNT];
-    uint32_t *cell;
-} holder;
-
-static void step_through(holder *whole_struct, uint32_t digit) {
-#pragma omp target
-    *whole_struct->cell = stepped(*whole_struct->cell, digit + whole_struct->padding[9]);
-}
-
-GPU_TEST(long_updates_keep_attached_pointers) {
-    holder *own = host_zeros(sizeof *own);
-    uint32_t cell = 0;
-    own->cell = &cell;
-    expect_ok(ferry_device_make_default(device));
-#pragma omp target enter data map(to : own[0 : 1])
-#pragma omp target enter data map(to : own->cell[0 : 1])
-    own->padding[9] = 2;
-#pragma omp target update to(own[0 : 1])
-    step_through(own, 1);
-    own->padding[9] = 0;
-#pragma omp target update from(own[0 : 1])
-    assert_ptr_equal(own->cell, &cell);
-    assert_int_equal(own->padding[9], 2);
-#pragma omp target exit data map(from : own->cell[0 : 1])
-#pragma omp target exit data map(delete : own[0 : 1])
-    assert_int_equal(cell, 3);
-}
-
 GPU_TEST(a_region_in_a_host_function_of_the_default_queue_ends) {
     ferry_queue *main_queue = ferry_device_queue(device);
     double *values = mapped_values(device, CELLS, whole);
@@ -153,4 +95,64 @@ GPU_TEST(a_region_in_a_host_function_of_the_default_queue_ends) {
     expect_ok(ferry_queue_wait(main_queue));
     assert_true(sum == 499500.5);
 #pragma omp target exit data map(delete : values[0 : CELLS])
+}
+
+GPU_TEST(a_short_region_needs_no_wait_of_the_drivers) {
+    enum { TRIES = 50 };
+    double *values = mapped_values(device, CELLS, whole);
+    /* A machine that is busy may make the host give up on some of the signals. */
+    size_t waits = 0;
+    for (int run = 0; run <= TRIES; run++) {
+        start_counting();
+#pragma omp target teams distribute parallel for num_teams(2) thread_limit(2)
+        for (int i = 0; i < 4; i++) {
+            values[i]++;
+        }
+        waits += run > 0 && DRIVER(standin_calls) ? DRIVER(standin_calls)("Synchronize").all : 0;
+    }
+#pragma omp target exit data map(from : values[0 : CELLS])
+    assert_true(values[3] == 4 + TRIES);
+    assert_in_range(waits, 0, TRIES - 1);
+}
+
+/* The host must not go on before every team's writes have arrived. */
+GPU_TEST(pinned_results_are_there_when_a_region_returns) {
+    enum { COUNT = 2000 };
+    int *cells = ferry_alloc_pinned(queue, COUNT, sizeof *cells);
+    int runs = DRIVER(standin_calls) != NULL ? 4 : 20000;
+    expect_ok(ferry_device_make_default(device));
+    for (int run = 0; run < runs; run += 2) {
+#pragma omp target teams distribute parallel for is_device_ptr(cells)
+        for (int i = 0; i < COUNT; i++) {
+            cells[i] = run;
+        }
+        for (int i = COUNT - 1; i >= 0; i--) {
+            assert_true(cells[i] == run);
+        }
+        int sum = run;
+#pragma omp target teams distribute parallel for is_device_ptr(cells) reduction(+ : sum)
+        for (int i = 0; i < COUNT; i++) {
+            cells[i] = run + 1;
+            sum++;
+        }
+        assert_true(sum == run + COUNT);
+        for (int i = COUNT - 1; i >= 0; i--) {
+            assert_true(cells[i] == run + 1);
+        }
+    }
+    expect_ok(ferry_free(queue, cells));
+}
+
+GPU_TEST(a_region_that_prints_gets_the_drivers_wait) {
+    expect_ok(ferry_device_make_default(device));
+    for (int run = 0; run < 2; run++) {
+        start_counting();
+#pragma omp target teams distribute parallel for
+        for (int i = 0; i < 4; i++) {
+            if (i == run + 4) {
+                printf("%d is out of range\n", i);
+            }
+        }
+    }
+    expect_calls("Synchronize", 1);
 }

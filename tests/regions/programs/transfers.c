@@ -71,3 +71,64 @@ CASE(transfers_back_at_the_end_of_target_data) {
     EXPECT_EACH(N, a[i], i % STRIDE ? i : -i);
     free(a);
 }
+
+/* Each of these leaves `a` with one reference, after giving up another with `from`. */
+static void nested_data(int *a) {
+#pragma omp target data map(tofrom : a[0 : N])
+    negate_samples(a);
+}
+
+static void a_short_section(int *a) {
+#pragma omp target enter data map(alloc : a[7 : 1])
+    negate_samples(a);
+#pragma omp target exit data map(from : a[0 : N])
+}
+
+static void an_empty_section(int *a) {
+#pragma omp target enter data map(alloc : a[0 : 0])
+    negate_samples(a);
+#pragma omp target exit data map(from : a[0 : N])
+}
+
+static void a_deferred_construct(int *a) {
+#pragma omp target enter data map(alloc : a[0 : N]) nowait
+#pragma omp taskwait
+    negate_samples(a);
+#pragma omp target exit data map(from : a[0 : N])
+}
+
+typedef struct view {
+    int *items;
+} view;
+#pragma omp declare mapper(whole : view each) map(each, each.items[0 : N])
+
+static void a_mapper(int *a) {
+    view of = {a};
+#pragma omp target enter data map(mapper(whole), alloc : of)
+    negate_samples(a);
+#pragma omp target exit data map(from : a[0 : N])
+#pragma omp target exit data map(delete : of)
+}
+
+static void a_member(int *a) {
+    view of = {a};
+#pragma omp target data map(tofrom : of.items[0 : N])
+    negate_samples(a);
+}
+
+CASE(transfers_back_only_with_the_last_reference) {
+    /* Ferry no longer counts the references to an array once it has had `nowait`. */
+    void (*const ways[])(int *) = {nested_data, a_short_section, an_empty_section,
+                                   a_mapper,    a_member,        a_deferred_construct};
+    int *a = ints(N);
+    for (size_t way = 0; way < sizeof ways / sizeof *ways; way++) {
+        SET_EACH(N, a[i], i);
+#pragma omp target enter data map(to : a[0 : N])
+        ways[way](a);
+        EXPECT_SAME(a[STRIDE], STRIDE);
+#pragma omp target exit data map(from : a[0 : N])
+        EXPECT_EACH(N, a[i], i % STRIDE ? i : -i);
+        EXPECT(!is_present(a));
+    }
+    free(a);
+}

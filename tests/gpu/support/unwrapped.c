@@ -1,0 +1,8 @@
+/* A library that uses OpenMP's devices, and was not linked with Ferry's flags. */
+#include <stdint.h>
+
+void enter_cell(const uint32_t *cell);
+
+void enter_cell(const uint32_t *cell) {
+#pragma omp target enter data map(alloc : cell[0 : 1])
+}
