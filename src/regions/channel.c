@@ -9,6 +9,7 @@
 #include "regions/grid.h"
 
 #include <ferry/debug.h>
+#include <ferry/pool.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -91,6 +92,15 @@ void *ferry_allocate_temporary(ferry_device *device, size_t bytes) {
 
 void ferry_free_temporary(void *memory) {
     ferry_deallocate(memory, ferry_origin_internal);
+}
+
+/* Without Ferry the memory would be free, and the program may count on that for cudaMalloc(). */
+size_t ferry_cache_allowance(ferry_device *device) {
+    enum { share = 32 };
+    ferry_pool_statistics figures = {0};
+    (void)ferry_pool_get_statistics(ferry_device_pool(device), &figures);
+    size_t least = device->memory_total / share;
+    return figures.cached_bytes > least ? figures.cached_bytes : least;
 }
 
 static bool copy_in_queue(ferry_channel *channel, void *to, const void *from, size_t bytes) {

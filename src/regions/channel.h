@@ -34,6 +34,9 @@ void ferry_free_temporary(void *memory);
 void ferry_copy_mapped(ferry_channel *channel, void *host, void *twin, size_t bytes,
                        bool is_upload);
 
+/* How much the device's pool may keep cached once a region that begins now has ended. */
+size_t ferry_cache_allowance(ferry_device *device);
+
 /* A construct has no way to fail, so this ends the process as libomptarget would. */
 void ferry_require_success(const ferry_device *device, const char *error);
 

@@ -2,6 +2,7 @@
 
 #include "device/device.h"
 
+#include <ferry/pool.h>
 #include <string.h>
 
 enum {
@@ -55,6 +56,8 @@ static bool place(ferry_temporaries *own, size_t entry) {
         own->packed_bytes += __builtin_align_up(bytes, alignment);
         own->packed |= bit;
     } else {
+        own->allowance =
+            own->allowance != 0 ? own->allowance : ferry_cache_allowance(own->channel->device);
         own->addresses[entry] = ferry_allocate_temporary(own->channel->device, bytes);
     }
     return own->addresses[entry] != NULL;
@@ -63,6 +66,9 @@ static bool place(ferry_temporaries *own, size_t entry) {
 static void free_pooled(const ferry_temporaries *own, ferry_entry_set entries) {
     FERRY_FOR_EACH_ENTRY(entry, entries) {
         ferry_free_temporary(own->addresses[entry]);
+    }
+    if (entries != 0) {
+        (void)ferry_pool_trim(ferry_device_pool(own->channel->device), own->allowance);
     }
 }
 
@@ -107,7 +113,7 @@ static void copy_each(const ferry_temporaries *own, int64_t direction) {
 bool ferry_make_temporaries(ferry_temporaries *own) {
     own->results &= own->entries;
     own->packed = 0;
-    own->packed_bytes = 0;
+    own->packed_bytes = own->allowance = 0;
     FERRY_FOR_EACH_ENTRY(entry, own->entries) {
         if (!place(own, entry)) {
             free_pooled(own, from_pool(own) & (((ferry_entry_set)1 << entry) - 1));

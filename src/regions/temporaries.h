@@ -12,6 +12,7 @@ typedef struct ferry_temporaries {
     ferry_entry_set results; /* which a kernel touches so little that they stay in pinned memory */
     ferry_entry_set packed;  /* in the channel's blocks */
     size_t packed_bytes;
+    size_t allowance; /* of the pool's cache, once there is one from the pool */
     char *addresses[ferry_most_entries];
 } ferry_temporaries;
 
