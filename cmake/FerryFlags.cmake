@@ -51,8 +51,8 @@ if(FERRY_GPU_ARCH)
     endforeach()
 endif()
 
-# The plugin of offload/nvptx, and the option that its path completes.
-set(FERRY_PLUGIN "${PROJECT_BINARY_DIR}/offload/nvptx/link-plugin.so")
+# The plugin of offload/link, and the option that its path completes.
+set(FERRY_PLUGIN "${PROJECT_BINARY_DIR}/offload/link/link-plugin.so")
 set(FERRY_PLUGIN_OPTION -Wl,--offload-opt=-load-pass-plugin=)
 
 # `clang -r` leaves out the libraries that the device images need.

@@ -6,7 +6,7 @@
 set(plugin "")
 set(plugin_option "")
 if(FERRY_GPU_ARCH)
-    add_subdirectory(nvptx)
+    add_subdirectory(link)
     set(plugin ferry-plugin "${FERRY_PLUGIN}")
     set(plugin_option "${FERRY_PLUGIN_OPTION}${FERRY_PLUGIN}")
 endif()

@@ -1,7 +1,7 @@
 /* Shapes of the adjacent difference: threads, and loads for each. */
 #include "against_tuned.h"
 
-#include <ferry/detail/arch/nvptx/tuning/adjacent.h>
+#include <ferry/detail/arch/tuning/adjacent.h>
 
 #undef FERRY_DETAIL_ADJACENT_THREADS
 #define FERRY_DETAIL_ADJACENT_THREADS FERRY_DETAIL_NAMED(_threads)

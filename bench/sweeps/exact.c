@@ -1,7 +1,7 @@
 /* Shapes of the exact sum of doubles: threads, bytes for each, and groups for each unit. */
 #include "against_tuned.h"
 
-#include <ferry/detail/arch/nvptx/tuning/exact.h>
+#include <ferry/detail/arch/tuning/exact.h>
 #include <ferry/exact.h>
 
 #undef FERRY_DETAIL_EXACT_THREADS

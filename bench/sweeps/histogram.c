@@ -1,4 +1,4 @@
-/* Shapes for ferry/detail/arch/nvptx/tuning/histogram.h, on 256 bins of u32 values. */
+/* Shapes for ferry/detail/arch/tuning/histogram.h, on 256 bins of u32 values. */
 #include "bench/families/histogram/histogram.h"
 
 #include <ferry/ferry.h>

@@ -1,7 +1,7 @@
-/* Tile shapes for ferry/detail/arch/nvptx/tuning/merge.h. A merge is one pass of a merge sort. */
+/* Tile shapes for ferry/detail/arch/tuning/merge.h. A merge is one pass of a merge sort. */
 #include "../families/merge/merge.h"
 
-#include <ferry/detail/arch/nvptx/tuning/merge.h>
+#include <ferry/detail/arch/tuning/merge.h>
 
 #undef FERRY_DETAIL_MERGE_THREADS
 #undef FERRY_DETAIL_MERGE_SHARE

@@ -1,4 +1,4 @@
-/* Shapes for ferry/detail/arch/nvptx/tuning/scan.h: threads, bytes in a share, and KiB fetched
+/* Shapes for ferry/detail/arch/tuning/scan.h: threads, bytes in a share, and KiB fetched
  * ahead. */
 #include "../families/scan/scan.h"
 

@@ -1,7 +1,7 @@
 /* Shapes of the binary search: threads, and searches for each. */
 #include "against_tuned.h"
 
-#include <ferry/detail/arch/nvptx/tuning/search.h>
+#include <ferry/detail/arch/tuning/search.h>
 #include <ferry/iota.h>
 
 #undef FERRY_DETAIL_SEARCH_THREADS

@@ -1,4 +1,4 @@
-/* Tile shapes for ferry/detail/arch/nvptx/tuning/select.h, on a selection of half of the u32
+/* Tile shapes for ferry/detail/arch/tuning/select.h, on a selection of half of the u32
  * values. */
 #include "bench/families/select/select.h"
 

@@ -2,7 +2,7 @@
 #include "bench/families/sort/sort.h"
 
 #include <ferry/detail/algo/sort/plan.h>
-#include <ferry/detail/arch/nvptx/tuning/sort.h>
+#include <ferry/detail/arch/tuning/sort.h>
 
 #define NAME_OF(data, threads, rows, groups, window) data##_##threads##_##rows##_##groups##_##window
 #define THREADS_OF(data, threads, rows, groups, window) threads

@@ -1,4 +1,4 @@
-/* The shapes of transform and reduce, for ferry/detail/arch/nvptx/tuning/streaming.h. */
+/* The shapes of transform and reduce, for ferry/detail/arch/tuning/streaming.h. */
 #include "bench.h"
 
 #include <ferry/detail/algo/common/support.h>

@@ -1,4 +1,4 @@
-/* What the plugin of offload/nvptx leaves in a GPU's image for the runtime. */
+/* What the plugin of offload/link leaves in a GPU's image for the runtime. */
 #ifndef FERRY_CORE_REGION_FACTS_H
 #define FERRY_CORE_REGION_FACTS_H
 

@@ -6,7 +6,7 @@
 #include <ferry/atomic.h>
 #include <ferry/detail/algo/common/kernel_error.h>
 #include <ferry/detail/algo/common/resident.h>
-#include <ferry/detail/arch/nvptx/tuning/exact.h>
+#include <ferry/detail/arch/tuning/exact.h>
 
 #define MY FERRY_DETAIL_MY
 

@@ -4,7 +4,7 @@
 #define FERRY_OFFLOAD_INDEXED_GATHER_KERNELS_H
 
 #include <ferry/detail/algo/common/kernel_error.h>
-#include <ferry/detail/arch/nvptx/tuning/gather.h>
+#include <ferry/detail/arch/tuning/gather.h>
 
 typedef struct move_job {
     char *out;

@@ -25,7 +25,7 @@ const char *ferry_section_name(const ferry_image *image, size_t section);
 /* False unless the image gives `name` a value of just that size. */
 bool ferry_read_constant(void *value, size_t bytes, const ferry_image *image, const char *name);
 
-/* The plugin of offload/nvptx notes a fact about `name` as a symbol that starts with `note`. */
+/* The plugin of offload/link notes a fact about `name` as a symbol that starts with `note`. */
 bool ferry_image_has_note(const ferry_image *image, const char *note, const char *name);
 
 #endif

@@ -30,7 +30,7 @@
 
 #include <ferry/adjacent.h>
 #include <ferry/detail/algo/common/kernel_error.h>
-#include <ferry/detail/arch/nvptx/tuning/adjacent.h>
+#include <ferry/detail/arch/tuning/adjacent.h>
 
 typedef FERRY_TYPE FERRY_DETAIL_VALUE;
 

@@ -34,7 +34,7 @@
 #include <ferry/detail/algo/common/begin.h>
 
 #include <ferry/detail/algo/common/kernel_error.h>
-#include <ferry/detail/arch/nvptx/tuning/search.h>
+#include <ferry/detail/arch/tuning/search.h>
 #include <ferry/search.h>
 
 #ifdef FERRY_CONTEXT

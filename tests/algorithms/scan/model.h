@@ -5,7 +5,7 @@
 #include "support/test.h"
 
 #include <ferry/by_key.h>
-#include <ferry/detail/arch/nvptx/tuning/scan.h>
+#include <ferry/detail/arch/tuning/scan.h>
 #include <ferry/scan.h>
 #include <ferry/segments.h>
 

@@ -2,7 +2,7 @@
  * The instance also ranks its keys as it would if lanes' atomic adds came out of order. */
 #include "support/test.h"
 
-#include <ferry/detail/arch/nvptx/tuning/sort.h>
+#include <ferry/detail/arch/tuning/sort.h>
 
 #undef FERRY_DETAIL_RADIX_ROWS
 #undef FERRY_DETAIL_RADIX_STRETCH

@@ -8,7 +8,7 @@
 #ifndef __NVPTX__
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
-#include "../../../offload/nvptx/support/complex.c" /* NOLINT(bugprone-suspicious-include) */
+#include "../../../offload/link/support/complex.c" /* NOLINT(bugprone-suspicious-include) */
 #pragma clang diagnostic pop
 #endif
 

@@ -7,7 +7,7 @@
 #define FERRY_DETAIL_ALGO_COMMON_TILE_STATUS_H
 
 #include <ferry/detail/algo/common/support.h>
-#include <ferry/detail/arch/nvptx/tuning/lookback.h>
+#include <ferry/detail/arch/tuning/lookback.h>
 
 enum {
     ferry_detail_lookback_window = 32, /* tiles in a block, and blocks in a span */

@@ -6,7 +6,7 @@
 #include <ferry/detail/algo/common/kernel_error.h>
 #include <ferry/detail/algo/common/resident.h>
 #include <ferry/detail/algo/common/shared_limit.h>
-#include <ferry/detail/arch/nvptx/tuning/histogram.h>
+#include <ferry/detail/arch/tuning/histogram.h>
 #include <ferry/histogram.h>
 
 /* The input is cut into parts, one for each group or thread. A part counts in a private table of

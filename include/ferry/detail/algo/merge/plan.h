@@ -10,7 +10,7 @@
 #include <ferry/detail/algo/common/group_support.h>
 #include <ferry/detail/algo/common/kernel_error.h>
 #include <ferry/detail/algo/common/resident.h>
-#include <ferry/detail/arch/nvptx/tuning/merge.h>
+#include <ferry/detail/arch/tuning/merge.h>
 
 /* For a loop over an item's share. A CPU's compiler would unroll it unasked, and take long. */
 #if FERRY_DETAIL_ON_GPU

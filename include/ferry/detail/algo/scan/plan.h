@@ -11,7 +11,7 @@
 #include <ferry/detail/algo/common/resident.h>
 #include <ferry/detail/algo/common/tile_status.h>
 #include <ferry/detail/algo/scan/arguments.h>
-#include <ferry/detail/arch/nvptx/tuning/scan.h>
+#include <ferry/detail/arch/tuning/scan.h>
 
 /* Types of the instance that is being defined. */
 #define FERRY_DETAIL_CARRY FERRY_DETAIL_MY(carry)

@@ -7,7 +7,7 @@
 #include <ferry/detail/algo/common/kernel_error.h>
 #include <ferry/detail/algo/common/resident.h>
 #include <ferry/detail/algo/common/tile_status.h>
-#include <ferry/detail/arch/nvptx/tuning/select.h>
+#include <ferry/detail/arch/tuning/select.h>
 #include <ferry/select.h>
 
 /* What a stretch of the input has kept, and the index of the last of those, if any. */

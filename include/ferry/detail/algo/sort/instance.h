@@ -8,7 +8,7 @@
 #include <ferry/detail/algo/common/resident.h>
 #include <ferry/detail/algo/common/shared_limit.h>
 #include <ferry/detail/algo/sort/plan.h>
-#include <ferry/detail/arch/nvptx/tuning/sort.h>
+#include <ferry/detail/arch/tuning/sort.h>
 
 #define FERRY_DETAIL_RADIX_KEY FERRY_DETAIL_MY(key)
 #define FERRY_DETAIL_RADIX_WORD FERRY_DETAIL_MY(word)

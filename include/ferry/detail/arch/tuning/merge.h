@@ -1,6 +1,6 @@
 /* Tile shapes of merges, merge sorts and segmented sorts. bench/sweeps/merge.c measures them. */
-#ifndef FERRY_DETAIL_ARCH_NVPTX_TUNING_MERGE_H
-#define FERRY_DETAIL_ARCH_NVPTX_TUNING_MERGE_H
+#ifndef FERRY_DETAIL_ARCH_TUNING_MERGE_H
+#define FERRY_DETAIL_ARCH_TUNING_MERGE_H
 
 /* A power of two, and at least 64. */
 #define FERRY_DETAIL_MERGE_THREADS(key_size) ((key_size) <= 128 ? 256 : 64)

@@ -1,6 +1,6 @@
 /* Tile shapes of the radix sort. Each instance reads them; bench/sweeps/sort.c tries others. */
-#ifndef FERRY_DETAIL_ARCH_NVPTX_TUNING_SORT_H
-#define FERRY_DETAIL_ARCH_NVPTX_TUNING_SORT_H
+#ifndef FERRY_DETAIL_ARCH_TUNING_SORT_H
+#define FERRY_DETAIL_ARCH_TUNING_SORT_H
 
 /* For keys and values of these sizes: the items of a group, which are at least 256; the most keys
  * that each holds, a multiple of 4; and the groups that share a compute unit.

@@ -1,7 +1,7 @@
 /* Tile shapes of select, partition, unique and run-length encoding. bench/sweeps/select.c measures
  * others. */
-#ifndef FERRY_DETAIL_ARCH_NVPTX_TUNING_SELECT_H
-#define FERRY_DETAIL_ARCH_NVPTX_TUNING_SELECT_H
+#ifndef FERRY_DETAIL_ARCH_TUNING_SELECT_H
+#define FERRY_DETAIL_ARCH_TUNING_SELECT_H
 
 #define FERRY_DETAIL_COMPACT_THREADS 256
 /* Five such tiles fit the shared memory of an H100's compute unit. */

@@ -1,6 +1,6 @@
 /* Tile shapes of scans, from bench/sweeps/scan.c. They are read when a template is instantiated. */
-#ifndef FERRY_DETAIL_ARCH_NVPTX_TUNING_SCAN_H
-#define FERRY_DETAIL_ARCH_NVPTX_TUNING_SCAN_H
+#ifndef FERRY_DETAIL_ARCH_TUNING_SCAN_H
+#define FERRY_DETAIL_ARCH_TUNING_SCAN_H
 
 /* A tile waits in shared memory during its look-back, so what counts is how much of that memory the
  * resident groups fill. A share is the bytes of one thread. */

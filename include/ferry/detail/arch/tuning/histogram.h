@@ -1,6 +1,6 @@
 /* Shapes of the histogram's kernels. bench/sweeps/histogram.c measures others. */
-#ifndef FERRY_DETAIL_ARCH_NVPTX_TUNING_HISTOGRAM_H
-#define FERRY_DETAIL_ARCH_NVPTX_TUNING_HISTOGRAM_H
+#ifndef FERRY_DETAIL_ARCH_TUNING_HISTOGRAM_H
+#define FERRY_DETAIL_ARCH_TUNING_HISTOGRAM_H
 
 /* A load is 16 bytes of an array, or one call of a function. */
 #define FERRY_DETAIL_HISTOGRAM_THREADS 512

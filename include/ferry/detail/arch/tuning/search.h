@@ -1,6 +1,6 @@
 /* Shapes of the binary searches. bench/sweeps/search.c measures others. */
-#ifndef FERRY_DETAIL_ARCH_NVPTX_TUNING_SEARCH_H
-#define FERRY_DETAIL_ARCH_NVPTX_TUNING_SEARCH_H
+#ifndef FERRY_DETAIL_ARCH_TUNING_SEARCH_H
+#define FERRY_DETAIL_ARCH_TUNING_SEARCH_H
 
 #define FERRY_DETAIL_SEARCH_THREADS 256
 /* The searches that one thread, or one core, takes a step further together. */

@@ -1,6 +1,6 @@
 /* Tile shapes of transform and reduce on a GPU. bench/sweeps/streaming.c measures others. */
-#ifndef FERRY_DETAIL_ARCH_NVPTX_TUNING_STREAMING_H
-#define FERRY_DETAIL_ARCH_NVPTX_TUNING_STREAMING_H
+#ifndef FERRY_DETAIL_ARCH_TUNING_STREAMING_H
+#define FERRY_DETAIL_ARCH_TUNING_STREAMING_H
 
 /* A load is 16 bytes of an array, or one call of a function. */
 #define FERRY_DETAIL_TRANSFORM_THREADS 256

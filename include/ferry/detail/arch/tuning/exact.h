@@ -1,6 +1,6 @@
 /* Shapes of the exact sums. bench/sweeps/exact.c measures others. */
-#ifndef FERRY_DETAIL_ARCH_NVPTX_TUNING_EXACT_H
-#define FERRY_DETAIL_ARCH_NVPTX_TUNING_EXACT_H
+#ifndef FERRY_DETAIL_ARCH_TUNING_EXACT_H
+#define FERRY_DETAIL_ARCH_TUNING_EXACT_H
 
 #define FERRY_DETAIL_EXACT_THREADS 256
 /* What a thread has in flight, from both inputs together. */
