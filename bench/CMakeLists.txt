@@ -16,7 +16,7 @@ if(FERRY_SANITIZE)
     target_compile_options(ferry-bench PRIVATE -Wno-pass-failed)
 endif()
 
-if(FERRY_GPU_ARCH AND FERRY_BENCH_CUDA)
+if(FERRY_NVIDIA_ARCHS AND FERRY_BENCH_CUDA)
     include(CudaPeers.cmake)
     file(GLOB cuda_sources CONFIGURE_DEPENDS harness/*.cu families/*/*.cu)
     ferry_add_cuda_peers(ferry-bench ${cuda_sources})

@@ -4,8 +4,10 @@
 set(ferry_nvcc_flags
     -std=c++17 -O3 -DNDEBUG -DCCCL_DISABLE_NVTX -Xcompiler=-fPIC,-Wall,-Wextra,-fopenmp
     "-I${PROJECT_SOURCE_DIR}/include" "-I${CMAKE_CURRENT_LIST_DIR}/harness")
-string(REPLACE "sm_" "compute_" virtual_arch "${FERRY_GPU_ARCH}")
-list(APPEND ferry_nvcc_flags "-gencode=arch=${virtual_arch},code=${FERRY_GPU_ARCH}")
+foreach(arch IN LISTS FERRY_NVIDIA_ARCHS)
+    string(REPLACE "sm_" "compute_" virtual_arch ${arch})
+    list(APPEND ferry_nvcc_flags "-gencode=arch=${virtual_arch},code=${arch}")
+endforeach()
 
 # Sets `result` to the reason why the peers cannot be built, or to nothing.
 function(ferry_find_nvcc result)

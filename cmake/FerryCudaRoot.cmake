@@ -19,7 +19,7 @@ function(ferry_cuda_root_fault result root)
         set(${result} "${root}/include/cuda.h does not define CUDA_VERSION" PARENT_SCOPE)
     elseif(CMAKE_MATCH_1 LESS 12)
         set(${result} "${root} is CUDA ${CMAKE_MATCH_1}, which is too old" PARENT_SCOPE)
-    elseif(CMAKE_MATCH_1 GREATER 12 AND FERRY_LLVM_MAJOR LESS 22)
+    elseif(CMAKE_MATCH_1 GREATER 12 AND FERRY_LLVM_MAJOR LESS 21)
         # The build would succeed, and the program would then see no GPU.
         set(${result}
             "${root} is CUDA ${CMAKE_MATCH_1}, whose code LLVM ${FERRY_LLVM_MAJOR} cannot load"
@@ -35,10 +35,11 @@ function(ferry_cuda_root_candidates result)
         get_filename_component(root "${ptxas_on_path}/../.." ABSOLUTE)
         list(APPEND roots "${root}")
     endif()
-    # `./dev cuda` puts one in build/cuda12.
-    get_filename_component(fetched "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../build/cuda12" ABSOLUTE)
-    file(GLOB usual "${fetched}" /usr/local/cuda* /opt/cuda* /usr/lib/cuda)
-    list(APPEND roots ${usual})
+    file(GLOB usual /usr/local/cuda* /opt/cuda* /usr/lib/cuda)
+    # `./dev cuda` puts one in build/cuda12 or build/cuda13.
+    file(GLOB fetched "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../build/cuda1[23]")
+    list(REVERSE fetched)
+    list(APPEND roots ${usual} ${fetched})
     list(REMOVE_DUPLICATES roots)
     set(${result} "${roots}" PARENT_SCOPE)
 endfunction()
@@ -64,8 +65,8 @@ function(ferry_resolve_cuda_root result)
     endforeach()
     message(FATAL_ERROR
         "Ferry has no usable CUDA toolkit.\n${faults}"
-        "Set FERRY_CUDA_ROOT to a CUDA 12 toolkit; `./dev cuda` fetches one into build/cuda12. "
-        "It works with a newer driver, and beside a newer toolkit.")
+        "Set FERRY_CUDA_ROOT to a CUDA 12 toolkit, or from LLVM 21 on to CUDA 13; `./dev cuda` "
+        "fetches one. It works with a newer driver, and beside a newer toolkit.")
 endfunction()
 
 if(CMAKE_SCRIPT_MODE_FILE STREQUAL CMAKE_CURRENT_LIST_FILE)

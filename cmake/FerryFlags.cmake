@@ -6,57 +6,85 @@ if(FERRY_OFFLOAD AND (FERRY_CPU_DEVICES OR NOT FERRY_GPU_ARCH))
     set(FERRY_HAVE_CPU_DEVICES ON)
 endif()
 set(FERRY_HAVE_CUDA OFF)
-if(FERRY_GPU_ARCH AND FERRY_CUDA_BACKEND)
+if(FERRY_NVIDIA_ARCHS AND FERRY_CUDA_BACKEND AND FERRY_KNOWS_LLVM)
     set(FERRY_HAVE_CUDA ON)
 endif()
 # Whether the OpenMP back end serves a GPU, with no vendor's driver to ask.
 set(FERRY_HAVE_PLAIN_GPUS OFF)
-if(FERRY_GPU_ARCH AND NOT FERRY_CUDA_BACKEND)
+if(FERRY_AMD_ARCHS OR (FERRY_NVIDIA_ARCHS AND NOT FERRY_HAVE_CUDA))
     set(FERRY_HAVE_PLAIN_GPUS ON)
 endif()
 
-set(cpu_triple x86_64-pc-linux-gnu)
-set(gpu_triple nvptx64-nvidia-cuda)
+# FERRY_OFFLOAD_FLAGS are for Clang's compile and link lines alike.
 set(triples "")
-if(FERRY_GPU_ARCH)
-    list(APPEND triples ${gpu_triple})
-endif()
-if(FERRY_HAVE_CPU_DEVICES)
-    list(APPEND triples ${cpu_triple})
-endif()
-list(JOIN triples , triples)
+set(FERRY_OFFLOAD_FLAGS "")
+macro(ferry_add_offload_target triple archs)
+    string(REPLACE ";" "," joined "${archs}")
+    list(APPEND triples ${triple})
+    list(APPEND FERRY_OFFLOAD_FLAGS -Xopenmp-target=${triple} --offload-arch=${joined})
+endmacro()
 
-# For Clang's compile and link lines alike.
-set(FERRY_OFFLOAD_FLAGS -fopenmp)
-if(triples)
-    list(APPEND FERRY_OFFLOAD_FLAGS -fopenmp-targets=${triples})
+set(FERRY_GPU_LIBRARY_FLAGS "")
+if(FERRY_NVIDIA_ARCHS)
+    ferry_add_offload_target(nvptx64-nvidia-cuda "${FERRY_NVIDIA_ARCHS}")
+    list(APPEND FERRY_GPU_LIBRARY_FLAGS "--cuda-path=${FERRY_CUDA_ROOT}")
 endif()
+if(FERRY_AMD_ARCHS)
+    ferry_add_offload_target(amdgcn-amd-amdhsa "${FERRY_AMD_ARCHS}")
+    list(APPEND FERRY_GPU_LIBRARY_FLAGS "--rocm-device-lib-path=${FERRY_ROCM_BITCODE}")
+endif()
+set(FERRY_GPU_TRIPLES ${triples})
 if(FERRY_GPU_ARCH)
-    list(APPEND FERRY_OFFLOAD_FLAGS -Xopenmp-target=${gpu_triple} -march=${FERRY_GPU_ARCH}
-         -foffload-lto "--cuda-path=${FERRY_CUDA_ROOT}")
+    list(APPEND FERRY_OFFLOAD_FLAGS -foffload-lto ${FERRY_GPU_LIBRARY_FLAGS})
 endif()
-if(FERRY_HAVE_CPU_DEVICES)
-    # Otherwise each -march among the objects makes an image of its own, which lacks the others'
-    # code. The code itself is still compiled for that -march.
-    list(APPEND FERRY_OFFLOAD_FLAGS -Xopenmp-target=${cpu_triple} --offload-arch=x86-64)
+
+# Otherwise each -march among the objects makes an image of its own, which lacks the others' code.
+# The code itself is still compiled for that -march.
+set(cpu_triple ${FERRY_HOST_TRIPLE})
+if(FERRY_HAVE_CPU_DEVICES AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    ferry_add_offload_target(${cpu_triple} x86-64)
+elseif(FERRY_HAVE_CPU_DEVICES)
+    ferry_add_offload_target(${cpu_triple} armv8-a)
 endif()
+
+if(triples)
+    list(JOIN triples , triples)
+    list(PREPEND FERRY_OFFLOAD_FLAGS -fopenmp-targets=${triples})
+endif()
+if(triples AND FERRY_LLVM_MAJOR GREATER_EQUAL 21) # which use the architectures, and say they do not
+    list(PREPEND FERRY_OFFLOAD_FLAGS --start-no-unused-arguments)
+    list(APPEND FERRY_OFFLOAD_FLAGS --end-no-unused-arguments)
+endif()
+list(PREPEND FERRY_OFFLOAD_FLAGS -fopenmp)
 
 # For Clang's compile lines alone.
 set(FERRY_COMPILE_FLAGS "")
-if(FERRY_GPU_ARCH)
+foreach(triple IN LISTS FERRY_GPU_TRIPLES)
     # Hardening that a GPU lacks the instructions or the library for. Through -Xclang these win,
     # wherever the host's flags stand.
     foreach(flag IN ITEMS -fcf-protection=none -U_FORTIFY_SOURCE -U_GLIBCXX_ASSERTIONS)
-        list(APPEND FERRY_COMPILE_FLAGS -Xopenmp-target=${gpu_triple} -Xclang=${flag})
+        list(APPEND FERRY_COMPILE_FLAGS -Xopenmp-target=${triple} -Xclang=${flag})
     endforeach()
+endforeach()
+
+# The plugin of offload/link, and the options that its path completes. LLVM 19's wrapper optimises
+# device code itself, and later ones leave that to each device's linker.
+set(FERRY_PLUGIN "${PROJECT_BINARY_DIR}/offload/link/link-plugin.so")
+set(FERRY_PLUGIN_OPTIONS "")
+if(FERRY_GPU_ARCH AND FERRY_LLVM_MAJOR EQUAL 19)
+    set(FERRY_PLUGIN_OPTIONS -Wl,--offload-opt=-load-pass-plugin=)
+else()
+    if(FERRY_NVIDIA_ARCHS)
+        list(APPEND FERRY_PLUGIN_OPTIONS
+             -Wl,--device-linker=nvptx64-nvidia-cuda=--plugin-opt=-load-pass-plugin=)
+    endif()
+    if(FERRY_AMD_ARCHS)
+        list(APPEND FERRY_PLUGIN_OPTIONS -Wl,--device-linker=amdgcn-amd-amdhsa=--load-pass-plugin=)
+    endif()
 endif()
 
-# The plugin of offload/link, and the option that its path completes.
-set(FERRY_PLUGIN "${PROJECT_BINARY_DIR}/offload/link/link-plugin.so")
-set(FERRY_PLUGIN_OPTION -Wl,--offload-opt=-load-pass-plugin=)
-
 # `clang -r` leaves out the libraries that the device images need.
-set(FERRY_PRELINK_FLAGS ${FERRY_OFFLOAD_FLAGS})
+set(FERRY_PRELINK_FLAGS ${FERRY_TARGET_FLAGS} ${FERRY_OFFLOAD_FLAGS})
 if(FERRY_HAVE_CPU_DEVICES)
     foreach(flag IN ITEMS "-L${FERRY_LLVM_LIBRARY_DIR}" -lomp -lm)
         list(APPEND FERRY_PRELINK_FLAGS -Xoffload-linker-${cpu_triple} "${flag}")

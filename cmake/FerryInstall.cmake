@@ -28,7 +28,9 @@ endif()
 if(FERRY_GPU_ARCH)
     install(FILES "${FERRY_PLUGIN}" "${CMAKE_CURRENT_LIST_DIR}/optimise.cfg"
             DESTINATION "${CMAKE_INSTALL_LIBDIR}/ferry" COMPONENT library)
-    list(APPEND link_flags "${FERRY_PLUGIN_OPTION}\${libdir}/ferry/link-plugin.so")
+    foreach(option IN LISTS FERRY_PLUGIN_OPTIONS)
+        list(APPEND link_flags "${option}\${libdir}/ferry/link-plugin.so")
+    endforeach()
 endif()
 
 ferry_add_pkg_config(ferry "${PROJECT_DESCRIPTION}, for Clang ${FERRY_LLVM_MAJOR}"
@@ -38,9 +40,9 @@ ferry_add_pkg_config(ferry-gcc "Ferry's functions, for programs that define no k
 if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_GENERATOR TGZ)
     set(CPACK_PACKAGE_FILE_NAME "ferry-${PROJECT_VERSION}-llvm${FERRY_LLVM_MAJOR}")
-    if(FERRY_GPU_ARCH)
-        string(APPEND CPACK_PACKAGE_FILE_NAME "-${FERRY_GPU_ARCH}")
-    endif()
+    foreach(arch IN LISTS FERRY_GPU_ARCH)
+        string(APPEND CPACK_PACKAGE_FILE_NAME "-${arch}")
+    endforeach()
     set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
     set(CPACK_SOURCE_GENERATOR TGZ)
     set(CPACK_SOURCE_IGNORE_FILES "^${PROJECT_SOURCE_DIR}/(\\.git|build)/")

@@ -38,8 +38,10 @@ function(ferry_export_kernel_flags target)
     endif()
     if(FERRY_GPU_ARCH)
         ferry_path_of_part(plugin "${FERRY_PLUGIN}" link-plugin.so)
-        string(REPLACE , $<COMMA> option "${FERRY_PLUGIN_OPTION}")
-        ferry_export_to_clang(${target} "${option}${plugin}" LINK)
+        foreach(option IN LISTS FERRY_PLUGIN_OPTIONS)
+            string(REPLACE , $<COMMA> option "${option}")
+            ferry_export_to_clang(${target} "${option}${plugin}" LINK)
+        endforeach()
         add_dependencies(${target} ferry-plugin)
         ferry_path_of_part(defaults "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/optimise.cfg" optimise.cfg)
         ferry_export_to_clang(${target} "$<$<NOT:$<CONFIG:Debug>>:--config=${defaults}>" COMPILE)
@@ -109,13 +111,15 @@ function(ferry_add_objects name)
         UNITY_BUILD OFF)
     target_include_directories(${name} PRIVATE
         "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/offload")
+    list(JOIN FERRY_GPU_ARCH , archs)
     target_compile_definitions(${name} PRIVATE
         _GNU_SOURCE
         FERRY_DETAIL_HAVE_OFFLOAD=$<BOOL:${FERRY_OFFLOAD}>
         FERRY_DETAIL_HAVE_CPU_DEVICES=$<BOOL:${FERRY_HAVE_CPU_DEVICES}>
         FERRY_DETAIL_HAVE_CUDA=$<BOOL:${FERRY_HAVE_CUDA}>
         FERRY_DETAIL_HAVE_PLAIN_GPUS=$<BOOL:${FERRY_HAVE_PLAIN_GPUS}>
-        FERRY_DETAIL_GPU_ARCH="${FERRY_GPU_ARCH}")
+        FERRY_DETAIL_HAVE_AMD=$<BOOL:${FERRY_AMD_ARCHS}>
+        FERRY_DETAIL_GPU_ARCH="${archs}")
     # Results must not depend on a project's own flags for floats, which these come after.
     target_compile_options(${name} PRIVATE
         -fno-fast-math -ffp-contract=on -fdenormal-fp-math=ieee -Wno-overriding-option)

@@ -1,8 +1,15 @@
-# Picks Clang for the presets, unless the compiler was chosen already. A distribution's plain
-# `clang` may be too old, so versioned names come first, starting with the one that Ferry tests.
+# Picks Clang for the presets, unless the compiler was chosen already. $FERRY_LLVM names a version.
+# A distribution's plain `clang` may be too old, so versioned names come first.
 
 if(NOT CMAKE_C_COMPILER AND NOT DEFINED ENV{CC})
-    find_program(CMAKE_C_COMPILER NAMES clang-19 clang-20 clang-21 clang-22 clang)
+    set(llvm "$ENV{FERRY_LLVM}")
+    if(llvm)
+        # `./dev setup` unpacks it there.
+        find_program(CMAKE_C_COMPILER clang-${llvm}
+                     HINTS "${CMAKE_CURRENT_LIST_DIR}/../build/llvm${llvm}/usr/bin")
+    else()
+        find_program(CMAKE_C_COMPILER NAMES clang-19 clang-22 clang-23 clang-21 clang-20 clang)
+    endif()
     if(NOT CMAKE_C_COMPILER)
         message(FATAL_ERROR "Ferry needs Clang 19 or later. Run `./dev setup` to install it.")
     endif()

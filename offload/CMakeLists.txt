@@ -4,11 +4,11 @@
 # would link every kernel in the archive again, and only Clang could link Ferry at all.
 
 set(plugin "")
-set(plugin_option "")
+set(plugin_options ${FERRY_PLUGIN_OPTIONS})
+list(TRANSFORM plugin_options APPEND "${FERRY_PLUGIN}")
 if(FERRY_GPU_ARCH)
     add_subdirectory(link)
     set(plugin ferry-plugin "${FERRY_PLUGIN}")
-    set(plugin_option "${FERRY_PLUGIN_OPTION}${FERRY_PLUGIN}")
 endif()
 
 # ferry_add_kernels(archive name source macros...)
@@ -26,10 +26,17 @@ function(ferry_add_kernels archive name source)
         # For the files whose regions are not Ferry's kernels.
         target_compile_options(${objects} PRIVATE -includeferry/detail/kernel/linking.h)
         set(prelinked "${CMAKE_CURRENT_BINARY_DIR}/${name}.o")
+        set(finish "")
+        if(FERRY_LLVM_MAJOR GREATER 19)
+            # A later link would take the finished images for code that it has yet to link.
+            set(finish COMMAND "${FERRY_LLVM_PREFIX}bin/llvm-objcopy"
+                --set-section-type=.llvm.offloading.relocatable=1 "${prelinked}")
+        endif()
         # GPU code is generated in this step, so it needs an -O flag of its own.
         ferry_add_relinked_object(${archive} "${prelinked}" ${objects}
             COMMAND "${CMAKE_C_COMPILER}" -r $<IF:$<CONFIG:Debug>,-Og,-O3> -o "${prelinked}"
-                    $<TARGET_OBJECTS:${objects}> ${FERRY_PRELINK_FLAGS} ${plugin_option}
+                    $<TARGET_OBJECTS:${objects}> ${FERRY_PRELINK_FLAGS} ${plugin_options}
+            ${finish}
             DEPENDS ${plugin}
             COMMENT "Prelinking the device code of ${name}")
     else()

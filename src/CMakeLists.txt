@@ -36,7 +36,7 @@ endif()
 ferry_add_runtime_objects(ferry-fiber "${fiber_source}")
 set(fiber_object "${CMAKE_CURRENT_BINARY_DIR}/fiber.o")
 ferry_add_relinked_object(ferry-runtime-archive "${fiber_object}" ferry-fiber
-    COMMAND "${CMAKE_C_COMPILER}" -r -o "${fiber_object}" $<TARGET_OBJECTS:ferry-fiber>
-            "${FERRY_BOOST_CONTEXT_ARCHIVE}"
+    COMMAND "${CMAKE_C_COMPILER}" ${FERRY_TARGET_FLAGS} -r -o "${fiber_object}"
+            $<TARGET_OBJECTS:ferry-fiber> "${FERRY_BOOST_CONTEXT_ARCHIVE}"
     COMMAND "${CMAKE_OBJCOPY}" --wildcard --localize-symbol=*_fcontext "${fiber_object}"
     COMMENT "Merging Boost.Context into fiber.o")

@@ -28,7 +28,7 @@ set_tests_properties(process.idle PROPERTIES RUN_SERIAL ON)
 include(groups/Groups.cmake)
 
 set_property(SOURCE kernels/locals/escaping.c APPEND PROPERTY COMPILE_DEFINITIONS
-             TEST_HAVE_NVPTX=$<BOOL:${FERRY_GPU_ARCH}>)
+             TEST_HAVE_NVPTX=$<BOOL:${FERRY_NVIDIA_ARCHS}>)
 
 # MPFR is the reference for exact sums.
 ferry_link_archives(test-algorithms libmpfr-dev mpfr gmp)

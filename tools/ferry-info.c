@@ -1,5 +1,6 @@
 /* Prints the devices that Ferry can use, and why it cannot use a GPU. */
 #include <ferry/device.h>
+#include <ferry/version.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,6 +41,7 @@ static bool print_device(const ferry_device *device) {
     printf("%s\n", properties.name);
     printf("  kind            %s\n", kinds[properties.kind]);
     printf("  model           %s\n", properties.model);
+    printf("  back end        %s\n", properties.backend);
     printf("  OpenMP number   %d\n", ferry_device_omp_number(device));
     print_memory(&properties);
     printf("  compute units   %zu\n", properties.compute_units);
@@ -52,6 +54,12 @@ static bool print_device(const ferry_device *device) {
 }
 
 static bool print_every_device(void) {
+    printf("Ferry %s, built with Clang %d for %s.\n", ferry_version(), __clang_major__, BUILT_FOR);
+    if (!KNOWS_LLVM) {
+        printf(
+            "It does not know that LLVM's private interface, so GPUs have the openmp back end.\n");
+    }
+    printf("\n");
     bool printed = true;
     for (size_t i = 0; i < ferry_device_count(); ++i) {
         printed = print_device(ferry_device_get(i)) && printed;

@@ -20,6 +20,12 @@ string(CONCAT host "host\n  kind +host\n.*compute units +${number}\n  warp width
 set(no_gpu CUDA_VISIBLE_DEVICES=-1)
 
 expect(0 "${host}.*The default device is ")
+expect(0 "back end +host\n" ARGS host)
+if(FERRY_KNOWS_LLVM)
+    expect(0 "^Ferry [0-9.]+, built with Clang ${number} for [^\n]+\n\n")
+else()
+    expect(0 "does not know that LLVM's private interface")
+endif()
 if(FERRY_HAVE_CPU_DEVICES)
     expect(0 "cpu:0\n  kind +CPU offload device\n.*cpu:1\n")
 endif()

@@ -135,7 +135,8 @@ openmp_exchange *openmp_start(const halo_problem *problem, openmp_way way) {
     }
     if (way == OPENMP_PINNED_TRAIT) {
         omp_alloctrait_t pinned = {omp_atk_pinned, omp_atv_true};
-        exchange->allocator = omp_init_allocator(omp_default_mem_space, 1, &pinned);
+        /* On the host that is the default space, whose number differs between versions. */
+        exchange->allocator = omp_init_allocator(omp_low_lat_mem_space, 1, &pinned);
     }
     size_t bytes = 12 * face_size(exchange) * sizeof(double);
     exchange->host = way >= OPENMP_LLVM_COPY

@@ -35,7 +35,7 @@ static shape present;
 #undef FERRY_DETAIL_COMPACT_TILES_PER_UNIT
 #define FERRY_DETAIL_COMPACT_TILES_PER_UNIT present.tiles_per_unit
 #undef FERRY_DETAIL_COMPACT_AHEAD_KIB
-#define FERRY_DETAIL_COMPACT_AHEAD_KIB present.ahead_kib
+#define FERRY_DETAIL_COMPACT_AHEAD_KIB(architecture) present.ahead_kib
 
 #undef FERRY_DETAIL_COMPACT_THREADS
 #define FERRY_DETAIL_COMPACT_THREADS 128

@@ -40,7 +40,7 @@ end type
 
 type :: ferry_device_properties
     integer(c_int) :: kind = FERRY_DEVICE_HOST
-    character(:), allocatable :: name, model
+    character(:), allocatable :: name, model, backend
     integer(c_size_t) :: memory_total = 0, memory_free = 0, compute_units = 0, warp_width = 0
     integer(c_size_t) :: max_group_size = 0, max_group_count(3) = 0, max_shared_bytes = 0
 end type
@@ -50,6 +50,7 @@ type, bind(C) :: ferry_detail_device_properties
     type(c_ptr) :: name, model
     integer(c_size_t) :: memory_total, memory_free, compute_units, warp_width
     integer(c_size_t) :: max_group_size, max_group_count(3), max_shared_bytes
+    type(c_ptr) :: backend
 end type
 
 type, bind(C) :: ferry_pointer_properties

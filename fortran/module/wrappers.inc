@@ -64,6 +64,7 @@ integer(c_int) function ferry_device_get_properties(device, properties) result(s
     properties%kind = found%kind
     properties%name = from_c(found%name)
     properties%model = from_c(found%model)
+    properties%backend = from_c(found%backend)
     properties%memory_total = found%memory_total
     properties%memory_free = found%memory_free
     properties%compute_units = found%compute_units

@@ -31,6 +31,7 @@ typedef struct ferry_device_properties {
     size_t max_group_size;     /**< items in a group */
     size_t max_group_count[3]; /**< groups in one launch; a larger range is split */
     size_t max_shared_bytes;   /**< for a group, static and dynamic, on the default engine */
+    const char *backend;       /**< what serves it: "cuda", "openmp" or "host" */
 } ferry_device_properties;
 
 /** The number of usable devices. The host is always among them. */

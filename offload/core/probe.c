@@ -1,14 +1,15 @@
 #include "core/probe.h"
 
+#include <ferry/detail/arch/arch.h>
 #include <omp.h>
 
 static ferry_probe_answer answer_here(void) {
-#if defined(__NVPTX__)
-    return (ferry_probe_answer){ferry_architecture_nvptx, 32};
-#elif defined(__AMDGCN__)
-    return (ferry_probe_answer){ferry_architecture_amdgcn, __AMDGCN_WAVEFRONT_SIZE__};
+#if FERRY_DETAIL_ON_GPU
+    return (ferry_probe_answer){ferry_processor_gpu, FERRY_DETAIL_ARCHITECTURE,
+                                ferry_detail_warp_width((struct ferry_item){0}),
+                                (unsigned)omp_get_num_procs()};
 #else
-    return (ferry_probe_answer){ferry_architecture_cpu, 0};
+    return (ferry_probe_answer){.processor = ferry_processor_cpu};
 #endif
 }
 

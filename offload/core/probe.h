@@ -2,16 +2,18 @@
 #ifndef FERRY_OFFLOAD_CORE_PROBE_H
 #define FERRY_OFFLOAD_CORE_PROBE_H
 
-typedef enum ferry_architecture {
-    ferry_architecture_host, /* the region fell back, so the device cannot be used */
-    ferry_architecture_cpu,
-    ferry_architecture_nvptx,
-    ferry_architecture_amdgcn
-} ferry_architecture;
+typedef enum ferry_processor {
+    ferry_processor_host, /* the region fell back, so the device cannot be used */
+    ferry_processor_cpu,
+    ferry_processor_gpu
+} ferry_processor;
 
+/* All but the first are 0 unless it is a GPU. */
 typedef struct ferry_probe_answer {
-    ferry_architecture architecture;
-    unsigned warp_width; /* 0 unless it is a GPU */
+    ferry_processor processor;
+    unsigned architecture; /* of the image that libomptarget has chosen */
+    unsigned warp_width;
+    unsigned resident_warps; /* of all its compute units */
 } ferry_probe_answer;
 
 /* `answer` is memory of that device. It is not written if the region falls back to the host. */

@@ -12,9 +12,17 @@
 /* One that has no such copy, and uses variables, has one that differs only in how it finds them. */
 #define FERRY_REGION_REDIRECTED_PREFIX "ferry_redirected"
 
+/* A kernel has one parameter that its region does not name, which Ferry uses for scratch. From LLVM
+ * 23 on that is the last, and a launch lists it among the arguments. Before, it is the first. */
+enum { ferry_first_argument_word = __clang_major__ >= 23 ? 0 : 1 };
+
+static inline uint32_t ferry_scratch_word(uint32_t parameters) {
+    return ferry_first_argument_word == 0 ? parameters - 1 : 0;
+}
+
 typedef struct ferry_region_facts {
     uint64_t results;      /* a bit for each argument that only a reduction's last step uses */
-    uint32_t parameters;   /* with the first, which is for scratch */
+    uint32_t parameters;   /* with the one for scratch */
     uint32_t max_threads;  /* 0 if only the launch knows */
     uint32_t record_bytes; /* what each team adds to a reduction across teams, or 0 */
     uint32_t counts_in_32_bits;
@@ -24,9 +32,14 @@ typedef struct ferry_region_facts {
 
 /* The start of a region's scratch. The counters are 0 between launches. */
 typedef struct ferry_region_scratch {
-    uint32_t reduced, llvm_counter; /* these three are as LLVM's own code expects them */
-    void *records;                  /* of the teams of a reduction */
-    uint64_t *signal;               /* pinned, or NULL; the last team to end stores 1 there */
+#if __clang_major__ >= 23 /* each starts as LLVM's own code expects */
+    void *records, *llvm_memory;
+    uint32_t reduced, llvm_zeros[3];
+#else
+    uint32_t reduced, llvm_counter;
+    void *records; /* of the teams of a reduction */
+#endif
+    uint64_t *signal; /* pinned, or NULL; the last team to end stores 1 there */
     uint32_t ended;
 } ferry_region_scratch;
 

@@ -22,7 +22,9 @@ struct ferry_device {
     size_t ordinal; /* the number in its name */
     char name[32];
     char model[128];
-    size_t memory_total; /* 0 if the back end cannot tell */
+    uint32_t architecture; /* of a GPU's image, as FERRY_DETAIL_ARCHITECTURE numbers them */
+    size_t resident_warps; /* of a whole GPU; 0 if OpenMP does not say */
+    size_t memory_total;   /* 0 if the back end cannot tell */
     size_t compute_units;
     size_t max_group_size;
     size_t max_shared_bytes; /* for a kernel that OpenMP launches */

@@ -20,6 +20,8 @@ void ferry_mutex_init(pthread_mutex_t *mutex) {
 static void relax(void) {
 #if defined(__x86_64__)
     __builtin_ia32_pause();
+#else
+    __asm__ volatile("isb"); /* `yield` takes no time on most cores */
 #endif
 }
 

@@ -80,7 +80,9 @@ bool ferry_keeps_target_tasks(void) {
 }
 
 /* A team inherits its leader's default allocator, so one of Ferry's own marks the workers' teams.
- * It has no room, and passes every request to the one that it replaces. */
+ * It has no room, and passes every request to the one that it replaces. Its space is not the
+ * default one, whose number differs between LLVM 22's header and the libomp that Debian 12 gives
+ * it. */
 static _Atomic omp_allocator_handle_t worker_mark = omp_null_allocator;
 
 void ferry_join_openmp(void) {
@@ -90,7 +92,7 @@ void ferry_join_openmp(void) {
                                  {omp_atk_fb_data, omp_get_default_allocator()}};
     if (worker_mark == omp_null_allocator) {
         worker_mark =
-            omp_init_allocator(omp_default_mem_space, sizeof traits / sizeof *traits, traits);
+            omp_init_allocator(omp_low_lat_mem_space, sizeof traits / sizeof *traits, traits);
     }
     omp_set_default_allocator(worker_mark);
     pthread_mutex_unlock(&new_threads);

@@ -6,6 +6,7 @@
 #include "constructs/twins.h"
 #include "device/device.h"
 #include "memory/openmp.h"
+#include "regions/attachments.h"
 #include "regions/catalogue.h"
 #include "regions/claims.h"
 #include "regions/queued.h"
@@ -52,6 +53,8 @@ void ferry_on_begin(FERRY_DATA_PARAMETERS) {
     ferry_follow_default_queue(number);
     ferry_device_work work;
     start(&work, "target enter data", location, 0);
+    int64_t own_types[ferry_most_entries];
+    types = ferry_without_idle_attachments(own_types, number, bases, FERRY_MAP_LIST(types));
     const ferry_twin_list twins = ferry_enter_twins(number, bases, FERRY_MAP_LIST(types));
     types = twins.types != NULL ? twins.types : types;
     ferry_before_mapping((int)number, FERRY_MAP_LIST(types));
@@ -71,6 +74,8 @@ void ferry_on_end(FERRY_DATA_PARAMETERS) {
     ferry_follow_default_queue(number);
     ferry_device_work work;
     start(&work, "target exit data", location, 0);
+    int64_t own_types[ferry_most_entries];
+    types = ferry_without_idle_attachments(own_types, number, bases, FERRY_MAP_LIST(types));
     const ferry_twin_list twins = ferry_find_twins(number, bases, FERRY_MAP_LIST(types));
     (ferry_takes_regions() ? ferry_exit_data : ferry_real_end)(
         FERRY_DATA_ARGUMENTS(sizes, twins.types != NULL ? twins.types : types));

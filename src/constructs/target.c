@@ -4,6 +4,7 @@
 #include "constructs/twins.h"
 #include "launch/binaries.h"
 #include "queue/queue.h"
+#include "regions/attachments.h"
 #include "regions/blocking.h"
 #include "regions/claims.h"
 #include "regions/grid.h"
@@ -96,6 +97,9 @@ int ferry_on_kernel(LAUNCH_PARAMETERS) {
     }
     ferry_device_work work;
     begin_work(&work, location, region);
+    int64_t types[ferry_most_entries];
+    arguments->types =
+        ferry_without_idle_attachments(types, device, arguments->bases, ferry_maps_of(arguments));
     const ferry_twin_list twins =
         ferry_enter_twins(device, arguments->bases, ferry_maps_of(arguments));
     arguments->types = twins.types != NULL ? twins.types : arguments->types;

@@ -225,7 +225,8 @@ ferry_status ferry_device_get_properties(const ferry_device *device,
         .max_group_size = device->max_group_size,
         .max_group_count = {device->max_group_count[0], device->max_group_count[1],
                             device->max_group_count[2]},
-        .max_shared_bytes = ferry_streams_for(device, 0)->max_shared_bytes(device)};
+        .max_shared_bytes = ferry_streams_for(device, 0)->max_shared_bytes(device),
+        .backend = device->backend->name};
     return FERRY_OK;
 }
 

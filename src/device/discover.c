@@ -46,10 +46,10 @@ static void describe(ferry_device *device) {
 }
 
 static ferry_device_kind kind_of(ferry_probe_answer answer) {
-    if (answer.architecture == ferry_architecture_host) {
+    if (answer.processor == ferry_processor_host) {
         return FERRY_DEVICE_HOST;
     }
-    return answer.architecture == ferry_architecture_cpu ? FERRY_DEVICE_CPU : FERRY_DEVICE_GPU;
+    return answer.processor == ferry_processor_cpu ? FERRY_DEVICE_CPU : FERRY_DEVICE_GPU;
 }
 
 /* With its hidden helpers turned off, libomp 19 still keeps their slots in its table of threads,
@@ -87,7 +87,7 @@ static ferry_open_result open_device(ferry_device *device, void *memory) {
 static finding examine(int number, const ferry_device *host) {
     ferry_device device = {
         .backend = &ferry_openmp_backend, .kind = FERRY_DEVICE_CPU, .omp_number = number};
-    finding found = {.answer = {ferry_architecture_host, 0}};
+    finding found = {.answer = {.processor = ferry_processor_host}};
     const ferry_copy_side here = {.device = host, .pointer = &found.answer};
     ferry_copy_side there = {.device = &device};
     ferry_open_result result = ferry_is_full;
@@ -148,6 +148,8 @@ size_t ferry_discover_devices(ferry_device *devices) {
                                          .omp_number = number,
                                          .index = count++,
                                          .ordinal = ordinal++,
+                                         .architecture = found->answer.architecture,
+                                         .resident_warps = found->answer.resident_warps,
                                          .warp_width = found->answer.warp_width};
                 (void)snprintf(device->name, sizeof device->name, "%s:%zu",
                                kinds[k] == FERRY_DEVICE_GPU ? "gpu" : "cpu", device->ordinal);

@@ -41,7 +41,7 @@ static uint64_t tag_of(size_t word) {
     return UINT64_C(0xFE44000000000000) + word;
 }
 
-/* A kernel's parameters are a pointer that only reductions use, then the region's arguments. These
+/* A kernel's parameters are the region's arguments, and a pointer that only reductions use. They
  * must all be plain values, with the argument block's words in order among them. */
 static bool read_parameters(captured_launch *seen, const ferry_kernel_arguments *arguments) {
     enum { plain_parameter = 0x120 };
@@ -55,14 +55,14 @@ static bool read_parameters(captured_launch *seen, const ferry_kernel_arguments 
             return false;
         }
         if (matched == 0) {
-            seen->first_args_word = 1 + i;
+            seen->first_args_word = ferry_first_argument_word + i;
         }
-        if (seen->first_args_word + matched == 1 + i &&
+        if (seen->first_args_word + matched == ferry_first_argument_word + i &&
             (uintptr_t)arguments->values[i] == tag_of(matched)) {
             matched++;
         }
     }
-    seen->parameter_words = 1 + arguments->count;
+    seen->parameter_words = ferry_first_argument_word + arguments->count;
     return matched >= seen->args_words;
 }
 
@@ -84,7 +84,8 @@ static void launch_with_tags(void *context) {
     ((const captured_launch *)context)->kernel->gpu_region(&launch);
 }
 
-ferry_entry_point ferry_find_entry_point(const ferry_detail_kernel *kernel) {
+ferry_entry_point ferry_find_entry_point(const ferry_detail_kernel *kernel,
+                                         const ferry_device *gpu) {
     captured_launch seen = {.kernel = kernel,
                             .args_words = FERRY_DETAIL_GPU_ARGS_WORDS(kernel->args_bytes)};
     ferry_intercept_launch(launch_with_tags, capture, &seen);
@@ -96,7 +97,7 @@ ferry_entry_point ferry_find_entry_point(const ferry_detail_kernel *kernel) {
         entry.unknown_because =
             "it was compiled for an OpenMP runtime interface that Ferry does not know";
     } else {
-        entry.unknown_because = ferry_find_image(&entry, seen.region);
+        entry.unknown_because = ferry_find_image(&entry, seen.region, gpu);
     }
     return entry;
 }

@@ -3,8 +3,9 @@
 #define FERRY_LAUNCH_ABI_H
 
 #include "backend/device.h"
+#include "core/region_facts.h"
 
-enum { ferry_known_arguments_version = 3 };
+enum { ferry_known_arguments_version = __clang_major__ >= 23 ? 5 : 3 };
 
 /* What Clang passes to launch a region. */
 typedef struct ferry_kernel_arguments {
@@ -27,6 +28,7 @@ void ferry_intercept_launch(void (*function)(void *context), ferry_launch_taker 
 bool ferry_is_intercepted(int64_t device, const void *region,
                           const ferry_kernel_arguments *arguments);
 
-ferry_entry_point ferry_find_entry_point(const ferry_detail_kernel *kernel);
+ferry_entry_point ferry_find_entry_point(const ferry_detail_kernel *kernel,
+                                         const ferry_device *gpu);
 
 #endif

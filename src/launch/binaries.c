@@ -100,6 +100,7 @@ static void copy_images(registration *record) {
         for (int32_t i = 0; i < original->image_count; i++) {
             const device_image *image = &original->images[i];
             if (is_for_a_gpu(image) == for_gpus) {
+                ferry_has_cpu_images |= !for_gpus;
                 *next++ = (device_image){image->begin, image->end, record->copy.entries_begin,
                                          record->copy.entries_end};
             }
@@ -214,34 +215,51 @@ static const void *variable_list_of(const binary *in) {
     return NULL;
 }
 
-static const char *choose_image(ferry_entry_point *point, const registration *record) {
-    const device_image *images = record->images;
-    int32_t count = record->copy.image_count;
-    if (count == 0 || !is_for_a_gpu(&images[0]) || (count > 1 && is_for_a_gpu(&images[1]))) {
-        return "it was not built for exactly one GPU architecture";
+/* Where several would run, it is the one that libomptarget has chosen. */
+static const device_image *image_for(const registration *record, const ferry_device *gpu) {
+    const device_image *end = record->images + record->copy.image_count;
+    for (const device_image *each = record->images; each < end && is_for_a_gpu(each); each++) {
+        if (ferry_architecture_of(each->begin) == gpu->architecture) {
+            return each;
+        }
     }
-    point->image = images->begin;
-    point->image_bytes = (size_t)(images->end - images->begin);
+    return NULL;
+}
+
+/* NULL if no binary has it. */
+static const entry *entry_of(const registration **record, const void *region) {
+    for (*record = registrations; *record != NULL; *record = (*record)->next) {
+        size_t position = position_of(&(*record)->copy, region);
+        if (position < entry_count(&(*record)->copy)) {
+            return &(*record)->copy.entries_begin[position];
+        }
+    }
+    return NULL;
+}
+
+const char *ferry_find_image(ferry_entry_point *point, const void *region,
+                             const ferry_device *gpu) {
+    const registration *record = NULL;
+    const entry *found = entry_of(&record, region);
+    if (found == NULL) {
+        return ferry_not_wrapped;
+    }
+    const device_image *image = image_for(record, gpu);
+    if (image == NULL) {
+        return "it was not built for the architecture that Ferry's own kernels have on this GPU";
+    }
+    point->name = found->name;
+    point->image = image->begin;
+    point->image_bytes = (size_t)(image->end - image->begin);
     point->image_id = record->id;
     point->variable_list = variable_list_of(&record->copy);
     return NULL;
 }
 
-const char *ferry_find_image(ferry_entry_point *point, const void *region) {
-    for (const registration *record = registrations; record != NULL; record = record->next) {
-        size_t position = position_of(&record->copy, region);
-        if (position < entry_count(&record->copy)) {
-            point->name = record->copy.entries_begin[position].name;
-            return choose_image(point, record);
-        }
-    }
-    return ferry_not_wrapped;
-}
-
 const char *ferry_region_name(const void *region) {
-    ferry_entry_point point = {0};
-    (void)ferry_find_image(&point, region);
-    return point.name;
+    const registration *record = NULL;
+    const entry *found = entry_of(&record, region);
+    return found != NULL ? found->name : NULL;
 }
 
 bool ferry_is_own_region(const char *name) {

@@ -11,8 +11,8 @@ void *ferry_region_for(void *region, const void *caller);
 /* NULL if it is not known. */
 const char *ferry_region_name(const void *region);
 
-/* Sets the entry point's name and image. Returns NULL, or why it cannot. */
-const char *ferry_find_image(ferry_entry_point *point, const void *region);
+/* Sets the entry point's name, and its image for that GPU. Returns NULL, or why it cannot. */
+const char *ferry_find_image(ferry_entry_point *point, const void *region, const ferry_device *gpu);
 
 /* Whether that is the name of one of Ferry's kernels. It accepts NULL. */
 bool ferry_is_own_region(const char *name);

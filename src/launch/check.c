@@ -20,11 +20,11 @@ static ferry_status refuse_pointer(const ferry_launch_request *request, ferry_po
 }
 
 /* Whether the GPU's code has a call through a pointer. Only the first launch looks. */
-static bool calls_pointers(ferry_detail_kernel *kernel) {
+static bool calls_pointers(ferry_detail_kernel *kernel, const ferry_device *gpu) {
     enum { not_known, no, yes };
     int answer = __atomic_load_n(&kernel->calls_pointers, __ATOMIC_RELAXED);
     if (answer == not_known) {
-        const ferry_entry_point entry = ferry_find_entry_point(kernel);
+        const ferry_entry_point entry = ferry_find_entry_point(kernel, gpu);
         ferry_image image;
         bool is_readable = entry.unknown_because == NULL &&
                            ferry_open_image(&image, entry.image, entry.image_bytes);
@@ -39,7 +39,7 @@ static bool calls_pointers(ferry_detail_kernel *kernel) {
 static const char *objection_to(const ferry_launch_request *request, ferry_pointer_field field,
                                 const void *pointer) {
     if (pointer != NULL && request->device->kind == FERRY_DEVICE_GPU &&
-        calls_pointers(request->kernel) && ferry_is_host_code(pointer)) {
+        calls_pointers(request->kernel, request->device) && ferry_is_host_code(pointer)) {
         return "is a function of the host, which a GPU cannot call; pass a number instead, and "
                "choose the function in the kernel";
     }

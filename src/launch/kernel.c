@@ -40,7 +40,7 @@ const ferry_detail_layout *ferry_kernel_layout(ferry_detail_kernel *kernel) {
 static ferry_gpu_kernel *describe(const char *call, const ferry_detail_kernel *kernel,
                                   const ferry_device *device) {
     ferry_gpu_kernel *known = calloc(1, sizeof *known);
-    const ferry_entry_point entry = ferry_find_entry_point(kernel);
+    const ferry_entry_point entry = ferry_find_entry_point(kernel, device);
     if (known == NULL || !device->backend->load_kernel(&known->loaded, device, &entry)) {
         free(known);
         return NULL;

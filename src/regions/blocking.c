@@ -82,8 +82,9 @@ static void launch_and_wait(ferry_region_launch *launch, const ferry_program_reg
     bool is_signalled = ferry_is_worth_a_signal(launch, region);
     bool needs_scratch = is_signalled || ferry_reduces_across_teams(region);
     atomic_store_explicit(channel->signal, 0, memory_order_relaxed);
-    launch->words[0] = needs_scratch ? (uintptr_t)channel->scratch : 0;
-    write_parameters(launch->words + 1, region->device, arguments, temporaries, &counted);
+    write_parameters(launch->words + ferry_first_argument_word, region->device, arguments,
+                     temporaries, &counted);
+    ferry_give_scratch(launch, needs_scratch ? channel->scratch : NULL);
     ferry_require_success(region->device,
                           stream->backend->launch_words(stream, &launch->shape, launch->words));
     ferry_finish_temporaries(temporaries, is_signalled);

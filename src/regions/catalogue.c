@@ -72,21 +72,13 @@ static char *joined(const char *first, const char *second) {
     return ferry_need(asprintf(&whole, "%s%s", first, second) >= 0 ? whole : NULL);
 }
 
-static bool read_constant(void *value, size_t bytes, const ferry_image *image, const char *first,
-                          const char *second) {
-    char *name = joined(first, second);
-    bool is_found = ferry_read_constant(value, bytes, image, name);
-    free(name);
-    return is_found;
-}
-
 /* Sets what comes before the region's name in that of the kernel to launch. */
 static const char *read_image(const char **prefix, ferry_program_region *own,
                               const ferry_entry_point *entry) {
     ferry_image image;
     if (!ferry_open_image(&image, entry->image, entry->image_bytes) ||
-        !read_constant(&own->facts, sizeof own->facts, &image, FERRY_REGION_FACTS_PREFIX,
-                       entry->name)) {
+        !ferry_read_constant(&own->facts, sizeof own->facts, &image, FERRY_REGION_FACTS_PREFIX,
+                             entry->name)) {
         return "it was not linked with the plugin of the ferry::ferry target";
     }
     if (!ferry_runs_original(own)) {
@@ -95,24 +87,25 @@ static const char *read_image(const char **prefix, ferry_program_region *own,
     }
     bool is_redirected = ferry_image_has_note(&image, FERRY_REGION_REDIRECTED_PREFIX, entry->name);
     *prefix = is_redirected ? FERRY_REGION_REDIRECTED_PREFIX : "";
-    return read_constant(&own->original, sizeof own->original, &image, entry->name,
-                         "_kernel_environment")
+    return ferry_read_constant(&own->original, sizeof own->original, &image, entry->name,
+                               "_kernel_environment")
                ? NULL
                : "it is not a region of the kind that Ferry knows";
 }
 
-static const char *load(ferry_program_region *own, ferry_entry_point *entry) {
+static const char *load(ferry_program_region *own) {
+    ferry_entry_point entry = {0};
     const char *prefix = "";
     const char *obstacle = ferry_obstacle_on(own->device);
-    obstacle = obstacle != NULL ? obstacle : entry->unknown_because;
-    obstacle = obstacle != NULL ? obstacle : read_image(&prefix, own, entry);
+    obstacle = obstacle != NULL ? obstacle : ferry_find_image(&entry, own->id, own->device);
+    obstacle = obstacle != NULL ? obstacle : read_image(&prefix, own, &entry);
     if (obstacle != NULL) {
         return obstacle;
     }
     ferry_load_images(own->number);
-    char *name = joined(prefix, entry->name);
-    entry->name = name;
-    bool has_memory = ferry_load_entry_point(&own->loaded, own->device, entry);
+    char *name = joined(prefix, entry.name);
+    entry.name = name;
+    bool has_memory = ferry_load_entry_point(&own->loaded, own->device, &entry);
     free(name);
     return has_memory ? own->loaded.obstacle : "there was no memory to load it";
 }
@@ -125,10 +118,9 @@ const ferry_program_region *ferry_load_region(const void *id, int number) {
     ferry_program_region *own = ferry_need(calloc(1, sizeof *own));
     own->id = id;
     own->number = number;
-    ferry_entry_point entry = {0};
-    entry.unknown_because = ferry_find_image(&entry, id);
-    own->device = ferry_is_own_region(entry.name) ? NULL : ferry_gpu_for_constructs(number);
-    const char *obstacle = own->device != NULL ? load(own, &entry) : NULL;
+    own->device =
+        ferry_is_own_region(ferry_region_name(id)) ? NULL : ferry_gpu_for_constructs(number);
+    const char *obstacle = own->device != NULL ? load(own) : NULL;
     if (obstacle != NULL) {
         (void)snprintf(own->obstacle, sizeof own->obstacle, "%s%s", obstacle,
                        own->loaded.variable != NULL ? own->loaded.variable : "");

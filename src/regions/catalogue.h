@@ -14,11 +14,14 @@ ferry_device *ferry_gpu_for_constructs(int number);
 /* Why Ferry leaves all constructs on that GPU to libomptarget, or NULL. */
 const char *ferry_obstacle_on(const ferry_device *device);
 
-/* What LLVM 19 calls a region's kernel environment. */
+/* What LLVM calls a region's kernel environment. */
 typedef struct ferry_llvm_kernel {
     uint8_t unused[2];
     uint8_t mode;
-    int32_t min_threads, max_threads, min_teams, max_teams, record_bytes, records;
+    int32_t min_threads, max_threads, min_teams, max_teams, record_bytes;
+#if __clang_major__ < 23
+    int32_t records; /* later there is one for each team */
+#endif
     const void *pointers[2];
 } ferry_llvm_kernel;
 

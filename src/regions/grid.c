@@ -38,13 +38,16 @@ static const char *obstacle_in(const ferry_program_region *region,
         return "it has more than 64 variables and map clauses";
     }
     const ferry_map_list list = ferry_maps_of(arguments);
-    size_t parameters = 1;
+    size_t parameters = ferry_first_argument_word;
     for (size_t i = 0; i < list.count; i++) {
         if (ferry_has_mapper(&list, i)) {
             return "it has a mapper";
         }
         if ((list.types[i] & (is_literal | through_pointer)) == (is_literal | through_pointer)) {
             return "it has a lambda that captures a reference or a pointer";
+        }
+        if ((list.types[i] & (is_private | attaches)) == (is_private | attaches)) {
+            return "it has a private pointer that LLVM must attach";
         }
         parameters += (list.types[i] & is_parameter) != 0;
     }
@@ -112,6 +115,13 @@ static size_t original_teams(const ferry_program_region *region, size_t threads,
     return within(libomptarget_teams, ferry_detail_divide_up(iterations, for_a_team));
 }
 
+static size_t original_record_bytes(const ferry_program_region *region, size_t records) {
+#if __clang_major__ < 23
+    records = (size_t)region->original.records;
+#endif
+    return (size_t)region->original.record_bytes * records;
+}
+
 const char *ferry_plan_region(ferry_region_launch *launch, const ferry_program_region *region,
                               const ferry_kernel_arguments *arguments) {
     const char *obstacle =
@@ -130,8 +140,7 @@ const char *ferry_plan_region(ferry_region_launch *launch, const ferry_program_r
     }
     teams = within(teams, region->device->max_blocks);
     size_t scratch_bytes =
-        is_original ? (size_t)region->original.record_bytes * (size_t)region->original.records
-                    : teams * region->facts.record_bytes;
+        is_original ? original_record_bytes(region, teams) : teams * region->facts.record_bytes;
     if (scratch_bytes > ferry_region_scratch_bytes - ferry_region_records_offset) {
         return "its teams have more than 1 MiB to reduce";
     }

@@ -15,8 +15,13 @@ void *ferry_make_region_scratch(const ferry_device *device, void *signal);
 
 typedef struct ferry_region_launch {
     ferry_word_launch shape;
-    uint64_t words[1 + ferry_most_entries]; /* the scratch, and then the parameters */
+    uint64_t words[1 + ferry_most_entries]; /* the parameters, with the scratch */
 } ferry_region_launch;
+
+/* It comes after the other parameters have been written. */
+static inline void ferry_give_scratch(ferry_region_launch *launch, void *scratch) {
+    launch->words[ferry_scratch_word((uint32_t)launch->shape.word_count)] = (uintptr_t)scratch;
+}
 
 /* Whether the launch should store to its scratch's signal when it ends. */
 bool ferry_is_worth_a_signal(const ferry_region_launch *launch, const ferry_program_region *region);

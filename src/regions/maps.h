@@ -20,6 +20,7 @@ enum {
     is_implicit = 0x200,
     must_be_present = 0x1000,
     is_held = 0x2000,
+    attaches = 0x4000, /* it maps nothing; its base is a pointer, and it begins at the pointee */
     first_structural_bit = 44 /* a strided section, and then the struct that it is a member of */
 };
 
@@ -48,7 +49,7 @@ static inline bool ferry_has_mapper(const ferry_map_list *list, size_t entry) {
 
 /* Whether it is a range of bytes, with no pointer to attach and no struct around it. */
 static inline bool ferry_is_plain_entry(const ferry_map_list *list, size_t entry) {
-    return (list->types[entry] & through_pointer) == 0 &&
+    return (list->types[entry] & (through_pointer | attaches)) == 0 &&
            (uint64_t)list->types[entry] >> first_structural_bit == 0 &&
            !ferry_has_mapper(list, entry);
 }
@@ -65,7 +66,8 @@ static inline bool ferry_is_private_copy(int64_t type) {
 
 /* Whether it can add a mapping or take one away. */
 static inline bool ferry_maps_bytes(const ferry_map_list *list, size_t entry) {
-    return (list->types[entry] & (is_literal | is_private)) == 0 && list->sizes[entry] > 0;
+    return (list->types[entry] & (is_literal | is_private | attaches)) == 0 &&
+           list->sizes[entry] > 0;
 }
 
 static inline bool ferry_entry_holds(const ferry_map_list *list, size_t entry, const void *host) {
@@ -95,11 +97,12 @@ static inline bool ferry_stands_alone(const ferry_map_list *list, void *const *b
         if (i == entry || (list->types[i] & (is_literal | is_private)) != 0) {
             continue;
         }
-        is_alone &= !ferry_entries_overlap(list, entry, list, i);
+        bool only_attaches = (list->types[i] & attaches) != 0;
+        is_alone &= only_attaches || !ferry_entries_overlap(list, entry, list, i);
         if (bases != NULL) {
-            is_alone &= (list->types[i] & through_pointer) == 0 ||
+            is_alone &= (list->types[i] & (through_pointer | attaches)) == 0 ||
                         !ferry_entry_holds(list, entry, bases[i]);
-            is_alone &= list->sizes[i] > 0 ||
+            is_alone &= (list->sizes[i] > 0 && !only_attaches) ||
                         !ferry_entry_reaches(list, entry, bases[entry], list->begins[i]);
         }
     }

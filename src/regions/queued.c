@@ -81,10 +81,12 @@ static bool find(const char **twin, ferry_queued_region *own, ferry_queue *queue
 static bool write_parameters(ferry_queued_region *own, ferry_queue *queue, int number,
                              const ferry_kernel_arguments *arguments) {
     const ferry_map_list list = ferry_maps_of(arguments);
-    uint64_t *word = own->launch.words + 1;
+    uint64_t *word = own->launch.words + ferry_first_argument_word;
     for (size_t i = 0; i < list.count; i++) {
         const char *twin = NULL;
-        if ((list.types[i] & is_literal) == 0 &&
+        /* Where nothing is newly mapped, no pointer is attached. */
+        bool is_idle = (list.types[i] & (attaches | always | is_private)) == attaches;
+        if ((list.types[i] & is_literal) == 0 && !is_idle &&
             ((list.types[i] & (is_private | always)) != 0 || !ferry_is_plain_entry(&list, i) ||
              !find(&twin, own, queue, number, &list, i))) {
             return false;
@@ -113,7 +115,7 @@ bool ferry_prepare_region(ferry_queued_region *own, ferry_queue *queue,
         ferry_conclude_region(own);
         return false;
     }
-    own->launch.words[0] = reduces ? (uintptr_t)state->scratch : 0;
+    ferry_give_scratch(&own->launch, reduces ? state->scratch : NULL);
     return true;
 }
 

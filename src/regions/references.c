@@ -56,7 +56,7 @@ static mapping *counted_by(int number, const ferry_map_list *list, void *const *
         forget(range_of(number, bases[entry], sizeof(void *)));
     }
     const mapping range = range_of(number, list->begins[entry], list->sizes[entry]);
-    mapping *found = (type & is_literal) == 0 ? find(range) : NULL;
+    mapping *found = (type & (is_literal | attaches)) == 0 ? find(range) : NULL;
     if (found != NULL && (range.begin < found->begin || range.end > found->end ||
                           (type & (deletes | is_held)) != 0 || ferry_is_member(type) ||
                           !ferry_stands_alone(list, NULL, entry))) {

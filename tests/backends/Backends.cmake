@@ -2,7 +2,11 @@
 ferry_add_suite(backends)
 set_target_properties(test-backends PROPERTIES FERRY_STATIC_RUNTIME ON) # for its hidden names
 target_include_directories(test-backends PRIVATE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/offload")
-target_compile_definitions(test-backends PRIVATE TEST_HAVE_GPU_CODE=$<BOOL:${FERRY_GPU_ARCH}>)
+set(numbers ${FERRY_GPU_ARCH})
+list(TRANSFORM numbers REPLACE "^sm_(.*)" "\\1,")
+list(TRANSFORM numbers REPLACE "^gfx(.*)" "0x\\1,")
+list(JOIN numbers "" numbers)
+target_compile_definitions(test-backends PRIVATE TEST_ARCHITECTURES=${numbers})
 
 # Without libomptarget there is no omp_target_memcpy_rect().
 if(FERRY_OFFLOAD)

@@ -1,4 +1,5 @@
 /* The limits that the OpenMP back end reads from a kernel's image, which needs no GPU. */
+#include "backend/image.h"
 #include "backends/contract.h"
 #include "launch/abi.h"
 #include "launch/kernel.h"
@@ -30,32 +31,43 @@ static inline void heavy(ferry_item it, uint64_t *out, unsigned rounds) {
 }
 FERRY_GROUP_KERNEL(heavy, uint64_t *, unsigned);
 
-static ferry_loaded_kernel read_limits(const ferry_detail_kernel *kernel) {
-    const ferry_entry_point entry = ferry_find_entry_point(kernel);
+static ferry_loaded_kernel read_limits(const ferry_detail_kernel *kernel, uint32_t architecture) {
+    const ferry_device gpu = {.architecture = architecture};
+    const ferry_entry_point entry = ferry_find_entry_point(kernel, &gpu);
     ferry_loaded_kernel loaded;
-    assert_true(ferry_openmp_backend.load_kernel(&loaded, NULL, &entry));
+    assert_true(ferry_openmp_backend.load_kernel(&loaded, &gpu, &entry));
     return loaded;
 }
 
-TEST(an_image_gives_the_limits_of_its_kernels) {
-    ferry_loaded_kernel small = read_limits(ferry_detail_light_kernel());
-    ferry_loaded_kernel large = read_limits(ferry_detail_heavy_kernel());
-    if (!TEST_HAVE_GPU_CODE) {
-        assert_non_null(small.obstacle);
-        assert_int_equal(small.max_group_size, 0);
-        return;
+TEST(each_image_gives_the_limits_of_its_kernels) {
+    static const uint32_t built[] = {TEST_ARCHITECTURES 0};
+    for (const uint32_t *each = built; *each != 0; each++) {
+        ferry_loaded_kernel small = read_limits(ferry_detail_light_kernel(), *each);
+        ferry_loaded_kernel large = read_limits(ferry_detail_heavy_kernel(), *each);
+        assert_int_equal(small.max_group_size, 1024);
+        assert_int_equal(small.static_shared_bytes, SHARED_BYTES);
+        if (ferry_is_amd(*each)) {
+            assert_int_equal(large.max_group_size, 1024);
+        } else {
+            assert_in_range(large.max_group_size, 256, 640);
+        }
+        assert_int_equal(large.static_shared_bytes, 0);
     }
-    assert_int_equal(small.max_group_size, 1024);
-    assert_int_equal(small.static_shared_bytes, SHARED_BYTES);
-    assert_in_range(large.max_group_size, 256, 640);
-    assert_int_equal(large.static_shared_bytes, 0);
+}
+
+TEST(an_architecture_that_was_not_built_has_no_limits) {
+    ferry_loaded_kernel loaded = read_limits(ferry_detail_light_kernel(), 60);
+    assert_non_null(loaded.obstacle);
+    assert_int_equal(loaded.max_group_size, 0);
 }
 
 TEST_ON(ON_GPU, the_devices_own_back_end_agrees_with_the_image) {
     ferry_detail_kernel *kernels[] = {ferry_detail_light_kernel(), ferry_detail_heavy_kernel()};
     for (size_t i = 0; i < COUNT_OF(kernels); i++) {
         const ferry_loaded_kernel *own = &ferry_kernel_on("a launch", kernels[i], device)->loaded;
-        assert_int_equal(own->max_group_size, read_limits(kernels[i]).max_group_size);
-        assert_int_equal(own->static_shared_bytes, read_limits(kernels[i]).static_shared_bytes);
+        assert_int_equal(own->max_group_size,
+                         read_limits(kernels[i], device->architecture).max_group_size);
+        assert_int_equal(own->static_shared_bytes,
+                         read_limits(kernels[i], device->architecture).static_shared_bytes);
     }
 }

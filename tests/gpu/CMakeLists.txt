@@ -14,7 +14,9 @@ endfunction()
 
 # Without the CUDA back end, the other suites are the tests of a GPU.
 if(NOT FERRY_HAVE_CUDA)
-    add_subdirectory(standin)
+    if(FERRY_NVIDIA_ARCHS)
+        add_subdirectory(standin)
+    endif()
     return()
 endif()
 

@@ -10,7 +10,7 @@ function(ferry_add_consumer_test name)
     list(TRANSFORM ARGN PREPEND -D)
     ferry_add_toolchain_test(${name} "${CMAKE_COMMAND}"
         "-DFERRY_BUILD_DIR=${PROJECT_BINARY_DIR}" -DFERRY_CONFIG=$<CONFIG>
-        -DFERRY_HAVE_CPU_DEVICES=${FERRY_HAVE_CPU_DEVICES} -DFERRY_GPU_ARCH=${FERRY_GPU_ARCH}
+        -DFERRY_HAVE_CPU_DEVICES=${FERRY_HAVE_CPU_DEVICES}
         -DFERRY_VERSION=${PROJECT_VERSION} "-DFERRY_LIBDIR=${CMAKE_INSTALL_LIBDIR}"
         "-DGENERATOR=${CMAKE_GENERATOR}" "-DCOMPILER=${CMAKE_C_COMPILER}" ${ARGN}
         -P "${CMAKE_CURRENT_SOURCE_DIR}/scenario.cmake")
@@ -71,19 +71,23 @@ if(FERRY_GCC)
 endif()
 
 # Each offload target adds devices to the program's own OpenMP.
-if(FERRY_GPU_ARCH)
+if(FERRY_NVIDIA_ARCHS)
     set(folder "${CMAKE_CURRENT_BINARY_DIR}/only_gpus")
     ferry_add_toolchain_test(only_gpus sh -c [["$@" && cat "$0/ferry.pc"]] "${folder}"
         "${CMAKE_COMMAND}" --fresh -G "${CMAKE_GENERATOR}" -S "${PROJECT_SOURCE_DIR}" -B "${folder}"
-        "-DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}" -DFERRY_GPU_ARCH=${FERRY_GPU_ARCH}
+        "-DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}" "-DFERRY_GPU_ARCH= sm_90, SM_80 sm_90"
         "-DFERRY_CUDA_ROOT=${FERRY_CUDA_ROOT}" -DFERRY_FORTRAN=OFF -DFERRY_MPI=OFF
         -DFERRY_BUILD_TESTS=OFF -DFERRY_BUILD_BENCH=OFF -DFERRY_BUILD_EXAMPLES=OFF)
     set_tests_properties(package.only_gpus PROPERTIES
-        PASS_REGULAR_EXPRESSION "Cflags:[^\n]* -fopenmp-targets=nvptx64-nvidia-cuda ")
+        PASS_REGULAR_EXPRESSION "Cflags:[^\n]* -fopenmp-targets=nvptx64-nvidia-cuda [^\n]*=sm_80,sm_90 ")
 endif()
 
-ferry_add_refusal_test(refuses_bad_arch "FERRY_GPU_ARCH is 'h100'.*such as sm_90"
-    -DFERRY_GPU_ARCH=h100)
+ferry_add_refusal_test(refuses_bad_arch "FERRY_GPU_ARCH has 'h100'.*such as sm_90"
+    -DFERRY_GPU_ARCH=sm_80,h100)
+ferry_add_refusal_test(refuses_narrow_wavefronts "FERRY_GPU_ARCH has 'gfx1100'.*gfx90a"
+    -DFERRY_GPU_ARCH=gfx1100)
+ferry_add_refusal_test(refuses_missing_rocm "device libraries for gfx942.*Set FERRY_ROCM_ROOT"
+    -DFERRY_GPU_ARCH=gfx942 "-DFERRY_ROCM_ROOT=${CMAKE_CURRENT_SOURCE_DIR}")
 ferry_add_refusal_test(refuses_tests_without_algorithms "need FERRY_ALGORITHMS"
     -DFERRY_ALGORITHMS=OFF)
 ferry_add_refusal_test(refuses_sanitized_offload "-DFERRY_OFFLOAD=OFF" -DFERRY_SANITIZE=address)

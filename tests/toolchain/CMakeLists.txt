@@ -36,7 +36,8 @@ ferry_refuse_first(kernel_named_pointer "delete their names"
 ferry_refuse_first(kernel_named_value "delete their names"
                    "LIST=unsigned *, const unsigned *, payload extra")
 add_test(NAME toolchain.sanitized_device
-         COMMAND "${CMAKE_C_COMPILER}" -fsyntax-only -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu
+         COMMAND "${CMAKE_C_COMPILER}" -fsyntax-only -fopenmp ${FERRY_TARGET_FLAGS}
+                 -fopenmp-targets=${FERRY_HOST_TRIPLE}
                  --offload-device-only -fsanitize=address -x c "-I${PROJECT_SOURCE_DIR}/include"
                  "${PROJECT_SOURCE_DIR}/include/ferry/kernel.h")
 set_tests_properties(toolchain.sanitized_device PROPERTIES
@@ -60,12 +61,13 @@ function(ferry_add_headers_test name compiler language standard)
     set_tests_properties(toolchain.headers.${name} PROPERTIES LABELS toolchain TIMEOUT 300)
 endfunction()
 
+list(JOIN FERRY_GPU_ARCH , archs)
 set(by_clang -DKERNELS=ON -DLENIENCY=${FERRY_COUNTER_FLAG})
 # The rest of the build has the GPU's pass in C17.
 ferry_add_headers_test(c17 "${CMAKE_C_COMPILER}" c c17 ${by_clang})
-ferry_add_headers_test(c23 "${CMAKE_C_COMPILER}" c c23 ${by_clang} -DGPU_ARCH=${FERRY_GPU_ARCH})
+ferry_add_headers_test(c23 "${CMAKE_C_COMPILER}" c c23 ${by_clang} -DGPU_ARCH=${archs})
 ferry_add_headers_test(cxx17 "${CMAKE_C_COMPILER}" c++ c++17 ${by_clang}
-                       -DGPU_ARCH=${FERRY_GPU_ARCH})
+                       -DGPU_ARCH=${archs})
 
 # ferry_refuse_in_cxx(name error definition), for misuse.cpp.
 function(ferry_refuse_in_cxx name error definition)

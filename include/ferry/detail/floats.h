@@ -52,17 +52,23 @@ FERRY_DETAIL_INLINE void ferry_detail_hide(void *value, size_t bytes) {
 FERRY_DETAIL_INLINE void ferry_detail_hide_operand(void *value, size_t bytes, size_t alignment) {
     size_t at = 0;
     (void)alignment;
-#if defined(__x86_64__) && !defined(__NVPTX__) && !defined(__AMDGCN__)
+#if !defined(__NVPTX__) && !defined(__AMDGCN__)
+#ifdef __x86_64__
+#define FERRY_DETAIL_FLOAT_REGISTER "+x"
+#else
+#define FERRY_DETAIL_FLOAT_REGISTER "+w"
+#endif
 #define FERRY_DETAIL_HIDE_AS(real)                                                                 \
     for (; alignment >= sizeof(real) && at + sizeof(real) <= bytes; at += sizeof(real)) {          \
         real part;                                                                                 \
         __builtin_memcpy(&part, (char *)value + at, sizeof part);                                  \
-        __asm__("" : "+x"(part));                                                                  \
+        __asm__("" : FERRY_DETAIL_FLOAT_REGISTER(part));                                           \
         __builtin_memcpy((char *)value + at, &part, sizeof part);                                  \
     }
     FERRY_DETAIL_HIDE_AS(double)
     FERRY_DETAIL_HIDE_AS(float)
 #undef FERRY_DETAIL_HIDE_AS
+#undef FERRY_DETAIL_FLOAT_REGISTER
 #endif
     ferry_detail_hide((char *)value + at, bytes - at);
 }

@@ -12,6 +12,9 @@
 
 namespace ferry {
 
+constexpr StringRef parallel_routine =
+    LLVM_VERSION_MAJOR >= 22 ? "__kmpc_parallel_60" : "__kmpc_parallel_51";
+
 inline void add_constant_operands(SetVector<Constant *> &found, User &user) {
     for (Value *operand : user.operands()) {
         if (isa<Constant>(operand) && !isa<ConstantData>(operand)) {
@@ -80,13 +83,15 @@ inline bool is_runtime_call(const Value &value) {
 constexpr uint64_t local_alignment = 16;
 
 /* finish.h deals with a size that is not yet constant. */
-inline AllocaInst *make_local(IRBuilder<> &builder, Value *bytes) {
+inline Value *make_local(IRBuilder<> &builder, Value *bytes) {
     BasicBlock &entry = builder.GetInsertBlock()->getParent()->getEntryBlock();
     IRBuilder<> at_entry(&entry, entry.begin());
     AllocaInst *memory =
         (isa<Constant>(bytes) ? at_entry : builder).CreateAlloca(builder.getInt8Ty(), bytes);
     memory->setAlignment(Align(local_alignment));
-    return memory;
+    /* AMD's stack is an address space of its own. */
+    return (isa<Constant>(bytes) ? at_entry : builder)
+        .CreateAddrSpaceCast(memory, builder.getPtrTy());
 }
 
 inline Function *private_copy(Function &function, StringRef suffix) {
@@ -98,7 +103,7 @@ inline Function *private_copy(Function &function, StringRef suffix) {
     return copy;
 }
 
-/* `call` is one of __kmpc_parallel_51(). */
+/* `call` is one of parallel_routine. */
 inline Function *body_of_parallel(const CallBase &call) {
     enum { body_operand = 5 };
     return cast<Function>(call.getArgOperand(body_operand)->stripPointerCasts());

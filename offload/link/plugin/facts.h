@@ -49,6 +49,10 @@ inline void note_facts(Module &module, StringRef region, ferry_region_facts fact
     note->setInitializer(bytes);
 }
 
+inline Argument *scratch_of(Function &kernel) {
+    return kernel.getArg(ferry_scratch_word(kernel.arg_size()));
+}
+
 /* Without the attribute "kernel", OpenMP's optimiser leaves it alone. */
 inline void make_kernel(Function &copy, const Twine &name, uint32_t max_threads) {
     LLVMContext &context = copy.getContext();
@@ -56,7 +60,11 @@ inline void make_kernel(Function &copy, const Twine &name, uint32_t max_threads)
     copy.setLinkage(GlobalValue::ExternalLinkage);
     copy.setComdat(nullptr);
     copy.removeFnAttr("kernel");
-    copy.removeParamAttr(0, Attribute::NoAlias); /* other teams write its scratch */
+    copy.removeParamAttr(scratch_of(copy)->getArgNo(),
+                         Attribute::NoAlias); /* other teams write its scratch */
+    if (LLVM_VERSION_MAJOR >= 21) {
+        return; /* its calling convention and its attributes say the rest */
+    }
     auto annotate = [&](StringRef property, uint32_t value) {
         Constant *number = ConstantInt::get(Type::getInt32Ty(context), value);
         copy.getParent()
@@ -74,13 +82,20 @@ inline void make_kernel(Function &copy, const Twine &name, uint32_t max_threads)
 /* Marks a copy with locals that Clang would have put where other threads can reach them. */
 constexpr StringLiteral has_shareable_locals = "ferry-shareable-locals";
 
+inline bool may_escape(const AllocaInst *local) {
+#if LLVM_VERSION_MAJOR >= 21
+    return PointerMayBeCaptured(local, true);
+#else
+    return PointerMayBeCaptured(local, true, true);
+#endif
+}
+
 /* A copy has such locals on its stack. Only once it is optimised is it known whether the address of
  * one gets out. */
 inline void withdraw_unsafe_copies(Module &module) {
     for (Function *copy : copies_of_regions(module)) {
         if (copy->hasFnAttribute(has_shareable_locals) &&
-            any_of(instructions_of<AllocaInst>(*copy),
-                   [](AllocaInst *local) { return PointerMayBeCaptured(local, true, true); })) {
+            any_of(instructions_of<AllocaInst>(*copy), may_escape)) {
             note_facts(module, copy->getName().drop_front(strlen(FERRY_REGION_COPY_PREFIX)),
                        facts_without_copy(copy->arg_size()),
                        "its threads may share a local variable");

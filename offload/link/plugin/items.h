@@ -21,7 +21,7 @@ FERRY_EMBED_BITCODE(team_of_one)
 class ItemLowering {
   public:
     explicit ItemLowering(Module &module)
-        : module(module), team_of_one(module, team_of_one_bitcode(), "ferry_item_") {}
+        : module(module), team_of_one(module, team_of_one_bitcode(module), "ferry_item_") {}
 
     /* Returns the functions of kernels that were compiled at -O0, which may now be optimised. */
     std::vector<Function *> run() {
@@ -39,9 +39,10 @@ class ItemLowering {
 
   private:
     bool needs_runtime(const Function &function) const {
-        static const StringSet<> without_answer = {"omp_get_ancestor_thread_num", "omp_get_level",
-                                                   "omp_get_max_active_levels", "omp_get_schedule",
-                                                   "omp_get_team_size"};
+        static const StringSet<> without_answer = {
+            "omp_get_ancestor_thread_num", "omp_get_level",
+            "omp_get_max_active_levels",   "omp_get_schedule",
+            "omp_get_team_size",           "omp_set_lock"};
         StringRef name = function.getName();
         return (name.starts_with("__kmpc_") && name != "__kmpc_flush") ||
                without_answer.contains(name) ||
@@ -138,7 +139,7 @@ class ItemLowering {
         Value *result = PoisonValue::get(call.getType());
         if (name == "__kmpc_alloc_shared") {
             result = make_local(builder, call.getArgOperand(0));
-        } else if (name == "__kmpc_parallel_51") {
+        } else if (name == parallel_routine) {
             run_region(builder, call);
         } else if (team_of_one.type_of(name) != nullptr) {
             result = call_team_of_one(builder, call, name);

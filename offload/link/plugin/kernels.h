@@ -2,15 +2,21 @@
 #ifndef FERRY_PLUGIN_KERNELS_H
 #define FERRY_PLUGIN_KERNELS_H
 
+#include <llvm/Config/llvm-config.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/TargetParser/Triple.h>
 
 #include <vector>
 
 namespace ferry {
 
 using namespace llvm;
+
+inline bool is_nvidia(const Module &module) {
+    return Triple(module.getTargetTriple()).isNVPTX();
+}
 
 /* A region is named after the function around it, which detail/kernel/generate.h gives this
  * parameter. */

@@ -44,7 +44,7 @@ inline void supply(Library &library, Function &missing) {
 }
 
 inline void complete_libm(Module &module) {
-    for (StringRef bitcode : {complex_bitcode(), real_bitcode()}) {
+    for (StringRef bitcode : {complex_bitcode(module), real_bitcode(module)}) {
         Library library(module, bitcode, "ferry_gpu_");
         for (Function &function : make_early_inc_range(module)) {
             if (function.isDeclaration() && !function.use_empty()) {

@@ -8,17 +8,39 @@
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Linker/Linker.h>
 
-/* Defines NAME_bitcode(), from NAME.bc in the compiler's working directory. */
+/* Defines NAME_bitcode(), from each NAME_ARCH.bc in the compiler's working directory. */
+#define FERRY_EMBED_ONE(name, arch)                                                                \
+    __asm__(".pushsection .rodata\n.balign 16\nferry_" #name #arch "_begin:\n.incbin \"" #name     \
+            "_" #arch ".bc\"\nferry_" #name #arch "_end:\n.popsection");                           \
+    extern "C" __attribute__((visibility("hidden"))) const char ferry_##name##arch##_begin[],      \
+        ferry_##name##arch##_end[];
+#define FERRY_LIST_ONE(name, arch)                                                                 \
+    {{ferry_##name##arch##_begin, size_t(ferry_##name##arch##_end - ferry_##name##arch##_begin)},  \
+     #arch},
 #define FERRY_EMBED_BITCODE(name)                                                                  \
-    __asm__(".pushsection .rodata\n.balign 16\nferry_" #name "_begin:\n.incbin \"" #name           \
-            ".bc\"\nferry_" #name "_end:\n.popsection");                                           \
-    extern "C" __attribute__((visibility("hidden"))) const char ferry_##name##_begin[],            \
-        ferry_##name##_end[];                                                                      \
-    inline StringRef name##_bitcode() {                                                            \
-        return {ferry_##name##_begin, size_t(ferry_##name##_end - ferry_##name##_begin)};          \
+    FERRY_EACH_ARCH(FERRY_EMBED_ONE, name)                                                         \
+    inline StringRef name##_bitcode(const Module &module) {                                        \
+        return bitcode_for(module, {FERRY_EACH_ARCH(FERRY_LIST_ONE, name)});                       \
     }
 
 namespace ferry {
+
+/* A program may add an architecture of its own, which gets the oldest code of its maker. Each
+ * buffer's name is its architecture. */
+inline StringRef bitcode_for(const Module &module, ArrayRef<MemoryBufferRef> built) {
+    StringRef chosen;
+    for (MemoryBufferRef each : built) {
+        StringRef arch = each.getBufferIdentifier();
+        bool is_exact = any_of(module, [arch](const Function &function) {
+            return function.hasFnAttribute("kernel") &&
+                   function.getFnAttribute("target-cpu").getValueAsString() == arch;
+        });
+        if (is_exact || (chosen.empty() && arch.starts_with("sm_") == is_nvidia(module))) {
+            chosen = each.getBuffer();
+        }
+    }
+    return chosen;
+}
 
 class Library {
   public:

@@ -9,9 +9,7 @@
 #include "regions.h"
 #include "variables.h"
 
-#include <llvm/Config/llvm-config.h>
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/TargetParser/Triple.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 #if LLVM_VERSION_MAJOR >= 22
@@ -33,13 +31,19 @@ template <typename Step> class GpuPass : public PassInfoMixin<GpuPass<Step>> {
     }
 
     PreservedAnalyses run(Module &module, ModuleAnalysisManager &analyses) {
-        if (!Triple(module.getTargetTriple()).isNVPTX()) {
+        bool is_gpu = is_nvidia(module) || Triple(module.getTargetTriple()).isAMDGPU();
+        if (!is_gpu || team_of_one_bitcode(module).empty()) {
             return PreservedAnalyses::all();
         }
         step(module, analyses);
         return PreservedAnalyses::none();
     }
 };
+
+/* Only the CUDA back end launches a program's regions, or loads an image for itself. */
+static bool is_for_cuda(const Module &module) {
+    return FERRY_HAVE_CUDA && is_nvidia(module);
+}
 
 static void prepare(PassBuilder &builder, Module &module, ModuleAnalysisManager &analyses) {
     auto &of_functions =
@@ -48,10 +52,12 @@ static void prepare(PassBuilder &builder, Module &module, ModuleAnalysisManager 
     tidy.addPass(SROAPass(SROAOptions::PreserveCFG));
     tidy.addPass(EarlyCSEPass());
     std::vector<Function *> unoptimised = ItemLowering(module).run();
-    append_range(unoptimised, RegionCopying(module, [&](Function &function) {
-                                  of_functions.clear();
-                                  tidy.run(function, of_functions);
-                              }).run());
+    if (is_for_cuda(module)) {
+        append_range(unoptimised, RegionCopying(module, [&](Function &function) {
+                                      of_functions.clear();
+                                      tidy.run(function, of_functions);
+                                  }).run());
+    }
     complete_libm(module);
     /* The link's own pipeline counts on the compiler's having done this. */
     FunctionPassManager simplify = builder.buildFunctionSimplificationPipeline(
@@ -83,9 +89,13 @@ static void add_passes(PassBuilder &builder) {
             if (level.getSpeedupLevel() >= 2) {
                 passes.addPass(GpuPass([](Module &module, ModuleAnalysisManager &) {
                     finish_kernels(module);
-                    finish_regions(module);
-                    VariableRedirection(module).run();
-                    (is_link_at_o0 ? replace_dots : keep_only_lines)(module);
+                    if (is_for_cuda(module)) {
+                        finish_regions(module);
+                        VariableRedirection(module).run();
+                    }
+                    if (is_nvidia(module)) {
+                        (is_link_at_o0 ? replace_dots : keep_only_lines)(module);
+                    }
                 }));
             }
         });

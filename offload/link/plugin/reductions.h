@@ -14,6 +14,10 @@ namespace ferry {
 
 using ValueSet = SmallPtrSet<const Value *, 8>;
 
+constexpr StringRef teams_routine = LLVM_VERSION_MAJOR >= 23
+                                        ? "__kmpc_gpu_xteam_reduce_nowait"
+                                        : "__kmpc_nvptx_teams_reduce_nowait_v2";
+
 inline std::vector<CallBase *> calls_of(Function &function, StringRef name) {
     std::vector<CallBase *> calls = instructions_of<CallBase>(function);
     erase_if(calls, [name](CallBase *call) {
@@ -67,7 +71,7 @@ inline ValueSet objects_written_by(const Instruction &instruction) {
 class Reduction {
   public:
     static Reduction across_teams(Function &kernel) {
-        return {kernel, "__kmpc_nvptx_teams_reduce_nowait_v2", 4};
+        return {kernel, teams_routine, LLVM_VERSION_MAJOR >= 23 ? 1 : 4};
     }
     static Reduction across_threads(Function &kernel) {
         return {kernel, "__kmpc_nvptx_parallel_reduce_nowait_v2", 2};

@@ -64,7 +64,7 @@ class RegionCopying {
   public:
     /* `tidy` takes a function's locals into registers. */
     RegionCopying(Module &module, std::function<void(Function &)> tidy)
-        : module(module), tidy(std::move(tidy)), runtime(module, region_bitcode(), prefix) {}
+        : module(module), tidy(std::move(tidy)), runtime(module, region_bitcode(module), prefix) {}
 
     /* Returns the copies, which are ready to be optimised. */
     std::vector<Function *> run() {
@@ -119,7 +119,7 @@ class RegionCopying {
             return false;
         }
         tidy(*copy);
-        const std::vector<CallBase *> parallels = calls_of(*copy, "__kmpc_parallel_51");
+        const std::vector<CallBase *> parallels = calls_of(*copy, parallel_routine);
         facts.max_threads = parallels.empty() ? 1 : facts.max_threads;
         answer_for_team(*copy);
         const bool has_shared_locals = share_team_locals(*copy);
@@ -243,21 +243,24 @@ class RegionCopying {
     /* Clang reduces across a team after each chunk. If that only feeds the reduction across teams,
      * each thread adds to its own copy of the team's variables, and they are reduced once. */
     void plan_reductions() {
-        enum { record_bytes_operand = 3 };
         const Reduction teams = Reduction::across_teams(*copy);
         const Reduction threads = Reduction::across_threads(*copy);
         if (teams.call() == nullptr) {
-            if (calls_of(*copy, "__kmpc_reduction_get_fixed_buffer").empty()) {
+            if (calls_of(*copy, teams_routine).empty()) {
                 facts.record_bytes = 0;
             }
             return;
         }
-        auto *bytes = cast<ConstantInt>(teams.call()->getArgOperand(record_bytes_operand));
-        facts.record_bytes = std::max<uint64_t>(facts.record_bytes, bytes->getZExtValue());
-        for (const Argument &each : drop_begin(copy->args())) {
-            if (each.getArgNo() <= 64 && each.getType()->isPointerTy() &&
+        if (LLVM_VERSION_MAJOR < 23) {
+            enum { record_bytes_operand = 3 };
+            auto *bytes = cast<ConstantInt>(teams.call()->getArgOperand(record_bytes_operand));
+            facts.record_bytes = std::max<uint64_t>(facts.record_bytes, bytes->getZExtValue());
+        }
+        for (const Argument &each : copy->args()) {
+            unsigned number = each.getArgNo() - ferry_first_argument_word;
+            if (&each != scratch_of(*copy) && number < 64 && each.getType()->isPointerTy() &&
                 teams.is_used_only_in_last_step(each)) {
-                facts.results |= uint64_t{1} << (each.getArgNo() - 1);
+                facts.results |= uint64_t{1} << number;
             }
         }
         if (threads.feeds(teams)) {
@@ -279,9 +282,9 @@ class RegionCopying {
         const Reduction teams = Reduction::across_teams(*copy);
         IRBuilder<> builder(ends.front());
         if (ends_with_reduction(*copy, teams, *ends.front())) {
-            builder.CreateCall(runtime.declare("end_reduction"), {copy->getArg(0), teams.call()});
+            builder.CreateCall(runtime.declare("end_reduction"), {scratch_of(*copy), teams.call()});
         } else {
-            builder.CreateCall(runtime.declare("end"), copy->getArg(0));
+            builder.CreateCall(runtime.declare("end"), scratch_of(*copy));
         }
         facts.signals = 1;
     }
@@ -336,7 +339,7 @@ class RegionCopying {
         IRBuilder<> builder(&call);
         Value *result = nullptr;
         if (name == "__kmpc_reduction_get_fixed_buffer") {
-            result = copy->getArg(0);
+            result = scratch_of(*copy);
         } else if (name == "__kmpc_alloc_shared" && isa<Constant>(call.getArgOperand(0))) {
             result = make_local(builder, call.getArgOperand(0));
             if (!call.use_empty()) {
@@ -345,7 +348,11 @@ class RegionCopying {
         } else if (runtime.type_of(name) != nullptr) {
             FunctionCallee replacement = runtime.declare(name);
             SmallVector<Value *> arguments;
-            for (unsigned i = 0; i < replacement.getFunctionType()->getNumParams(); i++) {
+            if (name == "__kmpc_gpu_xteam_reduce_nowait") {
+                arguments.push_back(scratch_of(*copy));
+            }
+            for (unsigned i = 0; arguments.size() < replacement.getFunctionType()->getNumParams();
+                 i++) {
                 arguments.push_back(version_for_copies(call.getArgOperand(i)));
             }
             result = builder.CreateCall(replacement, arguments);
@@ -362,7 +369,7 @@ class RegionCopying {
         if (name.starts_with("__kmpc_dispatch_")) {
             return "its schedule is not static";
         }
-        if (name == "__kmpc_parallel_51") {
+        if (name == parallel_routine) {
             return "it has nested parallel constructs";
         }
         return ("it needs " + name + " of LLVM's device runtime").str();

@@ -55,7 +55,7 @@ inline ValueSet prepared_by_team(Function &kernel) {
 inline bool share_team_locals(Function &kernel) {
     enum { shared_memory = 3, most_bytes = 16 << 10 };
     ValueSet captured;
-    for (const CallBase *call : calls_of(kernel, "__kmpc_parallel_51")) {
+    for (const CallBase *call : calls_of(kernel, parallel_routine)) {
         const ValueSet objects = objects_listed_in(captures_of_parallel(*call), kernel);
         captured.insert(objects.begin(), objects.end());
     }
@@ -78,7 +78,8 @@ inline bool share_team_locals(Function &kernel) {
     }
     /* They would now say that a shared variable has no value. */
     for (IntrinsicInst *marker : instructions_of<IntrinsicInst>(kernel)) {
-        if (marker->isLifetimeStartOrEnd() && isa<Constant>(marker->getArgOperand(1))) {
+        if (marker->isLifetimeStartOrEnd() &&
+            isa<Constant>(marker->getArgOperand(marker->arg_size() - 1))) {
             marker->eraseFromParent();
         }
     }

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#ifdef __NVPTX__
+#if defined(__NVPTX__) || defined(__AMDGCN__)
 #pragma omp begin declare target
 
 #define REAL double
@@ -24,6 +24,8 @@ double ferry_gpu_lgamma_r(double x, int *sign) {
 float ferry_gpu_lgammaf_r(float x, int *sign) {
     return (float)ferry_gpu_lgamma_r(x, sign);
 }
+
+#ifdef __NVPTX__ /* AMD's instructions have no rounding of their own */
 
 /* Rounds an exact result to float, given the doubles on each side of it. Of those, the odd one can
  * never be a tie between two floats, so the second rounding does no harm. */
@@ -62,5 +64,6 @@ float ferry_gpu_fsqrt(double x) {
     return NARROWED(sqrt, x);
 }
 
+#endif
 #pragma omp end declare target
 #endif

@@ -185,10 +185,10 @@ __attribute__((always_inline)) static bool is_last_team(uint32_t *counter) {
 }
 
 /* The last team to end combines all the records, in an order that depends only on the grid. */
-int32_t ferry_region___kmpc_nvptx_teams_reduce_nowait_v2(
-    void *place, ferry_region_scratch *scratch, uint32_t slots, uint64_t bytes, void *list,
-    fold_function *fold, gather_function *gather, record_function *store,
-    record_function *add_to_record, record_function *load, record_function *add_to_list) {
+__attribute__((always_inline)) int32_t ferry_region___kmpc_gpu_xteam_reduce_nowait(
+    ferry_region_scratch *scratch, void *place, void *list, fold_function *fold,
+    gather_function *gather, record_function *store, record_function *load,
+    record_function *add_to_list) {
     ferry_region___kmpc_barrier();
     if (TEAMS == 1) {
         return THREAD == 0;
@@ -210,6 +210,15 @@ int32_t ferry_region___kmpc_nvptx_teams_reduce_nowait_v2(
     }
     reduce_in_team(list, fold, gather, TEAMS < THREADS ? TEAMS : THREADS);
     return THREAD == 0;
+}
+
+/* Its name before LLVM 23. */
+int32_t ferry_region___kmpc_nvptx_teams_reduce_nowait_v2(
+    void *place, ferry_region_scratch *scratch, uint32_t slots, uint64_t bytes, void *list,
+    fold_function *fold, gather_function *gather, record_function *store,
+    record_function *add_to_record, record_function *load, record_function *add_to_list) {
+    return ferry_region___kmpc_gpu_xteam_reduce_nowait(scratch, place, list, fold, gather, store,
+                                                       load, add_to_list);
 }
 
 /* For a team whose threads have each kept their own results. */

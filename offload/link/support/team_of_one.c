@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#ifdef __NVPTX__
+#if defined(__NVPTX__) || defined(__AMDGCN__)
 #pragma omp begin declare target
 
 #define ANSWER(name, value)                                                                        \
@@ -67,8 +67,10 @@ int32_t ferry_item___kmpc_masked(void *place, int32_t thread, int32_t filter) {
     return filter == 0;
 }
 
-/* Locks and critical sections exclude all other items, as they do on a CPU. LLVM 19 drops the
- * memory order of an atomic operation on this target. */
+/* Locks and critical sections exclude all other items, as they do on a CPU. The items of an AMD
+ * wavefront cannot wait for each other, so there the plugin refuses them. LLVM 19 drops the memory
+ * order of an atomic operation on this target. */
+#ifdef __NVPTX__
 int32_t ferry_item_omp_test_lock(void *lock) {
     uint32_t was_held;
     __asm__ volatile("atom.acquire.gpu.cas.b32 %0, [%1], 0, 1;"
@@ -99,6 +101,7 @@ void ferry_item___kmpc_critical_with_hint(void *place, int32_t thread, void *loc
 void ferry_item___kmpc_end_critical(void *place, int32_t thread, void *lock) {
     ferry_item_omp_unset_lock(lock);
 }
+#endif
 
 /* Under any schedule the one chunk is the whole loop. Clang counts it up in steps of 1. */
 typedef struct loop {

@@ -1,5 +1,6 @@
 /* Finds and describes GPUs. */
 #include "backend/cuda/parts.h"
+#include "backend/image.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,9 +25,13 @@ static size_t architecture_of(CUdevice device) {
 }
 
 static bool has_code_for(CUdevice device) {
-    const char *built_for = FERRY_DETAIL_GPU_ARCH;
-    size_t needed = strtoul(built_for + strcspn(built_for, "0123456789"), NULL, 10);
-    return architecture_of(device) / 10 == needed / 10 && architecture_of(device) >= needed;
+    bool found = false;
+    for (const char *at = strchr(FERRY_DETAIL_GPU_ARCH, '_'); at != NULL;
+         at = strchr(at + 1, '_')) {
+        found |=
+            ferry_runs_on((uint32_t)strtoul(at + 1, NULL, 10), (uint32_t)architecture_of(device));
+    }
+    return found;
 }
 
 static CUresult retain_context(ferry_cuda_context *context) {
@@ -92,10 +97,10 @@ static void explain_absence(char *text, size_t capacity) {
     char model[128] = "";
     ferry_cuda_driver.cuDeviceGetName(model, sizeof model, first.device);
     if (!has_code_for(first.device)) {
-        (void)snprintf(text, capacity,
-                       "%s is present, but this build has code only for %s; build the gpu preset "
-                       "with -DFERRY_GPU_ARCH=sm_%zu",
-                       model, FERRY_DETAIL_GPU_ARCH, architecture_of(first.device));
+        (void)snprintf(
+            text, capacity,
+            "%s is present, but this build has code only for %s; add sm_%zu to FERRY_GPU_ARCH",
+            model, FERRY_DETAIL_GPU_ARCH, architecture_of(first.device));
         return;
     }
     trouble = ferry_cuda_error_of(retain_context(&first));
@@ -108,7 +113,8 @@ static void explain_absence(char *text, size_t capacity) {
     }
     ferry_cuda_driver.cuDevicePrimaryCtxRelease(first.device);
     (void)snprintf(text, capacity,
-                   "%s is present, but OpenMP did not load its code; build with a CUDA 12 root",
+                   "%s is present, but OpenMP did not load its code; build with a CUDA toolkit "
+                   "that is no newer than the driver",
                    model);
 }
 

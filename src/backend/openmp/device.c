@@ -1,4 +1,5 @@
 #include "backend/cpu.h"
+#include "backend/image.h"
 #include "backend/openmp/allocation.h"
 #include "backend/openmp/backend.h"
 #include "backend/openmp/limits.h"
@@ -17,16 +18,43 @@
 #pragma weak omp_target_disassociate_ptr
 #endif
 
-/* OpenMP tells nothing of a GPU. */
+static size_t warps_in_a_unit(uint32_t architecture) {
+    switch (architecture) {
+    case 70:
+    case 72:
+    case 80:
+    case 90:
+    case 100:
+    case 103:
+        return 64;
+    case 0x908:
+        return 40;
+    default:
+        return architecture == 75 || ferry_is_amd(architecture) ? 32 : 48;
+    }
+}
+
+/* OpenMP tells only how many warps a GPU runs at once. The rest follows from its architecture. */
 static void describe(ferry_device *device) {
-    enum { assumed_compute_units = 128, portable_shared_bytes = 48 << 10 };
+    enum {
+        assumed_compute_units = 128,
+        nvidia_shared_bytes = 48 << 10,
+        amd_shared_bytes = 64 << 10
+    };
     if (device->kind != FERRY_DEVICE_GPU) {
         ferry_describe_cpu(device);
         return;
     }
-    (void)snprintf(device->model, sizeof device->model, "GPU");
-    device->compute_units = assumed_compute_units;
-    device->max_shared_bytes = portable_shared_bytes;
+    size_t units = device->resident_warps / warps_in_a_unit(device->architecture);
+    device->compute_units = units > 0 ? units : assumed_compute_units;
+    if (ferry_is_amd(device->architecture)) {
+        (void)snprintf(device->model, sizeof device->model, "AMD gfx%x", device->architecture);
+        device->max_shared_bytes = amd_shared_bytes;
+        device->max_blocks = UINT32_MAX / device->max_group_size; /* it counts items in 32 bits */
+    } else {
+        (void)snprintf(device->model, sizeof device->model, "NVIDIA sm_%u", device->architecture);
+        device->max_shared_bytes = nvidia_shared_bytes;
+    }
 }
 
 static const char *allocate(void **memory, const ferry_device *device, size_t bytes, bool pinned) {
@@ -107,14 +135,22 @@ static void disassociate(const ferry_device *device, const void *host) {
     (void)omp_target_disassociate_ptr(host, device->omp_number);
 }
 
-/* A program may add offload targets of its own, on which a region of Ferry's would abort. To Linux
- * a zero in `memory` is an empty path, or a bad address if it is a GPU's. */
+/* To Linux a zero in `memory` is an empty path, or a bad address if it is a GPU's. But the host
+ * reaches the memory of many AMD GPUs, so those are told by their numbers. */
+static bool is_a_gpu(const ferry_device *device, const char *memory) {
+    enum { cpu_devices = 4 };
+    int gpus = omp_get_num_devices() - (ferry_has_cpu_images ? cpu_devices : 0);
+    return (access(memory, F_OK) != 0 && errno == EFAULT) ||
+           (FERRY_DETAIL_HAVE_AMD && device->omp_number < gpus);
+}
+
+/* A program may add offload targets of its own, on which a region of Ferry's would abort. */
 static ferry_open_result open_device(ferry_device *device, void *memory) {
     if (!set(device, memory, 0, 1)) {
         return ferry_has_no_code;
     }
-    bool is_gpu = access(memory, F_OK) != 0 && errno == EFAULT;
-    bool has_code = is_gpu ? FERRY_DETAIL_GPU_ARCH[0] != '\0' : FERRY_DETAIL_HAVE_CPU_DEVICES;
+    bool has_code =
+        is_a_gpu(device, memory) ? FERRY_DETAIL_GPU_ARCH[0] != '\0' : FERRY_DETAIL_HAVE_CPU_DEVICES;
     return has_code ? ferry_opened : ferry_has_no_code;
 }
 

@@ -8,9 +8,7 @@
 static const Elf64_Shdr *find_section(const ferry_image *image, const char *prefix,
                                       const char *name) {
     for (size_t section = 0; section < image->section_count; section++) {
-        const char *each = ferry_section_name(image, section);
-        if (strncmp(each, prefix, strlen(prefix)) == 0 &&
-            strcmp(each + strlen(prefix), name) == 0) {
+        if (ferry_is_joined(ferry_section_name(image, section), prefix, name)) {
             return &image->sections[section];
         }
     }
@@ -47,27 +45,39 @@ static size_t group_size_for(size_t registers) {
 
 /* From sm_90 on, the section includes what the system reserves, which counts against no limit. */
 static size_t static_shared_bytes_of(const ferry_image *image, const char *kernel) {
-    enum { architecture_mask = 0xFF, reserved_bytes = 1024 };
+    enum { reserved_bytes = 1024 };
     const Elf64_Shdr *shared = find_section(image, ".nv.shared.", kernel);
     size_t bytes = shared != NULL ? shared->sh_size : 0;
-    bool has_reserve =
-        (((const Elf64_Ehdr *)(const void *)image->file)->e_flags & architecture_mask) >= 90;
+    bool has_reserve = ferry_architecture_of(image->file) >= 90;
     return has_reserve && bytes >= reserved_bytes ? bytes - reserved_bytes : bytes;
+}
+
+static void read_nvidia(ferry_loaded_kernel *loaded, const ferry_image *image, const char *kernel) {
+    size_t registers = registers_of(image, kernel);
+    if (registers != 0) {
+        loaded->max_group_size = group_size_for(registers);
+        loaded->static_shared_bytes = static_shared_bytes_of(image, kernel);
+    }
+}
+
+/* A kernel's descriptor starts with its shared bytes. The compiler has fitted its registers to its
+ * launch bounds, which a launch is checked against anyway, or else to the largest group. */
+static void read_amd(ferry_loaded_kernel *loaded, const ferry_image *image, const char *kernel) {
+    uint32_t descriptor[16];
+    if (ferry_read_constant(descriptor, sizeof descriptor, image, kernel, ".kd")) {
+        loaded->max_group_size = ferry_detail_max_group_size;
+        loaded->static_shared_bytes = descriptor[0];
+    }
 }
 
 bool ferry_read_kernel_limits(ferry_loaded_kernel *loaded, const ferry_device *device,
                               const ferry_entry_point *entry) {
-    (void)device;
     *loaded = (ferry_loaded_kernel){.obstacle = entry->unknown_because};
     ferry_image image;
-    size_t registers =
-        loaded->obstacle == NULL && ferry_open_image(&image, entry->image, entry->image_bytes)
-            ? registers_of(&image, entry->name)
-            : 0;
-    if (registers != 0) {
-        loaded->max_group_size = group_size_for(registers);
-        loaded->static_shared_bytes = static_shared_bytes_of(&image, entry->name);
-    } else if (loaded->obstacle == NULL) {
+    if (loaded->obstacle == NULL && ferry_open_image(&image, entry->image, entry->image_bytes)) {
+        (ferry_is_amd(device->architecture) ? read_amd : read_nvidia)(loaded, &image, entry->name);
+    }
+    if (loaded->obstacle == NULL && loaded->max_group_size == 0) {
         loaded->obstacle = "Ferry cannot read its limits from its image";
     }
     return true;

@@ -13,13 +13,18 @@ function(ferry_translate target)
     if(CMAKE_GENERATOR MATCHES Ninja)
         set(folder "${CMAKE_BINARY_DIR}")
     endif()
+    list(GET FERRY_NVIDIA_ARCHS -1 arch)
+    set(stage precodegen)
+    if(FERRY_LLVM_MAJOR EQUAL 19)
+        set(stage postopt)
+    endif()
     target_link_options(${target} PRIVATE -save-temps)
     add_custom_command(TARGET ${target} POST_BUILD VERBATIM
-        COMMAND sh -c [[mv "$0".nvptx64*.postopt.bc "$1" && rm "$0".*.*]] "${folder}/${target}"
-                ${target}-gpu.bc)
+        COMMAND sh -c [[mv "$0".nvptx64*$2*.$3.bc "$1" && rm "$0".*.*]] "${folder}/${target}"
+                ${target}-gpu.bc ${arch} ${stage})
     add_custom_command(OUTPUT "${library}" COMMAND_EXPAND_LISTS VERBATIM
         COMMAND "${CMAKE_C_COMPILER}" -w -S -emit-llvm -Xclang -disable-llvm-passes
-                --target=nvptx64-nvidia-cuda -march=${FERRY_GPU_ARCH} -o ${target}.ll
+                --target=nvptx64-nvidia-cuda -march=${arch} -o ${target}.ll
                 ${target}-gpu.bc
         COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/translate.py"
                 ${target}.ll ${target}.ll

@@ -13,7 +13,7 @@ from pathlib import Path
 ASSEMBLY = re.compile(r'\b(\w+) asm (?:sideeffect )?"([^"]*)", "[^"]*"\(')
 SHARED = re.compile(r"^(@\S+ = [\w ]*addrspace\(3\) global .* undef)\b", re.MULTILINE)
 GPU_ONLY = re.compile(
-    r'^target (triple|datalayout) .*|"target-(cpu|features)"="[^"]*"', re.MULTILINE
+    r'^target (triple|datalayout) .*|"target-(cpu|features)"="[^"]*"|ptx_kernel ', re.MULTILINE
 )
 
 

@@ -45,7 +45,7 @@ if(FERRY_OFFLOAD AND FERRY_GCC)
 endif()
 
 if(FERRY_GPU_ARCH AND NOT FERRY_HAVE_CPU_DEVICES)
-    ferry_add_flags_test(own_cpu_target ${program} FLAGS -O2 -fopenmp-targets=x86_64-pc-linux-gnu)
+    ferry_add_flags_test(own_cpu_target ${program} FLAGS -O2 -fopenmp-targets=${FERRY_HOST_TRIPLE})
 endif()
 
 if(FERRY_GPU_ARCH)
@@ -54,6 +54,9 @@ if(FERRY_GPU_ARCH)
                "'look_up' uses the variable 'digits'.*begin declare target"
                "'nesting' needs omp_get_level"
                "'spreading' needs __kmpc_distribute")
+endif()
+
+if(FERRY_NVIDIA_ARCHS)
     ferry_add_flags_test(no_device_runtime SOURCES runtime_free.c FLAGS -O2
         PTX_HAS 123456789 987654321 PTX_LACKS "malloc|__kmpc_alloc_shared")
     # With no -O flag the link is optimised, and the object is not.

@@ -1,7 +1,8 @@
 /* Picks the file that holds all that depends on the architecture of this compiler pass.
  *
- * Each defines FERRY_DETAIL_ON_GPU, FERRY_DETAIL_SHARED, FERRY_DETAIL_GLOBAL (the address space
- * of arrays), and these, prefixed ferry_detail_:
+ * Each defines FERRY_DETAIL_ARCHITECTURE (90 for sm_90, 0x942 for gfx942, 0 for a CPU),
+ * FERRY_DETAIL_ON_GPU, FERRY_DETAIL_SHARED, FERRY_DETAIL_GLOBAL (the address space of arrays), and
+ * these, prefixed ferry_detail_:
  *   warp_width, barrier, barrier_count, warp_barrier, ballot, match, shuffle, dynamic_shared,
  *   fence, load_16, store_16, add_ordered, load_acquire_32 and _64, store_release_32 and _64,
  *   is_shared.
@@ -9,7 +10,7 @@
  * launch), high_product, leave and load_cached. One that can reduce a warp's 32-bit integers in a
  * single step defines FERRY_DETAIL_REDUCES_WORDS as 1, and warp_sum and warp_min.
  *
- * For the algorithms, each defines FERRY_DETAIL_MOST_RESIDENT, the greatest launch bound, and:
+ * For the algorithms, each defines:
  *   post_word, peek_word  atomic; on a GPU they order no other access
  *   peek_pair             two words aligned to 16 bytes, which are not atomic together
  *   back_off, spin        a long and a short pause between two looks at a word

@@ -75,10 +75,21 @@ CUresult cuDeviceGetName(char *name, int capacity, CUdevice device) {
     return CUDA_SUCCESS;
 }
 
+CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice device) {
+    *uuid = (CUuuid){{(char)device}};
+    return CUDA_SUCCESS;
+}
+
+uint32_t architecture_of(CUdevice device) {
+    const char *asked = getenv(device == 0 ? "STANDIN_ARCHITECTURE_0" : "STANDIN_ARCHITECTURE_1");
+    return asked ? (uint32_t)strtoul(asked, NULL, 10) : ARCHITECTURE;
+}
+
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
-    static const int values[CU_DEVICE_ATTRIBUTE_MAX] = {
-        [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = ARCHITECTURE / 10,
-        [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR] = ARCHITECTURE % 10,
+    int architecture = (int)architecture_of(device);
+    const int values[CU_DEVICE_ATTRIBUTE_MAX] = {
+        [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = architecture / 10,
+        [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR] = architecture % 10,
         [CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = 2,
         [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR] = 2048,
         [CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X] = INT32_MAX,
@@ -87,9 +98,7 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
         [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK] = SHARED_BYTES,
         [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN] = SHARED_BYTES_ON_REQUEST};
     require(device < GPUS && attribute < CU_DEVICE_ATTRIBUTE_MAX, "a known device and attribute");
-    bool is_older =
-        attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR && is_in_state("other_model");
-    *value = values[attribute] - is_older;
+    *value = values[attribute];
     return CUDA_SUCCESS;
 }
 

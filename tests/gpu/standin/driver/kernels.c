@@ -3,6 +3,7 @@
 
 #include "core/boxes.h"
 #include "core/probe.h"
+#include "core/region_facts.h"
 #include "support/step.h"
 
 #include <ferry/detail/kernel/gpu_args.h>
@@ -10,8 +11,10 @@
 #include <string.h>
 #include <unistd.h>
 
-/* The first parameter of every kernel is libomptarget's own. */
-enum { FIRST_WORD = 1, GRID_WORDS = sizeof(ferry_detail_near_grid) / sizeof(uint64_t) };
+enum {
+    FIRST_WORD = ferry_first_argument_word,
+    GRID_WORDS = sizeof(ferry_detail_near_grid) / sizeof(uint64_t)
+};
 
 static uint64_t region_argument(const kernel_call *call, size_t index) {
     return call->words[FIRST_WORD + index];
@@ -47,8 +50,8 @@ static bool step_cells(uint32_t *cells, size_t count, uint32_t digit) {
 }
 
 static bool probe(const void *call) {
-    *(ferry_probe_answer *)region_argument(call, 0) =
-        (ferry_probe_answer){ferry_architecture_nvptx, 32};
+    *(ferry_probe_answer *)region_argument(call, 0) = (ferry_probe_answer){
+        ferry_processor_gpu, ((const kernel_call *)call)->architecture, 32, 2 * 64};
     return true;
 }
 

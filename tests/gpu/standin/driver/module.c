@@ -2,22 +2,23 @@
 #include "parts.h"
 #include "standin.h"
 
+#include "backend/image.h"
 #include "core/region_facts.h"
 
 #include <dlfcn.h>
-#include <elf.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct symbol {
     char *name;
     void *variable; /* NULL for a function */
-    size_t bytes;
+    size_t bytes, parameter_words;
 } symbol;
 
 struct CUmod_st {
     CUcontext context; /* NULL once it is unloaded */
     bool of_libomptarget;
+    uint32_t architecture;
     void *translation;
     symbol *symbols;
     size_t symbol_count;
@@ -29,30 +30,53 @@ struct CUfunc_st {
     void *translated;
     bool is_copy;
     int max_dynamic_shared_bytes;
+    size_t parameter_words;
 };
 
 /* The image that has been translated is the one with the program's own regions. */
-static bool has_regions(const char *names, const Elf64_Sym *entries, size_t count) {
+static bool has_regions(const ferry_image *image) {
     bool found = false;
-    for (size_t i = 0; i < count; i++) {
-        found |= strstr(names + entries[i].st_name, FERRY_REGION_FACTS_PREFIX) != NULL;
+    for (size_t i = 0; i < image->symbol_count; i++) {
+        found |= strstr(image->symbol_names + image->symbols[i].st_name,
+                        FERRY_REGION_FACTS_PREFIX) != NULL;
     }
     return found;
 }
 
+/* A kernel has a section of attributes, one of which is the size of its parameters. */
+static size_t parameter_words_of(const ferry_image *image, const Elf64_Sym *kernel) {
+    enum { HAS_PAYLOAD = 4, PARAMETER_BYTES = 0x19 };
+    for (size_t i = 0; i < image->section_count; i++) {
+        const Elf64_Shdr *info = &image->sections[i];
+        bool is_own =
+            info->sh_info == kernel->st_shndx && strstr(ferry_section_name(image, i), ".nv.info.");
+        struct {
+            uint8_t format, kind;
+            uint16_t value;
+        } attribute;
+        for (size_t at = 0; is_own && at < info->sh_size; at += sizeof attribute) {
+            memcpy(&attribute, image->file + info->sh_offset + at, sizeof attribute);
+            if (attribute.kind == PARAMETER_BYTES) {
+                return attribute.value / sizeof(uint64_t);
+            }
+            at += attribute.format == HAS_PAYLOAD ? attribute.value : 0;
+        }
+    }
+    return 0;
+}
+
 /* Without a translation, variables start as zeros, whatever the image says. */
-static void read_symbols(CUmodule module, const char *file, const Elf64_Shdr *sections,
-                         const Elf64_Shdr *table) {
-    const Elf64_Sym *entries = (const void *)(file + table->sh_offset);
-    module->symbol_count = table->sh_size / sizeof *entries;
+static void read_symbols(CUmodule module, const ferry_image *image) {
+    module->symbol_count = image->symbol_count;
     module->symbols = new_zeros(module->symbol_count * sizeof *module->symbols);
-    const char *names = file + sections[table->sh_link].sh_offset;
-    module->translation =
-        has_regions(names, entries, module->symbol_count) ? load_translation() : NULL;
+    module->translation = has_regions(image) ? load_translation() : NULL;
     for (size_t i = 0; i < module->symbol_count; i++) {
+        const Elf64_Sym *entry = &image->symbols[i];
         symbol *own = &module->symbols[i];
-        *own = (symbol){strdup(names + entries[i].st_name), NULL, entries[i].st_size};
-        if (ELF64_ST_TYPE(entries[i].st_info) == STT_OBJECT && own->bytes > 0) {
+        *own = (symbol){strdup(image->symbol_names + entry->st_name), NULL, entry->st_size, 0};
+        if (ELF64_ST_TYPE(entry->st_info) == STT_FUNC) {
+            own->parameter_words = parameter_words_of(image, entry);
+        } else if (ELF64_ST_TYPE(entry->st_info) == STT_OBJECT && own->bytes > 0) {
             void *translated = module->translation ? dlsym(module->translation, own->name) : NULL;
             own->variable = translated ? adopt(translated, own->bytes)
                                        : memset(allocate(own->bytes), 0, own->bytes);
@@ -63,20 +87,22 @@ static void read_symbols(CUmodule module, const char *file, const Elf64_Shdr *se
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {
     ENTER();
     const Elf64_Ehdr *header = image;
-    if (memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 || header->e_machine != EM_CUDA) {
+    ferry_image opened;
+    if (memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 || header->e_machine != EM_CUDA ||
+        !ferry_open_image(&opened, image, SIZE_MAX)) {
         return CUDA_ERROR_INVALID_IMAGE;
+    }
+    if (!ferry_runs_on(ferry_architecture_of(image),
+                       architecture_of(device_of(current_context())))) {
+        return CUDA_ERROR_NO_BINARY_FOR_GPU;
     }
     if (!has_room(1)) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
     *module = new_zeros(sizeof **module);
     (*module)->context = current_context();
-    const Elf64_Shdr *sections = (const void *)((const char *)image + header->e_shoff);
-    for (size_t i = 0; i < header->e_shnum; i++) {
-        if (sections[i].sh_type == SHT_SYMTAB) {
-            read_symbols(*module, image, sections, &sections[i]);
-        }
-    }
+    (*module)->architecture = ferry_architecture_of(image);
+    read_symbols(*module, &opened);
     return CUDA_SUCCESS;
 }
 
@@ -133,10 +159,19 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
     }
     const imitation *found = imitation_of(name);
     *function = new_zeros(sizeof **function);
-    **function = (struct CUfunc_st){
-        module, found, module->translation ? dlsym(module->translation, name) : NULL,
-        strstr(name, FERRY_REGION_COPY_PREFIX) == name, SHARED_BYTES - found->static_shared_bytes};
+    **function = (struct CUfunc_st){module,
+                                    found,
+                                    module->translation ? dlsym(module->translation, name) : NULL,
+                                    strstr(name, FERRY_REGION_COPY_PREFIX) == name,
+                                    SHARED_BYTES - found->static_shared_bytes,
+                                    find_symbol(module, name)->parameter_words};
     return CUDA_SUCCESS;
+}
+
+CUresult cuFuncGetParamInfo(CUfunction function, size_t index, size_t *offset, size_t *bytes) {
+    *bytes = sizeof(uint64_t);
+    *offset = index * *bytes;
+    return index < function->parameter_words ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
 CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function) {
@@ -164,10 +199,19 @@ static CUresult launch(CUfunction function, kernel_call call, unsigned shared_by
     call.module = function->module;
     call.translated = function->translated;
     call.is_copy = function->is_copy;
-    require(!parameters && extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER &&
-                extra[2] == CU_LAUNCH_PARAM_BUFFER_SIZE && *(size_t *)extra[3] <= sizeof call.words,
-            "parameters in one block");
-    memcpy(call.words, extra[1], *(size_t *)extra[3]);
+    call.architecture = function->module->architecture;
+    size_t bytes = function->parameter_words * sizeof *call.words;
+    require(bytes <= sizeof call.words, "fewer parameters");
+    if (parameters) {
+        for (size_t i = 0; i < function->parameter_words; i++) {
+            memcpy(&call.words[i], parameters[i], sizeof *call.words);
+        }
+    } else {
+        require(extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER &&
+                    extra[2] == CU_LAUNCH_PARAM_BUFFER_SIZE && *(size_t *)extra[3] == bytes,
+                "a block of the kernel's own parameters");
+        memcpy(call.words, extra[1], bytes);
+    }
     if (call.module->context != context_of(stream)) {
         return CUDA_ERROR_INVALID_HANDLE;
     }
@@ -190,6 +234,13 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
     const kernel_call call = {.grid = {grid_x, grid_y, grid_z},
                               .block = {block_x, block_y, block_z}};
     return launch(function, call, shared_bytes, stream, parameters, extra);
+}
+
+CUresult cuLaunchKernelEx(const CUlaunchConfig *how, CUfunction function, void **parameters,
+                          void **extra) {
+    return cuLaunchKernel(function, how->gridDimX, how->gridDimY, how->gridDimZ, how->blockDimX,
+                          how->blockDimY, how->blockDimZ, how->sharedMemBytes, how->hStream,
+                          parameters, extra);
 }
 
 CUresult cuGraphAddKernelNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *before,

@@ -19,6 +19,7 @@ struct CUctx_st {
 
 CUcontext current_context(void);
 CUdevice device_of(CUcontext context);
+uint32_t architecture_of(CUdevice device);
 
 /* Logs a call. Returns the failure that a test has asked for, or CUDA_SUCCESS. */
 CUresult log_call(const char *name);
@@ -83,7 +84,8 @@ enum { PARAMETER_WORDS = 200 };
 
 typedef struct kernel_call {
     CUmodule module;
-    size_t threads; /* of all its blocks */
+    uint32_t architecture; /* of its image */
+    size_t threads;        /* of all its blocks */
     uint32_t grid[3], block[3];
     void *translated;
     bool is_copy; /* of a region, which the plugin has made */

@@ -4,10 +4,10 @@
  * loads real images but cannot run them: kernels.c imitates a few kernels, and the rest do nothing.
  * If STANDIN_CODE names the program's GPU code as tests/gpu/simulator translates it, that runs.
  *
+ * Its GPUs have the newest architecture of the build, or STANDIN_ARCHITECTURE_0 and _1, such as 80.
  * STANDIN_STATE, in the environment, puts it in a bad state from the start:
  *
  *     broken        cuInit() fails
- *     other_model   its GPUs are of an older architecture
  *     full          GPU 0 has no free memory
  *     no_context    GPU 0 has not even enough for a context
  */

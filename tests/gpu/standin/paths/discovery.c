@@ -20,8 +20,8 @@ CHILD_PROGRAM(miss_the_default) {
 }
 
 TEST(a_gpu_that_cannot_be_used_is_an_error_and_not_the_host) {
-    expect_child_passes(miss_the_default, "FERRY_DEVICE", "STANDIN_STATE=other_model",
-                        "EXPECTED=code only for");
+    expect_child_passes(miss_the_default, "FERRY_DEVICE", "STANDIN_ARCHITECTURE_0=60",
+                        "STANDIN_ARCHITECTURE_1=60", "EXPECTED=code only for");
     expect_child_passes(miss_the_default, "FERRY_DEVICE", "STANDIN_STATE=broken",
                         "EXPECTED=the stand-in declines");
 }

@@ -67,6 +67,6 @@ GPU_TEST(an_argument_block_of_an_unknown_version) {
     kernel.gpu_region = region_of_another_compiler;
     claimed_version = 99;
     check_falls_back(device, kernel, NULL, "interface that Ferry does not know");
-    claimed_version = 3;
+    claimed_version = __clang_major__ >= 23 ? 5 : 3;
     check_falls_back(device, kernel, NULL, "--wrap");
 }

@@ -28,6 +28,7 @@ typedef struct ferry_detail_builder {
     bool on_groups;         /* the device runs the GPU path: a GPU, or a CPU under test */
     uint32_t compute_units; /* 1 for a CPU under test, so that short inputs reach every path */
     uint32_t warp_width;
+    uint32_t architecture;   /* for the tuning tables */
     size_t max_shared_bytes; /* for a kernel that uses no device variable */
     size_t threads;          /* of a CPU; it must not change the bits of a result */
 

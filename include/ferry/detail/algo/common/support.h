@@ -4,6 +4,7 @@
 
 #include <ferry/detail/algo/common/box.h>
 #include <ferry/detail/arch/cpu/tuning.h>
+#include <ferry/detail/arch/tuning/choice.h>
 #include <ferry/detail/arch/tuning/streaming.h>
 #include <ferry/detail/floats.h>
 #include <ferry/scalar.h>

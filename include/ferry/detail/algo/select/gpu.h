@@ -303,7 +303,8 @@ FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_groups)(ferry_detail_builder *bu
     size_t capacity = lanes * job->plan.rows, tiles = ferry_detail_divide_up(job->plan.n, capacity);
     if (job->plan.pass == ferry_detail_pass_moves) {
         /* A partition in place may go backward. */
-        size_t ahead_kib = job->plan.spare == 0 ? FERRY_DETAIL_COMPACT_AHEAD_KIB : 0;
+        size_t ahead_kib =
+            job->plan.spare == 0 ? FERRY_DETAIL_COMPACT_AHEAD_KIB(builder->architecture) : 0;
         job->plan.tiles_ahead = (uint32_t)(ahead_kib * 1024 / (capacity * bytes));
         job->plan.tile_status = ferry_detail_builder_tile_status(
             builder, tiles, FERRY_DETAIL_HAS_LENGTHS ? sizeof(ferry_detail_kept) : sizeof(size_t));

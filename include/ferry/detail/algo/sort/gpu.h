@@ -228,8 +228,8 @@ FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_groups)(ferry_detail_builder *bu
     size_t tiles = ferry_detail_divide_up(job.n, size);
     uint32_t passes = ferry_detail_radix_prepare(builder, &job, FERRY_DETAIL_MY(key_size),
                                                  FERRY_DETAIL_MY(value_size));
-    job.lead =
-        FERRY_DETAIL_RADIX_LEAD_BYTES(FERRY_DETAIL_MY(value_size)) / FERRY_DETAIL_MY(key_size);
+    job.lead = FERRY_DETAIL_RADIX_LEAD_BYTES(builder->architecture, FERRY_DETAIL_MY(value_size)) /
+               FERRY_DETAIL_MY(key_size);
     size_t stretch_tiles = FERRY_DETAIL_RADIX_STRETCH / size;
     size_t stretches = ferry_detail_divide_up(tiles, stretch_tiles);
     size_t table_bytes = sizeof(uint64_t) * FERRY_DETAIL_MY(key_size) * ferry_detail_radix;

@@ -1,10 +1,23 @@
-/* Kernel primitives for AMD GPUs. They are compiled for gfx90a, and have never been run.
+/* Kernel primitives for AMD GPUs. They are linked, and have never been run.
  * ferry/detail/arch/arch.h includes this.
  *
  * The items of a group are the first threads of its block, and the other threads have returned. */
 #ifndef FERRY_DETAIL_ARCH_AMDGCN_INTRINSICS_H
 #define FERRY_DETAIL_ARCH_AMDGCN_INTRINSICS_H
 
+#if defined(__gfx908__)
+#define FERRY_DETAIL_ARCHITECTURE 0x908
+#elif defined(__gfx90a__)
+#define FERRY_DETAIL_ARCHITECTURE 0x90a
+#elif defined(__gfx942__)
+#define FERRY_DETAIL_ARCHITECTURE 0x942
+#elif defined(__gfx950__)
+#define FERRY_DETAIL_ARCHITECTURE 0x950
+#else
+#error "Of AMD's GPUs, Ferry's kernels compile for gfx908, gfx90a, gfx942 and gfx950."
+#endif
+
+#define FERRY_DETAIL_WAVEFRONT 64
 #define FERRY_DETAIL_ON_GPU 1
 #ifdef __cplusplus
 #define FERRY_DETAIL_GLOBAL /* C++ cannot copy a struct in an address space */
@@ -14,7 +27,6 @@
 /* `used` hides it from OpenMP's optimiser, as in nvptx/intrinsics.h. */
 #define FERRY_DETAIL_SHARED static __attribute__((address_space(3), loader_uninitialized, used))
 #define FERRY_DETAIL_REDUCES_WORDS 0
-#define FERRY_DETAIL_MOST_RESIDENT 1024
 
 FERRY_DETAIL_INLINE uint32_t ferry_detail_block(void) {
     return __builtin_amdgcn_workgroup_id_x();
@@ -40,7 +52,7 @@ FERRY_DETAIL_INLINE void ferry_detail_leave(void) {}
 
 FERRY_DETAIL_INLINE uint32_t ferry_detail_warp_width(struct ferry_item it) {
     (void)it;
-    return __AMDGCN_WAVEFRONT_SIZE__;
+    return FERRY_DETAIL_WAVEFRONT;
 }
 
 FERRY_DETAIL_INLINE void ferry_detail_barrier(struct ferry_item it, const char *site) {
@@ -60,16 +72,12 @@ FERRY_DETAIL_INLINE void ferry_detail_warp_barrier(struct ferry_item it, const c
 FERRY_DETAIL_INLINE uint64_t ferry_detail_ballot(struct ferry_item it, const char *site,
                                                  bool vote) {
     (void)it, (void)site;
-#if __AMDGCN_WAVEFRONT_SIZE__ == 64
     return __builtin_amdgcn_ballot_w64(vote);
-#else
-    return __builtin_amdgcn_ballot_w32(vote);
-#endif
 }
 
 FERRY_DETAIL_INLINE uint32_t ferry_detail_barrier_count(struct ferry_item it, const char *site,
                                                         bool vote) {
-    FERRY_DETAIL_SHARED uint32_t counts[1024 / __AMDGCN_WAVEFRONT_SIZE__];
+    FERRY_DETAIL_SHARED uint32_t counts[1024 / FERRY_DETAIL_WAVEFRONT];
     uint32_t width = ferry_detail_warp_width(it);
     counts[it.detail.rank / width] =
         (uint32_t)__builtin_popcountll(ferry_detail_ballot(it, site, vote));

@@ -8,7 +8,7 @@
 #define FERRY_DETAIL_ON_GPU 0
 #define FERRY_DETAIL_GLOBAL
 #define FERRY_DETAIL_REDUCES_WORDS 0
-#define FERRY_DETAIL_MOST_RESIDENT 1024
+#define FERRY_DETAIL_ARCHITECTURE 0
 
 /* A thread runs one group at a time. AddressSanitizer does not guard a thread's variables, so under
  * it they are ordinary ones, and the runtime gives all groups to one thread. */
@@ -139,6 +139,8 @@ FERRY_DETAIL_INLINE void ferry_detail_back_off(uint32_t nanoseconds) {
 FERRY_DETAIL_INLINE void ferry_detail_spin(void) {
 #ifdef __x86_64__
     __builtin_ia32_pause();
+#else
+    __asm__ volatile("isb"); /* `yield` takes no time on most cores */
 #endif
 }
 

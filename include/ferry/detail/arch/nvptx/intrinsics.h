@@ -18,9 +18,7 @@
 
 typedef __attribute__((address_space(1))) char ferry_detail_global_byte;
 
-/* The assembler takes a bound above the largest group, as far as a compute unit's own limit. */
-#define FERRY_DETAIL_MOST_RESIDENT (__CUDA_ARCH__ >= 800 ? 1536 : 1024)
-
+#define FERRY_DETAIL_ARCHITECTURE (__CUDA_ARCH__ / 10)
 #define FERRY_DETAIL_ALL_LANES 0xffffffffU
 
 FERRY_DETAIL_INLINE uint32_t ferry_detail_block(void) {

@@ -20,7 +20,7 @@
 
 /* A tile waits for the slowest load of all before it, so inputs are fetched to the cache this far
  * ahead. The second is for the reduction of segments, whose tiles seldom wait. 0 turns that off. */
-#define FERRY_DETAIL_SCAN_AHEAD_KIB 4608
+#define FERRY_DETAIL_SCAN_AHEAD_KIB(architecture) FERRY_DETAIL_TUNED(architecture, 4608, 0)
 #define FERRY_DETAIL_SCAN_REDUCE_AHEAD_KIB 0
 
 /* Loads in flight in each thread: of elements that pass through registers, and of packs of keys. */

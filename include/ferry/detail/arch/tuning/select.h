@@ -13,7 +13,7 @@
 
 /* A tile waits for the slowest load of all before it, so inputs are fetched to the cache this far
  * ahead. 0 turns that off. */
-#define FERRY_DETAIL_COMPACT_AHEAD_KIB 6144
+#define FERRY_DETAIL_COMPACT_AHEAD_KIB(architecture) FERRY_DETAIL_TUNED(architecture, 6144, 0)
 
 /* On a CPU, what a chunk keeps stays in a core's own cache until its place is known. */
 #define FERRY_DETAIL_COMPACT_CHUNK_BYTES 65536

@@ -21,7 +21,8 @@
 #define FERRY_DETAIL_RADIX_SMALL_ROWS 12
 
 /* How far ahead of its own keys a group warms the cache. Much further, and they are gone again. */
-#define FERRY_DETAIL_RADIX_LEAD_BYTES(value) ((value) == 0 ? 4 << 20 : 1 << 20)
+#define FERRY_DETAIL_RADIX_LEAD_BYTES(architecture, value)                                         \
+    FERRY_DETAIL_TUNED(architecture, (value) == 0 ? 4 << 20 : 1 << 20, 0)
 
 /* With 0, every row is ranked the slow way, which does not depend on the order of atomic adds. */
 #define FERRY_DETAIL_RADIX_TRIES_LANE_ORDER 1
