@@ -66,6 +66,11 @@ foreach(triple IN LISTS FERRY_GPU_TRIPLES)
         list(APPEND FERRY_COMPILE_FLAGS -Xopenmp-target=${triple} -Xclang=${flag})
     endforeach()
 endforeach()
+if(FERRY_NVIDIA_ARCHS AND FERRY_LLVM_MAJOR GREATER 19)
+    # These refuse to link an object that flushes subnormals with one that does not.
+    list(APPEND FERRY_COMPILE_FLAGS
+         -Xopenmp-target=nvptx64-nvidia-cuda -Xclang=-fdenormal-fp-math-f32=ieee)
+endif()
 
 # The plugin of offload/link, and the options that its path completes. LLVM 19's wrapper optimises
 # device code itself, and later ones leave that to each device's linker.
@@ -128,8 +133,10 @@ endif()
 set(FERRY_WARNING_FLAGS
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings
     -Wimplicit-fallthrough -Wmissing-prototypes -Wstrict-prototypes ${FERRY_COUNTER_FLAG})
-set(FERRY_FORTRAN_WARNING_FLAGS
-    -std=f2018 -pedantic -Wall -Wextra -Wimplicit-interface -Wimplicit-procedure -fimplicit-none)
+set(FERRY_FORTRAN_WARNING_FLAGS -std=f2018 -pedantic -fimplicit-none)
+if(NOT FERRY_HAVE_FLANG)
+    list(APPEND FERRY_FORTRAN_WARNING_FLAGS -Wall -Wextra -Wimplicit-interface -Wimplicit-procedure)
+endif()
 if(FERRY_WERROR)
     list(APPEND FERRY_FORTRAN_WARNING_FLAGS -Werror)
     list(APPEND FERRY_WARNING_FLAGS -Werror)

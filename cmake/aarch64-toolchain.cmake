@@ -17,4 +17,4 @@ foreach(kind IN ITEMS EXE MODULE SHARED)
     set(CMAKE_${kind}_LINKER_FLAGS_INIT
         "-Wl,-rpath-link,${root}/usr/lib/aarch64-linux-gnu:${root}/lib/aarch64-linux-gnu")
 endforeach()
-set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64-static -L "${root}")
+set(CMAKE_CROSSCOMPILING_EMULATOR env "QEMU_LD_PREFIX=${root}" qemu-aarch64-static)

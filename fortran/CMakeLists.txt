@@ -1,8 +1,13 @@
 # ferry::fortran: the module, and the C functions that turn its descriptors into Ferry's arguments.
 
-execute_process(COMMAND "${CMAKE_Fortran_COMPILER}" -print-file-name=include/ISO_Fortran_binding.h
-                OUTPUT_VARIABLE binding_header OUTPUT_STRIP_TRAILING_WHITESPACE)
-# The rest of that folder is GCC's own, and not for Clang.
+if(FERRY_HAVE_FLANG)
+    file(REAL_PATH "${CMAKE_Fortran_COMPILER}" flang)
+    cmake_path(SET binding_header NORMALIZE "${flang}/../../include/flang/ISO_Fortran_binding.h")
+else()
+    execute_process(COMMAND "${CMAKE_Fortran_COMPILER}" -print-file-name=include/ISO_Fortran_binding.h
+                    OUTPUT_VARIABLE binding_header OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
+# The rest of that folder is the compiler's own, and not for Clang.
 configure_file("${binding_header}" binding/ISO_Fortran_binding.h COPYONLY)
 
 # An object for each family, so that a program links only the kernels that it may use.
@@ -23,7 +28,7 @@ target_include_directories(ferry-fortran INTERFACE
 target_link_libraries(ferry-fortran INTERFACE ferry::ferry)
 # Any thread may call the module, so its variables must be on the stack. It only forwards calls,
 # which is not worth the time to optimise.
-target_compile_options(ferry-fortran PRIVATE -frecursive -O0)
+target_compile_options(ferry-fortran PRIVATE $<$<Fortran_COMPILER_ID:GNU>:-frecursive> -O0)
 ferry_enable_warnings(ferry-fortran)
 
 install(TARGETS ferry-fortran EXPORT ferry-fortran COMPONENT library)

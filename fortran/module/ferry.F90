@@ -22,12 +22,13 @@ module ferry
 
     ! As in shim/memory.c.
     integer(c_int), parameter, private :: to_alloc = 0, to_alloc_pinned = 1, to_clone = 2, &
-                                          to_free = 3
+                                          to_free = 3, to_map = 4
     private :: from_c
 
 #include "types.inc"
 #include "queues.inc"
 #include "memory.inc"
+#include "buffers.inc"
 #include "copies.inc"
 #include "reductions.inc"
 #include "orderings.inc"

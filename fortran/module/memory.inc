@@ -13,6 +13,17 @@ interface
         OUTPUT :: array
     end function
 
+    integer(c_int) function ferry_register(device, array) bind(C, name="ferry_fortran_register")
+        import
+        type(ferry_device), value :: device
+        OUTPUT :: array
+    end function
+
+    integer(c_int) function ferry_unregister(array) bind(C, name="ferry_fortran_unregister")
+        import
+        OUTPUT :: array
+    end function
+
     !> These three are C's own, for derived types: follow them with c_f_pointer.
     type(c_ptr) function ferry_alloc_raw(queue, count, elem_size) bind(C, name="ferry_alloc")
         import

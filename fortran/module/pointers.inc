@@ -1,4 +1,5 @@
-! ferry_alloc, ferry_alloc_pinned, ferry_clone and ferry_free, for pointers of one type and rank.
+! ferry_alloc, ferry_alloc_pinned, ferry_clone, ferry_mapped and ferry_free, for pointers of one
+! type and rank.
 !
 ! shape and lower are integers of any kind, one for each dimension. lower defaults to 1. A failed
 ! allocation, and a free that succeeds, leave the pointer null.
@@ -13,10 +14,13 @@ end interface
 interface ferry_clone
     module procedure RANKED(clone_)
 end interface
+interface ferry_mapped
+    module procedure RANKED(mapped_)
+end interface
 interface ferry_free
     module procedure RANKED(free_)
 end interface
-private :: RANKED(alloc_), RANKED(alloc_pinned_), RANKED(clone_), RANKED(free_)
+private :: RANKED(alloc_), RANKED(alloc_pinned_), RANKED(clone_), RANKED(mapped_), RANKED(free_)
 #else
 integer(c_int) function RANKED(alloc_)(queue, array, shape, lower) result(status)
     type(ferry_queue), intent(in) :: queue
@@ -41,6 +45,15 @@ integer(c_int) function RANKED(clone_)(queue, array, src, lower) result(status)
     INPUT, optional :: lower
     nullify (array)
     status = TYPED(ferry_fortran_pointer_)(queue, to_clone, array, src, lower)
+end function
+
+integer(c_int) function RANKED(mapped_)(queue, twin, host, lower) result(status)
+    type(ferry_queue), intent(in) :: queue
+    ELEMENT, pointer, intent(out) :: twin DIMENSIONS
+    ELEMENT, target, intent(in) :: host DIMENSIONS
+    INPUT, optional :: lower
+    nullify (twin)
+    status = TYPED(ferry_fortran_pointer_)(queue, to_map, twin, host, lower)
 end function
 
 integer(c_int) function RANKED(free_)(queue, array) result(status)

@@ -5,6 +5,17 @@ interface
         import
     end function
 
+    !> handler is a bind(C) subroutine that takes a status, a C string and context, each by value.
+    subroutine ferry_set_error_handler(handler, context) bind(C)
+        import
+        type(c_funptr), value :: handler
+        type(c_ptr), value :: context
+    end subroutine
+
+    integer(c_int) function ferry_trace_pop() bind(C)
+        import
+    end function
+
     type(ferry_device) function ferry_device_from_omp(number) bind(C)
         import
         integer(c_int), value :: number
@@ -18,6 +29,24 @@ interface
     integer(c_int) function ferry_device_make_default(device) bind(C)
         import
         type(ferry_device), value :: device
+    end function
+
+    integer(c_int) function ferry_device_set_max_group_count(device, x, y, z) bind(C)
+        import
+        type(ferry_device), value :: device
+        integer(c_size_t), value :: x, y, z
+    end function
+
+    integer(c_int) function ferry_device_set_warp_width(device, width) bind(C)
+        import
+        type(ferry_device), value :: device
+        integer(c_size_t), value :: width
+    end function
+
+    integer(c_int) function ferry_device_set_stack_bytes(device, bytes) bind(C)
+        import
+        type(ferry_device), value :: device
+        integer(c_size_t), value :: bytes
     end function
 
     integer(c_int) function ferry_device_wait(device) bind(C)

@@ -11,12 +11,13 @@ enum, bind(C)
     enumerator :: FERRY_WAIT_AUTO = 0, FERRY_WAIT_SPIN, FERRY_WAIT_SLEEP
     enumerator :: FERRY_MEMORY_PAGEABLE = 0, FERRY_MEMORY_PINNED, FERRY_MEMORY_DEVICE, &
                   FERRY_MEMORY_FREED
+    enumerator :: FERRY_COPY_PADDING = 1
     enumerator :: FERRY_SUM = 0, FERRY_PRODUCT, FERRY_MIN, FERRY_MAX
 end enum
 
 integer(c_size_t), parameter :: FERRY_UNLIMITED = -1
 
-! Passed by value, each of these five is the C pointer. A call that could not make one leaves
+! Passed by value, each of these six is the C pointer. A call that could not make one leaves
 ! c_associated(x%handle) false.
 type, bind(C) :: ferry_device
     type(c_ptr) :: handle = c_null_ptr
@@ -36,6 +37,16 @@ end type
 
 type, bind(C) :: ferry_pool
     type(c_ptr) :: handle = c_null_ptr
+end type
+
+type, bind(C) :: ferry_buffer
+    type(c_ptr) :: handle = c_null_ptr
+end type
+
+!> One copy of a batch, which ferry_describe_box sets.
+type, bind(C) :: ferry_box_transfer
+    private
+    integer(c_size_t) :: words(16) = 0
 end type
 
 type :: ferry_device_properties

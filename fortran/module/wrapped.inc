@@ -67,6 +67,11 @@ interface
         character(kind=c_char), intent(in) :: label(*)
     end function
 
+    integer(c_int) function ferry_detail_trace_push(name) bind(C, name="ferry_trace_push")
+        import
+        character(kind=c_char), intent(in) :: name(*)
+    end function
+
     integer(c_size_t) function ferry_detail_strlen(text) bind(C, name="strlen")
         import
         type(c_ptr), value :: text

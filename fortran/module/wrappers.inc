@@ -102,3 +102,8 @@ integer(c_int) function ferry_pointer_set_label(array, label) result(status)
     character(*), intent(in) :: label
     status = ferry_detail_pointer_set_label(array, trim(label)//c_null_char)
 end function
+
+integer(c_int) function ferry_trace_push(name) result(status)
+    character(*), intent(in) :: name
+    status = ferry_detail_trace_push(trim(name)//c_null_char)
+end function

@@ -54,7 +54,12 @@ static bool is_integer(ferry_fortran_array array) {
 }
 
 static bool is_logical(ferry_fortran_array array) {
+#ifdef CFI_type_Logical
     return (array.fortran_type & CFI_type_mask) == CFI_type_Logical;
+#else /* flang gives the wider kinds the codes of C's least integers */
+    return array.fortran_type == CFI_type_Bool || (array.fortran_type >= CFI_type_int_least8_t &&
+                                                   array.fortran_type <= CFI_type_int_least64_t);
+#endif
 }
 
 static const char *type_name(char text[type_name_bytes], ferry_fortran_array array) {
@@ -155,16 +160,16 @@ static ferry_memory_kind memory_of(ferry_fortran_array array) {
 }
 
 /* Another library may have pinned the pages of a temporary. */
-static bool is_ordinary(ferry_fortran_array array) {
+bool ferry_fortran_is_ordinary(const void *data) {
     ferry_region region;
-    return !ferry_find_memory(&region, array.data) ||
+    return !ferry_find_memory(&region, data) ||
            (region.origin == ferry_origin_foreign && region.pinned);
 }
 
 ferry_fortran_array ferry_fortran_section(ferry_fortran_call *call, const char *name,
                                           ferry_descriptor descriptor) {
     ferry_fortran_array array = describe(call, name, descriptor);
-    if (call->status == FERRY_OK && array.count > 0 && is_ordinary(array)) {
+    if (call->status == FERRY_OK && array.count > 0 && ferry_fortran_is_ordinary(array.data)) {
         call->ordinary = name;
     }
     return array;

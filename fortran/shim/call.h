@@ -59,6 +59,7 @@ bool ferry_fortran_is_ready(ferry_fortran_call *call);
 ferry_status ferry_fortran_finish(const ferry_fortran_call *call, ferry_status enqueued);
 
 bool ferry_fortran_is_contiguous(ferry_descriptor descriptor);
+bool ferry_fortran_is_ordinary(const void *data);
 
 /* Arguments that are used in queue order. All but a section must be contiguous. */
 ferry_fortran_array ferry_fortran_section(ferry_fortran_call *call, const char *name,

@@ -1,75 +1,7 @@
 /* Copies and fills of arrays, and of sections, which become boxes. */
-#include "call.h"
+#include "sections.h"
 
-#include <ferry/box.h>
 #include <ferry/copy.h>
-
-enum { box_rank = 3 };
-
-/* The dimensions of a section that have more than one element. Strides count elements. */
-typedef struct walk {
-    size_t rank, extent[CFI_MAX_RANK], stride[CFI_MAX_RANK];
-} walk;
-
-static walk walk_of(ferry_fortran_call *call, const char *name, ferry_descriptor section) {
-    walk result = {0};
-    CFI_index_t size = (CFI_index_t)section->elem_len;
-    for (int d = 0; d < section->rank && size > 0; d++) {
-        const CFI_dim_t *dim = &section->dim[d];
-        if (dim->extent <= 1) {
-            continue;
-        }
-        if (dim->sm <= 0 || dim->sm % size != 0) {
-            ferry_fortran_refuse(call,
-                                 "%s steps by %td bytes in dimension %d; make that a positive "
-                                 "multiple of its elements' %td",
-                                 name, dim->sm, d + 1, size);
-        }
-        result.extent[result.rank] = (size_t)dim->extent;
-        result.stride[result.rank++] = (size_t)(dim->sm / size);
-    }
-    return result;
-}
-
-static walk packed_like(walk other) {
-    for (size_t d = 0; d < other.rank; d++) {
-        other.stride[d] = d == 0 ? 1 : other.stride[d - 1] * other.extent[d - 1];
-    }
-    return other;
-}
-
-static void need_one_shape(ferry_fortran_call *call, const walk *dst, const walk *src) {
-    for (size_t d = 0; d < dst->rank || d < src->rank; d++) {
-        if (dst->extent[d] != src->extent[d]) {
-            ferry_fortran_refuse(call,
-                                 "dst has an extent of %zu where src has %zu; give them one shape",
-                                 dst->extent[d], src->extent[d]);
-        }
-    }
-}
-
-/* Joins each dimension to the one before it, if it carries that on in both sections. */
-static ferry_box_transfer fold_into_box(ferry_fortran_call *call, const walk *dst,
-                                        const walk *src) {
-    size_t size[box_rank] = {1, 1, 1}, to[box_rank] = {1}, from[box_rank] = {1}, last = 0;
-    for (size_t d = 0; d < dst->rank; d++) {
-        if (dst->stride[d] != to[last] * size[last] || src->stride[d] != from[last] * size[last]) {
-            if (last + 1 == box_rank) {
-                ferry_fortran_refuse(call,
-                                     "a section has gaps in more than two dimensions; take it "
-                                     "one slice at a time");
-                break;
-            }
-            last++;
-            to[last] = dst->stride[d];
-            from[last] = src->stride[d];
-        }
-        size[last] *= dst->extent[d];
-    }
-    return (ferry_box_transfer){.dst = ferry_pitched_3d(NULL, to[1], to[2]),
-                                .src = ferry_pitched_3d(NULL, from[1], from[2]),
-                                .extent = ferry_extent_3d(size[0], size[1], size[2])};
-}
 
 FERRY_FORTRAN_ENTRY(copy, ferry_queue *queue, ferry_descriptor dst, ferry_descriptor src) {
     FERRY_CALL_ON(queue);
@@ -77,8 +9,7 @@ FERRY_FORTRAN_ENTRY(copy, ferry_queue *queue, ferry_descriptor dst, ferry_descri
     ferry_fortran_array from = ferry_fortran_elements(&call, "src", src);
     ferry_fortran_array to = ferry_fortran_like(&call, "dst", dst, from);
     if (call.status == FERRY_OK && from.count > 0 && dst->rank == src->rank) {
-        walk dst_walk = walk_of(&call, "dst", dst), src_walk = walk_of(&call, "src", src);
-        need_one_shape(&call, &dst_walk, &src_walk);
+        ferry_fortran_need_one_shape(&call, dst, src);
     }
     return ferry_fortran_run(&call, ferry_copy(queue, to.data, from.data, to.count * to.elem_size));
 }
@@ -86,25 +17,39 @@ FERRY_FORTRAN_ENTRY(copy, ferry_queue *queue, ferry_descriptor dst, ferry_descri
 FERRY_FORTRAN_ENTRY(copy_box, ferry_queue *queue, ferry_descriptor dst, ferry_descriptor src) {
     FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_copy_box", queue);
-    ferry_fortran_array from = ferry_fortran_section(&call, "src", src);
-    ferry_fortran_array to = ferry_fortran_section(&call, "dst", dst);
-    ferry_fortran_need_type_of(&call, to, from);
-    ferry_fortran_need_size_of(&call, to, from);
-    if (call.status != FERRY_OK || from.count == 0) {
+    ferry_box_transfer box = ferry_fortran_transfer(&call, dst, src);
+    if (box.extent.size[0] == 0) {
         return call.status;
     }
-    walk dst_walk = walk_of(&call, "dst", dst), src_walk = walk_of(&call, "src", src);
-    if (dst->rank == 1 && ferry_fortran_is_contiguous(dst)) {
-        dst_walk = packed_like(src_walk);
-    } else if (src->rank == 1 && ferry_fortran_is_contiguous(src)) {
-        src_walk = packed_like(dst_walk);
-    }
-    need_one_shape(&call, &dst_walk, &src_walk);
-    ferry_box_transfer box = fold_into_box(&call, &dst_walk, &src_walk);
-    box.dst.data = to.data;
-    box.src.data = from.data;
     return ferry_fortran_run(&call,
-                             ferry_copy_box(queue, box.dst, box.src, box.extent, to.elem_size));
+                             ferry_copy_box(queue, box.dst, box.src, box.extent, box.elem_size));
+}
+
+/* One that is refused keeps no element size, so that its batch is refused too. */
+FERRY_FORTRAN_ENTRY(describe_box, ferry_box_transfer *transfer, ferry_descriptor dst,
+                    ferry_descriptor src) {
+    FERRY_CALL();
+    ferry_fortran_call call = {.name = "ferry_describe_box"};
+    *transfer = ferry_fortran_transfer(&call, dst, src);
+    transfer->elem_size = call.status == FERRY_OK ? transfer->elem_size : 0;
+    return call.status;
+}
+
+FERRY_FORTRAN_ENTRY(copy_boxes, ferry_queue *queue, ferry_descriptor transfers) {
+    FERRY_CALL_ON(queue);
+    ferry_fortran_call call = ferry_fortran_begin("ferry_copy_boxes", queue);
+    const ferry_box_transfer *boxes = transfers->base_addr;
+    size_t count = transfers->dim[0].extent > 0 ? (size_t)transfers->dim[0].extent : 0;
+    for (size_t i = 0; i < count; i++) {
+        if (boxes[i].elem_size == 0) {
+            ferry_fortran_refuse(
+                &call, "transfers(%zu) is not set; pass it to ferry_describe_box first", i + 1);
+        } else if (boxes[i].extent.size[0] != 0 && (ferry_fortran_is_ordinary(boxes[i].dst.data) ||
+                                                    ferry_fortran_is_ordinary(boxes[i].src.data))) {
+            call.ordinary = "a section of transfers";
+        }
+    }
+    return ferry_fortran_run(&call, ferry_copy_boxes(queue, boxes, count));
 }
 
 /* The leading dimension of a section of a matrix. */
@@ -122,30 +67,56 @@ static size_t leading_dimension(ferry_fortran_call *call, const char *name,
     return (size_t)(has_columns ? dim[1].sm / size : dim[0].extent);
 }
 
+typedef struct matrices {
+    size_t rows, cols, dst_ld, src_ld; /* the shape is the source's, and 0 if there is no work */
+} matrices;
+
+static matrices read_matrices(ferry_fortran_call *call, ferry_descriptor dst, ferry_descriptor src,
+                              bool transposes) {
+    ferry_fortran_array from = ferry_fortran_section(call, "src", src);
+    ferry_fortran_array to = ferry_fortran_section(call, "dst", dst);
+    ferry_fortran_need_type_of(call, to, from);
+    ferry_fortran_need_size_of(call, to, from);
+    if (dst->rank != 2 || src->rank != 2) {
+        ferry_fortran_refuse(call, "dst has rank %d and src has rank %d; pass two matrices",
+                             dst->rank, src->rank);
+    }
+    if (call->status != FERRY_OK || from.count == 0) {
+        return (matrices){0};
+    }
+    if (dst->dim[0].extent != src->dim[transposes].extent) {
+        ferry_fortran_refuse(call, "dst is %td x %td; make it %td x %td", dst->dim[0].extent,
+                             dst->dim[1].extent, src->dim[transposes].extent,
+                             src->dim[!transposes].extent);
+    }
+    size_t dst_ld = leading_dimension(call, "dst", dst);
+    return (matrices){(size_t)src->dim[0].extent, (size_t)src->dim[1].extent, dst_ld,
+                      leading_dimension(call, "src", src)};
+}
+
+FERRY_FORTRAN_ENTRY(copy_matrix, ferry_queue *queue, ferry_descriptor dst, ferry_descriptor src,
+                    const unsigned *flags) {
+    FERRY_CALL_ON(queue);
+    ferry_fortran_call call = ferry_fortran_begin("ferry_copy_matrix", queue);
+    matrices both = read_matrices(&call, dst, src, false);
+    return both.rows == 0
+               ? call.status
+               : ferry_fortran_run(&call, ferry_copy_matrix(queue, dst->base_addr, both.dst_ld,
+                                                            src->base_addr, both.src_ld, both.rows,
+                                                            both.cols, dst->elem_len,
+                                                            flags != NULL ? *flags : 0));
+}
+
 FERRY_FORTRAN_ENTRY(copy_transposed, ferry_queue *queue, ferry_descriptor dst,
                     ferry_descriptor src) {
     FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_copy_transposed", queue);
-    ferry_fortran_array from = ferry_fortran_section(&call, "src", src);
-    ferry_fortran_array to = ferry_fortran_section(&call, "dst", dst);
-    ferry_fortran_need_type_of(&call, to, from);
-    ferry_fortran_need_size_of(&call, to, from);
-    if (dst->rank != 2 || src->rank != 2) {
-        ferry_fortran_refuse(&call, "dst has rank %d and src has rank %d; pass two matrices",
-                             dst->rank, src->rank);
-    }
-    if (call.status != FERRY_OK || from.count == 0) {
-        return call.status;
-    }
-    size_t rows = (size_t)src->dim[0].extent, cols = (size_t)src->dim[1].extent;
-    if ((size_t)dst->dim[0].extent != cols) {
-        ferry_fortran_refuse(&call, "dst is %td x %td; make it %zu x %zu", dst->dim[0].extent,
-                             dst->dim[1].extent, cols, rows);
-    }
-    size_t dst_ld = leading_dimension(&call, "dst", dst);
-    size_t src_ld = leading_dimension(&call, "src", src);
-    return ferry_fortran_run(&call, ferry_copy_transposed(queue, to.data, dst_ld, from.data, src_ld,
-                                                          rows, cols, to.elem_size));
+    matrices both = read_matrices(&call, dst, src, true);
+    return both.rows == 0
+               ? call.status
+               : ferry_fortran_run(&call, ferry_copy_transposed(
+                                              queue, dst->base_addr, both.dst_ld, src->base_addr,
+                                              both.src_ld, both.rows, both.cols, dst->elem_len));
 }
 
 FERRY_FORTRAN_ENTRY(fill, ferry_queue *queue, ferry_descriptor dst, ferry_descriptor value) {
@@ -167,9 +138,7 @@ FERRY_FORTRAN_ENTRY(fill_box, ferry_queue *queue, ferry_descriptor dst, ferry_de
     if (call.status != FERRY_OK || to.count == 0) {
         return call.status;
     }
-    walk dst_walk = walk_of(&call, "dst", dst);
-    ferry_box_transfer box = fold_into_box(&call, &dst_walk, &dst_walk);
-    box.dst.data = to.data;
+    ferry_box_transfer box = ferry_fortran_box(&call, "dst", dst);
     return ferry_fortran_run(
         &call, ferry_fill_box(queue, box.dst, element.data, box.extent, to.elem_size));
 }

@@ -6,7 +6,7 @@
 #include <ferry/memory.h>
 
 /* As in module/ferry.F90. */
-typedef enum pointer_action { to_alloc, to_alloc_pinned, to_clone, to_free } pointer_action;
+typedef enum pointer_action { to_alloc, to_alloc_pinned, to_clone, to_free, to_map } pointer_action;
 
 static void point_at(CFI_cdesc_t *pointer, void *data, const int64_t *shape, const int64_t *lower) {
     CFI_CDESC_T(CFI_MAX_RANK) storage;
@@ -66,15 +66,38 @@ static ferry_status allocate(ferry_queue *queue, CFI_cdesc_t *array, ferry_descr
     return FERRY_OK;
 }
 
+static void read_shape_of(int64_t *extents, ferry_descriptor array) {
+    for (int d = 0; d < array->rank; d++) {
+        extents[d] = array->dim[d].extent > 0 ? array->dim[d].extent : 0;
+    }
+}
+
+static ferry_status point_at_twin(ferry_queue *queue, CFI_cdesc_t *twin, ferry_descriptor array,
+                                  ferry_descriptor lower) {
+    FERRY_CALL();
+    ferry_fortran_call call = ferry_fortran_begin("ferry_mapped", queue);
+    ferry_fortran_array host = ferry_fortran_elements(&call, "host", array);
+    int64_t extents[CFI_MAX_RANK] = {0}, bounds[CFI_MAX_RANK] = {0};
+    read_shape_of(extents, array);
+    read_lower(&call, bounds, lower, extents, (size_t)twin->rank);
+    if (call.status != FERRY_OK) {
+        return call.status;
+    }
+    void *data = ferry_mapped(queue, host.data, host.count, host.elem_size);
+    if (data == NULL) {
+        return ferry_failed_status();
+    }
+    point_at(twin, data, extents, bounds);
+    return FERRY_OK;
+}
+
 static ferry_status clone_into(ferry_queue *queue, CFI_cdesc_t *array, ferry_descriptor source,
                                ferry_descriptor lower) {
     FERRY_CALL();
     ferry_fortran_call call = ferry_fortran_begin("ferry_clone", queue);
     ferry_fortran_array src = ferry_fortran_elements(&call, "src", source);
     int64_t extents[CFI_MAX_RANK] = {0}, bounds[CFI_MAX_RANK] = {0};
-    for (int d = 0; d < source->rank; d++) {
-        extents[d] = source->dim[d].extent > 0 ? source->dim[d].extent : 0;
-    }
+    read_shape_of(extents, source);
     read_lower(&call, bounds, lower, extents, (size_t)array->rank);
     if (!ferry_fortran_is_ready(&call)) {
         return call.status;
@@ -90,7 +113,7 @@ static ferry_status clone_into(ferry_queue *queue, CFI_cdesc_t *array, ferry_des
     return status;
 }
 
-/* `from` is the shape, or what a clone copies. */
+/* `from` is the shape, what a clone copies, or the host array of a twin. */
 static ferry_status act(ferry_queue *queue, pointer_action action, CFI_cdesc_t *array,
                         ferry_descriptor from, ferry_descriptor lower) {
     ferry_status status = action == to_free ? ferry_free(queue, array->base_addr) : FERRY_OK;
@@ -98,8 +121,8 @@ static ferry_status act(ferry_queue *queue, pointer_action action, CFI_cdesc_t *
         return status;
     }
     (void)CFI_setpointer(array, NULL, NULL);
-    if (action == to_clone) {
-        return clone_into(queue, array, from, lower);
+    if (action == to_clone || action == to_map) {
+        return (action == to_clone ? clone_into : point_at_twin)(queue, array, from, lower);
     }
     return action == to_free ? FERRY_OK
                              : allocate(queue, array, from, lower, action == to_alloc_pinned);
@@ -130,6 +153,18 @@ FERRY_FORTRAN_ENTRY(pin, ferry_descriptor array) {
 
 FERRY_FORTRAN_ENTRY(unpin, ferry_queue *queue, ferry_descriptor array) {
     return ferry_unpin(queue, array->base_addr);
+}
+
+FERRY_FORTRAN_ENTRY(register, ferry_device *device, ferry_descriptor array) {
+    FERRY_CALL();
+    ferry_fortran_call call = {.name = "ferry_register"};
+    ferry_fortran_array own = ferry_fortran_elements(&call, "array", array);
+    return call.status != FERRY_OK ? call.status
+                                   : ferry_register(device, own.data, own.count, own.elem_size);
+}
+
+FERRY_FORTRAN_ENTRY(unregister, ferry_descriptor array) {
+    return ferry_unregister(array->base_addr);
 }
 
 FERRY_FORTRAN_ENTRY(pointer_get_properties, ferry_descriptor array,

@@ -12,7 +12,7 @@ set_target_properties(ferry-mpi-fortran PROPERTIES
     EXPORT_NAME mpi_fortran POSITION_INDEPENDENT_CODE ON Fortran_MODULE_DIRECTORY "${module_dir}")
 target_include_directories(ferry-mpi-fortran INTERFACE "$<BUILD_INTERFACE:${module_dir}>")
 target_link_libraries(ferry-mpi-fortran PUBLIC ferry::fortran INTERFACE ferry::mpi)
-target_compile_options(ferry-mpi-fortran PRIVATE -frecursive)
+target_compile_options(ferry-mpi-fortran PRIVATE $<$<Fortran_COMPILER_ID:GNU>:-frecursive>)
 ferry_enable_warnings(ferry-mpi-fortran)
 
 install(TARGETS ferry-mpi-fortran EXPORT ferry-mpi-fortran-targets COMPONENT library)

@@ -135,6 +135,9 @@ struct ferry_device_backend {
     /* Whether the machine has such a GPU, even if it cannot be used; and why it cannot. */
     bool (*has_gpus)(void);
     void (*explain_absence)(char *text, size_t capacity);
+    /* Whether the GPU that OpenMP gives that number, if it is one of the back end's, has no room
+     * for code. It calls nothing of OpenMP's. */
+    bool (*lacks_room)(int omp_number);
     const char *(*pin)(const ferry_device *device, void *memory, size_t bytes);
     void (*unpin)(const ferry_device *device, void *memory);
     /* It knows the memory of all the back end's devices. */

@@ -1,5 +1,6 @@
 #include "base/system.h"
 
+#include <fnmatch.h>
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -116,6 +117,11 @@ static bool needs(const struct dl_phdr_info *object, const Elf64_Dyn *tags, cons
     return found;
 }
 
+bool ferry_is_cpu_image(const char *path) {
+    return fnmatch(__clang_major__ >= 23 ? "*/tmpfile-??????.tmp" : "/tmp/tmpfile_??????", path,
+                   0) == 0;
+}
+
 static int is_failing_user(struct dl_phdr_info *object, size_t bytes, void *context) {
     (void)bytes;
     const user_search *search = context;
@@ -123,7 +129,8 @@ static int is_failing_user(struct dl_phdr_info *object, size_t bytes, void *cont
         if (object->dlpi_phdr[i].p_type == PT_DYNAMIC) {
             const Elf64_Dyn *tags =
                 (const void *)(object->dlpi_addr + object->dlpi_phdr[i].p_vaddr);
-            return needs(object, tags, search->library) && !search->test(tags);
+            return needs(object, tags, search->library) && !ferry_is_cpu_image(object->dlpi_name) &&
+                   !search->test(tags);
         }
     }
     return 0;

@@ -25,8 +25,11 @@ static inline bool ferry_file_holds(ferry_loaded_file file, const void *address)
 
 bool ferry_is_host_code(const void *address);
 
-/* Whether `test` holds for an address in each loaded file that needs a library whose name starts
- * with `library`. */
+/* Whether it is a file that libomptarget has written, to load an image on a CPU device. */
+bool ferry_is_cpu_image(const char *path);
+
+/* Whether `test` holds for an address in each loaded file, other than those, that needs a library
+ * whose name starts with `library`. */
 bool ferry_holds_for_users_of(const char *library, bool (*test)(const void *address));
 
 /* How many libraries have been unloaded so far. */

@@ -84,6 +84,15 @@ static ferry_open_result open_device(ferry_device *device, void *memory) {
     return ferry_openmp_backend.open(device, memory);
 }
 
+/* libomptarget would abort when it loads the program's code, which even an allocation may do. */
+static bool lacks_room(int number) {
+    bool found = false;
+    for (const ferry_device_backend *const *each = ferry_vendor_backends; *each != NULL; each++) {
+        found |= (*each)->lacks_room(number);
+    }
+    return found;
+}
+
 static finding examine(int number, const ferry_device *host) {
     ferry_device device = {
         .backend = &ferry_openmp_backend, .kind = FERRY_DEVICE_CPU, .omp_number = number};
@@ -91,8 +100,8 @@ static finding examine(int number, const ferry_device *host) {
     const ferry_copy_side here = {.device = host, .pointer = &found.answer};
     ferry_copy_side there = {.device = &device};
     ferry_open_result result = ferry_is_full;
-    if (ferry_openmp_backend.allocate(&there.pointer, &device, sizeof found.answer, false) ==
-        NULL) {
+    if (!lacks_room(number) && ferry_openmp_backend.allocate(&there.pointer, &device,
+                                                             sizeof found.answer, false) == NULL) {
         result = open_device(&device, there.pointer);
         if (result == ferry_opened && ferry_copy_now(there, here, sizeof found.answer)) {
             ferry_probe_device(number, there.pointer);

@@ -31,7 +31,7 @@ foreach(name IN LISTS programs)
     # Generated sources are not for the linter.
     set_target_properties(docs-${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
-    set(run ${programs_script} --run ${name} $<TARGET_FILE:docs-${name}>)
+    set(run ${programs_script} --run ${name} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:docs-${name}>)
     add_test(NAME docs.${name} COMMAND ${run})
     # The host would hide a pointer that a device cannot use.
     if(FERRY_HAVE_CPU_DEVICES)

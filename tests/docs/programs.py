@@ -58,10 +58,10 @@ def matches(expected: str, output: str) -> bool:
     return re.fullmatch(pattern, " ".join(output.split())) is not None
 
 
-def run(program: Program, executable: str) -> None:
+def run(program: Program, command: list[str]) -> None:
     for settings, arguments, expected in RUN.findall(program.transcript) or [("", "", "...")]:
         result = subprocess.run(
-            [executable, *shlex.split(arguments)],
+            [*command, *shlex.split(arguments)],
             env=os.environ | dict(setting.split("=", 1) for setting in settings.split()),
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -80,12 +80,12 @@ def main() -> None:
     parser.add_argument("root", type=Path)
     action = parser.add_mutually_exclusive_group(required=True)
     action.add_argument("--extract", type=Path, metavar="FOLDER", help="and print their names")
-    action.add_argument("--run", nargs=2, metavar=("NAME", "EXECUTABLE"))
+    action.add_argument("--run", nargs="+", metavar=("NAME", "COMMAND"))
     options = parser.parse_args()
 
     programs = {program.name: program for program in find_programs(options.root)}
     if options.run:
-        run(programs[options.run[0]], options.run[1])
+        run(programs[options.run[0]], options.run[1:])
     else:
         for program in programs.values():
             extract(program, options.extract)

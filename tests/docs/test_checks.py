@@ -39,7 +39,7 @@ class ChecksTest(unittest.TestCase):
             f"```c\nf();\n```\n```c\nint main(void) {{}}\n```\n```console\n{transcript}```\n"
         )
         (program,) = programs.find_programs(self.root)
-        programs.run(program, shutil.which(command) or command)
+        programs.run(program, [shutil.which(command) or command])
 
     def test_transcripts(self) -> None:
         self.run_as("printenv", "$ A=1 ./p A\n1\n$ A=234 ./p A\n2...\n")

@@ -1,9 +1,9 @@
 /* The C values of what the module declares again, in the order that runtime.f90 lists them. */
 #include <ferry/ferry.h>
 
-void c_layouts(int64_t values[13]);
+void c_layouts(int64_t values[15]);
 
-void c_layouts(int64_t values[13]) {
+void c_layouts(int64_t values[15]) {
     const int64_t known[] = {FERRY_ERR_MPI,
                              FERRY_ERR_NO_DEVICE,
                              FERRY_DEVICE_GPU,
@@ -13,6 +13,8 @@ void c_layouts(int64_t values[13]) {
                              FERRY_WAIT_SLEEP,
                              FERRY_MEMORY_FREED,
                              FERRY_MAX,
+                             FERRY_COPY_PADDING,
+                             sizeof(ferry_box_transfer),
                              sizeof(ferry_exact),
                              sizeof(ferry_pool_statistics),
                              sizeof(ferry_pointer_properties),

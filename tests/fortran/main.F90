@@ -2,6 +2,7 @@
 program main
     use support
     use arrays_tests
+    use buffers_tests
     use orderings_tests
     use reductions_tests
     use refusals_tests
@@ -29,6 +30,7 @@ contains
         checks = 0
         if (topic == "" .or. topic == "runtime") call test_runtime()
         if (topic == "" .or. topic == "arrays") call test_arrays()
+        if (topic == "" .or. topic == "buffers") call test_buffers()
         if (topic == "" .or. topic == "refusals") call test_refusals()
         if (topic == "" .or. topic == "reductions") call test_reductions()
         if (topic == "" .or. topic == "orderings") call test_orderings()

@@ -10,6 +10,7 @@ contains
     subroutine test_runtime()
         call test_layouts()
         call test_devices()
+        call test_settings()
         call test_events()
         call test_graphs()
         call test_pools()
@@ -20,21 +21,22 @@ contains
         interface
             subroutine c_layouts(values) bind(C)
                 import
-                integer(c_int64_t), intent(out) :: values(13)
+                integer(c_int64_t), intent(out) :: values(15)
             end subroutine
         end interface
-        integer(int64) :: values(13)
+        integer(int64) :: values(15)
+        type(ferry_box_transfer) :: transfer
         type(ferry_exact) :: exact
         type(ferry_pool_statistics) :: statistics
         type(ferry_pointer_properties) :: properties
         type(ferry_detail_device_properties) :: described
 
         call c_layouts(values)
-        call expect(all(values(:9) == [FERRY_ERR_MPI, FERRY_ERR_NO_DEVICE, FERRY_DEVICE_GPU, &
+        call expect(all(values(:10) == [FERRY_ERR_MPI, FERRY_ERR_NO_DEVICE, FERRY_DEVICE_GPU, &
                                        FERRY_QUEUE_BLOCKING, FERRY_QUEUE_STREAM_ENGINE, &
                                        FERRY_ENGINE_STREAM, FERRY_WAIT_SLEEP, FERRY_MEMORY_FREED, &
-                                       FERRY_MAX]), "the constants")
-        call expect(all(values(10:) == [c_sizeof(exact), c_sizeof(statistics), &
+                                       FERRY_MAX, FERRY_COPY_PADDING]), "the constants")
+        call expect(all(values(11:) == [c_sizeof(transfer), c_sizeof(exact), c_sizeof(statistics), &
                                         c_sizeof(properties), c_sizeof(described)]), "the sizes")
     end subroutine
 
@@ -61,6 +63,38 @@ contains
         call ok(ferry_queue_set_label(other, "other"))
         call ok(ferry_queue_destroy(other))
         call ok(ferry_device_wait(device))
+    end subroutine
+
+    subroutine note_failure(status, message, context) bind(C)
+        integer(c_int), value :: status
+        type(c_ptr), value :: message, context
+        integer(c_int), pointer :: seen
+        call c_f_pointer(context, seen)
+        if (c_associated(message)) seen = status
+    end subroutine
+
+    subroutine test_settings()
+        integer(c_int), target, volatile :: seen
+        type(ferry_device_properties) :: before, after
+
+        seen = FERRY_OK
+        call ok(ferry_trace_push("a step  "))
+        call ok(ferry_trace_pop())
+        call ferry_set_error_handler(c_funloc(note_failure), c_loc(seen))
+        call refused(ferry_trace_pop(), "ferry_trace_pop")
+        call ferry_set_error_handler(c_null_funptr, c_null_ptr)
+        call expect(seen == FERRY_ERR_ARGUMENT, "the error handler")
+
+        call ok(ferry_device_get_properties(device, before))
+        call ok(ferry_device_set_max_group_count(device, 5_c_size_t, 6_c_size_t, 7_c_size_t))
+        call ok(ferry_device_get_properties(device, after))
+        call expect(all(after%max_group_count == [5, 6, 7]), "the limits of a launch")
+        associate (most => before%max_group_count)
+            call ok(ferry_device_set_max_group_count(device, most(1), most(2), most(3)))
+        end associate
+        call expect((before%backend == "host") .eqv. (before%name == "host"), "the back end")
+        call refused(ferry_device_set_warp_width(device, 48_c_size_t), "width")
+        call refused(ferry_device_set_stack_bytes(device, 1_c_size_t), "ferry_device_set_stack")
     end subroutine
 
     integer(c_int) function double_it(cell) bind(C) result(status)

@@ -32,13 +32,14 @@ ferry_require_gpu_for_suite(engines "")
 set_tests_properties(engines.room PROPERTIES RUN_SERIAL ON) # it takes most of the GPU
 
 foreach(suite IN ITEMS runtime memory constructs kernels groups algorithms graphs checking trace stress)
-    ferry_repeat_suite(${suite} tasks FERRY_ENGINE=tasks)
-    ferry_require_gpu_for_suite(${suite} .tasks)
+    if(TARGET test-${suite})
+        ferry_repeat_suite(${suite} tasks FERRY_ENGINE=tasks)
+        ferry_require_gpu_for_suite(${suite} .tasks)
+    endif()
 endforeach()
 
 add_subdirectory(standin)
 add_subdirectory(simulator)
-add_subdirectory(linking)
 
 # With Ferry's launches of the program's own regions.
 ferry_add_suite(streamed)
@@ -57,6 +58,11 @@ foreach(topic IN LISTS topics)
     ferry_register_topic(streamed ${topic} streamed.${topic}.simulated)
     ferry_use_simulator(streamed.${topic}.simulated test-streamed FERRY_REGIONS=stream)
 endforeach()
+
+if(NOT FERRY_HAVE_ALL_ALGORITHMS)
+    return()
+endif()
+add_subdirectory(linking)
 foreach(suite IN ITEMS constructs kernels graphs trace)
     ferry_repeat_suite(${suite} streamed FERRY_REGIONS=stream)
     ferry_require_gpu_for_suite(${suite} .streamed)

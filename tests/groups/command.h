@@ -5,7 +5,7 @@
 #include "support/test.h"
 
 #include <stdio.h>
-#include <unistd.h>
+#include <stdlib.h>
 
 typedef struct outcome {
     int status; /* as waitpid() reports it */
@@ -16,11 +16,14 @@ typedef struct outcome {
 static inline outcome run_wrapped(const ferry_device *device, const char *wrapper,
                                   const child_program *program) {
     enum { OUTPUT_BYTES = 1 << 16 };
+    char *path = expect_made(realpath("/proc/self/exe", NULL));
+    after_test(free, path);
+    assert_int_equal(setenv("TEST_PROGRAM", path, 1), 0);
     char command[512];
     snprintf(command, sizeof command,
-             "ulimit -c 0; export CUDA_VISIBLE_DEVICES= FERRY_DEVICE=%s; exec %s /proc/%d/exe %s "
-             "%s 2>&1",
-             ferry_device_name(device), wrapper, (int)getpid(), CHILD_OPTION, program->name);
+             "ulimit -c 0; export CUDA_VISIBLE_DEVICES= FERRY_DEVICE=%s; exec %s " TEST_EMULATOR
+             " \"$TEST_PROGRAM\" %s %s 2>&1",
+             ferry_device_name(device), wrapper, CHILD_OPTION, program->name);
     FILE *stream = expect_made(popen(command, "r")); // NOLINT(cert-env33-c): all of it is our own
     char *output = host_zeros(OUTPUT_BYTES);
     assert_true(fread(output, 1, OUTPUT_BYTES - 1, stream) < OUTPUT_BYTES - 1);

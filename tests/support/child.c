@@ -67,11 +67,14 @@ static void apply_settings(environment *variables, const char *const *settings) 
 
 /* Gives the status that waitpid() reports. */
 static int run_to_end(const child_program *program, environment variables, FILE *output) {
-    char path[] = "/proc/self/exe";
+    char emulator[] = TEST_EMULATOR;
+    char *path = expect_made(realpath("/proc/self/exe", NULL));
+    after_test(free, path);
     char option[] = CHILD_OPTION;
     char *name = expect_made(strdup(program->name));
     after_test(free, name);
-    char *arguments[] = {path, option, name, NULL};
+    char *words[] = {emulator, path, option, name, NULL};
+    char **arguments = words + (emulator[0] == '\0');
     /* posix_spawn() does not write to the strings, whatever its type says. */
     union {
         const char **given;
@@ -83,7 +86,7 @@ static int run_to_end(const child_program *program, environment variables, FILE 
     posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, fileno(output), STDERR_FILENO);
     pid_t child = 0;
-    int error = posix_spawn(&child, path, &actions, NULL, arguments, entries.taken);
+    int error = posix_spawnp(&child, arguments[0], &actions, NULL, arguments, entries.taken);
     posix_spawn_file_actions_destroy(&actions);
     assert_int_equal(error, 0);
     int status = 0;

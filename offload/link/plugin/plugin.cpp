@@ -69,6 +69,10 @@ static void prepare(PassBuilder &builder, Module &module, ModuleAnalysisManager 
 }
 
 /* Below -O2, LLVM keeps parts of the device runtime that it then cannot compile. */
+static bool is_enough(OptimizationLevel level) {
+    return level != OptimizationLevel::O0 && level != OptimizationLevel::O1;
+}
+
 static void optimise_anyway(PassBuilder &builder, Module &module, ModuleAnalysisManager &analyses) {
     builder.buildLTODefaultPipeline(OptimizationLevel::O2, nullptr).run(module, analyses);
 }
@@ -79,14 +83,14 @@ static void add_passes(PassBuilder &builder) {
     builder.registerFullLinkTimeOptimizationEarlyEPCallback([&builder](ModulePassManager &passes,
                                                                        OptimizationLevel level) {
         is_link_at_o0 |= level == OptimizationLevel::O0;
-        auto step = level.getSpeedupLevel() >= 2 ? prepare : optimise_anyway;
+        auto step = is_enough(level) ? prepare : optimise_anyway;
         passes.addPass(GpuPass([&builder, step](Module &module, ModuleAnalysisManager &analyses) {
             step(builder, module, analyses);
         }));
     });
     builder.registerFullLinkTimeOptimizationLastEPCallback(
         [](ModulePassManager &passes, OptimizationLevel level) {
-            if (level.getSpeedupLevel() >= 2) {
+            if (is_enough(level)) {
                 passes.addPass(GpuPass([](Module &module, ModuleAnalysisManager &) {
                     finish_kernels(module);
                     if (is_for_cuda(module)) {

@@ -126,7 +126,7 @@ class Reduction {
         SmallVector<const User *> pending(pointer.users());
         while (!pending.empty()) {
             const auto *user = cast<Instruction>(pending.pop_back_val());
-            if (isa<GetElementPtrInst>(user) && !is_in_last_step(*user)) {
+            if (isa<GetElementPtrInst, AddrSpaceCastInst>(user) && !is_in_last_step(*user)) {
                 pending.append(user->user_begin(), user->user_end());
             } else if (!is_in_last_step(*user)) {
                 return false;
@@ -214,11 +214,13 @@ class Reduction {
         auto *test = only_call != nullptr && only_call->hasOneUse()
                          ? dyn_cast<ICmpInst>(only_call->user_back())
                          : nullptr;
-        auto *branch = test != nullptr && test->hasOneUse() && test->isEquality() &&
-                               match(test->getOperand(1), m_One())
-                           ? dyn_cast<BranchInst>(test->user_back())
-                           : nullptr;
-        if (branch == nullptr) {
+        Instruction *branch = test != nullptr && test->hasOneUse() && test->isEquality() &&
+                                      match(test->getOperand(1), m_One())
+                                  ? test->user_back()
+                                  : nullptr;
+        BasicBlock *if_true = nullptr;
+        BasicBlock *if_false = nullptr;
+        if (branch == nullptr || !match(branch, m_Br(m_Value(), if_true, if_false))) {
             return;
         }
         for (const BasicBlock *block : depth_first(only_call->getParent())) {
@@ -226,7 +228,7 @@ class Reduction {
         }
         const DominatorTree tree(kernel);
         const BasicBlockEdge taken(branch->getParent(),
-                                   branch->getSuccessor(test->isTrueWhenEqual() ? 0 : 1));
+                                   test->isTrueWhenEqual() ? if_true : if_false);
         for (const BasicBlock &block : kernel) {
             if (tree.dominates(taken, &block)) {
                 last_step.insert(&block);

@@ -9,6 +9,7 @@
 #include "calls.h"
 #include "facts.h"
 #include "library.h"
+#include "link/schedules.h"
 #include "reductions.h"
 #include "team.h"
 
@@ -28,7 +29,8 @@ FERRY_EMBED_BITCODE(region)
  */
 inline void drop_vector_hints(Function &function) {
     DenseMap<MDNode *, MDNode *> without;
-    for (BranchInst *branch : instructions_of<BranchInst>(function)) {
+    for (BasicBlock &block : function) {
+        Instruction *branch = block.getTerminator();
         if (MDNode *loop = branch->getMetadata(LLVMContext::MD_loop)) {
             MDNode *&other = without[loop];
             other = other != nullptr ? other
@@ -123,6 +125,9 @@ class RegionCopying {
         facts.max_threads = parallels.empty() ? 1 : facts.max_threads;
         answer_for_team(*copy);
         const bool has_shared_locals = share_team_locals(*copy);
+        if (has_shared_locals && !undo_casts_to_stack(*copy)) {
+            return refuse("its threads share a variable of their team");
+        }
         const bool needs_barriers = parallels.size() > 1 || has_shared_locals || team_writes(*copy);
         make_team_size();
         for (CallBase *call : parallels) {
@@ -345,6 +350,8 @@ class RegionCopying {
             if (!call.use_empty()) {
                 copy->addFnAttr(has_shareable_locals);
             }
+        } else if (name.contains("_static_init_") && !has_known_schedule(call)) {
+            return refuse("its schedule is not one that Ferry knows");
         } else if (runtime.type_of(name) != nullptr) {
             FunctionCallee replacement = runtime.declare(name);
             SmallVector<Value *> arguments;
@@ -363,6 +370,14 @@ class RegionCopying {
         call.replaceAllUsesWith(result);
         call.eraseFromParent();
         return true;
+    }
+
+    static bool has_known_schedule(const CallBase &call) {
+        enum { schedule_operand = 2 };
+        const auto *schedule = dyn_cast<ConstantInt>(call.getArgOperand(schedule_operand));
+        return schedule != nullptr && is_contained({chunked, unchunked, simd_chunked, teams_chunked,
+                                                    teams_unchunked, over_the_grid},
+                                                   schedule->getZExtValue() & schedule_mask);
     }
 
     static std::string reason_for(StringRef name) {

@@ -86,6 +86,27 @@ inline bool share_team_locals(Function &kernel) {
     return total > 0;
 }
 
+/* From LLVM 21 on, the compiler has chosen the stack's instructions for such a variable already.
+ * Returns false if a use remains that is no plain load or store. */
+inline bool undo_casts_to_stack(Function &kernel) {
+    enum { stack_memory = 5 };
+    for (AddrSpaceCastInst *conversion : instructions_of<AddrSpaceCastInst>(kernel)) {
+        ValueSet objects;
+        add_objects(objects, conversion->getPointerOperand());
+        if (conversion->getDestAddressSpace() != stack_memory ||
+            none_of(objects, [](const Value *each) { return isa<GlobalVariable>(each); })) {
+            continue;
+        }
+        for (Use &use : make_early_inc_range(conversion->uses())) {
+            if (getLoadStorePointerOperand(use.getUser()) != conversion) {
+                return false;
+            }
+            use.set(conversion->getPointerOperand());
+        }
+    }
+    return true;
+}
+
 /* Whether it writes anything that another thread can see. */
 inline bool is_shared_write(const Instruction &instruction) {
     return any_of(objects_written_by(instruction), [](const Value *object) {

@@ -5,6 +5,7 @@
  * A function here leaves out the last parameters if it has no use for them.
  */
 #include "core/region_facts.h"
+#include "link/schedules.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -74,7 +75,9 @@ uint32_t ferry_region_team_size(int32_t is_parallel, int32_t threads) {
 
 /* Clang counts each loop up in steps of 1, and gives its last iteration as the upper bound. A
  * stride never takes a thread's first chunk past the end, so that short loops cannot overflow. */
-enum { unchunked = 34, teams_chunked = 91, teams_unchunked = 92, schedule_mask = 0xFF };
+static uint64_t at_most(uint64_t value, uint64_t limit) {
+    return value < limit ? value : limit;
+}
 
 #define SCHEDULE(construct, suffix, type, count_type)                                              \
     void ferry_region___kmpc_##construct##_static_init_##suffix(                                   \
@@ -83,6 +86,10 @@ enum { unchunked = 34, teams_chunked = 91, teams_unchunked = 92, schedule_mask =
         schedule &= schedule_mask;                                                                 \
         count_type own = schedule >= teams_chunked ? TEAM : THREAD;                                \
         count_type all = schedule >= teams_chunked ? TEAMS : THREADS;                              \
+        if (schedule == over_the_grid) {                                                           \
+            own = (count_type)at_most((uint64_t)TEAM * THREADS + THREAD, (count_type) - 1);        \
+            all = (count_type)at_most((uint64_t)TEAMS * THREADS, (count_type) - 1);                \
+        }                                                                                          \
         count_type count = (count_type) * upper - (count_type) * lower + 1;                        \
         count_type chunk = asked_chunk > 0 ? (count_type)asked_chunk : 1;                          \
         count_type begin = own;                                                                    \

@@ -41,10 +41,29 @@ static CUresult retain_context(ferry_cuda_context *context) {
                : code;
 }
 
-/* OpenMP does not say which of the driver's GPUs a device is, but its memory does. Without room for
- * the program's code, libomptarget would abort. */
-static ferry_open_result open_device(ferry_device *device, void *memory) {
+/* OpenMP numbers the GPUs that it has code for, in the driver's order. */
+static bool lacks_room(int omp_number) {
     enum { room_for_code = 32 << 20 };
+    ferry_cuda_context context = {0};
+    for (int earlier = 0;; context.ordinal++) {
+        if (ferry_cuda_load_driver() != NULL ||
+            ferry_cuda_driver.cuDeviceGet(&context.device, context.ordinal) != CUDA_SUCCESS) {
+            return false;
+        }
+        if (has_code_for(context.device) && earlier++ == omp_number) {
+            break;
+        }
+    }
+    if (retain_context(&context) != CUDA_SUCCESS) {
+        return false;
+    }
+    bool is_full = ferry_cuda_free_memory(&(ferry_device){.context = &context}) < room_for_code;
+    ferry_cuda_driver.cuDevicePrimaryCtxRelease(context.device);
+    return is_full;
+}
+
+/* OpenMP does not say which of the driver's GPUs a device is, but its memory does. */
+static ferry_open_result open_device(ferry_device *device, void *memory) {
     int ordinal = ferry_cuda_load_driver() == NULL ? ferry_cuda_ordinal_of(memory) : -1;
     ferry_cuda_context *context = ordinal >= 0 ? calloc(1, sizeof *context) : NULL;
     if (context == NULL) {
@@ -55,15 +74,13 @@ static ferry_open_result open_device(ferry_device *device, void *memory) {
         free(context);
         return ferry_not_served;
     }
-    device->context = context;
-    ferry_open_result result = has_code_for(context->device) ? ferry_opened : ferry_has_no_code;
-    result = ferry_cuda_free_memory(device) >= room_for_code ? result : ferry_is_full;
-    if (result != ferry_opened) {
+    if (!has_code_for(context->device)) {
         ferry_cuda_driver.cuDevicePrimaryCtxRelease(context->device);
         free(context);
-        device->context = NULL;
+        return ferry_has_no_code;
     }
-    return result;
+    device->context = context;
+    return ferry_opened;
 }
 
 static void describe(ferry_device *device) {
@@ -155,6 +172,7 @@ const ferry_device_backend ferry_cuda_backend = {
     .load_kernel = ferry_cuda_load_kernel,
     .has_gpus = ferry_cuda_has_gpus,
     .explain_absence = explain_absence,
+    .lacks_room = lacks_room,
     .pin = ferry_cuda_pin,
     .unpin = ferry_cuda_unpin,
     .classify = ferry_cuda_classify,

@@ -1,6 +1,7 @@
 /* To load an image on a CPU device, libomptarget writes it to a file, and never removes that. A
  * debugger reads the file, so it stays until the process ends. */
-#include <fnmatch.h>
+#include "base/system.h"
+
 #include <link.h>
 #include <unistd.h>
 
@@ -8,7 +9,7 @@ static pid_t owner;
 
 static int remove_if_image(struct dl_phdr_info *loaded, size_t bytes, void *unused) {
     (void)bytes, (void)unused;
-    if (fnmatch("/tmp/tmpfile_??????", loaded->dlpi_name, FNM_PATHNAME) == 0) {
+    if (ferry_is_cpu_image(loaded->dlpi_name)) {
         (void)unlink(loaded->dlpi_name);
     }
     return 0;

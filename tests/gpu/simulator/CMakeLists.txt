@@ -8,17 +8,22 @@ ferry_enable_warnings(test-simulator)
 # ferry_translate(target): builds the library <target>-translated from that program's GPU code.
 function(ferry_translate target)
     set(library "${CMAKE_CURRENT_BINARY_DIR}/${target}-translated.so")
-    # The link leaves its intermediate files where it runs.
+    # The link leaves its intermediate files where it runs, or in TMPDIR.
     set(folder "${CMAKE_CURRENT_BINARY_DIR}")
     if(CMAKE_GENERATOR MATCHES Ninja)
         set(folder "${CMAKE_BINARY_DIR}")
     endif()
+    set_target_properties(${target} PROPERTIES
+        C_LINKER_LAUNCHER "env;TMPDIR=${folder}" CXX_LINKER_LAUNCHER "env;TMPDIR=${folder}")
     list(GET FERRY_NVIDIA_ARCHS -1 arch)
+    # A later LLVM's own -save-temps would give two sources of one name the same file.
+    set(option LINKER:--device-linker=nvptx64-nvidia-cuda=--save-temps)
     set(stage precodegen)
     if(FERRY_LLVM_MAJOR EQUAL 19)
+        set(option -save-temps)
         set(stage postopt)
     endif()
-    target_link_options(${target} PRIVATE -save-temps)
+    target_link_options(${target} PRIVATE ${option})
     add_custom_command(TARGET ${target} POST_BUILD VERBATIM
         COMMAND sh -c [[mv "$0".nvptx64*$2*.$3.bc "$1" && rm "$0".*.*]] "${folder}/${target}"
                 ${target}-gpu.bc ${arch} ${stage})

@@ -33,6 +33,8 @@ DIMENSION(x, 0)
 DIMENSION(y, 1)
 DIMENSION(z, 2)
 ANSWER(read_ptx_sreg_lanemask_lt, (1U << place.thread % WARP_WIDTH) - 1)
+ANSWER(read_ptx_sreg_lanemask_gt, ~1U << place.thread % WARP_WIDTH)
+ANSWER(read_ptx_sreg_laneid, place.thread % WARP_WIDTH)
 ANSWER(activemask, meet_in_warp(0, 0, 0))
 ANSWER(barrier0, meet_at_barrier(0, UINT32_MAX, false))
 ANSWER(membar_cta, 0)
@@ -57,6 +59,24 @@ void simulated_barrier_sync(uint32_t barrier) {
 
 uint32_t simulated_barrier0_or(uint32_t vote) {
     return meet_at_barrier(0, UINT32_MAX, vote != 0);
+}
+
+/* Their names from LLVM 21 on. */
+void simulated_barrier_cta_sync_all(uint32_t barrier)
+    __attribute__((alias("simulated_barrier_sync")));
+void simulated_barrier_cta_sync_aligned_all(uint32_t barrier)
+    __attribute__((alias("simulated_barrier_sync")));
+
+void simulated_barrier_cta_sync_count(uint32_t barrier, uint32_t count) {
+    meet_at_barrier(barrier, count, false);
+}
+
+bool simulated_barrier_cta_red_or_aligned_all(uint32_t barrier, uint32_t vote) {
+    return meet_at_barrier(barrier, UINT32_MAX, (vote & 1) != 0);
+}
+
+uint32_t simulated_reflect(const char *question) {
+    return strcmp(question, "__CUDA_ARCH") == 0 ? 900 : 0;
 }
 
 void simulated_bar_warp_sync(uint32_t mask) {

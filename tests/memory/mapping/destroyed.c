@@ -113,7 +113,7 @@ typedef struct field {
 
 static ferry_status step_through_a_member(void *argument) {
     field *own = argument;
-#pragma omp target map(tofrom : own->cells[0 : CELLS])
+#pragma omp target map(to : own->cells) map(tofrom : own -> cells[0 : CELLS])
     own->cells[0] = stepped(own->cells[0], 2);
     return FERRY_OK;
 }

@@ -84,7 +84,13 @@ CASE(structs_two_levels_of_pointers) {
     static struct record inner;
     inner.data = a;
     struct record outer = {.next = &inner};
+#if __clang_major__ >= 22 /* which follows OpenMP 6, and maps no pointer on the way to a section   \
+                           */
+#pragma omp target teams distribute parallel for map(to : outer, outer.next[0 : 1])                \
+    map(tofrom : outer.next->data[0 : N])
+#else
 #pragma omp target teams distribute parallel for map(tofrom : outer.next->data[0 : N])
+#endif
     for (int i = 0; i < N; i++) {
         outer.next->data[i] = i;
     }

@@ -1,5 +1,5 @@
 /* A program to build with many flags. It prints a line for each kind of device. */
-#ifdef INTRINSICS
+#if defined(INTRINSICS) && defined(__x86_64__)
 #include <immintrin.h>
 #endif
 
@@ -55,7 +55,7 @@ static bool is_right(ferry_device *device) {
 int main(void) {
     const char *const kinds[] = {"gpu", "cpu", "host"};
     bool all_right = true;
-#ifdef INTRINSICS
+#if defined(INTRINSICS) && defined(__x86_64__)
     all_right = _mm_cvtsi128_si32(_mm_set1_epi32(1)) == 1;
 #endif
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {

@@ -3,7 +3,25 @@
 
 #include <fenv.h>
 #include <math.h>
+#ifdef __x86_64__
 #include <xmmintrin.h>
+
+enum { FLUSHES = 0x8040 };
+
+static unsigned present_mode(void) {
+    return _mm_getcsr() & 0xFFC0;
+}
+#else
+#include <fpu_control.h>
+
+enum { FLUSHES = 1 << 24 };
+
+static unsigned present_mode(void) {
+    fpu_control_t mode = 0;
+    _FPU_GETCW(mode);
+    return mode;
+}
+#endif
 
 /* Before Ferry starts its threads, which inherit the mode. */
 __attribute__((constructor)) static void round_up(void) {
@@ -42,11 +60,11 @@ DEVICE_TEST(a_histogram_that_was_built_with_fast_math_still_sees_nans) {
 }
 
 DEVICE_TEST(the_caller_keeps_its_own_mode) {
-    const unsigned mode_bits = 0xFFC0, flushes = 0x8040, mode = _mm_getcsr() & mode_bits;
-    assert_int_equal(mode & flushes, flushes);
+    const unsigned mode = present_mode();
+    assert_int_equal(mode & FLUSHES, FLUSHES);
     ferry_queue *blocking = test_queue(device, FERRY_QUEUE_BLOCKING);
     uint64_t *counts = device_array(queue, sizeof *counts);
     expect_ok(ferry_histogram(blocking, counts, FLOATS(queue, ONE), 1, 1, 0.0f, 2.0f));
-    assert_int_equal(_mm_getcsr() & mode_bits, mode);
+    assert_int_equal(present_mode(), mode);
     assert_int_equal(fegetround(), FE_UPWARD);
 }

@@ -60,6 +60,18 @@ CUresult cuGetErrorString(CUresult error, const char **text) {
     return CUDA_SUCCESS;
 }
 
+CUresult cuDriverGetVersion(int *version) {
+    *version = CUDA_VERSION;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemGetAllocationGranularity(size_t *bytes, const CUmemAllocationProp *kind,
+                                       CUmemAllocationGranularity_flags option) {
+    (void)kind, (void)option;
+    *bytes = 2 << 20;
+    return CUDA_SUCCESS;
+}
+
 CUresult cuDeviceGetCount(int *count) {
     *count = GPUS;
     return CUDA_SUCCESS;

@@ -4,6 +4,7 @@
 struct CUevent_st {
     stream_mark mark; /* its stream is NULL until it is recorded, and once it is destroyed */
     _Atomic double seconds;
+    bool keeps_time;
 };
 
 static stream_mark mark_of(CUevent event) {
@@ -13,8 +14,8 @@ static stream_mark mark_of(CUevent event) {
 
 CUresult cuEventCreate(CUevent *event, unsigned flags) {
     ENTER();
-    require(flags <= CU_EVENT_BLOCKING_SYNC, "events that keep time");
     *event = new_zeros(sizeof **event);
+    (*event)->keeps_time = (flags & CU_EVENT_DISABLE_TIMING) == 0;
     return CUDA_SUCCESS;
 }
 
@@ -62,7 +63,8 @@ CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) {
 
 CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
     ENTER();
-    if (context_of(mark_of(start).stream) != context_of(mark_of(end).stream)) {
+    if (!start->keeps_time || !end->keeps_time ||
+        context_of(mark_of(start).stream) != context_of(mark_of(end).stream)) {
         return CUDA_ERROR_INVALID_HANDLE;
     }
     if (query_mark(start->mark) != CUDA_SUCCESS || query_mark(end->mark) != CUDA_SUCCESS) {
