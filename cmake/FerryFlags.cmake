@@ -102,6 +102,9 @@ endif()
 
 # For every program's link line, whichever compiler drives it.
 set(FERRY_LINK_OPTIONS "LINKER:-rpath,${FERRY_LLVM_LIBRARY_DIR}")
+if(CMAKE_CROSSCOMPILING) # Clang would look beside itself
+    list(APPEND FERRY_LINK_OPTIONS "-L${FERRY_LLVM_LIBRARY_DIR}")
+endif()
 # LLVM's runtime serves GCC's OpenMP code too, so that a process has one pool of threads. It has to
 # come before libgomp, and CMake puts a target's own libraries before those that Ferry brings.
 list(JOIN FERRY_OPENMP_LIBRARIES , openmp_libraries)

@@ -81,7 +81,7 @@ static void launch_and_wait(ferry_region_launch *launch, const ferry_program_reg
     ferry_stream *stream = channel->stream;
     bool is_signalled = ferry_is_worth_a_signal(launch, region);
     bool needs_scratch = is_signalled || ferry_reduces_across_teams(region);
-    atomic_store_explicit(channel->signal, 0, memory_order_relaxed);
+    *channel->signal = 0;
     write_parameters(launch->words + ferry_first_argument_word, region->device, arguments,
                      temporaries, &counted);
     ferry_give_scratch(launch, needs_scratch ? channel->scratch : NULL);

@@ -103,7 +103,7 @@ endif()
 
 find_program(FERRY_GCC gcc)
 find_program(FERRY_GXX g++)
-if(FERRY_GCC AND FERRY_GXX)
+if(FERRY_GCC AND FERRY_GXX AND NOT CMAKE_CROSSCOMPILING)
     ferry_add_headers_test(gcc_c17 "${FERRY_GCC}" c c17)
     ferry_add_headers_test(gcc_c23 "${FERRY_GCC}" c c2x)
     ferry_add_headers_test(gcc_cxx17 "${FERRY_GXX}" c++ c++17)

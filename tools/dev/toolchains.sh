@@ -109,7 +109,9 @@ ensure_arm_libraries() {
     local apt=(private_apt "$work" -o APT::Architecture=arm64 -o APT::Architectures=arm64)
     "${apt[@]}" update
     "${apt[@]}" install -y --download-only --no-install-recommends "${packages[@]}"
+    rm "$work"/archives/{libc6-dev,linux-libc-dev}_*.deb
     unpack "$root" "$work"/archives/*.deb
+    mv "$root"/usr/include/aarch64-linux-gnu/gmp.h "$root/usr/include"
     rm -rf "$work"
     touch "$root/complete"
 }

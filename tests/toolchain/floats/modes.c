@@ -12,14 +12,10 @@ static unsigned present_mode(void) {
     return _mm_getcsr() & 0xFFC0;
 }
 #else
-#include <fpu_control.h>
-
 enum { FLUSHES = 1 << 24 };
 
 static unsigned present_mode(void) {
-    fpu_control_t mode = 0;
-    _FPU_GETCW(mode);
-    return mode;
+    return (unsigned)__builtin_arm_rsr64("fpcr");
 }
 #endif
 
