@@ -5,8 +5,9 @@
 #include <signal.h>
 #include <sys/wait.h>
 
-/* More than the default stack, and less than that and its guard. */
-enum { FRAME_WORDS = 20000, ITEMS = 8 };
+/* More than the default stack, and less than that and its guard. No GPU runs it, and AMD's cannot
+ * link it. */
+enum { FRAME_WORDS = FERRY_DETAIL_ON_GPU ? 1 : 20000, ITEMS = 8 };
 
 /* Every item's frame is live across the barrier, so stacks that overlapped would show. */
 static inline void use_stack(ferry_item it, uint32_t *intact) {

@@ -22,7 +22,7 @@
 #define LARGE_EXPONENT 700.0
 
 static double complex swapped(double complex z) {
-    return PAIR(cimag(z), creal(z));
+    return PAIR(__builtin_cimag(z), __builtin_creal(z));
 }
 
 /* factor * exp(x) * value, which may be finite where exp(x) is not. */
@@ -150,25 +150,28 @@ static double height(double x, double y, double complex below, double complex ab
     if (is_large(x, y)) {
         return copysign(log_of_modulus(x, y) + LN_2, y);
     }
-    return asinh((creal(below) * cimag(above)) - (cimag(below) * creal(above)));
+    return asinh((__builtin_creal(below) * __builtin_cimag(above)) -
+                 (__builtin_cimag(below) * __builtin_creal(above)));
 }
 
 static double complex arc_sine(double x, double y) {
     double complex below = square_root(1 - x, -y), above = square_root(1 + x, y);
-    double run = (creal(below) * creal(above)) - (cimag(below) * cimag(above));
+    double run = (__builtin_creal(below) * __builtin_creal(above)) -
+                 (__builtin_cimag(below) * __builtin_cimag(above));
     double angle = x == 0 ? x : atan2(x, is_large(x, y) ? fabs(y) : run);
     return PAIR(angle, height(x, y, below, above));
 }
 
 static double complex arc_cosine(double x, double y) {
     double complex below = square_root(1 - x, -y), above = square_root(1 + x, y);
-    double angle = is_large(x, y) ? atan2(fabs(y), x) : 2 * atan2(creal(below), creal(above));
+    double angle = is_large(x, y) ? atan2(fabs(y), x)
+                                  : 2 * atan2(__builtin_creal(below), __builtin_creal(above));
     return PAIR(x == 0 ? HALF_PI : angle, -height(x, y, below, above));
 }
 
 static double complex area_cosine(double x, double y) {
     double complex w = arc_cosine(x, y);
-    return PAIR(fabs(cimag(w)), copysign(creal(w), y));
+    return PAIR(fabs(__builtin_cimag(w)), copysign(__builtin_creal(w), y));
 }
 
 /* For x and y that are not negative. */
@@ -192,18 +195,18 @@ static double complex area_tangent_in_quadrant(double x, double y) {
 
 static double complex area_tangent(double x, double y) {
     double complex w = area_tangent_in_quadrant(fabs(x), fabs(y));
-    return PAIR(copysign(creal(w), x), copysign(cimag(w), y));
+    return PAIR(copysign(__builtin_creal(w), x), copysign(__builtin_cimag(w), y));
 }
 
 static double complex power(double complex base, double complex exponent) {
-    double complex w = exponent * logarithm(creal(base), cimag(base));
-    return exponential(creal(w), cimag(w));
+    double complex w = exponent * logarithm(__builtin_creal(base), __builtin_cimag(base));
+    return exponential(__builtin_creal(w), __builtin_cimag(w));
 }
 
 /* Floats are computed as doubles, whose range and precision leave only the last rounding. */
 #define FUNCTION(kind, name, value)                                                                \
     double kind ferry_gpu_##name(double complex z) {                                               \
-        double x = creal(z), y = cimag(z);                                                         \
+        double x = __builtin_creal(z), y = __builtin_cimag(z);                                     \
         (void)x, (void)y;                                                                          \
         return value;                                                                              \
     }                                                                                              \

@@ -2,6 +2,7 @@
 #include <limits.h>
 #include <math.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #if defined(__NVPTX__) || defined(__AMDGCN__)
@@ -25,7 +26,17 @@ float ferry_gpu_lgammaf_r(float x, int *sign) {
     return (float)ferry_gpu_lgamma_r(x, sign);
 }
 
-#ifdef __NVPTX__ /* AMD's instructions have no rounding of their own */
+#ifdef __AMDGCN__ /* for which Clang does not take these for builtins */
+
+void *ferry_gpu_memcpy(void *to, const void *from, size_t bytes) {
+    return __builtin_memcpy(to, from, bytes);
+}
+
+void *ferry_gpu_memset(void *to, int value, size_t bytes) {
+    return __builtin_memset(to, value, bytes);
+}
+
+#else /* AMD's instructions have no rounding of their own */
 
 /* Rounds an exact result to float, given the doubles on each side of it. Of those, the odd one can
  * never be a tie between two floats, so the second rounding does no harm. */

@@ -38,7 +38,8 @@ static long double number_in(const trial *what, const char *key) {
 static int compare_ranked(const void *left, const void *right) {
     const ranked *a = left;
     const ranked *b = right;
-    int order = (a->key > b->key) - (a->key < b->key) + (isnan(a->key) != 0) - (isnan(b->key) != 0);
+    int order = (a->key > b->key) - (a->key < b->key) + (__builtin_isnan(a->key) != 0) -
+                (__builtin_isnan(b->key) != 0);
     return order != 0 ? order : (a->index > b->index) - (a->index < b->index);
 }
 

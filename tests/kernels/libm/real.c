@@ -1,4 +1,6 @@
 /* The real functions, and the ways to call them, that Clang's <math.h> does not give a GPU. */
+#include <assert.h> /* Clang's <math.h> for AMD GPUs needs its static_assert */
+
 #include "closeness.h"
 #include "support/test.h"
 
@@ -30,8 +32,14 @@ static inline void evaluate(double x, double y, double *out) {
     *out++ = lgamma_r(x, &sign), *out++ = lgammaf_r(xf, &signf);
     *out++ = isfinite(x) ? sign : 0, *out++ = isfinite(x) ? signf : 0;
     *out++ = nan(""), *out++ = nanf("");
+#ifdef __AMDGCN__ /* which lacks the narrowing functions */
+    *out++ = (float)(x + y), *out++ = (float)(x - y), *out++ = (float)(x * y),
+    *out++ = (float)(x / y);
+    *out++ = (float)fma(x, y, 1), *out++ = (float)sqrt(x);
+#else
     *out++ = fadd(x, y), *out++ = fsub(x, y), *out++ = fmul(x, y), *out++ = fdiv(x, y);
     *out++ = ffma(x, y, 1), *out++ = fsqrt(x);
+#endif
 
     double (*volatile function)(double) = y < 0 ? cos : atan;
     *out = function(x);

@@ -2,6 +2,8 @@
 #include "routines.h"
 #include "support/test.h"
 
+#include <string.h>
+
 enum { ITEMS = 100, CELLS = ITEMS * ROW, GROUP = 64 };
 
 static inline void alone(ferry_item it, unsigned routine, uint32_t *cells) {
@@ -68,6 +70,9 @@ FERRY_KERNEL(exclusive, uint32_t *);
 
 DEVICE_TEST(a_critical_section_excludes_all_other_items) {
     enum { MANY = 3000 };
+    if (strncmp(properties_of(device).model, "AMD gfx", strlen("AMD gfx")) == 0) {
+        skip();
+    }
     uint32_t *totals = device_zeros(queue, 2 * sizeof *totals);
     expect_ok(exclusive_launch(queue, ferry_range_1d(MANY), totals));
     expect_elements(queue, totals, uint32_t, MANY, MANY);
