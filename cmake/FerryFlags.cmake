@@ -66,6 +66,11 @@ foreach(triple IN LISTS FERRY_GPU_TRIPLES)
         list(APPEND FERRY_COMPILE_FLAGS -Xopenmp-target=${triple} -Xclang=${flag})
     endforeach()
 endforeach()
+if(FERRY_AMD_ARCHS AND FERRY_LLVM_MAJOR EQUAL 22)
+    # That pass crashes on a short array of bytes. The link runs it later, on simpler code.
+    list(APPEND FERRY_COMPILE_FLAGS
+         -Xopenmp-target=amdgcn-amd-amdhsa -mllvm=-disable-promote-alloca-to-vector)
+endif()
 if(FERRY_NVIDIA_ARCHS AND FERRY_LLVM_MAJOR GREATER 19)
     # These refuse to link an object that flushes subnormals with one that does not.
     list(APPEND FERRY_COMPILE_FLAGS

@@ -58,7 +58,8 @@ FERRY_DETAIL_INLINE uint32_t ferry_detail_warp_width(struct ferry_item it) {
 FERRY_DETAIL_INLINE void ferry_detail_barrier(struct ferry_item it, const char *site) {
     (void)it, (void)site;
     __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
-    __builtin_amdgcn_s_barrier();
+    /* OpenMP's optimiser takes the builtin for its own, and may remove it. */
+    __asm__ volatile("s_barrier" ::: "memory");
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
 }
 
@@ -142,12 +143,17 @@ FERRY_DETAIL_INLINE void ferry_detail_fence(int scope) {
     }
 }
 
+typedef uint32_t __attribute__((vector_size(16), may_alias)) ferry_detail_quad;
+
 FERRY_DETAIL_INLINE void ferry_detail_load_16(void *to, const void *from) {
-    __builtin_memcpy(to, __builtin_assume_aligned(from, 16), 16);
+    ferry_detail_quad words = *(const ferry_detail_quad *)from;
+    __builtin_memcpy(to, &words, sizeof words);
 }
 
 FERRY_DETAIL_INLINE void ferry_detail_store_16(void *to, const void *from) {
-    __builtin_memcpy(__builtin_assume_aligned(to, 16), from, 16);
+    ferry_detail_quad words;
+    __builtin_memcpy(&words, from, sizeof words);
+    *(ferry_detail_quad *)to = words;
 }
 
 FERRY_DETAIL_INLINE uint32_t ferry_detail_add_ordered(uint32_t *to, uint32_t value) {
@@ -191,7 +197,7 @@ FERRY_DETAIL_INLINE void ferry_detail_back_off(uint32_t nanoseconds) {
 FERRY_DETAIL_INLINE void ferry_detail_spin(void) {}
 
 FERRY_DETAIL_INLINE void ferry_detail_stage_16(void *shared, const void *from) {
-    ferry_detail_load_16(__builtin_assume_aligned(shared, 16), from);
+    *(ferry_detail_quad *)shared = *(const ferry_detail_quad *)from;
 }
 
 FERRY_DETAIL_INLINE void ferry_detail_await_staged(void) {}
