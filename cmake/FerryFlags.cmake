@@ -107,7 +107,7 @@ endif()
 
 # For every program's link line, whichever compiler drives it.
 set(FERRY_LINK_OPTIONS "LINKER:-rpath,${FERRY_LLVM_LIBRARY_DIR}")
-if(CMAKE_CROSSCOMPILING) # Clang would look beside itself
+if(CMAKE_CROSSCOMPILING OR FERRY_HAVE_FLANG) # whose -fopenmp would look beside the compiler
     list(APPEND FERRY_LINK_OPTIONS "-L${FERRY_LLVM_LIBRARY_DIR}")
 endif()
 # LLVM's runtime serves GCC's OpenMP code too, so that a process has one pool of threads. It has to
@@ -141,9 +141,10 @@ endif()
 set(FERRY_WARNING_FLAGS
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings
     -Wimplicit-fallthrough -Wmissing-prototypes -Wstrict-prototypes ${FERRY_COUNTER_FLAG})
-set(FERRY_FORTRAN_WARNING_FLAGS -std=f2018 -pedantic -fimplicit-none)
-if(NOT FERRY_HAVE_FLANG)
-    list(APPEND FERRY_FORTRAN_WARNING_FLAGS -Wall -Wextra -Wimplicit-interface -Wimplicit-procedure)
+set(FERRY_FORTRAN_WARNING_FLAGS -fimplicit-none)
+if(NOT FERRY_HAVE_FLANG) # whose -pedantic objects to optional arguments of C functions
+    list(APPEND FERRY_FORTRAN_WARNING_FLAGS
+         -std=f2018 -pedantic -Wall -Wextra -Wimplicit-interface -Wimplicit-procedure)
 endif()
 if(FERRY_WERROR)
     list(APPEND FERRY_FORTRAN_WARNING_FLAGS -Werror)

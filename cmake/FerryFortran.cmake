@@ -10,6 +10,8 @@ if(PROJECT_IS_TOP_LEVEL AND (CMAKE_Fortran_COMPILER OR DEFINED ENV{FC})
     enable_language(Fortran)
 endif()
 
+include("${CMAKE_CURRENT_LIST_DIR}/ferry-flang.cmake")
+
 # Earlier gfortrans lose the types of arrays in descriptors, and earlier flangs lack assumed ranks.
 set(fortran_suits OFF)
 set(FERRY_HAVE_FLANG OFF)

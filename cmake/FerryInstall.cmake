@@ -12,6 +12,7 @@ install(DIRECTORY include/ferry TYPE INCLUDE COMPONENT library)
 install(EXPORT ferry-targets NAMESPACE ferry:: DESTINATION "${FERRY_PACKAGE_DIR}" COMPONENT library)
 install(FILES "${PROJECT_BINARY_DIR}/ferry-config.cmake"
               "${PROJECT_BINARY_DIR}/ferry-config-version.cmake"
+              "${CMAKE_CURRENT_LIST_DIR}/ferry-flang.cmake"
         DESTINATION "${FERRY_PACKAGE_DIR}" COMPONENT library)
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/ferry" COMPONENT library)
 

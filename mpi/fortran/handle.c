@@ -8,8 +8,8 @@ ferry_status ferry_fortran_comm(MPI_Comm *comm, const char *call, ferry_descript
         return ferry_failed_status();
     }
     /* The standard makes type(MPI_Comm) a struct of that one integer. */
-    bool is_handle =
-        (handle->type & CFI_type_mask) == CFI_type_Integer || handle->type == CFI_type_struct;
+    bool is_handle = handle->type == CFI_type_int32_t || handle->type == CFI_type_int64_t ||
+                     handle->type == CFI_type_struct;
     if (!is_handle || handle->rank != 0 || handle->elem_len != sizeof(MPI_Fint) ||
         handle->base_addr == NULL) {
         return ferry_fail(FERRY_ERR_ARGUMENT, call,

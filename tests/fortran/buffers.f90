@@ -85,6 +85,7 @@ contains
         call c_f_pointer(address, wide, [6])
         call refused(ferry_buffer_box_to_host(queue, buffer, wide), "elements of 8 bytes")
         call expect(ferry_buffer_box_to_host(queue, buffer, other) /= FERRY_OK, "another array")
+        call expect(index(ferry_last_error(), "not in the buffer") > 0, ferry_last_error())
         call ok(ferry_buffer_destroy(queue, buffer))
     end subroutine
 
