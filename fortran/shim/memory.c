@@ -66,10 +66,12 @@ static ferry_status allocate(ferry_queue *queue, CFI_cdesc_t *array, ferry_descr
     return FERRY_OK;
 }
 
-static void read_shape_of(int64_t *extents, ferry_descriptor array) {
-    for (int d = 0; d < array->rank; d++) {
-        extents[d] = array->dim[d].extent > 0 ? array->dim[d].extent : 0;
+static void read_bounds_like(ferry_fortran_call *call, int64_t *extents, int64_t *bounds,
+                             ferry_descriptor model, ferry_descriptor lower) {
+    for (int d = 0; d < model->rank; d++) {
+        extents[d] = model->dim[d].extent > 0 ? model->dim[d].extent : 0;
     }
+    read_lower(call, bounds, lower, extents, (size_t)model->rank);
 }
 
 static ferry_status point_at_twin(ferry_queue *queue, CFI_cdesc_t *twin, ferry_descriptor array,
@@ -78,8 +80,7 @@ static ferry_status point_at_twin(ferry_queue *queue, CFI_cdesc_t *twin, ferry_d
     ferry_fortran_call call = ferry_fortran_begin("ferry_mapped", queue);
     ferry_fortran_array host = ferry_fortran_elements(&call, "host", array);
     int64_t extents[CFI_MAX_RANK] = {0}, bounds[CFI_MAX_RANK] = {0};
-    read_shape_of(extents, array);
-    read_lower(&call, bounds, lower, extents, (size_t)twin->rank);
+    read_bounds_like(&call, extents, bounds, array, lower);
     if (call.status != FERRY_OK) {
         return call.status;
     }
@@ -97,8 +98,7 @@ static ferry_status clone_into(ferry_queue *queue, CFI_cdesc_t *array, ferry_des
     ferry_fortran_call call = ferry_fortran_begin("ferry_clone", queue);
     ferry_fortran_array src = ferry_fortran_elements(&call, "src", source);
     int64_t extents[CFI_MAX_RANK] = {0}, bounds[CFI_MAX_RANK] = {0};
-    read_shape_of(extents, source);
-    read_lower(&call, bounds, lower, extents, (size_t)array->rank);
+    read_bounds_like(&call, extents, bounds, source, lower);
     if (!ferry_fortran_is_ready(&call)) {
         return call.status;
     }

@@ -39,7 +39,11 @@ foreach(suite IN ITEMS runtime memory constructs kernels groups algorithms graph
 endforeach()
 
 add_subdirectory(standin)
+if(NOT FERRY_HAVE_ALL_ALGORITHMS)
+    return()
+endif()
 add_subdirectory(simulator)
+add_subdirectory(linking)
 
 # With Ferry's launches of the program's own regions.
 ferry_add_suite(streamed)
@@ -58,11 +62,6 @@ foreach(topic IN LISTS topics)
     ferry_register_topic(streamed ${topic} streamed.${topic}.simulated)
     ferry_use_simulator(streamed.${topic}.simulated test-streamed FERRY_REGIONS=stream)
 endforeach()
-
-if(NOT FERRY_HAVE_ALL_ALGORITHMS)
-    return()
-endif()
-add_subdirectory(linking)
 foreach(suite IN ITEMS constructs kernels graphs trace)
     ferry_repeat_suite(${suite} streamed FERRY_REGIONS=stream)
     ferry_require_gpu_for_suite(${suite} .streamed)

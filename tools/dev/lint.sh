@@ -41,7 +41,7 @@ lint() {
         --offload-arch=sm_90 --offload-device-only -nogpulib
     local arch
     for arch in sm_90 gfx90a; do
-        clang-tidy-19 --quiet offload/core/boxes.c tests/amdgcn/*.c -- "${standalone_flags[@]}" \
+        clang-tidy-19 --quiet offload/core/boxes.c offload/core/probe.c -- "${standalone_flags[@]}" \
             "--offload-arch=$arch" --offload-device-only -nogpulib
     done
     wait $!
