@@ -171,7 +171,7 @@ static void read_settings(void) {
     settings.wait_mode = wait <= FERRY_WAIT_SLEEP ? (ferry_wait_mode)wait : FERRY_WAIT_AUTO;
     settings.prefers_streams = read_choice("FERRY_ENGINE", "stream or tasks") == 0;
     settings.copies_through_openmp = read_choice("FERRY_COPY", "auto or openmp") == 1;
-    settings.takes_regions = read_choice("FERRY_REGIONS", "openmp or stream") == 1;
+    settings.takes_regions = read_choice("FERRY_REGIONS", "stream or openmp") == 0;
     settings.cpu_warp_width = 32U << read_choice("FERRY_CPU_WARP_WIDTH", "32 or 64");
     settings.cpu_stack_bytes = read_stack_bytes("FERRY_CPU_STACK_BYTES");
     settings.cpu_runs_gpu_algorithms = read_choice("FERRY_CPU_ALGORITHMS", "native or gpu") == 1;

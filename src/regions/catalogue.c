@@ -22,9 +22,6 @@ static bool is_on;
 
 /* A program that never calls Ferry has no other way to hear of a bad setting. */
 static void read_setting(void) {
-    if (getenv("FERRY_REGIONS") == NULL) {
-        return;
-    }
     const ferry_failure earlier = *ferry_thread_failure();
     if (ferry_settings_check("target regions stay with LLVM's runtime") == FERRY_OK) {
         is_on = ferry_settings_get()->takes_regions;

@@ -42,7 +42,7 @@ function(ferry_add_linking_test name)
     add_test(NAME linking.${name} COMMAND ${ARGN})
     ferry_require_gpu(linking.${name})
     add_test(NAME linking.${name}.standin COMMAND ${ARGN})
-    ferry_use_standin(linking.${name}.standin)
+    ferry_use_standin(linking.${name}.standin FERRY_REGIONS=openmp) # it has no variables to share
     set_tests_properties(linking.${name} linking.${name}.standin PROPERTIES
         FAIL_REGULAR_EXPRESSION "." TIMEOUT 300)
 endfunction()

@@ -5,6 +5,7 @@
 #include <ferry/ferry.h>
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Each library has its own, whatever the program exports. */
@@ -34,6 +35,16 @@ static bool reason_has(const ferry_queue *queue, const char *words) {
     return right;
 }
 
+/* Ferry finds a file's variables through its anchor. */
+static const char *reason_for_variable(void) {
+#ifdef FERRY_DETAIL_HAVE_ANCHOR
+    if (getenv("FERRY_REGIONS") == NULL) {
+        return NULL;
+    }
+#endif
+    return WRAPPED ? "external_digit" : "--wrap";
+}
+
 static bool run_kernels(ferry_queue *queue, uint32_t *cell) {
     const ferry_range one = ferry_range_1d(1);
     external_digit = 3;
@@ -41,9 +52,9 @@ static bool run_kernels(ferry_queue *queue, uint32_t *cell) {
     device(ferry_device_omp_number(ferry_queue_device(queue)))
     if (ferry_fill(queue, cell, &(uint32_t){1}, 1, sizeof *cell) ||
         step_launch(queue, one, cell, 2) || !reason_has(queue, WRAPPED ? NULL : "--wrap") ||
-        step_by_external_launch(queue, one, cell) ||
-        !reason_has(queue, WRAPPED ? "external_digit" : "--wrap") || ferry_graph_begin(queue) ||
-        step_launch(queue, one, cell, 4) || step_launch(queue, one, cell, 5)) {
+        step_by_external_launch(queue, one, cell) || !reason_has(queue, reason_for_variable()) ||
+        ferry_graph_begin(queue) || step_launch(queue, one, cell, 4) ||
+        step_launch(queue, one, cell, 5)) {
         return false;
     }
     ferry_graph *graph = ferry_graph_end(queue);

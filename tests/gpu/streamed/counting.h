@@ -1,4 +1,4 @@
-/* The tests of this suite run with FERRY_REGIONS=stream, on a GPU or on the simulator. Only the
+/* The tests of this suite run on a GPU or on the simulator. Only the
  * second counts the driver's calls. */
 #ifndef TEST_GPU_STREAMED_COUNTING_H
 #define TEST_GPU_STREAMED_COUNTING_H
