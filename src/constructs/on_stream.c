@@ -99,8 +99,13 @@ ferry_readiness ferry_prepare_construct(ferry_queued_region *own, ferry_command 
         known->has_needed_a_worker = true;
         return ferry_needs_worker;
     }
-    bool has_changed = !is_same(&now.launch, &own->launch);
-    *own = now;
     command->call = known->name;
-    return has_changed ? ferry_is_ready_anew : ferry_is_ready;
+    own->state = now.state;
+    if (is_same(&now.launch, &own->launch)) {
+        return ferry_is_ready;
+    }
+    own->launch.shape = now.launch.shape;
+    memcpy(own->launch.words, now.launch.words,
+           now.launch.shape.word_count * sizeof *now.launch.words);
+    return ferry_is_ready_anew;
 }

@@ -8,18 +8,33 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-/* What a queue has once it has run a region on its stream. */
-typedef struct region_state {
+typedef struct known_twin {
+    const char *host, *twin;
+    size_t bytes;
+    uint64_t round;
+} known_twin;
+
+enum { known_twin_count = 61 };
+
+/* What a queue has once it has run a region on its stream.
+ *
+ * A graph's regions are all prepared before any is issued. They make one round, in which each
+ * address is looked up once. */
+typedef struct ferry_region_state {
     ferry_attachment attachment;
     ferry_stream *stream;
     void *scratch; /* once a reduction has needed it */
     atomic_bool has_borrowed;
-    LIST_ENTRY(region_state) others;
+    bool borrows;
+    size_t prepared; /* and not yet concluded */
+    uint64_t round;
+    known_twin known[known_twin_count];
+    LIST_ENTRY(ferry_region_state) others;
 } region_state;
 
 /* A borrower holds it for reading, from its look at the mappings until it is on its stream. */
 static pthread_rwlock_t lock = PTHREAD_RWLOCK_INITIALIZER;
-static LIST_HEAD(, region_state) states;
+static LIST_HEAD(, ferry_region_state) states;
 static atomic_uint unmappers;
 
 static void destroy_state(ferry_attachment *attachment) {
@@ -48,18 +63,18 @@ static region_state *state_of(ferry_queue *queue) {
     return (region_state *)attachments->regions;
 }
 
-static bool borrow(ferry_queued_region *own, region_state *state) {
-    if (!own->borrows && pthread_rwlock_tryrdlock(&lock) == 0) {
-        own->borrows = true;
+static bool borrow(region_state *state) {
+    if (!state->borrows && pthread_rwlock_tryrdlock(&lock) == 0) {
+        state->borrows = true;
         state->has_borrowed = true;
     }
-    return own->borrows && unmappers == 0;
+    return state->borrows && unmappers == 0;
 }
 
 /* Sets where the device has an entry, and returns whether that is all that its clause asks for. A
  * buffer's twin lasts until the queue reaches its destruction. */
-static bool find(const char **twin, ferry_queued_region *own, ferry_queue *queue, int number,
-                 const ferry_map_list *list, size_t entry) {
+static bool look_up(const char **twin, region_state *state, ferry_queue *queue, int number,
+                    const ferry_map_list *list, size_t entry) {
     const char *host = list->begins[entry];
     size_t bytes = (size_t)list->sizes[entry];
     ferry_twin of_buffer;
@@ -67,7 +82,7 @@ static bool find(const char **twin, ferry_queued_region *own, ferry_queue *queue
         *twin = of_buffer.address;
         return bytes <= of_buffer.bytes_left;
     }
-    if (bytes > 0 && (!borrow(own, state_of(queue)) || ferry_is_claimed(number, list, entry))) {
+    if (bytes > 0 && (!borrow(state) || ferry_is_claimed(number, list, entry))) {
         return false;
     }
     if (bytes == 0) {
@@ -76,6 +91,23 @@ static bool find(const char **twin, ferry_queued_region *own, ferry_queue *queue
     }
     *twin = ferry_look_up_range(host, bytes, number);
     return *twin != NULL;
+}
+
+static bool find(const char **twin, region_state *state, ferry_queue *queue, int number,
+                 const ferry_map_list *list, size_t entry) {
+    const char *host = list->begins[entry];
+    size_t bytes = (size_t)list->sizes[entry];
+    known_twin *known = &state->known[(uintptr_t)host % known_twin_count];
+    if (known->round == state->round && known->host == host && known->bytes == bytes &&
+        (known->twin != NULL || (list->types[entry] & must_be_present) == 0)) {
+        *twin = known->twin;
+        return true;
+    }
+    if (!look_up(twin, state, queue, number, list, entry)) {
+        return false;
+    }
+    *known = (known_twin){host, *twin, bytes, state->round};
+    return true;
 }
 
 static bool write_parameters(ferry_queued_region *own, ferry_queue *queue, int number,
@@ -88,7 +120,7 @@ static bool write_parameters(ferry_queued_region *own, ferry_queue *queue, int n
         bool is_idle = (list.types[i] & (attaches | always | is_private)) == attaches;
         if ((list.types[i] & is_literal) == 0 && !is_idle &&
             ((list.types[i] & (is_private | always)) != 0 || !ferry_is_plain_entry(&list, i) ||
-             !find(&twin, own, queue, number, &list, i))) {
+             !find(&twin, own->state, queue, number, &list, i))) {
             return false;
         }
         if ((list.types[i] & is_parameter) != 0) {
@@ -101,16 +133,20 @@ static bool write_parameters(ferry_queued_region *own, ferry_queue *queue, int n
 bool ferry_prepare_region(ferry_queued_region *own, ferry_queue *queue,
                           const ferry_program_region *region,
                           const ferry_kernel_arguments *arguments) {
-    own->borrows = false;
     region_state *state = region->device == ferry_queue_device(queue) &&
                                   ferry_plan_region(&own->launch, region, arguments) == NULL
                               ? state_of(queue)
                               : NULL;
+    if (state == NULL) {
+        return false;
+    }
+    own->state = state;
+    state->round += state->prepared++ == 0;
     bool reduces = ferry_reduces_across_teams(region);
-    if (state != NULL && reduces && state->scratch == NULL) {
+    if (reduces && state->scratch == NULL) {
         state->scratch = ferry_make_region_scratch(region->device, NULL);
     }
-    if (state == NULL || (reduces && state->scratch == NULL) ||
+    if ((reduces && state->scratch == NULL) ||
         !write_parameters(own, queue, region->number, arguments)) {
         ferry_conclude_region(own);
         return false;
@@ -120,7 +156,9 @@ bool ferry_prepare_region(ferry_queued_region *own, ferry_queue *queue,
 }
 
 void ferry_conclude_region(const ferry_queued_region *own) {
-    if (own->borrows) {
+    region_state *state = own->state;
+    if (--state->prepared == 0 && state->borrows) {
+        state->borrows = false;
         pthread_rwlock_unlock(&lock);
     }
 }

@@ -10,8 +10,8 @@
 #include <ferry/queue.h>
 
 typedef struct ferry_queued_region {
+    struct ferry_region_state *state; /* of its queue */
     ferry_region_launch launch;
-    bool borrows;
 } ferry_queued_region;
 
 /* For the thread that runs the queue, when the region is the next command. If it returns true, that

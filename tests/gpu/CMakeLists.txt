@@ -30,7 +30,7 @@ ferry_add_suite(engines)
 target_link_libraries(test-engines PRIVATE test-gpu-support)
 ferry_require_gpu_for_suite(engines "")
 # Kernels that use variables fall back only with this setting.
-set_property(TEST engines.fallback APPEND PROPERTY ENVIRONMENT FERRY_REGIONS=openmp)
+set_property(TEST engines.fallback engines.shared APPEND PROPERTY ENVIRONMENT FERRY_REGIONS=openmp)
 ferry_register_topic(engines results engines.results.llvm)
 set_property(TEST engines.results.llvm PROPERTY ENVIRONMENT FERRY_REGIONS=openmp)
 ferry_require_gpu(engines.results.llvm)

@@ -58,9 +58,10 @@ int32_t ferry_region___kmpc_masked(void *place, int32_t thread, int32_t filter) 
     return (int32_t)THREAD == filter;
 }
 
-/* This form lets the threads of a warp arrive by different paths. */
+/* OpenMP has all threads meet at the same barrier, so this aligned form will do. For the other, the
+ * assembler takes all 16 of a team's barriers, and only four teams then fit a compute unit. */
 void ferry_region___kmpc_barrier(void) {
-    __nvvm_barrier_sync(0);
+    __asm__ volatile("bar.sync 0;" ::: "memory");
 }
 
 void ferry_region_begin_team(uint32_t *size) {

@@ -57,6 +57,10 @@ void simulated_barrier_sync(uint32_t barrier) {
     meet_at_barrier(barrier, UINT32_MAX, false);
 }
 
+void simulated_bar_sync_0(void) {
+    simulated_barrier_sync(0);
+}
+
 uint32_t simulated_barrier0_or(uint32_t vote) {
     return meet_at_barrier(0, UINT32_MAX, vote != 0);
 }
