@@ -85,7 +85,8 @@ enum { ferry_max_parameter_words = ferry_detail_max_args_words + 8 };
 typedef struct ferry_loaded_kernel {
     size_t max_group_size; /* that its registers allow; 0 if its limits are not known */
     size_t static_shared_bytes;
-    void *function; /* the driver's own handle */
+    size_t registers; /* of each item; 0 if that is not known */
+    void *function;   /* the driver's own handle */
     size_t parameter_words, first_args_word;
     const char *obstacle; /* why the driver cannot launch it, or why its limits are not known */
     const char *variable; /* a name that completes `obstacle`, or NULL */

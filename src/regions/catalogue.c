@@ -112,7 +112,10 @@ const ferry_program_region *ferry_load_region(const void *id, int number) {
     if (known != NULL) {
         return known;
     }
-    ferry_program_region *own = ferry_need(calloc(1, sizeof *own));
+    ferry_program_region *own = calloc(1, sizeof *own);
+    if (own == NULL) {
+        return NULL;
+    }
     own->id = id;
     own->number = number;
     own->device =

@@ -44,7 +44,8 @@ static inline bool ferry_reduces_across_teams(const ferry_program_region *region
     return region->facts.record_bytes != 0 || region->original.record_bytes != 0;
 }
 
-/* The first loads it if it is new. The second does nothing slow, and may return NULL. */
+/* The first loads it if it is new, and returns NULL if memory has run out. The second does nothing
+ * slow, and returns NULL if it is new. */
 const ferry_program_region *ferry_load_region(const void *id, int number);
 const ferry_program_region *ferry_known_region(const void *id, int number);
 

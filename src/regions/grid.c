@@ -9,6 +9,8 @@ enum {
     usual_threads = 128, /* which Clang builds into a region's schedule */
     threads_in_a_unit = 2048,
     teams_in_a_unit = 32,
+    registers_in_a_unit = 65536,
+    register_granule = 8,
     iterations_for_a_thread = 4, /* of a loop that is long enough to fill the GPU */
     libomptarget_teams = 3200
 };
@@ -68,8 +70,11 @@ static size_t threads_for(const ferry_program_region *region, int32_t asked) {
     return asked > 0 ? within((size_t)asked, built) : unasked;
 }
 
-static size_t resident_teams(const ferry_device *device, size_t threads) {
-    return device->compute_units * within(threads_in_a_unit / threads, teams_in_a_unit);
+static size_t resident_teams(const ferry_program_region *region, size_t threads) {
+    size_t registers = __builtin_align_up(region->loaded.registers, register_granule);
+    size_t fit = within(threads_in_a_unit, registers != 0 ? registers_in_a_unit / registers : 0);
+    return region->device->compute_units *
+           within(fit > threads ? fit / threads : 1, teams_in_a_unit);
 }
 
 /* A team that counts itself as ended keeps the next one waiting. Those of a reduction do anyway. */
@@ -77,20 +82,21 @@ bool ferry_is_worth_a_signal(const ferry_region_launch *launch,
                              const ferry_program_region *region) {
     return region->facts.signals != 0 &&
            (ferry_reduces_across_teams(region) ||
-            launch->shape.blocks <= resident_teams(region->device, launch->shape.threads));
+            launch->shape.blocks <= resident_teams(region, launch->shape.threads));
 }
 
-/* Each team of a reduction adds a record that the last must read, so it has fewer. */
+/* Each team of a reduction adds a record that the last must read, so it has no more than can run at
+ * once. */
 static size_t teams_for(const ferry_program_region *region, size_t threads, uint64_t iterations) {
     size_t units = region->device->compute_units;
-    size_t resident = resident_teams(region->device, threads);
+    size_t resident = resident_teams(region, threads);
     if (iterations == 0) {
         return resident;
     }
     size_t chunks = ferry_detail_divide_up(iterations, threads);
     bool reduces = region->facts.record_bytes != 0;
-    size_t least = within(chunks, reduces ? 2 * units : resident);
-    size_t teams = within(chunks / iterations_for_a_thread, reduces ? 2 * resident : 0);
+    size_t least = within(chunks, reduces ? within(4 * units, resident) : resident);
+    size_t teams = within(chunks / iterations_for_a_thread, reduces ? resident : 0);
     teams = teams > least ? teams : least;
     /* Clang's count goes a whole round past the end, and must not overflow sooner than it would
      * without Ferry. */

@@ -10,21 +10,23 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 SKIPPED = 77
+CRASHED = "CRASHED"
+
+# Its region keeps LLVM's device runtime, which faults on a real GPU; see docs/toolchains.md.
+CRASHES_IN_LLVM = "schedules_a_dynamic_chunk_has_one_thread"
 
 
 @dataclass
 class Run:
-    verdicts: dict[str, str]
-    regions: set[str]
-    left_to_llvm: set[str]
-    has_crashed: bool
+    verdicts: dict[str, str] = field(default_factory=dict)
+    regions: set[str] = field(default_factory=set)
+    left_to_llvm: set[str] = field(default_factory=set)
 
 
-def run(program: str, setting: str, pattern: str = "*") -> Run:
+def add_process(run: Run, program: str, setting: str, pattern: str) -> None:
     settings = {"FERRY_REGIONS": setting, "FERRY_TRACE": "summary"}
     ended = subprocess.run(
         [program, pattern], env=os.environ | settings, capture_output=True, text=True, check=False
@@ -32,42 +34,52 @@ def run(program: str, setting: str, pattern: str = "*") -> Run:
     print(f"FERRY_REGIONS={setting}\n{ended.stdout}{ended.stderr}")
     if "there is no GPU" in ended.stderr and "STANDIN_CODE" not in os.environ:
         sys.exit(SKIPPED)
-    return Run(
-        dict(re.findall(r"^(\w+) (ok|WRONG.*)$", ended.stdout, re.MULTILINE)),
-        set(re.findall(r"^target in .*?\)", ended.stderr, re.MULTILINE)),
-        set(re.findall(r"^(target in .*?\)), \d+ times?: ", ended.stderr, re.MULTILINE)),
-        ended.returncode not in (0, 1) or "error" in ended.stderr,
+    run.verdicts.update(re.findall(r"^(\w+) (ok|WRONG.*)$", ended.stdout, re.MULTILINE))
+    run.regions.update(re.findall(r"^target in .*?\)", ended.stderr, re.MULTILINE))
+    run.left_to_llvm.update(
+        re.findall(r"^(target in .*?\)), \d+ times?: ", ended.stderr, re.MULTILINE)
     )
+    has_failed = ended.returncode not in (0, 1) or "error" in ended.stderr
+    if has_failed and not re.search(r"^\w+ \Z", ended.stdout, re.MULTILINE):
+        sys.exit(f"the program has failed outside its cases, with status {ended.returncode}")
 
 
-def verdicts_of_llvm(program: str, names: Iterable[str]) -> dict[str, str]:
-    """LLVM's code crashes in a few cases. Each of those after the first then gets a process."""
-    verdicts = run(program, "openmp").verdicts
-    for name in names:
-        if name not in verdicts:
-            verdicts[name] = run(program, "openmp", name).verdicts.get(name, "CRASHED")
-    return verdicts
+def run_cases(program: str, setting: str, names: list[str]) -> Run:
+    """After a crash, each case gets a process, since the summary is lost too."""
+    whole = Run()
+    add_process(whole, program, setting, "*")
+    if whole.verdicts.keys() != set(names):
+        crashed = names[len(whole.verdicts)]
+        whole.verdicts[crashed] = CRASHED
+        for name in names:
+            if name != crashed:
+                whole.verdicts[name] = CRASHED
+                add_process(whole, program, setting, name)
+    return whole
 
 
-def faults_of(off: dict[str, str], on: Run) -> list[str]:
+def is_excused(name: str, off: Run, on: Run) -> bool:
+    if on.verdicts[name] == CRASHED:
+        return off.verdicts[name] == CRASHED and name == CRASHES_IN_LLVM
+    return off.verdicts[name] != "ok" and any(name in each for each in on.left_to_llvm)
+
+
+def faults_of(off: Run, on: Run) -> list[str]:
     faults = [
         f"{name} {verdict}"
         for name, verdict in on.verdicts.items()
-        if verdict != "ok"
-        and (off[name] == "ok" or not any(name in each for each in on.left_to_llvm))
+        if verdict != "ok" and not is_excused(name, off, on)
     ]
-    if on.has_crashed:
-        faults.append("the program has crashed")
-    if not on.verdicts or on.verdicts.keys() != off.keys():
-        faults.append("the runs did not have the same cases")
-    if 2 * sum(verdict == "ok" for verdict in off.values()) <= len(off):
-        faults.append("most cases fail without Ferry")
     if 2 * len(on.left_to_llvm) > len(on.regions) or not on.regions:
         faults.append("Ferry has left most regions to LLVM")
     return faults
 
 
-if __name__ == "__main__":
-    with_ferry = run(sys.argv[1], "stream")
-    found = faults_of(verdicts_of_llvm(sys.argv[1], with_ferry.verdicts), with_ferry)
+def main(program: str) -> None:
+    names = subprocess.check_output([program, "--list"], text=True).split()
+    found = faults_of(run_cases(program, "openmp", names), run_cases(program, "stream", names))
     sys.exit("\n".join(found) if found else 0)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

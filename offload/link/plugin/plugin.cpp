@@ -2,6 +2,7 @@
  * kernel calls, and can tell Ferry's kernels from the program's own target regions.
  *
  * It is one translation unit, since LLVM's headers take most of the time to compile. */
+#include "alignment.h"
 #include "debug.h"
 #include "finish.h"
 #include "items.h"
@@ -51,6 +52,7 @@ static void prepare(PassBuilder &builder, Module &module, ModuleAnalysisManager 
     FunctionPassManager tidy;
     tidy.addPass(SROAPass(SROAOptions::PreserveCFG));
     tidy.addPass(EarlyCSEPass());
+    correct_record_alignment(module);
     std::vector<Function *> unoptimised = ItemLowering(module).run();
     if (is_for_cuda(module)) {
         append_range(unoptimised, RegionCopying(module, [&](Function &function) {

@@ -83,6 +83,7 @@ static CUresult find_function(ferry_loaded_kernel *loaded, const ferry_device *d
     CUfunction function = NULL;
     int threads = 0;
     int shared = 0;
+    int registers = 0;
     CUresult code = IN_CONTEXT(device, cuModuleGetFunction(&function, module, name));
     if (code == CUDA_SUCCESS) {
         code = IN_CONTEXT(device, cuFuncGetAttribute(
@@ -91,6 +92,10 @@ static CUresult find_function(ferry_loaded_kernel *loaded, const ferry_device *d
     if (code == CUDA_SUCCESS) {
         code = IN_CONTEXT(
             device, cuFuncGetAttribute(&shared, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function));
+    }
+    if (code == CUDA_SUCCESS) {
+        code = IN_CONTEXT(device,
+                          cuFuncGetAttribute(&registers, CU_FUNC_ATTRIBUTE_NUM_REGS, function));
     }
     /* Beyond 48 KiB, shared memory must be asked for. */
     int dynamic = (int)context_of(device)->max_shared_bytes - shared;
@@ -103,6 +108,7 @@ static CUresult find_function(ferry_loaded_kernel *loaded, const ferry_device *d
         loaded->function = function;
         loaded->max_group_size = (size_t)threads;
         loaded->static_shared_bytes = (size_t)shared;
+        loaded->registers = (size_t)registers;
     }
     return code;
 }

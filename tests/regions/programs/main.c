@@ -98,15 +98,21 @@ static bool passes(const struct entry *entry) {
 
 int main(int argc, char **argv) {
     if (argc > 2) {
-        fprintf(stderr, "usage: %s [PATTERN]\n", argv[0]);
+        fprintf(stderr, "usage: %s [PATTERN | --list]\n", argv[0]);
         return 2;
+    }
+    const char *pattern = argc == 2 ? argv[1] : "*";
+    qsort(entries, entry_count, sizeof *entries, by_name);
+    if (strcmp(pattern, "--list") == 0) {
+        for (size_t i = 0; i < entry_count; i++) {
+            puts(entries[i].name);
+        }
+        return 0;
     }
     if (!has_gpu()) {
         fputs("there is no GPU\n", stderr);
         return 2;
     }
-    const char *pattern = argc == 2 ? argv[1] : "*";
-    qsort(entries, entry_count, sizeof *entries, by_name);
     int matches = 0;
     int failures = 0;
     for (size_t i = 0; i < entry_count; i++) {

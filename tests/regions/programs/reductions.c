@@ -79,6 +79,45 @@ CASE(reductions_accumulate_in_present_data_as_the_grid_changes) {
     EXPECT_EACH(3, totals[i], i == 1 ? 2 + 2 * N + 830 : i + 1);
 }
 
+struct triple {
+    int x, y, z;
+};
+
+static struct triple plus(struct triple a, struct triple b) {
+    return (struct triple){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+#pragma omp declare reduction(plus : struct triple : omp_out = plus(omp_out, omp_in))
+
+struct pair {
+    int x, y;
+};
+
+#pragma omp declare reduction(plus : struct pair : (void)(omp_out.x += omp_in.x),                  \
+                                  omp_out.y += omp_in.y)
+
+/* In a team's record, neither struct lies at a multiple of 8 bytes. */
+CASE(reductions_of_structs_need_only_their_own_alignment) {
+    enum { COUNT = 1000 };
+    struct triple three = {0};
+#pragma omp target teams distribute parallel for num_teams(5) reduction(plus : three)
+    for (int i = 0; i < COUNT; i++) {
+        three = plus(three, (struct triple){1, 2, 3});
+    }
+    EXPECT_SAME(three.x + three.y + three.z, 6 * COUNT);
+
+    int one = 0;
+    struct pair two = {0};
+#pragma omp target teams distribute parallel for num_teams(5) reduction(+ : one)                   \
+    reduction(plus : two)
+    for (int i = 0; i < COUNT; i++) {
+        one++;
+        two.x += 2;
+        two.y += 3;
+    }
+    EXPECT_SAME(one + two.x + two.y, 6 * COUNT);
+}
+
 /* OpenMP leaves the order open. Ferry promises that it is the same in every run. */
 CASE(reductions_of_floats_repeat_exactly) {
     float first = 0;

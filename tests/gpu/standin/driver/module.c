@@ -176,6 +176,10 @@ CUresult cuFuncGetParamInfo(CUfunction function, size_t index, size_t *offset, s
 
 CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function) {
     ENTER();
+    if (attribute == CU_FUNC_ATTRIBUTE_NUM_REGS) {
+        *value = 32;
+        return CUDA_SUCCESS;
+    }
     bool of_threads = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
     require(of_threads || attribute == CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, "a known attribute");
     *value = of_threads ? 1024 : function->imitation->static_shared_bytes;
