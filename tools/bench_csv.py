@@ -33,7 +33,7 @@ class Row:
 
     @property
     def is_plain_openmp(self) -> bool:
-        return self.kind == "gpu" and self.peer.startswith("OpenMP")
+        return self.kind in ("gpu", "loops") and self.peer.startswith("OpenMP")
 
 
 def parse_row(line: str) -> Row:

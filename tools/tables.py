@@ -4,13 +4,14 @@
 A table stands between `<!-- bench KIND PATTERN... -->` and `<!-- end -->`. It holds the cases on
 that kind of device whose names match the shell patterns, in the order of the patterns. Every case
 must be in some table, so that no miss goes unpublished. The tables of a kind that was not measured
-stay as they are.
+stay as they are. The GPU's `loops/` cases take two runs, and have the kind `loops`.
 """
 
 import argparse
 import re
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -47,6 +48,20 @@ def format_table(cases: list[list[Row]]) -> str:
     )
 
 
+def is_loop(row: Row) -> bool:
+    return row.kind == "gpu" and row.case.startswith("loops/")
+
+
+def loop_rows(with_ferry: list[Row], without: list[Row]) -> list[Row]:
+    """Ferry's side of the second run is the first one's plain OpenMP."""
+    plain = {
+        row.case: replace(row, peer="OpenMP", peer_us=row.ferry_us, target="") for row in without
+    }
+    loops = [row for row in with_ferry if is_loop(row)]
+    peers = [plain[case] for case in dict.fromkeys(row.case for row in loops) if case in plain]
+    return [replace(row, kind="loops") for row in loops + peers]
+
+
 def rewrite(page: str, rows: list[Row]) -> str:
     if not any(row.target for row in rows):
         raise ReportError("no case has a target; run the benchmark without --quick")
@@ -79,12 +94,16 @@ def rewrite(page: str, rows: list[Row]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("csv", type=Path, nargs="+")
+    parser.add_argument("csv", type=Path, nargs="*")
+    parser.add_argument("--loops", type=Path, nargs=2, metavar=("WITH_FERRY", "WITHOUT"))
     default = Path(__file__).resolve().parents[1] / "docs/performance.md"
     parser.add_argument("--page", type=Path, default=default, help="by default docs/performance.md")
     options = parser.parse_args()
     try:
-        page = rewrite(options.page.read_text(encoding="utf-8"), read_rows(options.csv))
+        rows = [row for row in read_rows(options.csv) if not is_loop(row)]
+        if options.loops:
+            rows += loop_rows(*(read_rows([path]) for path in options.loops))
+        page = rewrite(options.page.read_text(encoding="utf-8"), rows)
         options.page.write_text(page, encoding="utf-8")
     except (ReportError, OSError) as error:
         sys.exit(f"tables.py: {error}")

@@ -66,8 +66,9 @@ FERRY_DETAIL_API ferry_engine ferry_queue_engine(const ferry_queue *queue);
 /** Why work that was enqueued on the stream engine last had to take a slower way, or NULL if none
  * has.
  *
- * A kernel that may use a `declare target` variable, for one, runs through the OpenMP runtime, in
- * order. The text names the kernel and the cause, and lives until the program ends.
+ * A kernel that uses both a `declare target` variable and pointers to functions, for one, runs
+ * through the OpenMP runtime, in order. The text names the kernel and the cause, and lives until
+ * the program ends.
  */
 FERRY_DETAIL_API const char *ferry_queue_fallback_reason(const ferry_queue *queue);
 

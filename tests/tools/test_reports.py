@@ -33,6 +33,14 @@ class ReportsTest(unittest.TestCase):
         self.assertIn("kept", page)
         self.assertEqual(tables.rewrite(page, read(*SUM)), page)
 
+    def test_loops(self) -> None:
+        on = "gpu:0,A,loops/a,10.00,,CUDA,9.00,,speed,0.900,>= 0.90,"
+        off = "gpu:0,A,loops/a,45.00,,CUDA,9.10,,speed,0.202,>= 0.90,MISSED"
+        rows = tables.loop_rows(read(on), read(off, *SUM))
+        page = tables.rewrite("<!-- bench loops * -->\n<!-- end -->", rows)
+        line = "| `loops/a` | 10.00 | CUDA | 9.00 | speed 0.900 | ≥ 0.90 | 45.00 |"
+        self.assertEqual([found for found in page.splitlines() if "`" in found], [line])
+
     def test_refusals(self) -> None:
         other = SUM[0].replace("sum/", "scan/")
         for lines, message in [
