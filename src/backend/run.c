@@ -56,9 +56,14 @@ ferry_status ferry_run_on_gpu(const ferry_device *device, const ferry_gpu_launch
     if (status == FERRY_OK) {
         uint64_t words[ferry_detail_max_args_words] = {0};
         ferry_write_gpu_args(words, launch, ferry_detail_folded);
+        /* From LLVM 21 on, a launch asks the driver for shared memory without entering the device.
+         */
+        const ferry_saved_context saved =
+            launch->shared_bytes > 0 ? ferry_enter_device(device) : (ferry_saved_context){0};
         launch->kernel->gpu_region(&(ferry_detail_gpu_launch){
             device->omp_number, ferry_blocks_of(launch->grid), ferry_threads_of(launch->grid),
             launch->shared_bytes, words});
+        ferry_leave_device(&saved);
     }
     return status;
 }

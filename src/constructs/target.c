@@ -51,6 +51,7 @@ static int launch(const ferry_device_work *work, LAUNCH_PARAMETERS) {
             ? ferry_load_region(region, ferry_construct_device(device))
             : NULL;
     if (known == NULL || known->device == NULL) {
+        ferry_print_bad_setting(region);
         return leave_to_libomptarget(LAUNCH_ARGUMENTS);
     }
     ferry_note_running_region(known, location);

@@ -19,14 +19,16 @@ enum { bucket_count = 1021 };
 /* The lists only grow, so they are read without a lock. */
 static _Atomic(ferry_program_region *) buckets[bucket_count];
 static bool is_on;
+static ferry_failure bad_setting;
+static atomic_bool has_bad_setting; /* until it has been printed */
 
-/* A program that never calls Ferry has no other way to hear of a bad setting. */
 static void read_setting(void) {
     const ferry_failure earlier = *ferry_thread_failure();
     if (ferry_settings_check("target regions stay with LLVM's runtime") == FERRY_OK) {
         is_on = ferry_settings_get()->takes_regions;
     } else {
-        ferry_print_failure("", ferry_thread_failure());
+        bad_setting = *ferry_thread_failure();
+        has_bad_setting = true;
     }
     *ferry_thread_failure() = earlier;
 }
@@ -35,6 +37,13 @@ bool ferry_takes_regions(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_setting);
     return is_on;
+}
+
+void ferry_print_bad_setting(const void *id) {
+    if (has_bad_setting && !ferry_is_own_region(ferry_region_name(id)) &&
+        atomic_exchange(&has_bad_setting, false)) {
+        ferry_print_failure("", &bad_setting);
+    }
 }
 
 ferry_device *ferry_gpu_for_constructs(int number) {

@@ -8,6 +8,9 @@
 /* Whether $FERRY_REGIONS lets Ferry launch them, and copy their data. */
 bool ferry_takes_regions(void);
 
+/* Prints it once, at a region of the program's, which may never call Ferry to hear of it. */
+void ferry_print_bad_setting(const void *id);
+
 /* The GPU that has OpenMP's `number`, or NULL. It starts the search for devices. */
 ferry_device *ferry_gpu_for_constructs(int number);
 

@@ -131,13 +131,7 @@ static ferry_status run_launch(const operation *own) {
     ferry_gpu_launch launch = own->launch;
     launch.grid = &own->grid;
     launch.arguments = own->data;
-    /* From LLVM 21 on, a launch asks the driver for shared memory without entering the device. */
-    const ferry_device *device = own->stream->base.device;
-    const ferry_saved_context saved =
-        launch.shared_bytes > 0 ? ferry_enter_device(device) : (ferry_saved_context){0};
-    ferry_status status = ferry_run_on_gpu(device, &launch);
-    ferry_leave_device(&saved);
-    return status;
+    return ferry_run_on_gpu(own->stream->base.device, &launch);
 }
 
 static const char *issue_launch(ferry_stream *stream, const ferry_gpu_launch *launch) {
