@@ -1,4 +1,4 @@
-/* Corrects the alignment in Clang's code for a reduction across teams. */
+/* Corrects the alignment in Clang's code for reductions, which would fault. */
 #ifndef FERRY_PLUGIN_ALIGNMENT_H
 #define FERRY_PLUGIN_ALIGNMENT_H
 
@@ -18,27 +18,41 @@ inline Align alignment_after_offsets(Align claimed, const Value *address,
     return claimed;
 }
 
-/* Clang copies a struct to and from its team's record as if it were aligned to 8 bytes. Beside
- * other variables, or with a size of 12, it is not, and the kernel would fault. */
-inline void correct_record_alignment(Module &module) {
-    const DataLayout &layout = module.getDataLayout();
+/* A struct in a team's record may lie at any multiple of its own alignment. */
+inline void lower_claimed_alignment(Instruction &each, const DataLayout &layout) {
+    if (auto *copy = dyn_cast<MemTransferInst>(&each)) {
+        copy->setDestAlignment(
+            alignment_after_offsets(copy->getDestAlign().valueOrOne(), copy->getRawDest(), layout));
+        copy->setSourceAlignment(alignment_after_offsets(copy->getSourceAlign().valueOrOne(),
+                                                         copy->getRawSource(), layout));
+    } else if (auto *load = dyn_cast<LoadInst>(&each)) {
+        load->setAlignment(
+            alignment_after_offsets(load->getAlign(), load->getPointerOperand(), layout));
+    } else if (auto *store = dyn_cast<StoreInst>(&each)) {
+        store->setAlignment(
+            alignment_after_offsets(store->getAlign(), store->getPointerOperand(), layout));
+    }
+}
+
+inline bool starts_reduction(const Instruction &each) {
+    const auto *call = dyn_cast<CallBase>(&each);
+    StringRef name = call != nullptr ? call->getCalledOperand()->getName() : "";
+    return name.starts_with("__kmpc_") && name.contains("_reduce_nowait");
+}
+
+/* Clang moves a reduction's structs and arrays as if they were aligned to 8 bytes. A thread's own
+ * can be made so, and those in a record cannot. */
+inline void correct_reduction_alignment(Module &module) {
     for (Function &function : module) {
-        if (!function.getName().starts_with("_omp_reduction_") ||
-            !function.getName().contains("_global_")) {
-            continue;
-        }
+        StringRef name = function.getName();
+        bool uses_record = name.starts_with("_omp_reduction_") && name.contains("_global_");
+        bool reduces = any_of(instructions(function), starts_reduction);
         for (Instruction &each : instructions(function)) {
-            if (auto *copy = dyn_cast<MemTransferInst>(&each)) {
-                copy->setDestAlignment(alignment_after_offsets(copy->getDestAlign().valueOrOne(),
-                                                               copy->getRawDest(), layout));
-                copy->setSourceAlignment(alignment_after_offsets(
-                    copy->getSourceAlign().valueOrOne(), copy->getRawSource(), layout));
-            } else if (auto *load = dyn_cast<LoadInst>(&each)) {
-                load->setAlignment(
-                    alignment_after_offsets(load->getAlign(), load->getPointerOperand(), layout));
-            } else if (auto *store = dyn_cast<StoreInst>(&each)) {
-                store->setAlignment(
-                    alignment_after_offsets(store->getAlign(), store->getPointerOperand(), layout));
+            auto *local = dyn_cast<AllocaInst>(&each);
+            if (reduces && local != nullptr && local->getAllocatedType()->isAggregateType()) {
+                local->setAlignment(std::max(local->getAlign(), Align(8)));
+            } else if (uses_record) {
+                lower_claimed_alignment(each, module.getDataLayout());
             }
         }
     }

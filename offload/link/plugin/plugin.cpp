@@ -52,7 +52,7 @@ static void prepare(PassBuilder &builder, Module &module, ModuleAnalysisManager 
     FunctionPassManager tidy;
     tidy.addPass(SROAPass(SROAOptions::PreserveCFG));
     tidy.addPass(EarlyCSEPass());
-    correct_record_alignment(module);
+    correct_reduction_alignment(module);
     std::vector<Function *> unoptimised = ItemLowering(module).run();
     if (is_for_cuda(module)) {
         append_range(unoptimised, RegionCopying(module, [&](Function &function) {

@@ -139,9 +139,9 @@ static void disassociate(const ferry_device *device, const void *host) {
  * reaches the memory of many AMD GPUs, so those are told by their numbers. */
 static bool is_a_gpu(const ferry_device *device, const char *memory) {
     enum { cpu_devices = 4 };
-    int gpus = omp_get_num_devices() - (ferry_has_cpu_images ? cpu_devices : 0);
     return (access(memory, F_OK) != 0 && errno == EFAULT) ||
-           (FERRY_DETAIL_HAVE_AMD && device->omp_number < gpus);
+           (FERRY_DETAIL_HAVE_AMD &&
+            device->omp_number < omp_get_num_devices() - (ferry_has_cpu_images ? cpu_devices : 0));
 }
 
 /* A program may add offload targets of its own, on which a region of Ferry's would abort. */
