@@ -56,6 +56,10 @@ target_sources(test-streamed PRIVATE support/driver.c support/remote.c support/v
 target_include_directories(test-streamed SYSTEM PRIVATE "${FERRY_CUDA_ROOT}/include")
 add_library(test-unwrapped MODULE support/unwrapped.c)
 target_link_libraries(test-unwrapped PRIVATE ferry-kernel-flags ${FERRY_LINK_LIBRARIES})
+# Clang adds -lomp and its device runtime, which a cross build has only beside the libraries.
+list(GET FERRY_LINK_LIBRARIES 0 libomp)
+cmake_path(GET libomp PARENT_PATH folder)
+target_link_directories(test-unwrapped PRIVATE "${folder}")
 target_compile_definitions(test-streamed PRIVATE
     TEST_UNWRAPPED_LIBRARY="$<TARGET_FILE:test-unwrapped>")
 add_dependencies(test-streamed test-unwrapped)
