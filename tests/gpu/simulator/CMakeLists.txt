@@ -34,6 +34,7 @@ function(ferry_translate target)
         COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/translate.py"
                 ${target}.ll ${target}.ll
         COMMAND "${CMAKE_C_COMPILER}" -w -fPIC -shared -Wl,-z,defs,-Bsymbolic -o "${library}"
+                "$<$<BOOL:${CMAKE_C_COMPILER_TARGET}>:--target=${CMAKE_C_COMPILER_TARGET}>"
                 ${target}.ll $<TARGET_OBJECTS:test-simulator>
                 "${FERRY_BOOST_CONTEXT_ARCHIVE}" -lm
         COMMAND rm ${target}.ll
