@@ -1,7 +1,7 @@
 #include "common/scalar.h"
 
 #include "base/float_mode.h"
-#include "base/status.h"
+#include "queue/queue.h"
 
 #include <ferry/reduce.h>
 #include <math.h>
@@ -134,4 +134,9 @@ ferry_status ferry_check_accumulator(const char *call, ferry_op op, ferry_detail
                           name_of(out), name_of(in));
     }
     return FERRY_OK;
+}
+
+ferry_status ferry_refuse_call(const ferry_queue *queue) {
+    FERRY_CALL_ON(queue);
+    return ferry_raise(ferry_thread_failure());
 }

@@ -2,6 +2,7 @@
 #ifndef FERRY_OFFLOAD_COMMON_SCALAR_H
 #define FERRY_OFFLOAD_COMMON_SCALAR_H
 
+#include <ferry/queue.h>
 #include <ferry/scalar.h>
 #include <ferry/status.h>
 
@@ -15,5 +16,8 @@ ferry_status ferry_check_accumulator(const char *call, ferry_op op, ferry_detail
 uint64_t ferry_identity_bits(ferry_op op, ferry_detail_type type);
 ferry_status ferry_scalar_bits(uint64_t *bits, const char *call, const char *name,
                                ferry_scalar scalar, ferry_detail_type type);
+
+/* Ends a call that one of those has failed, before it has a builder to submit. */
+ferry_status ferry_refuse_call(const ferry_queue *queue);
 
 #endif

@@ -39,7 +39,7 @@ static ferry_status round_to(ferry_queue *queue, void *out, ferry_detail_type ou
     request.out = (ferry_detail_array){"out", out, bytes, bytes};
     ferry_status status =
         ferry_check_accumulator(request.call, FERRY_SUM, out_type, FOR_ELEMENT(ferry_detail_type_));
-    return status == FERRY_OK ? ferry_enqueue_exact(queue, &request) : status;
+    return status == FERRY_OK ? ferry_enqueue_exact(queue, &request) : ferry_refuse_call(queue);
 }
 
 static ferry_status add_to(ferry_queue *queue, ferry_exact *sum, exact_request request) {

@@ -1,6 +1,6 @@
 #include "exact/host.h"
 
-#include "base/status.h"
+#include "base/call.h"
 #include "exact/digits.h"
 #include "memory/place.h"
 
@@ -14,6 +14,7 @@ ferry_exact_options ferry_detail_exact_defaults(void) {
 
 static ferry_status add_term(const char *call, ferry_exact *sum, bool is_product, double x,
                              double y) {
+    FERRY_CALL();
     if (sum == NULL) {
         return ferry_fail_null(call, "sum");
     }
@@ -32,6 +33,7 @@ ferry_status ferry_exact_add_product(ferry_exact *sum, double x, double y) {
 }
 
 ferry_status ferry_exact_merge(ferry_exact *sum, const ferry_exact *other) {
+    FERRY_CALL();
     if (sum == NULL || other == NULL) {
         return ferry_fail_null(__func__, sum == NULL ? "sum" : "other");
     }
@@ -40,6 +42,7 @@ ferry_status ferry_exact_merge(ferry_exact *sum, const ferry_exact *other) {
 }
 
 static ferry_status round_copy(const char *call, void *out, size_t bytes, const ferry_exact *sum) {
+    FERRY_CALL();
     if (out == NULL || sum == NULL) {
         return ferry_fail_null(call, out == NULL ? "out" : "sum");
     }

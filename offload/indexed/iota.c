@@ -83,9 +83,7 @@ ferry_status ferry_detail_iota(ferry_queue *queue, void *out, ferry_detail_type 
     progression p = {0};
     size_t size = ferry_type_size(type);
     ferry_status status = read_progression(&p, type, first, step);
-    if (status == FERRY_OK) {
-        status = check_output(queue, out, size, n);
-    }
+    status = status == FERRY_OK ? check_output(queue, out, size, n) : ferry_refuse_call(queue);
     if (status != FERRY_OK) {
         return status;
     }

@@ -170,7 +170,7 @@ ferry_status FOR_ELEMENT(ferry_detail_reduce_)(ferry_queue *queue, void *out,
                                    out_type);
     }
     if (status != FERRY_OK) {
-        return status;
+        return ferry_refuse_call(queue);
     }
     if (!end.has_initial && (n == 0 || options.count != NULL)) {
         end.initial_bits = ferry_identity_bits(op, out_type);

@@ -139,7 +139,7 @@ ferry_status ferry_begin_scan(ferry_detail_builder *builder, ferry_detail_scan_p
         *initial_bits = ferry_identity_bits(scan->op, scan->out);
     }
     if (status != FERRY_OK) {
-        return status;
+        return ferry_refuse_call(scan->queue);
     }
     plan->in_is_signed = scan->in <= ferry_detail_type_i64;
     plan->keys_are_real = scan->keys >= ferry_detail_type_f32;

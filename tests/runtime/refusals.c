@@ -22,6 +22,11 @@ static ferry_status refuse_algorithm(ferry_queue *queue) {
     return ferry_reduce(queue, &sum, (const uint32_t *)NULL, 9, FERRY_SUM);
 }
 
+static ferry_status refuse_accumulator(ferry_queue *queue) {
+    double sum = 0;
+    return ferry_reduce(queue, &sum, (const uint32_t *)NULL, 0, FERRY_SUM);
+}
+
 static ferry_status refuse_host_function(ferry_queue *queue) {
     return ferry_enqueue(queue, NULL, NULL, 0);
 }
@@ -44,8 +49,9 @@ static ferry_status refuse_free(ferry_queue *queue) {
 
 DEVICE_TEST(the_next_wait_returns_a_refusal_once) {
     static ferry_status (*const calls[])(ferry_queue *) = {
-        refuse_copy,  refuse_launch, refuse_fill,   refuse_boxes, refuse_algorithm,
-        refuse_event, refuse_replay, refuse_buffer, refuse_free,  refuse_host_function};
+        refuse_copy,      refuse_launch,        refuse_fill,       refuse_boxes,
+        refuse_algorithm, refuse_event,         refuse_replay,     refuse_buffer,
+        refuse_free,      refuse_host_function, refuse_accumulator};
     for (size_t i = 0; i < COUNT_OF(calls); i++) {
         test_case("call %zu", i);
         assert_int_equal(calls[i](queue), FERRY_ERR_ARGUMENT);
@@ -157,6 +163,7 @@ static void remove_handler(void *unused) {
 DEVICE_TEST(the_handler_gets_each_failed_call_once) {
     static handled seen;
     seen = (handled){.queue = queue};
+    require_announcements(false);
     after_test(remove_handler, NULL);
     ferry_set_error_handler(handle, &seen);
     expect_error(refuse_copy(queue), FERRY_ERR_ARGUMENT, "ferry_copy");

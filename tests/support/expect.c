@@ -1,6 +1,7 @@
 #include "expect.h"
 
 #include <ctype.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,6 +52,20 @@ void check_words(const char *text, const char *const *words, test_site site) {
     }
 }
 
+static atomic_bool requires_announcements;
+static _Thread_local size_t announcements;
+
+static void count_announcement(ferry_status status, const char *message, void *context) {
+    (void)status, (void)message, (void)context;
+    announcements++;
+}
+
+void require_announcements(bool is_required) {
+    requires_announcements = is_required;
+    announcements = 0;
+    ferry_set_error_handler(is_required ? count_announcement : NULL, NULL);
+}
+
 void check_error(ferry_status status, ferry_status expected, const char *const *words,
                  test_site site) {
     if (status != expected) {
@@ -60,6 +75,10 @@ void check_error(ferry_status status, ferry_status expected, const char *const *
     if (ferry_last_status() != expected) {
         fail_at(site, "left ferry_last_status() at %s", ferry_status_name(ferry_last_status()));
     }
+    if (requires_announcements && announcements == 0) {
+        fail_at(site, "did not call the error handler");
+    }
+    announcements = 0;
     for (; *words; words++) {
         if (!has_word(ferry_last_error(), *words)) {
             fail_at(site, "gave a message without \"%s\": %s", *words, ferry_last_error());

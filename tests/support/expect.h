@@ -7,6 +7,7 @@
 /* cmocka.h needs these first. */
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdbool.h>
 
 #include <cmocka.h>
 
@@ -29,10 +30,14 @@ typedef struct test_site {
 
 /* expect_error() for a call that fails by returning NULL. */
 #define expect_null(call, status, ...)                                                             \
-    check_error(status_of_pointer(call), status, TEST_WORDS(__VA_ARGS__), TEST_SITE(#call))
+    check_error(status_of_pointer(call), status,                         \
+                TEST_WORDS(__VA_ARGS__), TEST_SITE(#call))
 
 /* `text` must hold each of the strings that follow. */
 #define expect_words(text, ...) check_words(text, TEST_WORDS(__VA_ARGS__), TEST_SITE(#text))
+
+/* Whether each expected error must also have reached the error handler, which this sets. */
+void require_announcements(bool is_required);
 
 /* The status of the call that has just returned `made` on this thread. */
 ferry_status status_of_pointer(const void *made);

@@ -91,6 +91,7 @@ static void start_run(void **state) {
     test_run *run = *state;
     current_case[0] = '\0';
     restart_random();
+    require_announcements(true);
     run->definition->body(run->device, run->device ? test_queue(run->device, 0) : NULL);
     run->completed = true;
 }

@@ -28,6 +28,7 @@ static void choose_types(ferry_queue *queue, const arrays *a) {
     AFTER(ferry_sum_exact(queue, &real, a->floats, n), real == 0.75);
     bool truth = false;
     EXPECT(ferry_reduce(queue, &truth, a->flags, n, FERRY_SUM) == FERRY_ERR_ARGUMENT);
+    EXPECT(ferry_queue_wait(queue) == FERRY_ERR_ARGUMENT);
 
     ferry_reduce_options from = {FERRY_SCALAR(UINT64_MAX - 120000), NULL};
     AFTER(ferry_reduce_ex(queue, &unsigned_wide, a->shorts, n, FERRY_SUM, from),
