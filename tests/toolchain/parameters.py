@@ -43,6 +43,9 @@ float add_floats(float, float);
 SUM = {"TYPE": "double", "OPERATOR": "FERRY_SUM"}
 SLIPS = [
     ("reduce", SUM | {"MAP_FUNCTION": "f"}, "FERRY_MAP_FUNCTION is no parameter. Write FERRY_MAP"),
+    ("reduce", SUM | {"TRANSFORM_FN": "f"}, "Write FERRY_MAP"),
+    ("merge", {"KEY_TYPE": "int", "COMPARE_FN": "f"}, "Write FERRY_LESS"),
+    ("adjacent", {"TYPE": "int", "OPERATOR(a, b)": "FERRY_SUM"}, "ignores a and b"),
     ("reduce", SUM | {"INDEX_FUNC": "at"}, "Write FERRY_INDEX_FUNCTION"),
     ("reduce", {"TYPE": "int", "OP": "f"}, "Write FERRY_OPERATOR"),
     ("merge", {"KEY_TYPE": "int", "COMPARE": "f"}, "Write FERRY_LESS"),

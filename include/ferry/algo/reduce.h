@@ -56,10 +56,6 @@
 
 #include <ferry/detail/algo/common/input.h>
 
-/* A CPU has one loop for every alignment and thread, which hidden operands would not vectorise. */
-#if !FERRY_DETAIL_ON_GPU
-#define FERRY_DETAIL_ONE_PATH
-#endif
 #include <ferry/detail/algo/common/operator.h>
 
 typedef struct {

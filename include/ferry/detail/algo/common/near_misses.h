@@ -269,3 +269,36 @@
 #elif defined(FERRY_ITEMS_PER_THREAD)
 #error "FERRY_ITEMS_PER_THREAD is no parameter. Write FERRY_KEYS_PER_ITEM."
 #endif
+
+/* Further spellings of the optional parameters. */
+#if defined(FERRY_MAP_FUN) || defined(FERRY_MAP_FUNCTOR) || defined(FERRY_TRANSFORM_FUNC) ||       \
+    defined(FERRY_TRANSFORM_FUN) || defined(FERRY_TRANSFORM_FN) ||                                 \
+    defined(FERRY_TRANSFORM_FUNCTOR) || defined(FERRY_TRANSFORM_OP) || defined(FERRY_MAPPING)
+#error "A macro for mapping elements is no parameter. Write FERRY_MAP."
+#endif
+
+#if defined(FERRY_LESS_FUN) || defined(FERRY_LESS_FUNCTOR) || defined(FERRY_LESS_OP) ||            \
+    defined(FERRY_COMPARE_FUN) || defined(FERRY_COMPARE_FN) || defined(FERRY_COMPARE_FUNCTOR) ||   \
+    defined(FERRY_COMPARE_OP) || defined(FERRY_CMP_FUNCTION) || defined(FERRY_CMP_FUNC) ||         \
+    defined(FERRY_CMP_FUN) || defined(FERRY_CMP_FN) || defined(FERRY_CMP_FUNCTOR) ||               \
+    defined(FERRY_CMP_OP) || defined(FERRY_REVERSE)
+#error "A macro for the order is no parameter. Write FERRY_LESS."
+#endif
+
+#if defined(FERRY_EQUAL_FUN) || defined(FERRY_EQUAL_FUNCTOR) || defined(FERRY_EQUAL_OP) ||         \
+    defined(FERRY_EQ_FUNCTION) || defined(FERRY_EQ_FUNC) || defined(FERRY_EQ_FUN) ||               \
+    defined(FERRY_EQ_FN) || defined(FERRY_EQ_FUNCTOR) || defined(FERRY_EQ_OP)
+#error "A macro for equality is no parameter. Write FERRY_EQUAL."
+#endif
+
+#if defined(FERRY_PREDICATE_FUN) || defined(FERRY_PREDICATE_FUNCTOR) ||                            \
+    defined(FERRY_PREDICATE_OP) || defined(FERRY_FILTER_FUNCTION) || defined(FERRY_FILTER_FUNC) || \
+    defined(FERRY_FILTER_FUN) || defined(FERRY_FILTER_FN) || defined(FERRY_FILTER_FUNCTOR) ||      \
+    defined(FERRY_FILTER_OP)
+#error "A macro for choosing elements is no parameter. Write FERRY_PREDICATE."
+#endif
+
+#if defined(FERRY_ACCUMULATOR) || defined(FERRY_ACCUMULATOR_TYPE) || defined(FERRY_ACC_TYPE) ||    \
+    defined(FERRY_SUM_TYPE)
+#error "A macro for the result's type is no parameter. Write FERRY_TYPE and FERRY_INPUT_TYPE."
+#endif

@@ -2,7 +2,7 @@
  * and `set_identity`, and FERRY_DETAIL_IN_ANY_ORDER. It needs the type `value`.
  *
  * FERRY_DETAIL_ONE_PATH says that the result does not depend on how the compiler groups the steps,
- * because there is one step, or one copy of the code. */
+ * because there is one step. Code that has only one copy may call `operate` for the same reason. */
 #if defined(FERRY_COMMUTATIVE) ? (FERRY_COMMUTATIVE) : FERRY_DETAIL_BUILTIN_OPERATOR
 #define FERRY_DETAIL_IN_ANY_ORDER 1
 #else

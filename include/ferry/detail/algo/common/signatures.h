@@ -136,6 +136,8 @@ FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(try_parameters)(void *ferry_any, fer
     FERRY_DETAIL_ASSERT(sizeof FERRY_DETAIL_TEXT(FERRY_OPERATOR) > 2 ||
                             FERRY_DETAIL_TEXT(FERRY_OPERATOR)[0] >= 'A',
                         "FERRY_OPERATOR is a bare sign. Write FERRY_SUM, or a macro of (a, b)");
+    FERRY_DETAIL_ASSERT(!__builtin_constant_p(FERRY_OPERATOR(ferry_value, ferry_value)),
+                        "FERRY_OPERATOR(a, b) ignores a and b. For FERRY_SUM, leave out (a, b)");
     ferry_value = FERRY_DETAIL_TRY(FERRY_OPERATOR, (ferry_value, ferry_value), ferry_value);
 #endif
 #ifdef FERRY_IDENTITY

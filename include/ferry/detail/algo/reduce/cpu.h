@@ -1,5 +1,6 @@
 /* Part of ferry/algo/reduce.h: the path for a CPU. Each thread reduces some parts, and the last to
- * finish combines them all. */
+ * finish combines them all. There is one loop for every alignment and thread, so it can use
+ * `operate`, which vectorises under any flags. */
 
 enum {
     FERRY_DETAIL_MY(fitting_lanes) = FERRY_DETAIL_REDUCE_LANE_BYTES / sizeof(FERRY_DETAIL_VALUE),
@@ -23,13 +24,13 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(fold_rounds)(FERRY_DETAIL
         ferry_detail_prefetch(source.in + x, FERRY_DETAIL_MY(lanes) * sizeof *source.in);
 #endif
         for (size_t lane = 0; lane < FERRY_DETAIL_MY(lanes); lane++) {
-            lanes[lane] = FERRY_DETAIL_MY(combine)(
+            lanes[lane] = FERRY_DETAIL_MY(operate)(
                 lanes[lane], FERRY_DETAIL_MY(element_at)(source, x + lane, row.y, row.z));
         }
     }
     FERRY_DETAIL_VALUE total = lanes[0];
     for (size_t lane = 1; lane < FERRY_DETAIL_MY(lanes); lane++) {
-        total = FERRY_DETAIL_MY(combine)(total, lanes[lane]);
+        total = FERRY_DETAIL_MY(operate)(total, lanes[lane]);
     }
     return total;
 }
@@ -42,7 +43,7 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(fold_row)(FERRY_DETAIL_SO
                                    : FERRY_DETAIL_MY(element_at)(source, x++, row.y, row.z);
     for (; x < row.x_end; x++) {
         total =
-            FERRY_DETAIL_MY(combine)(total, FERRY_DETAIL_MY(element_at)(source, x, row.y, row.z));
+            FERRY_DETAIL_MY(operate)(total, FERRY_DETAIL_MY(element_at)(source, x, row.y, row.z));
     }
     return total;
 }
@@ -59,7 +60,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(fold_part)(FERRY_DETAIL_JOB job, size_t
     for (ferry_detail_row row = ferry_detail_first_row(nx, ny, begin, end); row.left > 0;
          row = ferry_detail_next_row(nx, ny, row)) {
         FERRY_DETAIL_VALUE total = FERRY_DETAIL_MY(fold_row)(job.source, row);
-        *partial = row.left == end - begin ? total : FERRY_DETAIL_MY(combine)(*partial, total);
+        *partial = row.left == end - begin ? total : FERRY_DETAIL_MY(operate)(*partial, total);
     }
 }
 
