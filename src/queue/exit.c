@@ -1,12 +1,15 @@
 /* The wait is an atexit() handler, so it comes before the GPU's driver shuts down. Ferry goes on
- * working after it, since static destructors may use it, and their work registers it again. */
+ * working after it, since static destructors may use it, and their work registers it again. When
+ * main() returns, a first wait comes before all such handlers. */
 #include "queue/exit.h"
 
+#include "base/settings.h"
 #include "device/device.h"
 #include "queue/state.h"
 #include "queue/workers.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 /* A host function may enqueue itself for ever. */
 enum { most_rounds = 64 };
@@ -44,11 +47,31 @@ void ferry_drain_at_exit(void) {
     }
 }
 
+static void drain_if_used(void *unused) {
+    (void)unused;
+    if (is_registered) {
+        drain();
+    }
+}
+
+int ferry_at_thread_exit(void (*function)(void *), void *argument,
+                         void *library) __asm__("__cxa_thread_atexit_impl");
+
+/* exit() destroys its thread's variables before any static object, which queued work may use. */
+__attribute__((constructor)) static void drain_before_statics(void) {
+    if (gettid() == getpid()) {
+        (void)ferry_at_thread_exit(drain_if_used, NULL, &has_more);
+    }
+}
+
 static void print_unseen_failure(ferry_queue *queue, void *unused) {
     (void)unused;
     pthread_mutex_lock(&queue->lock);
     if (queue->skip_through == UINT64_MAX && !queue->failure_is_seen) {
         ferry_print_failure("no wait has returned this failure: ", &queue->failure);
+        if (ferry_settings_get()->aborts_on_error) {
+            abort();
+        }
     }
     pthread_mutex_unlock(&queue->lock);
 }

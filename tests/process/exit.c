@@ -63,6 +63,36 @@ DEVICE_TEST(queued_work_runs_and_so_does_what_it_enqueues) {
     assert_string_equal(output_of_child(device, return_with_work_pending, NULL), "saved\nsaved\n");
 }
 
+static void report_handler(void) {
+    (void)fputs("handler\n", stderr);
+}
+
+CHILD_PROGRAM(return_with_a_later_handler) {
+    ferry_queue *queue = expect_made(ferry_device_queue(ferry_device_find(NULL)));
+    expect_ok(ferry_enqueue(queue, run_slowly, NULL, 0));
+    expect_ok(ferry_enqueue(queue, report, NULL, 0));
+    assert_int_equal(atexit(report_handler), 0);
+}
+
+DEVICE_TEST(queued_work_runs_before_any_exit_handler_or_static_destructor) {
+    assert_string_equal(output_of_child(device, return_with_a_later_handler, NULL),
+                        "saved\nhandler\n");
+}
+
+static ferry_status give_up(void *unused) {
+    (void)unused;
+    return FERRY_ERR_DEVICE;
+}
+
+CHILD_PROGRAM(return_before_a_failure) {
+    expect_ok(ferry_enqueue(ferry_device_queue(ferry_device_find(NULL)), give_up, NULL, 0));
+}
+
+DEVICE_TEST(a_failure_that_no_wait_has_seen_aborts_if_that_is_asked_for) {
+    expect_words(output_of_aborting_child(device, return_before_a_failure, "FERRY_ON_ERROR=abort"),
+                 "FERRY_ERR_DEVICE");
+}
+
 CHILD_PROGRAM(return_with_endless_work) {
     ferry_queue *queue = expect_made(ferry_device_queue(ferry_device_find(NULL)));
     expect_ok(run_for_ever(queue));
