@@ -1,23 +1,26 @@
 #include "graph/uses.h"
 
 #include "base/status.h"
+#include "memory/foreign.h"
 
 #include <stdlib.h>
 
-static int compare_serials(const void *left, const void *right) {
+/* Memory that is not Ferry's has no serial number. */
+static int compare(const void *left, const void *right) {
     const ferry_region *a = left;
     const ferry_region *b = right;
-    return (a->serial > b->serial) - (a->serial < b->serial);
+    return a->serial != b->serial ? (a->serial > b->serial) - (a->serial < b->serial)
+                                  : (a->begin > b->begin) - (a->begin < b->begin);
 }
 
 void ferry_drop_repeated_uses(ferry_memory_uses *uses) {
     if (uses->count == 0) {
         return;
     }
-    qsort(uses->regions, uses->count, sizeof *uses->regions, compare_serials);
+    qsort(uses->regions, uses->count, sizeof *uses->regions, compare);
     size_t kept = 1;
     for (size_t i = 1; i < uses->count; i++) {
-        if (uses->regions[i].serial != uses->regions[kept - 1].serial) {
+        if (compare(&uses->regions[i], &uses->regions[kept - 1]) != 0) {
             uses->regions[kept++] = uses->regions[i];
         }
     }
@@ -42,10 +45,11 @@ static bool make_space(ferry_memory_uses *uses) {
 static void note(void *context, const void *pointer) {
     ferry_memory_uses *uses = context;
     ferry_region region;
-    if (uses->incomplete || !ferry_registry_find(&region, pointer, 1)) {
+    if (uses->incomplete || !ferry_find_memory(&region, pointer)) {
         return;
     }
-    uses->has_views |= region.origin == ferry_origin_view;
+    uses->has_uncounted |=
+        region.origin == ferry_origin_view || region.origin == ferry_origin_foreign;
     uses->incomplete = uses->count == uses->capacity && !make_space(uses);
     if (!uses->incomplete) {
         uses->regions[uses->count++] = region;
@@ -64,6 +68,10 @@ void ferry_note_uses(ferry_memory_uses *uses, const ferry_command *commands) {
 /* A view may have been merged into a larger one. */
 static bool is_alive(const ferry_region *then) {
     ferry_region now;
+    if (then->origin == ferry_origin_foreign) {
+        return ferry_find_foreign(&now, then->begin) &&
+               now.begin + now.bytes >= then->begin + then->bytes;
+    }
     if (!ferry_registry_find(&now, then->begin, 1) || now.freed) {
         return false;
     }
@@ -76,7 +84,7 @@ static bool is_alive(const ferry_region *then) {
 
 ferry_status ferry_check_uses(ferry_memory_uses *uses, const char *call) {
     uint64_t losses = ferry_registry_losses();
-    if (losses == uses->checked_at && !uses->has_views) {
+    if (losses == uses->checked_at && !uses->has_uncounted) {
         return FERRY_OK;
     }
     for (size_t i = 0; i < uses->count; i++) {

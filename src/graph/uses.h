@@ -9,7 +9,7 @@ typedef struct ferry_memory_uses {
     ferry_region *regions;
     size_t count, capacity;
     bool incomplete;             /* host memory ran out */
-    bool has_views;              /* whose ends the registry does not count */
+    bool has_uncounted;          /* memory whose end the registry does not count */
     _Atomic uint64_t checked_at; /* ferry_registry_losses() when all were last seen alive */
 } ferry_memory_uses;
 

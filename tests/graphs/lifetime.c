@@ -1,6 +1,12 @@
 /* Graphs, queues and memory that end before one another. */
 #include "recording.h"
 
+#include <omp.h>
+
+/* A build without offload targets neither links nor calls these. */
+#pragma weak omp_target_alloc
+#pragma weak omp_target_free
+
 enum { CELLS = 100, BYTES = CELLS * sizeof(uint32_t) };
 
 DEVICE_TEST(a_graph_may_be_destroyed_while_replays_are_pending) {
@@ -118,6 +124,17 @@ DEVICE_TEST(a_replay_is_refused_once_its_buffer_is_destroyed) {
     expect_error(ferry_graph_replay(queue, graph), FERRY_ERR_ARGUMENT, "freed");
     open_gate(held);
     expect_ok(ferry_queue_wait(queue));
+    expect_error(ferry_graph_replay(queue, graph), FERRY_ERR_ARGUMENT, "freed");
+}
+
+/* LLVM keeps short blocks for itself when they are freed. */
+TEST_ON(ON_GPU | ON_CPU, a_replay_is_refused_once_openmp_has_freed_its_memory) {
+    int number = ferry_device_omp_number(device);
+    uint32_t *cells = expect_made(omp_target_alloc(16 << 20, number));
+    ferry_graph *graph = record_steps(queue, cells, CELLS);
+    expect_ok(ferry_graph_replay(queue, graph));
+    expect_ok(ferry_queue_wait(queue));
+    omp_target_free(cells, number);
     expect_error(ferry_graph_replay(queue, graph), FERRY_ERR_ARGUMENT, "freed");
 }
 
