@@ -134,7 +134,8 @@ static inline char *ferry_queue_token(ferry_queue *queue) {
 /** Chooses how all later waits of this process behave, including those in the GPU driver.
  *
  * The default is $FERRY_WAIT (auto, spin or sleep), else FERRY_WAIT_AUTO. A process with no work
- * and no wait uses no CPU in any mode. Fails with FERRY_ERR_ARGUMENT for an unknown mode.
+ * and no wait uses no CPU in any mode, unless $OMP_WAIT_POLICY or $KMP_BLOCKTIME tells OpenMP's
+ * threads to spin. Fails with FERRY_ERR_ARGUMENT for an unknown mode.
  */
 FERRY_DETAIL_API ferry_status ferry_set_wait_mode(ferry_wait_mode mode);
 

@@ -27,7 +27,7 @@ static bool mpi_knows_cuda(void) {
 }
 
 static bool mpi_takes_memory_of(const ferry_device *device) {
-    return strcmp(device->backend->name, "cuda") == 0 && mpi_knows_cuda();
+    return device->backend->has_cuda_pointers && mpi_knows_cuda();
 }
 
 static ferry_status read_variable(ferry_halo_route *route, const char *call) {

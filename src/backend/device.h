@@ -103,6 +103,7 @@ typedef struct ferry_saved_context {
 struct ferry_device_backend {
     const char *name;
     const struct ferry_stream_backend *streams; /* that its queues have by default */
+    bool has_cuda_pointers;                     /* which other libraries for CUDA can take */
 
     /* Takes on the OpenMP device that `memory` belongs to, and may set `device->context`. The host,
      * which is always there, lacks it. */

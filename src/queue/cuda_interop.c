@@ -8,7 +8,7 @@
 typedef ferry_status cuda_function(struct CUstream_st *stream, void *arg);
 
 static bool is_cuda_gpu(const ferry_device *device) {
-    return strcmp(device->backend->name, "cuda") == 0;
+    return device->backend->has_cuda_pointers;
 }
 
 static bool has_cuda_stream(const ferry_queue *queue) {

@@ -1,5 +1,6 @@
 """Fails on an include that goes up a layer, and on CUDA or an engine's name out of place."""
 
+import posixpath
 import re
 import sys
 from collections.abc import Iterator, Mapping
@@ -14,6 +15,7 @@ LAYERS = [
     [f"{DETAIL}/arch"],
     [f"{DETAIL}/kernel"],
     [f"{DETAIL}/algo/common"],
+    [f"{DETAIL}/algo/collectives"],
     [f"{DETAIL}/algo/*"],
     ["offload/core"],
     ["src/base"],
@@ -47,14 +49,20 @@ PRIVATE = {
     "src/queue/state.h": ("src/queue/",),
 }
 
-CUDA = re.compile(r"<cuda\w*\.h>|\bcu[A-Z]\w+|\bCU[a-z_]\w+|\bCUDA_[A-Z_]+|\bferry_cuda_\w+")
+CUDA = re.compile(
+    r"<cuda\w*\.h>|\bcu(da)?[A-Z]\w+|\bCU[a-z_]\w+|\bCUDA_[A-Z_]+|\bferry_cuda_\w+|\w+_HAVE_CUDA\b"
+)
 CUDA_PLACES = (
     "src/backend/cuda/",
     "src/device/backends.c",
     "src/queue/cuda_interop.c",
     "include/ferry/cuda.h",
+    "offload/link/plugin/plugin.cpp",
 )
-ENGINE = re.compile(r"\bFERRY_ENGINE_[A-Z]+|\bferry_queue_engine\b|->engine\b")
+ENGINE = re.compile(
+    r"\bFERRY_ENGINE_[A-Z]+|\bferry_queue_engine\b|->engine\b"
+    r"|strcmp\([^)]*backend->name|backend [=!]= &"
+)
 ENGINE_PLACES = (
     "src/backend/",
     "src/device/backends.c",
@@ -79,7 +87,8 @@ def layer_of(path: str) -> tuple[int, str] | None:
 def included_by(path: str, sources: Mapping[str, str]) -> Iterator[str]:
     roots = (PurePosixPath(path).parent, "include", "src", "offload", "mpi", "fortran")
     for name in INCLUDE.findall(sources[path]):
-        yield from [f"{root}/{name}" for root in roots if f"{root}/{name}" in sources][:1]
+        paths = [posixpath.normpath(f"{root}/{name}") for root in roots]
+        yield from [each for each in paths if each in sources][:1]
 
 
 def faults_of(path: str, sources: Mapping[str, str]) -> Iterator[str]:
@@ -93,7 +102,7 @@ def faults_of(path: str, sources: Mapping[str, str]) -> Iterator[str]:
         for private, users in PRIVATE.items():
             if header.startswith(private) and not path.startswith((private, *users)):
                 yield f"includes {header}, which is private"
-    code = COMMENT_OR_STRING.sub("", sources[path])
+    code = COMMENT_OR_STRING.sub("", INCLUDE.sub(r"<\1>", sources[path]))
     for pattern, places in ((CUDA, CUDA_PLACES), (ENGINE, ENGINE_PLACES)):
         found = pattern.search(code)
         if found and not path.startswith(places):
@@ -109,7 +118,8 @@ def main() -> int:
     sources = {
         path.relative_to(root).as_posix(): path.read_text()
         for folder in ("include", "src", "offload", "mpi", "fortran")
-        for path in (root / folder).rglob("*.[ch]")
+        for path in (root / folder).rglob("*")
+        if path.suffix in (".c", ".h", ".cpp")
     }
     faults = faults_in(sources)
     print("\n".join(faults) or f"{len(sources)} files keep to their layers")

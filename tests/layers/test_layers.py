@@ -40,6 +40,12 @@ class Layers(unittest.TestCase):
             ("src/copy/plan.c", "#include <cuda.h>", "uses <cuda.h>"),
             ("mpi/halo/route.c", "cuCtxGetCurrent(&context);", "uses cuCtxGetCurrent"),
             ("src/copy/plan.c", "if (stream->backend->engine == 1) {}", "uses ->engine"),
+            ("src/base/call.c", '#include "../graph/uses.h"', "not in a lower layer"),
+            ("src/copy/plan.c", '#include "cuda.h"', "uses <cuda.h>"),
+            ("src/copy/plan.c", "cudaMalloc(&memory, 1);", "uses cudaMalloc"),
+            ("src/copy/plan.c", "#if FERRY_DETAIL_HAVE_CUDA", "uses FERRY_DETAIL_HAVE_CUDA"),
+            ("src/copy/plan.c", 'strcmp(device->backend->name, "cuda");', "uses strcmp"),
+            ("src/copy/plan.c", "stream->backend == &ferry_openmp_streams", "uses backend =="),
             ("src/extra/new.c", "", "in no layer"),
         ]:
             with self.subTest(path=path, text=text):

@@ -159,6 +159,7 @@ const ferry_device_backend ferry_cuda_backend = {
     .name = "cuda",
     .streams = &ferry_cuda_streams,
     .open = open_device,
+    .has_cuda_pointers = true,
     .describe = describe,
     .allocate = ferry_cuda_allocate,
     .free = ferry_cuda_free,

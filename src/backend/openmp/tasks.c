@@ -6,6 +6,7 @@
 #include "base/waiting.h"
 #include "base/workers.h"
 
+#include <omp.h>
 #include <sched.h>
 #include <stdlib.h>
 
@@ -107,8 +108,9 @@ static void feed_team(ferry_task_chain *chain) {
 
 /* Returns whether the chain needs a worker again. */
 static bool lead_team(ferry_task_chain *chain) {
-    ferry_start_team(2);
-#pragma omp parallel num_threads(2)
+    const int threads = omp_get_thread_limit() > 1 ? 2 : 1;
+    ferry_start_team((size_t)threads);
+#pragma omp parallel num_threads(threads)
     {
         static _Thread_local bool has_cores;
         if (!has_cores) {
