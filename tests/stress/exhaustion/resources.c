@@ -44,10 +44,11 @@ static bool refuses(const char *function) {
         return false;
     }
     long left = still_granted--;
-    if (left == 0) {
-        first_refused = function;
+    bool is_refused = left == 0 || (left < 0 && refusing_for_good);
+    if (is_refused) { /* the thread with the first may not have got this far */
+        atomic_compare_exchange_strong(&first_refused, &(const char *){NULL}, function);
     }
-    return left == 0 || (left < 0 && refusing_for_good);
+    return is_refused;
 }
 
 static void count(long change) {
