@@ -6,6 +6,7 @@
 #include "base/wrap.h"
 #include "core/region_facts.h"
 
+#include <omp.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,7 +46,7 @@ typedef struct binary {
 typedef struct registration {
     const binary *original;
     binary copy;
-    entry *renamed; /* a copy of the entries, if any has a new address */
+    entry *renamed; /* a copy of the entries, if any has been changed */
     ferry_loaded_file file;
     uint64_t id;
     atomic_bool has_ended;
@@ -73,6 +74,17 @@ static bool is_for_a_gpu(const device_image *image) {
     return ferry_is_gpu_image(image->begin, (size_t)(image->end - image->begin));
 }
 
+static entry *own_entries(registration *record) {
+    size_t count = entry_count(record->original);
+    if (record->renamed == NULL) {
+        record->renamed = memcpy(ferry_need(calloc(count, sizeof(entry))),
+                                 record->original->entries_begin, count * sizeof(entry));
+        record->copy.entries_begin = record->renamed;
+        record->copy.entries_end = record->renamed + count;
+    }
+    return record->renamed;
+}
+
 static void rename_regions(registration *record) {
     const entry *entries = record->original->entries_begin;
     size_t count = entry_count(record->original);
@@ -82,14 +94,9 @@ static void rename_regions(registration *record) {
         if (!is_region || ferry_file_holds(record->file, entries[i].address)) {
             continue;
         }
-        if (record->renamed == NULL) {
-            record->renamed = memcpy(ferry_need(calloc(count, sizeof *entries)), entries,
-                                     count * sizeof *entries);
-            record->copy.entries_begin = record->renamed;
-            record->copy.entries_end = record->renamed + count;
-            any_renamed = true;
-        }
-        record->renamed[i].address = &record->renamed[i];
+        entry *own = &own_entries(record)[i];
+        own->address = own;
+        any_renamed = true;
     }
 }
 
@@ -109,14 +116,24 @@ static void copy_images(registration *record) {
     record->copy.images = record->images;
 }
 
-/* A `requires` directive has an entry of its own. */
-static void read_requirements(const binary *in) {
-    enum { is_requirement = 0x10, unified_shared_memory = 0x8 };
-    for (const entry *each = in->entries_begin; each < in->entries_end; each++) {
-        if (each->flags == is_requirement && (each->data & unified_shared_memory) != 0) {
-            has_unified_memory = true;
+/* A `requires` directive has an entry of its own. With no device, LLVM 19 adds a requirement of its
+ * own, and aborts if the program's differs. So this returns the entry that it has held back, if
+ * any. */
+static const entry *read_requirements(registration *record) {
+    enum { is_requirement = 0x10, unified_shared_memory = 0x8, zero_copy = 0x20 };
+    const entry *held = NULL;
+    for (size_t i = 0; i < entry_count(record->original); i++) {
+        const entry *each = &record->original->entries_begin[i];
+        if (each->flags != is_requirement) {
+            continue;
+        }
+        has_unified_memory = has_unified_memory || (each->data & unified_shared_memory) != 0;
+        if (__clang_major__ == 19 && omp_get_num_devices() == 0) {
+            own_entries(record)[i].data = zero_copy;
+            held = each;
         }
     }
+    return held;
 }
 
 bool ferry_requires_unified_memory(void) {
@@ -131,13 +148,16 @@ void ferry_on_register(binary *added) {
     record->copy = *added;
     record->file = ferry_file_holding(added);
     record->id = ++made;
-    read_requirements(added);
+    const entry *held = read_requirements(record);
     rename_regions(record);
     copy_images(record);
     record->next = registrations;
     while (!atomic_compare_exchange_weak(&registrations, &record->next, record)) {
     }
     ferry_real_register(&record->copy);
+    if (held != NULL && omp_get_num_devices() > 0) {
+        ferry_real_register(&(binary){.entries_begin = held, .entries_end = held + 1});
+    }
 }
 
 static bool is_own(const registration *record) {
