@@ -18,6 +18,10 @@ if(FERRY_HAVE_CUDA)
 endif()
 set_target_properties(ferry-runtime-objects PROPERTIES C_VISIBILITY_PRESET default)
 target_compile_options(ferry-runtime-objects PRIVATE -fno-semantic-interposition)
+# Their loops are over a construct's few entries, for which setting up vectors takes longer.
+list(FILTER sources INCLUDE REGEX "/(regions|constructs)/[^/]*$")
+set_source_files_properties(${sources} PROPERTIES
+    COMPILE_OPTIONS "-fno-vectorize;-fno-unroll-loops")
 target_sources(ferry-runtime-archive PRIVATE $<TARGET_OBJECTS:ferry-runtime-objects>)
 
 # CMake wants a source in each library, even in a build without the algorithms.

@@ -21,9 +21,17 @@ static inline uint32_t ferry_scratch_word(uint32_t parameters) {
 }
 
 typedef struct ferry_region_facts {
-    uint64_t results;      /* a bit for each argument that only a reduction's last step uses */
-    uint32_t parameters;   /* with the one for scratch */
-    uint32_t max_threads;  /* 0 if only the launch knows */
+    /* These four have a bit for each argument. */
+    uint64_t results;  /* only a reduction's last step uses it */
+    uint64_t by_value; /* it is such a result, and a launch may pass its first value instead */
+    uint64_t pointers; /* it is a pointer that the copy uses */
+    uint64_t kept;     /* it is a pointer whose value the copy never gives away */
+    /* The most that an iteration has. It is 0 if that is not known, or if the copy may use memory
+     * that its arguments do not point to. */
+    uint32_t instructions;
+    uint32_t parameters;  /* with the one for scratch */
+    uint32_t max_threads; /* 0 if only the launch knows */
+    uint32_t needs_max_threads;
     uint32_t record_bytes; /* what each team adds to a reduction across teams, or 0 */
     uint32_t counts_in_32_bits;
     uint32_t signals;   /* whether it can tell the host of its end */
@@ -39,7 +47,8 @@ typedef struct ferry_region_scratch {
     uint32_t reduced, llvm_counter;
     void *records; /* of the teams of a reduction */
 #endif
-    uint64_t *signal; /* pinned, or NULL; the last team to end stores 1 there */
+    uint64_t *signal;  /* pinned, or NULL; the last team to end stores 1 there */
+    uint64_t *results; /* pinned, with a word for each argument, if those are passed by value */
     uint32_t ended;
 } ferry_region_scratch;
 

@@ -140,16 +140,16 @@ bool ferry_holds_for_users_of(const char *library, bool (*test)(const void *addr
     return dl_iterate_phdr(is_failing_user, &(user_search){library, test}) == 0;
 }
 
-static int read_unloads(struct dl_phdr_info *object, size_t bytes, void *count) {
+static int read_counts(struct dl_phdr_info *object, size_t bytes, void *counts) {
     (void)bytes;
-    *(uint64_t *)count = object->dlpi_subs;
+    *(ferry_file_counts *)counts = (ferry_file_counts){object->dlpi_adds, object->dlpi_subs};
     return 1;
 }
 
-uint64_t ferry_unloaded_files(void) {
-    uint64_t count = 0;
-    (void)dl_iterate_phdr(read_unloads, &count);
-    return count;
+ferry_file_counts ferry_count_files(void) {
+    ferry_file_counts counts = {0};
+    (void)dl_iterate_phdr(read_counts, &counts);
+    return counts;
 }
 
 void *ferry_need(void *memory) {

@@ -32,8 +32,11 @@ bool ferry_is_cpu_image(const char *path);
  * whose name starts with `library`. */
 bool ferry_holds_for_users_of(const char *library, bool (*test)(const void *address));
 
-/* How many libraries have been unloaded so far. */
-uint64_t ferry_unloaded_files(void);
+/* How many libraries have been loaded and unloaded so far. */
+typedef struct ferry_file_counts {
+    uint64_t loaded, unloaded;
+} ferry_file_counts;
+ferry_file_counts ferry_count_files(void);
 
 /* For a wrapper of OpenMP's runtime, which has no way to fail. It aborts if `memory` is NULL, as
  * that runtime would. */

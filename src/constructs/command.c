@@ -20,8 +20,9 @@ typedef struct settings {
     omp_sched_t schedule;
 } settings;
 
-/* The task and then its shared variables lie in the call's storage, so a copy of the command is a
- * copy of the task. One that cannot be copied stays in the memory of OpenMP's runtime. */
+/* The task, its shared variables and its launch's words lie in the call's storage, so a copy of the
+ * command is a copy of the task. One that cannot be copied stays in the memory of OpenMP's runtime.
+ */
 typedef struct construct {
     omp_task_routine *routine;
     omp_task *in_place;
@@ -32,7 +33,7 @@ typedef struct construct {
     ferry_batch *batch;
     ferry_address_uses *uses;
     ferry_user_call *staged_earlier;
-    ferry_queued_region on_stream;
+    ferry_stream_construct on_stream;
     alignas(ferry_user_alignment) char task[];
 } construct;
 
@@ -53,6 +54,15 @@ static construct *construct_of(ferry_user_call *call) {
 
 static size_t shared_offset(size_t task_bytes) {
     return __builtin_align_up(task_bytes, ferry_user_alignment);
+}
+
+static size_t words_offset(ferry_task_shape shape) {
+    return __builtin_align_up(shared_offset(shape.task_bytes) + shape.shared_bytes,
+                              sizeof(uint64_t));
+}
+
+static uint64_t *words_of(construct *own) {
+    return (uint64_t *)(own->task + words_offset(own->shape));
 }
 
 static omp_task *task_of(construct *own) {
@@ -117,23 +127,22 @@ static ferry_status run(ferry_command *command, ferry_queue *queue) {
 
 static ferry_readiness prepare(ferry_command *command, ferry_queue *queue) {
     construct *own = construct_of((ferry_user_call *)command);
-    return ferry_prepare_construct(&own->on_stream, command, queue, task_of(own),
+    return ferry_prepare_construct(&own->on_stream, words_of(own), command, queue, task_of(own),
                                    own->inherited.device);
 }
 
 static ferry_status issue(ferry_command *command, ferry_queue *queue, ferry_stream *stream) {
-    const construct *own = construct_of((ferry_user_call *)command);
-    const ferry_region_launch *launch = &own->on_stream.launch;
+    construct *own = construct_of((ferry_user_call *)command);
     if (own->batch != NULL) {
         ferry_batch_note_stream(own->batch, queue, stream->position);
     }
     return ferry_backend_status(
         command->call, stream->device,
-        stream->backend->launch_words(stream, &launch->shape, launch->words));
+        stream->backend->launch_words(stream, &own->on_stream.shape, words_of(own)));
 }
 
 static void conclude(ferry_command *command) {
-    ferry_conclude_region(&construct_of((ferry_user_call *)command)->on_stream);
+    ferry_conclude_region(&construct_of((ferry_user_call *)command)->on_stream.region);
 }
 
 static void record(ferry_command *command, ferry_queue *queue) {
@@ -156,7 +165,11 @@ static const ferry_command_type live_type = {CONSTRUCT_TYPE};
 static const ferry_command_type recorded_type = {CONSTRUCT_TYPE, .recordable = true};
 
 static ferry_user_call *create(construct own) {
-    size_t bytes = sizeof own + shared_offset(own.shape.task_bytes) + own.shape.shared_bytes;
+    /* A target task holds two pointers for each of its region's arguments. */
+    own.on_stream.most_words =
+        own.is_target ? 1 + (own.shape.task_bytes / (2 * sizeof(void *))) : 0;
+    size_t bytes =
+        sizeof own + words_offset(own.shape) + (own.on_stream.most_words * sizeof(uint64_t));
     ferry_user_call *call = ferry_need(
         ferry_command_create(call_name, &live_type, ferry_worker_host, sizeof *call + bytes));
     *call = (ferry_user_call){.base = call->base, .arg_bytes = bytes};
@@ -206,7 +219,7 @@ omp_task *ferry_unstage(ferry_encounter at, omp_task *task) {
         ferry_allocate_target_task(at.location, at.thread, own->shape.flags, own->shape.task_bytes,
                                    own->shape.shared_bytes, own->routine, own->device);
     copy_variables(real, task, own->shape);
-    free(call);
+    ferry_command_free(&call->base);
     return real;
 }
 
@@ -258,17 +271,18 @@ static bool submit(ferry_encounter at, ferry_queue *queue, ferry_user_call *call
     ferry_status status = obstacle != NULL
                               ? ferry_fail(FERRY_ERR_ARGUMENT, call_name, "%s", obstacle)
                               : ferry_check_process(call_name);
+    const size_t searched = count > 1 ? count : 0; /* a list of one has only the queue's token */
     if (status == FERRY_OK && !records) {
-        status = order_with_others(queue, count, list, false);
+        status = order_with_others(queue, searched, list, false);
         status = status == FERRY_OK ? ferry_await_predecessors(at, queue, count, list) : status;
     }
     if (status != FERRY_OK) {
-        free(call);
+        ferry_command_free(&call->base);
         return false;
     }
     if (!records && !waits) {
-        own->batch = ferry_batch_join(at, queue, ferry_has_other_dependences(count, list));
-        own->uses = ferry_publish_uses(at, queue, own->batch, count, list);
+        own->batch = ferry_batch_join(at, queue, ferry_has_other_dependences(searched, list));
+        own->uses = ferry_publish_uses(at, queue, own->batch, searched, list);
     }
     call->base.type = records ? &recorded_type : &live_type;
     /* Its other dependences end with its command, which on a stream would be too early. */
@@ -277,7 +291,7 @@ static bool submit(ferry_encounter at, ferry_queue *queue, ferry_user_call *call
     if (ferry_queue_submit(queue, &call->base) != FERRY_OK) {
         return false;
     }
-    (void)order_with_others(queue, count, list, true);
+    (void)order_with_others(queue, searched, list, true);
     return !records;
 }
 

@@ -9,8 +9,10 @@
 #include "regions/attachments.h"
 #include "regions/catalogue.h"
 #include "regions/claims.h"
+#include "regions/mappings.h"
 #include "regions/queued.h"
 #include "regions/room.h"
+#include "regions/running.h"
 #include "regions/transfers.h"
 
 #define WAIT_PARAMETERS int32_t waits, void *wait_list, int32_t second_waits, void *second_list
@@ -41,6 +43,7 @@ int ferry_real_async_rect_copy(FERRY_RECT_COPY_PARAMETERS, OBJECT_PARAMETERS)
 
 static void start(ferry_device_work *work, const char *kind, const omp_location *location,
                   size_t bytes) {
+    ferry_finish_regions();
     work->kind = kind;
     work->location = location;
     work->region = NULL;
@@ -54,7 +57,7 @@ void ferry_on_begin(FERRY_DATA_PARAMETERS) {
     ferry_device_work work;
     start(&work, "target enter data", location, 0);
     int64_t own_types[ferry_most_entries];
-    types = ferry_without_idle_attachments(own_types, number, bases, FERRY_MAP_LIST(types));
+    types = ferry_without_idle_attachments(own_types, (int)number, bases, FERRY_MAP_LIST(types));
     const ferry_twin_list twins = ferry_enter_twins(number, bases, FERRY_MAP_LIST(types));
     types = twins.types != NULL ? twins.types : types;
     ferry_before_mapping((int)number, FERRY_MAP_LIST(types));
@@ -75,7 +78,7 @@ void ferry_on_end(FERRY_DATA_PARAMETERS) {
     ferry_device_work work;
     start(&work, "target exit data", location, 0);
     int64_t own_types[ferry_most_entries];
-    types = ferry_without_idle_attachments(own_types, number, bases, FERRY_MAP_LIST(types));
+    types = ferry_without_idle_attachments(own_types, (int)number, bases, FERRY_MAP_LIST(types));
     const ferry_twin_list twins = ferry_find_twins(number, bases, FERRY_MAP_LIST(types));
     (ferry_takes_regions() ? ferry_exit_data : ferry_real_end)(
         FERRY_DATA_ARGUMENTS(sizes, twins.types != NULL ? twins.types : types));
@@ -108,8 +111,9 @@ void ferry_on_update(FERRY_DATA_PARAMETERS) {
 }
 
 /* They enclose a construct that libomptarget finishes later. */
-static void begin_deferred(ferry_claim *claim) {
+static void begin_deferred(ferry_claim *claim, void *const *bases) {
     if (ferry_takes_regions()) {
+        ferry_forget_mappings(claim->number, &claim->list, bases);
         ferry_claim_for_good(&claim->list);
         ferry_begin_claim(claim);
         ferry_begin_unmapping();
@@ -131,7 +135,7 @@ void ferry_on_begin_nowait(FERRY_DATA_PARAMETERS, WAIT_PARAMETERS) {
     }
     ferry_claim claim = {.number = ferry_construct_device(number), .list = FERRY_MAP_LIST(types)};
     ferry_before_mapping(claim.number, claim.list);
-    begin_deferred(&claim);
+    begin_deferred(&claim, bases);
     ferry_real_begin_nowait(FERRY_DATA_ARGUMENTS(sizes, types), WAIT_ARGUMENTS);
     end_deferred(&claim);
 }
@@ -142,7 +146,7 @@ void ferry_on_end_nowait(FERRY_DATA_PARAMETERS, WAIT_PARAMETERS) {
         return;
     }
     ferry_claim claim = {.number = ferry_construct_device(number), .list = FERRY_MAP_LIST(types)};
-    begin_deferred(&claim);
+    begin_deferred(&claim, bases);
     ferry_real_end_nowait(FERRY_DATA_ARGUMENTS(sizes, types), WAIT_ARGUMENTS);
     end_deferred(&claim);
 }
@@ -151,6 +155,7 @@ void ferry_on_update_nowait(FERRY_DATA_PARAMETERS, WAIT_PARAMETERS) {
     if (ferry_running_target_construct() != NULL) {
         ferry_on_update(FERRY_DATA_ARGUMENTS(sizes, types));
     } else {
+        ferry_finish_regions();
         ferry_real_update_nowait(FERRY_DATA_ARGUMENTS(sizes, types), WAIT_ARGUMENTS);
     }
 }

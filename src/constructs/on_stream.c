@@ -59,6 +59,7 @@ bool ferry_suits_stream(omp_task_routine *routine, const ferry_queue *queue, boo
 
 typedef struct attempt {
     ferry_queued_region *result;
+    ferry_region_launch *launch;
     ferry_queue *queue;
     omp_task *task;
     int default_device;
@@ -76,36 +77,39 @@ static void take_launch(void *context, int64_t device, const void *id,
     attempt *own = context;
     const ferry_program_region *region =
         ferry_known_region(id, device == -1 ? own->default_device : (int)device);
-    own->is_ready =
-        region != NULL && ferry_prepare_region(own->result, own->queue, region, arguments);
+    own->is_ready = region != NULL &&
+                    ferry_prepare_region(own->result, own->launch, own->queue, region, arguments);
 }
 
-static bool is_same(const ferry_region_launch *a, const ferry_region_launch *b) {
-    return a->shape.loaded == b->shape.loaded && a->shape.blocks == b->shape.blocks &&
-           a->shape.threads == b->shape.threads &&
-           memcmp(a->words, b->words, a->shape.word_count * sizeof *a->words) == 0;
-}
-
-ferry_readiness ferry_prepare_construct(ferry_queued_region *own, ferry_command *command,
-                                        ferry_queue *queue, omp_task *task, int default_device) {
+ferry_readiness ferry_prepare_construct(ferry_stream_construct *own, uint64_t *words,
+                                        ferry_command *command, ferry_queue *queue, omp_task *task,
+                                        int default_device) {
+    if (ferry_prepare_region_again(&own->region)) {
+        return ferry_is_ready;
+    }
     known_routine *known = find(task->routine);
     if (known == NULL || !known->launches) {
         return ferry_needs_worker;
     }
-    ferry_queued_region now;
-    attempt trial = {&now, queue, task, default_device, false};
+    ferry_region_launch now;
+    attempt trial = {&own->region, &now, queue, task, default_device, false};
     ferry_intercept_launch(call_routine, take_launch, &trial);
+    if (trial.is_ready && now.shape.word_count > own->most_words) {
+        ferry_conclude_region(&own->region);
+        trial.is_ready = false;
+    }
     if (!trial.is_ready) {
         known->has_needed_a_worker = true;
+        own->region.version = 0;
         return ferry_needs_worker;
     }
     command->call = known->name;
-    own->state = now.state;
-    if (is_same(&now.launch, &own->launch)) {
+    size_t bytes = now.shape.word_count * sizeof *words;
+    if (now.shape.loaded == own->shape.loaded && now.shape.blocks == own->shape.blocks &&
+        now.shape.threads == own->shape.threads && memcmp(now.words, words, bytes) == 0) {
         return ferry_is_ready;
     }
-    own->launch.shape = now.launch.shape;
-    memcpy(own->launch.words, now.launch.words,
-           now.launch.shape.word_count * sizeof *now.launch.words);
+    own->shape = now.shape;
+    memcpy(words, now.words, bytes);
     return ferry_is_ready_anew;
 }

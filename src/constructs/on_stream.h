@@ -19,8 +19,16 @@ void ferry_note_routine(omp_task_routine *routine, const ferry_program_region *r
  * be known by its turn. */
 bool ferry_suits_stream(omp_task_routine *routine, const ferry_queue *queue, bool is_recorded);
 
-/* A command's `prepare`. `own` starts as zeros. It names the command for the timeline. */
-ferry_readiness ferry_prepare_construct(ferry_queued_region *own, ferry_command *command,
-                                        ferry_queue *queue, omp_task *task, int default_device);
+/* All but the first member start as zeros. */
+typedef struct ferry_stream_construct {
+    size_t most_words;
+    ferry_queued_region region;
+    ferry_word_launch shape;
+} ferry_stream_construct;
+
+/* A command's `prepare`. It sets the launch's `words`, and names the command for the timeline. */
+ferry_readiness ferry_prepare_construct(ferry_stream_construct *own, uint64_t *words,
+                                        ferry_command *command, ferry_queue *queue, omp_task *task,
+                                        int default_device);
 
 #endif

@@ -8,6 +8,7 @@
 #include "regions/blocking.h"
 #include "regions/claims.h"
 #include "regions/grid.h"
+#include "regions/mappings.h"
 #include "regions/room.h"
 
 #define LAUNCH_PARAMETERS                                                                          \
@@ -40,19 +41,19 @@ static bool has_private_copy(const ferry_kernel_arguments *arguments) {
     return found;
 }
 
-static int leave_to_libomptarget(LAUNCH_PARAMETERS) {
-    ferry_before_mapping(ferry_construct_device(device), ferry_maps_of(arguments));
+static int leave_to_libomptarget(int number, LAUNCH_PARAMETERS) {
+    const ferry_map_list list = ferry_maps_of(arguments);
+    ferry_reveal_twins(number, &list, 0);
+    ferry_before_mapping(number, list);
     return ferry_real_kernel(LAUNCH_ARGUMENTS);
 }
 
-static int launch(const ferry_device_work *work, LAUNCH_PARAMETERS) {
+static int launch(const ferry_device_work *work, int number, LAUNCH_PARAMETERS) {
     const ferry_program_region *known =
-        ferry_takes_regions() && !ferry_is_forked()
-            ? ferry_load_region(region, ferry_construct_device(device))
-            : NULL;
+        ferry_takes_regions() && !ferry_is_forked() ? ferry_load_region(region, number) : NULL;
     if (known == NULL || known->device == NULL) {
         ferry_print_bad_setting(region);
-        return leave_to_libomptarget(LAUNCH_ARGUMENTS);
+        return leave_to_libomptarget(number, LAUNCH_ARGUMENTS);
     }
     ferry_note_running_region(known, location);
     ferry_claim claim = {.number = known->number, .list = ferry_maps_of(arguments)};
@@ -60,7 +61,8 @@ static int launch(const ferry_device_work *work, LAUNCH_PARAMETERS) {
     if ((arguments->flags & is_nowait) != 0) {
         ferry_claim_for_good(&claim.list);
     } else {
-        obstacle = ferry_run_region(known, location, arguments);
+        obstacle = ferry_run_region(known, location, arguments,
+                                    work->is_timed || ferry_running_target_construct() != NULL);
     }
     if (work->is_timed && obstacle != NULL) {
         ferry_trace_note_fallback(work->span.name, "LLVM launched it", obstacle);
@@ -72,7 +74,7 @@ static int launch(const ferry_device_work *work, LAUNCH_PARAMETERS) {
         return 0;
     }
     ferry_begin_claim(&claim);
-    int failed = leave_to_libomptarget(LAUNCH_ARGUMENTS);
+    int failed = leave_to_libomptarget(number, LAUNCH_ARGUMENTS);
     ferry_end_claim(&claim);
     return failed;
 }
@@ -91,20 +93,21 @@ int ferry_on_kernel(LAUNCH_PARAMETERS) {
             "which LLVM reads only now; map it, or pass its parts as scalars");
         return 0;
     }
+    const int number = ferry_construct_device(device);
     if (command != NULL) {
         arguments->flags &= ~(uint64_t)is_nowait;
     } else if ((arguments->flags & is_nowait) == 0) {
-        ferry_follow_default_queue(device);
+        ferry_follow_default_queue(number);
     }
     ferry_device_work work;
     begin_work(&work, location, region);
     int64_t types[ferry_most_entries];
     arguments->types =
-        ferry_without_idle_attachments(types, device, arguments->bases, ferry_maps_of(arguments));
+        ferry_without_idle_attachments(types, number, arguments->bases, ferry_maps_of(arguments));
     const ferry_twin_list twins =
-        ferry_enter_twins(device, arguments->bases, ferry_maps_of(arguments));
+        ferry_enter_twins(number, arguments->bases, ferry_maps_of(arguments));
     arguments->types = twins.types != NULL ? twins.types : arguments->types;
-    int failed = launch(&work, LAUNCH_ARGUMENTS);
+    int failed = launch(&work, number, LAUNCH_ARGUMENTS);
     ferry_leave_twins(twins, failed == 0);
     ferry_device_work_end(&work, failed == 0);
     return failed;

@@ -177,6 +177,7 @@ static ferry_command *make_segment(ferry_queue *queue, ferry_command *first) {
                          .commands = first};
         *command = (segment_command){{.type = &segment_type,
                                       .call = "ferry_graph_replay",
+                                      .memory = command,
                                       .bytes = sizeof *command,
                                       .worker = ferry_worker_any,
                                       .on_stream = true,

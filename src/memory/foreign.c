@@ -50,8 +50,18 @@ ferry_mapping_state ferry_mapping_of(const ferry_device *device, const void *hos
                                                                             : ferry_partly_mapped;
 }
 
+void (*_Atomic ferry_before_giving_twin)(int omp_number, const void *host);
+
+static void *twin_to_give(const ferry_device *device, const void *host) {
+    void (*before)(int, const void *) = ferry_before_giving_twin;
+    if (before != NULL) {
+        before(device->omp_number, host);
+    }
+    return ferry_mapped_on(device, host);
+}
+
 void *ferry_view_mapping(const char *call, ferry_device *device, const void *host, size_t bytes) {
-    ferry_region view = {.begin = ferry_mapped_on(device, host),
+    ferry_region view = {.begin = twin_to_give(device, host),
                          .bytes = bytes,
                          .device = device,
                          .origin = ferry_origin_view,
@@ -70,7 +80,7 @@ void *ferry_mapped(ferry_queue *queue, const void *host, size_t count, size_t el
         return NULL;
     }
     ferry_device *device = ferry_queue_device(queue);
-    void *twin = ferry_mapped_on(device, host);
+    void *twin = twin_to_give(device, host);
     if (device->kind == FERRY_DEVICE_HOST || bytes == 0) {
         return twin != NULL ? twin : (void *)host;
     }

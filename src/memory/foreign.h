@@ -22,6 +22,9 @@ typedef enum ferry_mapping_state {
 /* Judges by the first and the last byte. `bytes` is not 0. */
 ferry_mapping_state ferry_mapping_of(const ferry_device *device, const void *host, size_t bytes);
 
+/* If set, it is called before the program is given the twin of a mapping. */
+extern void (*_Atomic ferry_before_giving_twin)(int omp_number, const void *host);
+
 /* Makes the twin of a wholly mapped array known, and returns it; or NULL. */
 void *ferry_view_mapping(const char *call, ferry_device *device, const void *host, size_t bytes);
 

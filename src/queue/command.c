@@ -7,26 +7,30 @@
 
 void *ferry_command_create(const char *call, const ferry_command_type *type,
                            ferry_worker_kind worker, size_t bytes) {
-    void *memory = NULL;
-    if (!type->calls_user) {
-        memory = malloc(bytes);
-    } else if (posix_memalign(&memory, ferry_user_alignment, bytes) != 0) {
-        memory = NULL;
-    }
+    /* posix_memalign() would add a twentieth to the time of a loop with a token. */
+    size_t alignment = type->calls_user ? ferry_user_alignment : 1;
+    char *memory = bytes <= SIZE_MAX - alignment ? malloc(bytes + alignment - 1) : NULL;
     if (memory == NULL) {
         (void)ferry_fail_host_memory(call);
         return NULL;
     }
-    *(ferry_command *)memory =
-        (ferry_command){.type = type, .call = call, .bytes = bytes, .worker = worker};
-    return memory;
+    ferry_command *command = (ferry_command *)__builtin_align_up(memory, alignment);
+    *command = (ferry_command){
+        .type = type, .call = call, .memory = memory, .bytes = bytes, .worker = worker};
+    return command;
+}
+
+void ferry_command_free(ferry_command *command) {
+    free(command->memory);
 }
 
 ferry_command *ferry_command_clone(const char *call, const ferry_command *original) {
     ferry_command *copy =
         ferry_command_create(call, original->type, original->worker, original->bytes);
     if (copy != NULL) {
+        void *memory = copy->memory;
         memcpy(copy, original, original->bytes);
+        copy->memory = memory;
         copy->next = NULL;
     }
     return copy;
@@ -48,7 +52,7 @@ void ferry_command_discard(ferry_command *first) {
         if (first->type->retire != NULL) {
             first->type->retire(first);
         }
-        free(first);
+        ferry_command_free(first);
         first = next;
     }
 }

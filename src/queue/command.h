@@ -62,6 +62,7 @@ struct ferry_command {
     ferry_command *next;
     const ferry_command_type *type;
     const char *call; /* the public function that made it */
+    void *memory;     /* from malloc() */
     size_t bytes;
     ferry_worker_kind worker;
     bool on_stream;              /* the queue's stream accepts it, so no worker is needed */
@@ -77,6 +78,9 @@ struct ferry_command {
 void *ferry_command_create(const char *call, const ferry_command_type *type,
                            ferry_worker_kind worker, size_t bytes);
 ferry_command *ferry_command_clone(const char *call, const ferry_command *original);
+
+/* It does not retire it. */
+void ferry_command_free(ferry_command *command);
 
 typedef struct ferry_command_list {
     ferry_command *head, *tail;

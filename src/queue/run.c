@@ -6,8 +6,6 @@
 #include "queue/workers.h"
 #include "trace/nvtx.h"
 
-#include <stdlib.h>
-
 enum { most_steps_for_a_caller = 64 };
 
 /* Whether the command at the head comes after a failure. The lock is held. */
@@ -127,7 +125,7 @@ static void run_head(ferry_queue *queue, bool skipped) {
     queue->pending.head = command->next;
     queue->hidden -= command->type->is_hidden;
     queue->stream_is_settled = false;
-    free(command);
+    ferry_command_free(command);
     ferry_counter_increment(&queue->completed);
 }
 

@@ -2,7 +2,6 @@
 
 #include "regions/libomptarget.h"
 
-#include <omp.h>
 #include <string.h>
 
 static bool may_map(const ferry_map_list *list, const void *pointer) {
@@ -14,7 +13,7 @@ static bool may_map(const ferry_map_list *list, const void *pointer) {
     return found;
 }
 
-const int64_t *ferry_without_idle_attachments(int64_t room[ferry_most_entries], int64_t number,
+const int64_t *ferry_without_idle_attachments(int64_t room[ferry_most_entries], int number,
                                               void *const *bases, ferry_map_list list) {
     const int64_t *types = list.types;
     for (size_t i = 0; __clang_major__ >= 22 && list.count <= ferry_most_entries && i < list.count;
@@ -22,8 +21,7 @@ const int64_t *ferry_without_idle_attachments(int64_t room[ferry_most_entries], 
         if ((list.types[i] & (attaches | is_private)) != attaches || may_map(&list, bases[i])) {
             continue;
         }
-        if (ferry_look_up(bases[i], number == -1 ? omp_get_default_device() : (int)number) ==
-            NULL) {
+        if (ferry_look_up(bases[i], number) == NULL) {
             types = types == room ? room : memcpy(room, types, list.count * sizeof *types);
             room[i] = is_literal;
         }

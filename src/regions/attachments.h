@@ -8,7 +8,7 @@
 
 /* Returns the list's types, or a copy in `room` in which such idle entries are literals. `number`
  * is -1 for the default device. */
-const int64_t *ferry_without_idle_attachments(int64_t room[ferry_most_entries], int64_t number,
+const int64_t *ferry_without_idle_attachments(int64_t room[ferry_most_entries], int number,
                                               void *const *bases, ferry_map_list list);
 
 #endif

@@ -6,7 +6,7 @@
 #include "device/device.h"
 #include "memory/alloc.h"
 #include "queue/queue.h"
-#include "regions/grid.h"
+#include "regions/running.h"
 
 #include <ferry/debug.h>
 #include <ferry/pool.h>
@@ -18,6 +18,8 @@ static const char call[] = "a map clause";
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static ferry_channel *idle[ferry_max_devices];
+static size_t taken;
+static atomic_bool have_overlapped;
 
 static void free_unless_null(const ferry_device *device, void *memory, bool pinned) {
     if (memory != NULL) {
@@ -35,10 +37,10 @@ static ferry_channel *create(ferry_device *device) {
     void *scratch = NULL;
     ferry_stream *stream = NULL;
     if (own != NULL &&
-        backend->allocate(&pinned, device, ferry_channel_bytes + sizeof *own->signal, true) ==
+        backend->allocate(&pinned, device, ferry_channel_bytes + sizeof *own->reply, true) ==
             NULL &&
         backend->allocate(&on_device, device, ferry_channel_bytes, false) == NULL) {
-        scratch = ferry_make_region_scratch(device, (char *)pinned + ferry_channel_bytes);
+        scratch = ferry_make_region_scratch(device, (void *)((char *)pinned + ferry_channel_bytes));
     }
     if (scratch != NULL &&
         backend->streams->create(&stream, device, (ferry_stream_owner){0}) == NULL) {
@@ -47,7 +49,7 @@ static ferry_channel *create(ferry_device *device) {
                                .scratch = scratch,
                                .pinned = pinned,
                                .on_device = on_device,
-                               .signal = (void *)((char *)pinned + ferry_channel_bytes)};
+                               .reply = (void *)((char *)pinned + ferry_channel_bytes)};
         return own;
     }
     free_unless_null(device, scratch, false);
@@ -63,14 +65,28 @@ ferry_channel *ferry_take_channel(ferry_device *device) {
     if (own != NULL) {
         idle[device->index] = own->next;
     }
+    if (taken++ > 0) {
+        have_overlapped = true;
+    }
     pthread_mutex_unlock(&lock);
     return own != NULL ? own : create(device);
+}
+
+bool ferry_channels_have_overlapped(void) {
+    return have_overlapped;
+}
+
+void ferry_launch_on_channel(ferry_channel *channel, const ferry_word_launch *shape,
+                             const uint64_t *words) {
+    ferry_require_success(channel->device,
+                          channel->stream->backend->launch_words(channel->stream, shape, words));
 }
 
 void ferry_return_channel(ferry_channel *channel) {
     pthread_mutex_lock(&lock);
     channel->next = idle[channel->device->index];
     idle[channel->device->index] = channel;
+    taken--;
     pthread_mutex_unlock(&lock);
 }
 
@@ -78,9 +94,10 @@ void ferry_return_channel(ferry_channel *channel) {
 void ferry_wait_for_channel(ferry_channel *channel, bool is_signalled) {
     enum { longest_spin_ns = 1000000 };
     if (!is_signalled || ferry_current_wait_mode() == FERRY_WAIT_SLEEP ||
-        !ferry_spin_until(channel->signal, 1, longest_spin_ns)) {
+        !ferry_spin_until(&channel->reply->signal, 1, longest_spin_ns)) {
         ferry_require_success(channel->device, ferry_stream_wait(channel->stream));
     }
+    ferry_note_channel_finished(channel);
 }
 
 void *ferry_allocate_temporary(ferry_device *device, size_t bytes) {

@@ -3,9 +3,7 @@
 #ifndef FERRY_REGIONS_CHANNEL_H
 #define FERRY_REGIONS_CHANNEL_H
 
-#include "backend/stream.h"
-
-#include <stdatomic.h>
+#include "regions/grid.h"
 
 /* Short temporaries travel together, through a block of pinned memory and one of the device's. */
 enum { ferry_channel_bytes = 128 << 10 };
@@ -15,14 +13,20 @@ typedef struct ferry_channel {
     ferry_stream *stream;
     void *scratch;
     char *pinned, *on_device;
-    _Atomic uint64_t *signal; /* pinned, and named in the scratch */
-    ferry_queue *queue;       /* for long copies, once there has been one */
+    ferry_region_reply *reply; /* pinned, and named in the scratch */
+    ferry_queue *queue;        /* for long copies, once there has been one */
     struct ferry_channel *next;
 } ferry_channel;
 
 /* NULL if memory has run out. */
 ferry_channel *ferry_take_channel(ferry_device *device);
 void ferry_return_channel(ferry_channel *channel);
+
+/* Whether two threads have ever had one each at the same time. */
+bool ferry_channels_have_overlapped(void);
+
+void ferry_launch_on_channel(ferry_channel *channel, const ferry_word_launch *shape,
+                             const uint64_t *words);
 
 /* Waits for the channel's stream, whose last kernel may be one that stores to the signal. */
 void ferry_wait_for_channel(ferry_channel *channel, bool is_signalled);

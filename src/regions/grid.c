@@ -4,6 +4,7 @@
 #include "device/device.h"
 
 #include <ferry/detail/item.h>
+#include <stdalign.h>
 
 enum {
     usual_threads = 128, /* which Clang builds into a region's schedule */
@@ -15,13 +16,19 @@ enum {
     libomptarget_teams = 3200
 };
 
-void *ferry_make_region_scratch(const ferry_device *device, void *signal) {
+void *ferry_make_region_scratch(const ferry_device *device, ferry_region_reply *reply) {
     void *scratch = NULL;
     if (device->backend->allocate(&scratch, device, ferry_region_scratch_bytes, false) != NULL) {
         return NULL;
     }
-    ferry_region_scratch header = {.records = (char *)scratch + ferry_region_records_offset,
-                                   .signal = signal};
+    struct {
+        ferry_region_scratch plain;
+        alignas(ferry_by_value_offset) ferry_region_scratch by_value;
+    } header = {.plain = {.records = (char *)scratch + ferry_region_records_offset}};
+    if (reply != NULL) {
+        header.plain.signal = header.by_value.signal = (uint64_t *)&reply->signal;
+        header.by_value.results = reply->results;
+    }
     if (!ferry_copy_now((ferry_copy_side){.device = device, .pointer = scratch},
                         (ferry_copy_side){.device = ferry_host_device(), .pointer = &header},
                         sizeof header)) {
@@ -139,6 +146,9 @@ const char *ferry_plan_region(ferry_region_launch *launch, const ferry_program_r
     size_t threads = (is_original ? original_threads : threads_for)(region, arguments->threads[0]);
     threads =
         within(within(threads, region->loaded.max_group_size), region->device->max_group_size);
+    if (region->facts.needs_max_threads != 0 && threads != region->facts.max_threads) {
+        return "it has fewer threads in a team than it was compiled for";
+    }
     /* A region without a teams construct asks for -1. */
     size_t teams = arguments->teams[0] > 0 ? (size_t)arguments->teams[0] : 1;
     if (arguments->teams[0] == 0) {
@@ -147,7 +157,8 @@ const char *ferry_plan_region(ferry_region_launch *launch, const ferry_program_r
     teams = within(teams, region->device->max_blocks);
     size_t scratch_bytes =
         is_original ? original_record_bytes(region, teams) : teams * region->facts.record_bytes;
-    if (scratch_bytes > ferry_region_scratch_bytes - ferry_region_records_offset) {
+    if (scratch_bytes >
+        ferry_region_scratch_bytes - ferry_region_records_offset - ferry_by_value_offset) {
         return "its teams have more than 1 MiB to reduce";
     }
     launch->shape = (ferry_word_launch){&region->loaded, (uint32_t)teams, (uint32_t)threads,

@@ -1,7 +1,10 @@
-#include "regions/references.h"
+#include "regions/mappings.h"
 
 #include "base/system.h"
 #include "launch/binaries.h"
+#include "memory/foreign.h"
+#include "regions/libomptarget.h"
+#include "regions/running.h"
 
 #include <pthread.h>
 #include <search.h>
@@ -9,14 +12,18 @@
 
 typedef struct mapping {
     int number;
+    bool is_hidden;
     uintptr_t low, high; /* with its base, since a pointer to that finds the mapping too */
     uintptr_t begin, end;
+    char *twin;
     size_t references;
-    uint64_t unloaded_files; /* when it was made; a library may have come, counted, and gone */
 } mapping;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *tree;
+static ferry_file_counts seen_files;
+static bool sees_every_construct;
+static _Atomic uint64_t version = 1;
 
 /* Those that overlap are equal. */
 static int compare(const void *left, const void *right) {
@@ -41,6 +48,37 @@ static void forget(mapping range) {
     for (mapping *each = find(range); each != NULL; each = find(range)) {
         (void)tdelete(each, &tree, compare);
         free(each);
+        version++;
+    }
+}
+
+static void forget_all(void) {
+    tdestroy(tree, free);
+    tree = NULL;
+    version++;
+}
+
+/* A library without Ferry's wrappers may change any mapping, and one may have come and gone. */
+static void lock_tree(void) {
+    const ferry_file_counts files = ferry_count_files();
+    pthread_mutex_lock(&lock);
+    if (files.loaded > seen_files.loaded || files.unloaded > seen_files.unloaded) {
+        sees_every_construct = ferry_sees_every_construct();
+        if (files.unloaded > seen_files.unloaded || !sees_every_construct) {
+            forget_all();
+        }
+        seen_files = files;
+    }
+}
+
+/* What a mapper maps is not known. A pointer that is attached has a mapping of its own. */
+static void forget_around(int number, const ferry_map_list *list, void *const *bases,
+                          size_t entry) {
+    if (ferry_has_mapper(list, entry)) {
+        forget_all();
+    }
+    if ((list->types[entry] & through_pointer) != 0) {
+        forget(range_of(number, bases[entry], sizeof(void *)));
     }
 }
 
@@ -48,13 +86,7 @@ static void forget(mapping range) {
 static mapping *counted_by(int number, const ferry_map_list *list, void *const *bases,
                            size_t entry) {
     int64_t type = list->types[entry];
-    if (ferry_has_mapper(list, entry)) {
-        tdestroy(tree, free);
-        tree = NULL;
-    }
-    if ((type & through_pointer) != 0) {
-        forget(range_of(number, bases[entry], sizeof(void *)));
-    }
+    forget_around(number, list, bases, entry);
     const mapping range = range_of(number, list->begins[entry], list->sizes[entry]);
     mapping *found = (type & (is_literal | attaches)) == 0 ? find(range) : NULL;
     if (found != NULL && (range.begin < found->begin || range.end > found->end ||
@@ -66,25 +98,38 @@ static mapping *counted_by(int number, const ferry_map_list *list, void *const *
     return found;
 }
 
-static void add(int number, const ferry_map_list *list, void *const *bases, size_t entry) {
+/* Without memory, it is just not known. */
+static void add(mapping own) {
+    forget(own);
+    mapping *copy = sees_every_construct && own.twin != NULL ? malloc(sizeof *copy) : NULL;
+    if (copy != NULL) {
+        *copy = own;
+        ferry_before_giving_twin = ferry_reveal_twin;
+        if (tsearch(copy, &tree, compare) == NULL) {
+            free(copy);
+        }
+    }
+}
+
+static mapping mapping_for(int number, const ferry_map_list *list, void *const *bases,
+                           size_t entry) {
     uintptr_t base =
         (uintptr_t)((list->types[entry] & through_pointer) != 0 ? *(void **)bases[entry]
                                                                 : bases[entry]);
-    mapping *own = ferry_need(malloc(sizeof *own));
-    *own = range_of(number, list->begins[entry], list->sizes[entry]);
-    own->low = base < own->low ? base : own->low;
-    own->high = base >= own->high ? base + 1 : own->high;
-    own->references = 1;
-    own->unloaded_files = ferry_unloaded_files();
-    forget(*own);
-    (void)ferry_need(tsearch(own, &tree, compare));
+    mapping own = range_of(number, list->begins[entry], list->sizes[entry]);
+    own.low = base < own.low ? base : own.low;
+    own.high = base >= own.high ? base + 1 : own.high;
+    own.twin = ferry_look_up(list->begins[entry], number);
+    own.is_hidden = true;
+    own.references = 1;
+    return own;
 }
 
 void ferry_count_entering(int number, const ferry_map_list *list, void *const *bases,
                           ferry_entry_set added) {
-    pthread_mutex_lock(&lock);
+    lock_tree();
     FERRY_FOR_EACH_ENTRY(entry, added) {
-        add(number, list, bases, entry);
+        add(mapping_for(number, list, bases, entry));
     }
     for (size_t i = 0; tree != NULL && i < list->count; i++) {
         mapping *found = counted_by(number, list, bases, i);
@@ -97,16 +142,107 @@ void ferry_count_entering(int number, const ferry_map_list *list, void *const *b
 
 ferry_entry_set ferry_count_leaving(int number, const ferry_map_list *list, void *const *bases) {
     ferry_entry_set last = 0;
-    pthread_mutex_lock(&lock);
+    lock_tree();
     for (size_t i = 0; tree != NULL && i < list->count; i++) {
         mapping *found = counted_by(number, list, bases, i);
         if (found != NULL && --found->references == 0) {
-            if (i < ferry_most_entries && found->unloaded_files == ferry_unloaded_files()) {
-                last |= (ferry_entry_set)1 << i;
-            }
+            last |= i < ferry_most_entries ? (ferry_entry_set)1 << i : 0;
             forget(*found);
         }
     }
     pthread_mutex_unlock(&lock);
-    return last != 0 && ferry_sees_every_construct() ? last : 0;
+    ferry_finish_regions();
+    return last;
+}
+
+void ferry_forget_mappings(int number, const ferry_map_list *list, void *const *bases) {
+    pthread_mutex_lock(&lock);
+    for (size_t i = 0; tree != NULL && i < list->count; i++) {
+        forget_around(number, list, bases, i);
+        forget(range_of(number, list->begins[i], list->sizes[i]));
+    }
+    pthread_mutex_unlock(&lock);
+    ferry_finish_regions();
+}
+
+void ferry_note_association(int number, const void *host, char *twin, size_t bytes) {
+    mapping own = range_of(number, host, (int64_t)bytes);
+    own.twin = twin;
+    own.references = SIZE_MAX / 2; /* OpenMP's count for it is infinite */
+    lock_tree();
+    add(own);
+    pthread_mutex_unlock(&lock);
+}
+
+void ferry_forget_association(int number, const void *host) {
+    pthread_mutex_lock(&lock);
+    forget(range_of(number, host, 1));
+    pthread_mutex_unlock(&lock);
+}
+
+/* A range that meets several mappings is not one that Ferry follows. */
+static void reveal(mapping range) {
+    mapping *found = find(range);
+    if (found != NULL && range.low >= found->low && range.high <= found->high) {
+        found->is_hidden = false;
+    } else {
+        forget(range);
+    }
+}
+
+void ferry_reveal_twins(int number, const ferry_map_list *list, ferry_entry_set kept) {
+    bool is_locked = false;
+    for (size_t i = 0; i < list->count; i++) {
+        /* What a lambda captures looks like a literal, but is translated. */
+        if (ferry_set_has(kept, i) ||
+            (list->types[i] & (is_literal | through_pointer)) == is_literal) {
+            continue;
+        }
+        if (!is_locked) {
+            pthread_mutex_lock(&lock);
+            is_locked = true;
+        }
+        if (ferry_has_mapper(list, i)) {
+            forget_all();
+        }
+        reveal(range_of(number, list->begins[i], list->sizes[i]));
+    }
+    if (is_locked) {
+        pthread_mutex_unlock(&lock);
+        ferry_finish_regions();
+    }
+}
+
+void ferry_reveal_twin(int number, const void *host) {
+    pthread_mutex_lock(&lock);
+    reveal(range_of(number, host, 1));
+    pthread_mutex_unlock(&lock);
+    ferry_finish_regions();
+}
+
+void ferry_hold_mappings(ferry_known_twins *known, int number, const ferry_map_list *list) {
+    known->found = known->hidden = 0;
+    lock_tree();
+    for (size_t i = 0; tree != NULL && i < list->count; i++) {
+        if ((list->types[i] & (is_literal | is_private)) != 0 || !ferry_is_plain_entry(list, i)) {
+            continue;
+        }
+        const mapping range = range_of(number, list->begins[i], list->sizes[i]);
+        const mapping *found = find(range);
+        if (found != NULL && range.begin >= found->begin && range.end <= found->end) {
+            known->addresses[i] = found->twin + (range.begin - found->begin);
+            known->found |= (ferry_entry_set)1 << i;
+            known->hidden |= (ferry_entry_set)found->is_hidden << i;
+        }
+    }
+}
+
+void ferry_release_mappings(void) {
+    pthread_mutex_unlock(&lock);
+}
+
+/* The counts of files only rise too. */
+uint64_t ferry_mappings_version(void) {
+    const ferry_file_counts files = ferry_count_files();
+    return version + files.loaded + files.unloaded;
 }

@@ -70,6 +70,18 @@ static inline bool ferry_maps_bytes(const ferry_map_list *list, size_t entry) {
            list->sizes[entry] > 0;
 }
 
+/* The entries that give a kernel those of its parameters. */
+static inline ferry_entry_set ferry_entries_for(const ferry_map_list *list, uint64_t parameters) {
+    ferry_entry_set found = 0;
+    for (size_t i = 0; parameters != 0 && i < list->count; i++) {
+        if ((list->types[i] & is_parameter) != 0) {
+            found |= (parameters & 1) << i;
+            parameters >>= 1;
+        }
+    }
+    return found;
+}
+
 static inline bool ferry_entry_holds(const ferry_map_list *list, size_t entry, const void *host) {
     return (uintptr_t)host - (uintptr_t)list->begins[entry] < (uint64_t)list->sizes[entry];
 }

@@ -4,6 +4,7 @@
 #include "queue/queue.h"
 #include "regions/claims.h"
 #include "regions/libomptarget.h"
+#include "regions/running.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -12,6 +13,8 @@ typedef struct known_twin {
     const char *host, *twin;
     size_t bytes;
     uint64_t round;
+    uint64_t version; /* of the mappings, if it holds beyond its round; else 0 */
+    bool borrows;
 } known_twin;
 
 enum { known_twin_count = 61 };
@@ -27,7 +30,7 @@ typedef struct ferry_region_state {
     atomic_bool has_borrowed;
     bool borrows;
     size_t prepared; /* and not yet concluded */
-    uint64_t round;
+    uint64_t round, version;
     known_twin known[known_twin_count];
     LIST_ENTRY(ferry_region_state) others;
 } region_state;
@@ -67,61 +70,94 @@ static bool borrow(region_state *state) {
     if (!state->borrows && pthread_rwlock_tryrdlock(&lock) == 0) {
         state->borrows = true;
         state->has_borrowed = true;
+        state->version = ferry_mappings_version(); /* a mapping that ends after this waits for it */
     }
     return state->borrows && unmappers == 0;
 }
 
+static void begin_preparing(region_state *state) {
+    if (state->prepared++ == 0) {
+        state->round++;
+        state->version = ferry_mappings_version();
+    }
+}
+
+static bool is_current(region_state *state, uint64_t version, bool borrows) {
+    return version != 0 && (!borrows || borrow(state)) && version == state->version;
+}
+
 /* Sets where the device has an entry, and returns whether that is all that its clause asks for. A
  * buffer's twin lasts until the queue reaches its destruction. */
-static bool look_up(const char **twin, region_state *state, ferry_queue *queue, int number,
+static bool look_up(known_twin *found, region_state *state, ferry_queue *queue, int number,
                     const ferry_map_list *list, size_t entry) {
-    const char *host = list->begins[entry];
-    size_t bytes = (size_t)list->sizes[entry];
     ferry_twin of_buffer;
-    if (ferry_find_twin(&of_buffer, queue, number, host)) {
-        *twin = of_buffer.address;
-        return bytes <= of_buffer.bytes_left;
-    }
-    if (bytes > 0 && (!borrow(state) || ferry_is_claimed(number, list, entry))) {
+    bool has_buffer = ferry_find_twin(&of_buffer, queue, number, found->host);
+    found->borrows = !has_buffer && found->bytes > 0;
+    if (found->borrows && !borrow(state)) {
         return false;
     }
-    if (bytes == 0) {
-        *twin = ferry_look_up_pointer(list->begins[entry], ferry_queue_device(queue));
-        return *twin != NULL || (list->types[entry] & must_be_present) == 0;
-    }
-    *twin = ferry_look_up_range(host, bytes, number);
-    return *twin != NULL;
-}
-
-static bool find(const char **twin, region_state *state, ferry_queue *queue, int number,
-                 const ferry_map_list *list, size_t entry) {
-    const char *host = list->begins[entry];
-    size_t bytes = (size_t)list->sizes[entry];
-    known_twin *known = &state->known[(uintptr_t)host % known_twin_count];
-    if (known->round == state->round && known->host == host && known->bytes == bytes &&
-        (known->twin != NULL || (list->types[entry] & must_be_present) == 0)) {
-        *twin = known->twin;
+    ferry_known_twins known;
+    ferry_hold_mappings(
+        &known, number,
+        &(ferry_map_list){1, &list->begins[entry], &list->sizes[entry], &list->types[entry], NULL});
+    ferry_release_mappings();
+    if (known.found != 0 && !(has_buffer && of_buffer.is_unmapped)) {
+        found->twin = known.addresses[0];
+        found->version = state->version;
         return true;
     }
-    if (!look_up(twin, state, queue, number, list, entry)) {
-        return false;
+    if (has_buffer) {
+        found->twin = of_buffer.address;
+        return found->bytes <= of_buffer.bytes_left;
     }
-    *known = (known_twin){host, *twin, bytes, state->round};
-    return true;
+    if (found->bytes == 0) {
+        found->twin = ferry_look_up_pointer(list->begins[entry], ferry_queue_device(queue));
+        return found->twin != NULL || (list->types[entry] & must_be_present) == 0;
+    }
+    found->twin = ferry_is_claimed(number, list, entry)
+                      ? NULL
+                      : ferry_look_up_range(found->host, found->bytes, number);
+    return found->twin != NULL;
 }
 
-static bool write_parameters(ferry_queued_region *own, ferry_queue *queue, int number,
-                             const ferry_kernel_arguments *arguments) {
+/* NULL if the entry needs more than to be looked up. */
+static const known_twin *find(region_state *state, ferry_queue *queue, int number,
+                              const ferry_map_list *list, size_t entry) {
+    known_twin found = {
+        .host = list->begins[entry], .bytes = (size_t)list->sizes[entry], .round = state->round};
+    known_twin *known = &state->known[(uintptr_t)found.host % known_twin_count];
+    if (known->host == found.host && known->bytes == found.bytes &&
+        (known->twin != NULL || (list->types[entry] & must_be_present) == 0) &&
+        (known->round == state->round || is_current(state, known->version, known->borrows))) {
+        return known;
+    }
+    if (!look_up(&found, state, queue, number, list, entry)) {
+        return NULL;
+    }
+    *known = found;
+    return known;
+}
+
+static bool write_parameters(ferry_queued_region *own, uint64_t *word, ferry_queue *queue,
+                             int number, const ferry_kernel_arguments *arguments) {
     const ferry_map_list list = ferry_maps_of(arguments);
-    uint64_t *word = own->launch.words + ferry_first_argument_word;
+    own->version = own->state->version;
+    own->borrows = false;
     for (size_t i = 0; i < list.count; i++) {
         const char *twin = NULL;
         /* Where nothing is newly mapped, no pointer is attached. */
         bool is_idle = (list.types[i] & (attaches | always | is_private)) == attaches;
-        if ((list.types[i] & is_literal) == 0 && !is_idle &&
-            ((list.types[i] & (is_private | always)) != 0 || !ferry_is_plain_entry(&list, i) ||
-             !find(&twin, own->state, queue, number, &list, i))) {
-            return false;
+        if ((list.types[i] & is_literal) == 0 && !is_idle) {
+            const known_twin *known =
+                (list.types[i] & (is_private | always)) == 0 && ferry_is_plain_entry(&list, i)
+                    ? find(own->state, queue, number, &list, i)
+                    : NULL;
+            if (known == NULL) {
+                return false;
+            }
+            twin = known->twin;
+            own->version = known->version == own->version ? own->version : 0;
+            own->borrows |= known->borrows;
         }
         if ((list.types[i] & is_parameter) != 0) {
             *word++ = ferry_parameter_for(arguments, i, twin);
@@ -130,28 +166,47 @@ static bool write_parameters(ferry_queued_region *own, ferry_queue *queue, int n
     return true;
 }
 
-bool ferry_prepare_region(ferry_queued_region *own, ferry_queue *queue,
+bool ferry_prepare_region(ferry_queued_region *own, ferry_region_launch *launch, ferry_queue *queue,
                           const ferry_program_region *region,
                           const ferry_kernel_arguments *arguments) {
     region_state *state = region->device == ferry_queue_device(queue) &&
-                                  ferry_plan_region(&own->launch, region, arguments) == NULL
+                                  ferry_plan_region(launch, region, arguments) == NULL
                               ? state_of(queue)
                               : NULL;
     if (state == NULL) {
         return false;
     }
     own->state = state;
-    state->round += state->prepared++ == 0;
+    begin_preparing(state);
     bool reduces = ferry_reduces_across_teams(region);
     if (reduces && state->scratch == NULL) {
         state->scratch = ferry_make_region_scratch(region->device, NULL);
     }
     if ((reduces && state->scratch == NULL) ||
-        !write_parameters(own, queue, region->number, arguments)) {
+        !write_parameters(own, launch->words + ferry_first_argument_word, queue, region->number,
+                          arguments)) {
         ferry_conclude_region(own);
         return false;
     }
-    ferry_give_scratch(&own->launch, reduces ? state->scratch : NULL);
+    if (!ferry_keeps_all_pointers(region)) {
+        const ferry_map_list list = ferry_maps_of(arguments);
+        ferry_reveal_twins(region->number, &list, ferry_kept_entries(&list, &region->facts));
+    }
+    ferry_finish_regions();
+    ferry_give_scratch(launch, reduces ? state->scratch : NULL);
+    return true;
+}
+
+bool ferry_prepare_region_again(ferry_queued_region *own) {
+    if (own->version == 0) {
+        return false;
+    }
+    begin_preparing(own->state);
+    if (!is_current(own->state, own->version, own->borrows)) {
+        ferry_conclude_region(own);
+        return false;
+    }
+    ferry_finish_regions();
     return true;
 }
 

@@ -45,11 +45,21 @@ static ferry_entry_set from_pool(const ferry_temporaries *own) {
     return own->entries & ~(own->results | own->packed);
 }
 
+static size_t parameter_of(const ferry_temporaries *own, size_t entry) {
+    size_t number = 0;
+    for (size_t i = 0; i < entry; i++) {
+        number += (own->list->types[i] & is_parameter) != 0;
+    }
+    return number;
+}
+
 static bool place(ferry_temporaries *own, size_t entry) {
     const ferry_entry_set bit = (ferry_entry_set)1 << entry;
     size_t bytes = bytes_of(own, entry);
     own->results &= bytes <= longest_result ? ~(ferry_entry_set)0 : ~bit;
-    if ((own->results & bit) != 0) {
+    if ((own->by_value & bit) != 0) {
+        own->addresses[entry] = (char *)&own->channel->reply->results[parameter_of(own, entry)];
+    } else if ((own->results & bit) != 0) {
         own->addresses[entry] = own->channel->pinned + results_offset + (entry * longest_result);
     } else if (bytes <= results_offset - own->packed_bytes) {
         own->addresses[entry] = own->channel->on_device + own->packed_bytes;

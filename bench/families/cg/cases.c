@@ -23,7 +23,8 @@ static cg_fields allocate(bench_session *session, size_t cells,
     return fields;
 }
 
-static cg_fields map(bench_session *session, size_t cells, cg_fields device) {
+/* The program then has the twins' addresses, so that Ferry must wait for every region. */
+static cg_fields associate(bench_session *session, size_t cells, cg_fields device) {
     size_t bytes = cells * sizeof(double);
     return (cg_fields){bench_map(session, device.u, bytes), bench_map(session, device.r, bytes),
                        bench_map(session, device.p, bytes), bench_map(session, device.w, bytes),
@@ -31,7 +32,19 @@ static cg_fields map(bench_session *session, size_t cells, cg_fields device) {
                        bench_map(session, device.ky, bytes)};
 }
 
-static void run(bench_session *session, const bench_case *self) {
+static void compare_mapped(bench_session *session, const bench_comparison *comparison,
+                           cg_fields host, size_t cells) {
+    /* NOLINTBEGIN(*.DeadStores): the clauses read them */
+    const double *u = host.u, *r = host.r, *p = host.p, *w = host.w;
+    const double *b = host.b, *kx = host.kx, *ky = host.ky;
+    int device = ferry_device_omp_number(bench_device(session));
+    /* NOLINTEND(*.DeadStores) */
+#pragma omp target data map(alloc : u[0 : cells], r[0 : cells], p[0 : cells], w[0 : cells])        \
+    map(to : b[0 : cells], kx[0 : cells], ky[0 : cells]) device(device)
+    bench_compare(session, comparison);
+}
+
+static void solve(bench_session *session, const bench_case *self, bool associates) {
     size_t n = self->size;
     size_t cells = (n + 2) * (n + 2);
     size_t iterations = n == self->quick_size ? 7 : 50;
@@ -39,8 +52,11 @@ static void run(bench_session *session, const bench_case *self) {
     bench_input kx = conductances(session, cells, 1);
     bench_input ky = conductances(session, cells, 2);
     cg_fields device = allocate(session, cells, bench_device_array, b.device, kx.device, ky.device);
-    cg_problem problem = {device, map(session, cells, device),
-                          bench_pinned_array(session, 1, sizeof(double)), n, iterations};
+    cg_fields mapped = associates
+                           ? associate(session, cells, device)
+                           : allocate(session, cells, bench_host_array, b.host, kx.host, ky.host);
+    cg_problem problem = {device, mapped, bench_pinned_array(session, 1, sizeof(double)), n,
+                          iterations};
 
     cg_fields host = allocate(session, cells, bench_host_array, b.host, kx.host, ky.host);
     double residual = cg_reference(host, n, iterations);
@@ -56,12 +72,25 @@ static void run(bench_session *session, const bench_case *self) {
         .bytes = iterations * passes * n * n * sizeof(double),
         .operations = iterations,
     };
-    bench_compare(session, &comparison);
+    if (associates) {
+        bench_compare(session, &comparison);
+    } else {
+        compare_mapped(session, &comparison, mapped, cells);
+    }
+}
+
+static void run(bench_session *session, const bench_case *self) {
+    solve(session, self, false);
+}
+
+static void run_associated(bench_session *session, const bench_case *self) {
+    solve(session, self, true);
 }
 
 static const bench_case cases[] = {
     {"loops/cg/side", run, BENCH_F64, BENCH_ON_GPU, 512, 37, BENCH_SPEED(1.0)},
     {"loops/cg/side", run, BENCH_F64, BENCH_ON_GPU, 4000, 301, BENCH_SPEED(0.85)},
+    {"loops/cg/associated/side", run_associated, BENCH_F64, BENCH_ON_GPU, 512, 37, BENCH_UNJUDGED},
     {"loops/cg/side", run, BENCH_F64, BENCH_ON_CPU, 512, 37, BENCH_UNJUDGED},
 };
 BENCH_FAMILY(cases);

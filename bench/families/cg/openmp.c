@@ -71,6 +71,16 @@ static void turn(int device, int n, double *p, const double *r, double beta) {
     }
 }
 
+/* To where the benchmark checks it. The twin needs no such step. */
+static void deliver(int device, int n, double *out, const double *u) {
+#pragma omp target teams distribute parallel for collapse(2) is_device_ptr(out) device(device)
+    for (int y = 1; y <= n; y++) {
+        for (int x = 1; x <= n; x++) {
+            out[y * (n + 2) + x] = u[y * (n + 2) + x];
+        }
+    }
+}
+
 void cg_openmp(bench_call *call) {
     const cg_problem *problem = call->problem;
     cg_fields f = problem->mapped;
@@ -84,5 +94,6 @@ void cg_openmp(bench_call *call) {
         turn(device, n, f.p, f.r, next_rr / rr);
         rr = next_rr;
     }
+    deliver(device, n, problem->device.u, f.u);
     *problem->residual = rr;
 }

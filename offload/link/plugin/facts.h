@@ -49,6 +49,18 @@ inline void note_facts(Module &module, StringRef region, ferry_region_facts fact
     note->setInitializer(bytes);
 }
 
+inline ferry_region_facts noted_facts(const Module &module, StringRef region) {
+    const GlobalVariable *note = module.getNamedGlobal((FERRY_REGION_FACTS_PREFIX + region).str());
+    ferry_region_facts facts{};
+    copy(cast<ConstantDataArray>(note->getInitializer())->getRawDataValues(),
+         reinterpret_cast<char *>(&facts));
+    return facts;
+}
+
+inline StringRef region_of_copy(const Function &copy) {
+    return copy.getName().drop_front(strlen(FERRY_REGION_COPY_PREFIX));
+}
+
 inline Argument *scratch_of(Function &kernel) {
     return kernel.getArg(ferry_scratch_word(kernel.arg_size()));
 }
@@ -82,11 +94,11 @@ inline void make_kernel(Function &copy, const Twine &name, uint32_t max_threads)
 /* Marks a copy with locals that Clang would have put where other threads can reach them. */
 constexpr StringLiteral has_shareable_locals = "ferry-shareable-locals";
 
-inline bool may_escape(const AllocaInst *local) {
+inline bool may_escape(const Value *pointer) {
 #if LLVM_VERSION_MAJOR >= 21
-    return PointerMayBeCaptured(local, true);
+    return PointerMayBeCaptured(pointer, true);
 #else
-    return PointerMayBeCaptured(local, true, true);
+    return PointerMayBeCaptured(pointer, true, true);
 #endif
 }
 
@@ -96,8 +108,7 @@ inline void withdraw_unsafe_copies(Module &module) {
     for (Function *copy : copies_of_regions(module)) {
         if (copy->hasFnAttribute(has_shareable_locals) &&
             any_of(instructions_of<AllocaInst>(*copy), may_escape)) {
-            note_facts(module, copy->getName().drop_front(strlen(FERRY_REGION_COPY_PREFIX)),
-                       facts_without_copy(copy->arg_size()),
+            note_facts(module, region_of_copy(*copy), facts_without_copy(copy->arg_size()),
                        "its threads may share a local variable");
         }
     }

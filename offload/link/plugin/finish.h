@@ -4,6 +4,7 @@
 #define FERRY_PLUGIN_FINISH_H
 
 #include "calls.h"
+#include "effects.h"
 #include "facts.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -90,6 +91,22 @@ inline void fix_frame(const Function &kernel, Function &function) {
     }
 }
 
+/* LLVM would call routines for these that a GPU lacks, and crash. */
+inline void check_numbers(const Function &kernel, Function &function) {
+    auto is_wide = [](const Value *value) { return value->getType()->getScalarSizeInBits() > 64; };
+    auto is_float = [](const Value *value) { return value->getType()->isFPOrFPVectorTy(); };
+    for (const Instruction &each : instructions(function)) {
+        SmallVector<const Value *> values(each.operand_values());
+        values.push_back(&each);
+        if (isa<BinaryOperator, CmpInst, CastInst, CallBase>(each) && !isa<BitCastInst>(each) &&
+            any_of(values, is_wide) && any_of(values, is_float)) {
+            refuse(kernel, "computes with long double, or converts a 128-bit integer to or from a "
+                           "float, which a GPU cannot. Use double, or ferry_sum_exact().");
+            exit(EXIT_FAILURE);
+        }
+    }
+}
+
 inline void note_if_constant(GlobalVariable &variable) {
     if (!variable.isConstant()) {
         return;
@@ -115,6 +132,9 @@ inline void check_variable(const Function &kernel, GlobalVariable &variable) {
 
 inline void finish_regions(Module &module) {
     withdraw_unsafe_copies(module);
+    for (Function *copy : copies_of_regions(module)) {
+        note_effects(*copy);
+    }
     for (const auto &kernels : {regions_of(module), copies_of_regions(module)}) {
         for (Function *kernel : kernels) {
             for (Constant *reached : reached_from(*kernel)) {
@@ -137,6 +157,7 @@ inline void finish_kernels(Module &module) {
                 check_variable(*kernel, *variable);
             } else if (auto *function = dyn_cast<Function>(reached)) {
                 fix_frame(*kernel, *function);
+                check_numbers(*kernel, *function);
                 if (calls_through_pointers(function)) {
                     add_note(module, "ferry_calls_pointers_" + kernel->getName());
                 }

@@ -7,10 +7,15 @@
 #define FERRY_PLUGIN_REGIONS_H
 
 #include "calls.h"
+#include "chunks.h"
+#include "division.h"
+#include "effects.h"
 #include "facts.h"
 #include "library.h"
 #include "link/schedules.h"
 #include "reductions.h"
+#include "results.h"
+#include "streaming.h"
 #include "team.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -130,16 +135,19 @@ class RegionCopying {
         }
         const bool needs_barriers = parallels.size() > 1 || has_shared_locals || team_writes(*copy);
         make_team_size();
+        bool has_whole_team = true;
         for (CallBase *call : parallels) {
-            shrink_team(*call);
+            has_whole_team &= !shrink_team(*call);
             run_parallel(*call, needs_barriers);
         }
         if (!inline_affected()) {
             return false;
         }
         tidy(*copy);
+        facts.instructions = has_only_scheduled_loops(*copy) ? 1 : 0; /* effects.h counts them */
         plan_reductions();
         add_signal();
+        shape_loop(has_whole_team);
         return replace_calls(*copy);
     }
 
@@ -204,14 +212,16 @@ class RegionCopying {
     }
 
     /* The host applies `if` and `num_threads` only on some forms of directive. Threads that they
-     * leave out end here, and barriers then no longer count them. */
-    void shrink_team(CallBase &call) {
+     * leave out end here, and barriers then no longer count them. Returns whether there may be any.
+     */
+    bool shrink_team(CallBase &call) {
         enum { condition_operand = 2, threads_operand = 3 };
         using namespace PatternMatch;
         Value *condition = call.getArgOperand(condition_operand);
         Value *threads = call.getArgOperand(threads_operand);
-        if (match(condition, m_One()) && match(threads, m_AllOnes())) {
-            return;
+        if (match(condition, m_One()) &&
+            match(threads, m_CombineOr(m_AllOnes(), m_SpecificInt(facts.max_threads)))) {
+            return false;
         }
         IRBuilder<> builder(&call);
         Value *size = builder.CreateCall(runtime.declare("team_size"), {condition, threads});
@@ -221,6 +231,7 @@ class RegionCopying {
         Instruction *end = SplitBlockAndInsertIfThen(is_spare, &call, true);
         IRBuilder<>(end).CreateRetVoid();
         end->eraseFromParent();
+        return true;
     }
 
     /* Its address is given away until the runtime is inlined, so that it stays in memory. */
@@ -261,11 +272,12 @@ class RegionCopying {
             auto *bytes = cast<ConstantInt>(teams.call()->getArgOperand(record_bytes_operand));
             facts.record_bytes = std::max<uint64_t>(facts.record_bytes, bytes->getZExtValue());
         }
-        for (const Argument &each : copy->args()) {
+        for (Argument &each : copy->args()) {
             unsigned number = each.getArgNo() - ferry_first_argument_word;
             if (&each != scratch_of(*copy) && number < 64 && each.getType()->isPointerTy() &&
                 teams.is_used_only_in_last_step(each)) {
                 facts.results |= uint64_t{1} << number;
+                facts.by_value |= uint64_t{allow_by_value(each, runtime)} << number;
             }
         }
         if (threads.feeds(teams)) {
@@ -275,6 +287,16 @@ class RegionCopying {
                                 version_for_copies(teams.gather())});
             threads.call()->replaceAllUsesWith(builder.getInt32(1));
             threads.call()->eraseFromParent();
+        }
+    }
+
+    void shape_loop(bool has_whole_team) {
+        replace_divisions(*copy, runtime);
+        const ThreadLoop loop =
+            has_whole_team ? remove_loop_in_chunk(*copy, facts.max_threads) : ThreadLoop();
+        facts.needs_max_threads = loop.counter != nullptr ? 1 : 0;
+        if (loop.counter != nullptr && facts.instructions != 0) {
+            speed_up_streaming(loop, runtime);
         }
     }
 

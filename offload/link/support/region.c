@@ -74,6 +74,8 @@ uint32_t ferry_region_team_size(int32_t is_parallel, int32_t threads) {
     return most != 0 && most < THREADS ? most : THREADS;
 }
 
+enum { longest_unchecked_chunk = 1024 }; /* no 64-bit loop that could end overflows with it */
+
 /* Clang counts each loop up in steps of 1, and gives its last iteration as the upper bound. A
  * stride never takes a thread's first chunk past the end, so that short loops cannot overflow. */
 static uint64_t at_most(uint64_t value, uint64_t limit) {
@@ -103,7 +105,10 @@ static uint64_t at_most(uint64_t value, uint64_t limit) {
             *is_last = chunk > 0 && chunk == round;                                                \
         } else {                                                                                   \
             *is_last = (count - 1) / chunk % all == own;                                           \
-            if (chunk > 1 || schedule >= teams_chunked) {                                          \
+            if (sizeof(type) == sizeof(uint64_t) && chunk <= longest_unchecked_chunk) {            \
+                begin = own * chunk;                                                               \
+                round = all * chunk;                                                               \
+            } else if (chunk > 1 || schedule >= teams_chunked) {                                   \
                 begin =                                                                            \
                     __builtin_mul_overflow(own, chunk, &begin) || begin > count ? count : begin;   \
                 round = __builtin_mul_overflow(all, chunk, &round) || round > count - begin        \
@@ -126,6 +131,33 @@ static uint64_t at_most(uint64_t value, uint64_t limit) {
 
 SCHEDULES(for)
 SCHEDULES(distribute)
+
+/* Each turn finds 19 more bits of the quotient, and never too much. A divisor of 0 gives 0. */
+__attribute__((always_inline)) static uint64_t divide_long(uint64_t rest, uint64_t divisor) {
+    uint64_t quotient = 0;
+    while (rest > divisor - 1) {
+        float scale = __nvvm_rcp_approx_ftz_f((float)divisor) * (1 - 0x1p-20F);
+        uint64_t more = (uint64_t)__builtin_fmaxf((float)rest * scale, 1);
+        quotient += more;
+        rest -= more * divisor;
+    }
+    return quotient;
+}
+
+/* The optimiser takes the inverse out of the caller's loop. Its estimate is at most 1 too small. */
+uint64_t ferry_region_divide(uint64_t dividend, uint64_t divisor, int32_t is_signed) {
+    uint32_t inverse = UINT32_MAX / __builtin_elementwise_max((uint32_t)divisor, 1U);
+    if (__builtin_expect((dividend | divisor) >> 32 == 0, 1)) {
+        uint32_t estimate = __nvvm_mulhi_ui((uint32_t)dividend, inverse);
+        return estimate + ((uint32_t)dividend - estimate * (uint32_t)divisor >= (uint32_t)divisor);
+    }
+    /* This keeps what only the rare case needs inside the loop, where it holds no register. */
+    __asm__ volatile("// opaque" : "+l"(divisor));
+    uint64_t above = is_signed != 0 && (int64_t)dividend < 0 ? UINT64_MAX : 0;
+    uint64_t below = is_signed != 0 && (int64_t)divisor < 0 ? UINT64_MAX : 0;
+    uint64_t size = divide_long((dividend ^ above) - above, (divisor ^ below) - below);
+    return (size ^ above ^ below) - (above ^ below);
+}
 
 int32_t ferry_region___kmpc_shuffle_int32(int32_t value, int16_t distance) {
     return __nvvm_shfl_sync_down_i32(~0U, value, distance, warp_width - 1);
@@ -227,6 +259,22 @@ int32_t ferry_region___kmpc_nvptx_teams_reduce_nowait_v2(
     record_function *add_to_record, record_function *load, record_function *add_to_list) {
     return ferry_region___kmpc_gpu_xteam_reduce_nowait(scratch, place, list, fold, gather, store,
                                                        load, add_to_list);
+}
+
+/* For a result of 1, 2, 4 or 8 bytes, whose `argument` is its first value if the scratch says so.
+ */
+uint64_t ferry_region_read_result(const ferry_region_scratch *scratch, const void *argument,
+                                  uint32_t bytes) {
+    uint64_t value = scratch->results != NULL ? (uintptr_t)argument : 0;
+    if (scratch->results == NULL) {
+        __builtin_memcpy(&value, argument, bytes);
+    }
+    return value;
+}
+
+void *ferry_region_place_of_result(const ferry_region_scratch *scratch, void *argument,
+                                   uint32_t number) {
+    return scratch->results != NULL ? &scratch->results[number] : argument;
 }
 
 /* For a team whose threads have each kept their own results. */

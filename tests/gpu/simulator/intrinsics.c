@@ -102,6 +102,23 @@ uint32_t simulated_atomic_load_inc_32_p0(uint32_t *counter, uint32_t limit) {
     return old;
 }
 
+void simulated_prefetch_L2(const void *address) {
+    (void)address;
+}
+
+uint32_t simulated_narrow(uint32_t value) {
+    return value;
+}
+
+uint64_t simulated_opaque(uint64_t value) {
+    return value;
+}
+
+/* As high as the instruction's error allows. */
+float simulated_rcp_approx_ftz_f(float value) {
+    return __builtin_nextafterf(1 / value, __builtin_inff());
+}
+
 uint32_t simulated_mulhi_ui(uint32_t a, uint32_t b) {
     return (uint32_t)((uint64_t)a * b >> 32);
 }

@@ -131,3 +131,44 @@ CASE(counts_a_present_scalar_is_still_firstprivate) {
     }
     EXPECT_EACH(N, a[i], 3 * i);
 }
+
+static void set_through_pointer(int *array, int value) {
+#pragma omp target teams distribute parallel for
+    for (int i = 0; i < 8; i++) {
+        array[i] = value;
+    }
+}
+
+/* The spare array takes the place of the first twin. */
+CASE(a_pointer_finds_the_twin_that_its_array_has_now) {
+    int *array = ints(8);
+    int *spare = ints(8);
+    int device = omp_get_default_device();
+    for (int way = 0; way < 3; way++) {
+        int *own = omp_target_alloc(8 * sizeof *own, device);
+        if (way == 2) {
+            omp_target_associate_ptr(array, own, 8 * sizeof *own, 0, device);
+        } else {
+#pragma omp target enter data map(alloc : array[0 : 8])
+        }
+        set_through_pointer(array, -1);
+        if (way == 2) {
+            omp_target_disassociate_ptr(array, device);
+        } else if (way == 1) {
+#pragma omp target exit data map(release : array[0 : 8]) nowait
+#pragma omp taskwait
+        } else {
+#pragma omp target exit data map(release : array[0 : 8])
+        }
+#pragma omp target enter data map(to : spare[0 : 8])
+#pragma omp target enter data map(alloc : array[0 : 8]) nowait
+#pragma omp taskwait
+        set_through_pointer(array, way + 1);
+#pragma omp target exit data map(from : array[0 : 8], spare[0 : 8])
+        EXPECT_EACH(8, array[i], way + 1);
+        EXPECT_EACH(8, spare[i], 0);
+        omp_target_free(own, device);
+    }
+    free(array);
+    free(spare);
+}

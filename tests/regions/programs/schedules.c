@@ -104,3 +104,55 @@ CASE(schedules_equal_static_loops_need_no_barrier) {
     }
     EXPECT_EACH(N, b[i], i + 1);
 }
+
+/* Ferry has its own division for a divisor that stays the same in a loop. */
+CASE(long_divisions_are_exact) {
+    enum { count = 64 * 3 };
+    const long divisors[] = {1,
+                             -1,
+                             3,
+                             -7,
+                             4000,
+                             0x7FFFFFFF,
+                             0xFFFFFFFF,
+                             1L << 32,
+                             0x100000001,
+                             1L << 62,
+                             -(1L << 40) - 1,
+                             __LONG_MAX__,
+                             -__LONG_MAX__ - 1};
+    long dividends[count];
+    long results[count][2];
+    unsigned long unsigned_results[count][2];
+    SET_EACH(count, dividends[i],
+             (long)((3UL << (i / 3)) + (unsigned long)(i % 3) - 1) | (i >= count - 3));
+    for (size_t each = 0; each < sizeof divisors / sizeof *divisors; each++) {
+        long divisor = opaque(divisors[each]);
+        long modulus = opaque(divisor);
+#pragma omp target teams distribute parallel for
+        for (int i = 0; i < count; i++) {
+            results[i][0] = dividends[i] / divisor;
+            results[i][1] = dividends[i] % modulus;
+            unsigned_results[i][0] = (unsigned long)dividends[i] / (unsigned long)divisor;
+            unsigned_results[i][1] = (unsigned long)dividends[i] % (unsigned long)modulus;
+        }
+        EXPECT_EACH(count, results[i][0], dividends[i] / divisor);
+        EXPECT_EACH(count, results[i][1], dividends[i] % divisor);
+        EXPECT_EACH(count, unsigned_results[i][0],
+                    (unsigned long)dividends[i] / (unsigned long)divisor);
+        EXPECT_EACH(count, unsigned_results[i][1],
+                    (unsigned long)dividends[i] % (unsigned long)divisor);
+    }
+}
+
+CASE(each_chunk_starts_with_its_own_firstprivate) {
+    enum { count = 1000 };
+    int seen[count];
+    int turn = 5;
+#pragma omp target teams distribute parallel for num_teams(2) dist_schedule(static, 128)           \
+    firstprivate(turn)
+    for (int i = 0; i < count; i++) {
+        seen[i] = 10 * turn++ + omp_get_team_num();
+    }
+    EXPECT_EACH(count, seen[i], 50 + i / 128 % 2);
+}

@@ -57,6 +57,8 @@ if(FERRY_GPU_ARCH)
 endif()
 
 if(FERRY_NVIDIA_ARCHS)
+    ferry_add_flags_test(wide_numbers SOURCES wide.c FLAGS -O2 ERRORS "'adding' .*long double")
+    ferry_add_flags_test(unified_memory SOURCES unified.c FLAGS -O2)
     ferry_add_flags_test(no_device_runtime SOURCES runtime_free.c FLAGS -O2
         PTX_HAS 123456789 987654321 PTX_LACKS "malloc|__kmpc_alloc_shared")
     # With no -O flag the link is optimised, and the object is not.

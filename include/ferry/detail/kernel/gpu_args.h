@@ -86,9 +86,17 @@ FERRY_DETAIL_INLINE ferry_detail_far_grid ferry_detail_pack_far(const ferry_deta
 }
 
 /* Every thread of a launch gets the same answer: only its own call can raise the flag meanwhile. */
-FERRY_DETAIL_INLINE bool ferry_detail_is_stopped(ferry_detail_near_grid a,
-                                                 ferry_detail_far_grid b) {
-    if (__builtin_expect(!a.may_stop, 1)) {
+FERRY_DETAIL_INLINE bool ferry_detail_is_stopped(ferry_detail_near_grid a, ferry_detail_far_grid b,
+                                                 bool cooperative) {
+    uint32_t may_stop = a.may_stop;
+    /* A test of its whole word adds 4% to the shortest kernels, unless they need `lead` from it. */
+#ifdef __NVPTX__
+    if (cooperative) {
+        __asm__("// narrow" : "+r"(may_stop));
+    }
+#endif
+    (void)cooperative;
+    if (__builtin_expect(may_stop == 0, 1)) {
         return false;
     }
     ferry_detail_stop_flag flag = *(const ferry_detail_stop_flag *)(uintptr_t)b.stop_flag;
