@@ -156,3 +156,16 @@ GPU_TEST(a_region_that_prints_gets_the_drivers_wait) {
     }
     expect_calls("Synchronize", 1);
 }
+
+CHILD_PROGRAM(run_two_regions) {
+    const double values[] = {1, 2};
+#pragma omp target data map(to : values)
+    assert_true(sum_of(values, 2) + sum_of(values, 1) == 5);
+}
+
+/* Such a program may never call Ferry. */
+GPU_TEST(the_first_region_names_a_bad_setting) {
+    const char *output = output_of_child(device, run_two_regions, "FERRY_REGIONS=steam");
+    expect_words(output, "FERRY_REGIONS", "steam");
+    assert_ptr_equal(strchr(output, '\n'), strrchr(output, '\n'));
+}

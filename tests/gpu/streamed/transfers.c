@@ -38,6 +38,23 @@ GPU_TEST(long_temporaries_come_from_the_pool_and_go_back) {
     assert_memory_equal(out, expected, bytes);
 }
 
+/* Without Ferry the memory would be free, and cudaMalloc() could have it. */
+GPU_TEST(a_huge_temporary_does_not_stay_cached) {
+    size_t bytes = properties_of(device).memory_total / 16;
+    char *untouched = expect_made(malloc(bytes));
+    after_test(free, untouched);
+    expect_ok(ferry_device_make_default(device));
+    expect_ok(ferry_pool_trim(ferry_device_pool(device), 0));
+#pragma omp target teams distribute parallel for map(alloc : untouched[0 : bytes])
+    for (int i = 0; i < 4; i++) {
+        untouched[i] = 1;
+    }
+    ferry_pool_statistics figures;
+    expect_ok(ferry_pool_get_statistics(ferry_device_pool(device), &figures));
+    assert_true(figures.peak_bytes >= bytes);
+    assert_in_range(figures.cached_bytes, 0, bytes / 2);
+}
+
 typedef struct holder {
     uint32_t padding[LONG_COUNT];
     uint32_t *cell;
