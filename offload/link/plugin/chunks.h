@@ -14,7 +14,10 @@
 namespace ferry {
 
 inline Value *without_casts(Value *value) {
-    return isa<CastInst>(value) ? without_casts(cast<CastInst>(value)->getOperand(0)) : value;
+    while (auto *conversion = dyn_cast<CastInst>(value)) {
+        value = conversion->getOperand(0);
+    }
+    return value;
 }
 
 /* A call that begins a static schedule. */
@@ -71,7 +74,13 @@ class Schedule {
     }
 
   private:
-    enum { kind_operand = 2, lower_operand = 4, upper_operand, stride_operand, chunk_operand = 8 };
+    enum {
+        kind_operand = 2,
+        lower_operand = 4,
+        upper_operand = 5,
+        stride_operand = 6,
+        chunk_operand = 8
+    };
 
     bool reaches(const Value &access, unsigned operand) const {
         return getLoadStorePointerOperand(&access)->stripPointerCasts() ==

@@ -25,7 +25,8 @@ inline void replace_divisions(Function &function, Library &runtime) {
         }
         const unsigned code = each->getOpcode();
         IRBuilder<> builder(each);
-        Value *is_signed = builder.getInt32(code == Instruction::SDiv || code == Instruction::SRem);
+        Value *is_signed =
+            builder.getInt32(code == Instruction::SDiv || code == Instruction::SRem ? 1 : 0);
         Value *result =
             builder.CreateCall(runtime.declare("divide"), {dividend, divisor, is_signed});
         if (code == Instruction::SRem || code == Instruction::URem) {
