@@ -13,7 +13,7 @@ if(FERRY_OFFLOAD)
         __tgt_register_lib __tgt_unregister_lib __tgt_target_kernel
         # src/constructs/routines.c
         omp_target_alloc omp_target_free omp_get_mapped_ptr omp_target_associate_ptr
-        omp_target_disassociate_ptr omp_get_wtime
+        omp_target_disassociate_ptr omp_get_wtime dlopen
         # src/constructs/data.c
         __tgt_target_data_begin_mapper __tgt_target_data_begin_nowait_mapper
         __tgt_target_data_end_mapper __tgt_target_data_end_nowait_mapper

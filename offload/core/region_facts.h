@@ -29,9 +29,8 @@ typedef struct ferry_region_facts {
     /* The most that an iteration has. It is 0 if that is not known, or if the copy may use memory
      * that its arguments do not point to. */
     uint32_t instructions;
-    uint32_t parameters;  /* with the one for scratch */
-    uint32_t max_threads; /* 0 if only the launch knows */
-    uint32_t needs_max_threads;
+    uint32_t parameters;   /* with the one for scratch */
+    uint32_t max_threads;  /* 0 if only the launch knows */
     uint32_t record_bytes; /* what each team adds to a reduction across teams, or 0 */
     uint32_t counts_in_32_bits;
     uint32_t signals;   /* whether it can tell the host of its end */

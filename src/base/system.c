@@ -1,6 +1,5 @@
 #include "base/system.h"
 
-#include <fnmatch.h>
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -96,48 +95,47 @@ bool ferry_is_host_code(const void *address) {
     return dl_iterate_phdr(has_code_at, (void *)address) != 0;
 }
 
-typedef struct user_search {
-    const char *library;
-    bool (*test)(const void *address);
-} user_search;
-
-static bool needs(const struct dl_phdr_info *object, const Elf64_Dyn *tags, const char *library) {
-    uintptr_t names = 0;
-    for (const Elf64_Dyn *tag = tags; tag->d_tag != DT_NULL; tag++) {
-        names = tag->d_tag == DT_STRTAB ? tag->d_un.d_ptr : names;
+/* The loader relocates the tags only if it can write to them. */
+static const void *table_of(const struct dl_phdr_info *object, const Elf64_Dyn *tags, int kind) {
+    while (tags->d_tag != DT_NULL && tags->d_tag != kind) {
+        tags++;
     }
-    /* The loader relocates the tags only if it can write to them. */
-    names += names < object->dlpi_addr ? object->dlpi_addr : 0;
+    uintptr_t address = tags->d_un.d_ptr;
+    return tags->d_tag == DT_NULL
+               ? NULL
+               : (const void *)(address + (address < object->dlpi_addr ? object->dlpi_addr : 0));
+}
+
+/* A GNU hash table starts after the undefined symbols, and the older kind counts them all. */
+static bool imports(const struct dl_phdr_info *object, const Elf64_Dyn *tags,
+                    const char *const *prefixes) {
+    const Elf64_Sym *symbols = table_of(object, tags, DT_SYMTAB);
+    const char *names = table_of(object, tags, DT_STRTAB);
+    const uint32_t *hash = table_of(object, tags, DT_GNU_HASH);
+    hash = hash != NULL ? hash : table_of(object, tags, DT_HASH);
     bool found = false;
-    for (const Elf64_Dyn *tag = tags; tag->d_tag != DT_NULL && !found; tag++) {
-        found =
-            tag->d_tag == DT_NEEDED && strncmp(basename((const char *)(names + tag->d_un.d_val)),
-                                               library, strlen(library)) == 0;
+    for (uint32_t i = 0; hash != NULL && i < hash[1]; i++) {
+        for (const char *const *each = prefixes; symbols[i].st_shndx == SHN_UNDEF && *each != NULL;
+             each++) {
+            found |= strncmp(names + symbols[i].st_name, *each, strlen(*each)) == 0;
+        }
     }
     return found;
 }
 
-bool ferry_is_cpu_image(const char *path) {
-    return fnmatch(__clang_major__ >= 23 ? "*/tmpfile-??????.tmp" : "/tmp/tmpfile_??????", path,
-                   0) == 0;
-}
-
-static int is_failing_user(struct dl_phdr_info *object, size_t bytes, void *context) {
-    (void)bytes;
-    const user_search *search = context;
+static int is_importer(struct dl_phdr_info *object, size_t bytes, void *prefixes) {
     for (size_t i = 0; i < object->dlpi_phnum; i++) {
         if (object->dlpi_phdr[i].p_type == PT_DYNAMIC) {
-            const Elf64_Dyn *tags =
-                (const void *)(object->dlpi_addr + object->dlpi_phdr[i].p_vaddr);
-            return needs(object, tags, search->library) && !ferry_is_cpu_image(object->dlpi_name) &&
-                   !search->test(tags);
+            return imports(object, (const void *)(object->dlpi_addr + object->dlpi_phdr[i].p_vaddr),
+                           (const char *const *)prefixes) &&
+                   !has_code_at(object, bytes, (void *)is_importer);
         }
     }
     return 0;
 }
 
-bool ferry_holds_for_users_of(const char *library, bool (*test)(const void *address)) {
-    return dl_iterate_phdr(is_failing_user, &(user_search){library, test}) == 0;
+bool ferry_another_file_imports(const char *const *prefixes) {
+    return dl_iterate_phdr(is_importer, (void *)prefixes) != 0;
 }
 
 static int read_counts(struct dl_phdr_info *object, size_t bytes, void *counts) {

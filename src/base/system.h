@@ -25,12 +25,9 @@ static inline bool ferry_file_holds(ferry_loaded_file file, const void *address)
 
 bool ferry_is_host_code(const void *address);
 
-/* Whether it is a file that libomptarget has written, to load an image on a CPU device. */
-bool ferry_is_cpu_image(const char *path);
-
-/* Whether `test` holds for an address in each loaded file, other than those, that needs a library
- * whose name starts with `library`. */
-bool ferry_holds_for_users_of(const char *library, bool (*test)(const void *address));
+/* Whether a loaded file other than this one uses a symbol that starts with one of `prefixes`, which
+ * end with NULL. */
+bool ferry_another_file_imports(const char *const *prefixes);
 
 /* How many libraries have been loaded and unloaded so far. */
 typedef struct ferry_file_counts {

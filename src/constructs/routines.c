@@ -1,9 +1,10 @@
-/* The wrappers of OpenMP's memory routines and its clock. A GPU's pool gives way to allocations,
- * and memory becomes known that no driver can tell from the host's. */
+/* The wrappers of OpenMP's memory routines, its clock and dlopen(). A GPU's pool gives way to
+ * allocations, and memory becomes known that no driver can tell from the host's. */
 #include "backend/routines.h"
 #include "memory/openmp.h"
 #include "memory/pool/room.h"
 #include "regions/catalogue.h"
+#include "regions/libomptarget.h"
 #include "regions/mappings.h"
 #include "regions/room.h"
 #include "regions/running.h"
@@ -21,6 +22,8 @@ int ferry_on_disassociate(const void *host, int number) FERRY_WRAPPER(omp_target
 int ferry_real_disassociate(const void *host, int number) FERRY_REAL(omp_target_disassociate_ptr);
 double ferry_on_clock(void) FERRY_WRAPPER(omp_get_wtime);
 double ferry_real_clock(void) FERRY_REAL(omp_get_wtime);
+void *ferry_on_open(const char *path, int flags) FERRY_WRAPPER(dlopen);
+void *ferry_real_open(const char *path, int flags) FERRY_REAL(dlopen);
 
 void *ferry_on_target_alloc(size_t bytes, int number) {
     const ferry_device *gpu = ferry_caching_gpu(number);
@@ -51,8 +54,10 @@ void *ferry_on_mapped_ptr(const void *host, int number) {
 }
 
 int ferry_on_associate(ASSOCIATION) {
+    /* For a pair that is mapped already it succeeds, and changes nothing. */
+    bool is_new = ferry_takes_regions() && ferry_look_up(host, number) == NULL;
     int error = ferry_real_associate(host, twin, bytes, offset, number);
-    if (error == 0 && ferry_takes_regions()) {
+    if (error == 0 && is_new) {
         ferry_note_association(number, host, (char *)twin + offset, bytes);
     }
     return error;
@@ -66,4 +71,11 @@ int ferry_on_disassociate(const void *host, int number) {
 double ferry_on_clock(void) {
     ferry_finish_regions();
     return ferry_real_clock();
+}
+
+/* The library may have constructs that Ferry does not see. dlopen() searches the paths of whatever
+ * file it returns to. */
+void *ferry_on_open(const char *path, int flags) {
+    ferry_finish_regions();
+    __attribute__((musttail)) return ferry_real_open(path, flags);
 }

@@ -192,18 +192,6 @@ void ferry_on_unregister(binary *removed) {
     }
 }
 
-static bool is_wrapped(const void *address) {
-    const registration *record = registrations;
-    while (record != NULL && !ferry_file_holds(record->file, address)) {
-        record = record->next;
-    }
-    return record != NULL || ferry_file_holds(ferry_file_holding(&any_renamed), address);
-}
-
-bool ferry_sees_every_construct(void) {
-    return ferry_holds_for_users_of("libomptarget.", is_wrapped);
-}
-
 /* The position of a region among a binary's entries, or their number. */
 static size_t position_of(const binary *in, const void *region) {
     size_t position = 0;

@@ -19,9 +19,6 @@ bool ferry_is_own_region(const char *name);
 
 bool ferry_requires_unified_memory(void);
 
-/* Whether every loaded file that uses libomptarget was linked with Ferry's wrappers. */
-bool ferry_sees_every_construct(void);
-
 extern const char ferry_not_wrapped[];
 
 #endif

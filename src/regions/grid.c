@@ -146,9 +146,6 @@ const char *ferry_plan_region(ferry_region_launch *launch, const ferry_program_r
     size_t threads = (is_original ? original_threads : threads_for)(region, arguments->threads[0]);
     threads =
         within(within(threads, region->loaded.max_group_size), region->device->max_group_size);
-    if (region->facts.needs_max_threads != 0 && threads != region->facts.max_threads) {
-        return "it has fewer threads in a team than it was compiled for";
-    }
     /* A region without a teams construct asks for -1. */
     size_t teams = arguments->teams[0] > 0 ? (size_t)arguments->teams[0] : 1;
     if (arguments->teams[0] == 0) {

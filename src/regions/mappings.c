@@ -1,7 +1,6 @@
 #include "regions/mappings.h"
 
 #include "base/system.h"
-#include "launch/binaries.h"
 #include "memory/foreign.h"
 #include "regions/libomptarget.h"
 #include "regions/running.h"
@@ -60,10 +59,12 @@ static void forget_all(void) {
 
 /* A library without Ferry's wrappers may change any mapping, and one may have come and gone. */
 static void lock_tree(void) {
+    static const char *const unwrapped[] = {"__tgt_target_", "omp_get_mapped_ptr",
+                                            "omp_target_disassociate_ptr", NULL};
     const ferry_file_counts files = ferry_count_files();
     pthread_mutex_lock(&lock);
     if (files.loaded > seen_files.loaded || files.unloaded > seen_files.unloaded) {
-        sees_every_construct = ferry_sees_every_construct();
+        sees_every_construct = !ferry_another_file_imports(unwrapped);
         if (files.unloaded > seen_files.unloaded || !sees_every_construct) {
             forget_all();
         }

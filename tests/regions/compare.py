@@ -3,7 +3,8 @@
 usage: compare.py PROGRAM
 
 With them on, every case must be right. The one excuse is a case that is wrong with them off too,
-and has a region whose code is LLVM's. Most regions must be Ferry's.
+and has a region whose code is LLVM's. Most regions must be Ferry's. A third run has no trace,
+since only then are short regions left running.
 """
 
 import os
@@ -26,12 +27,11 @@ class Run:
     left_to_llvm: set[str] = field(default_factory=set)
 
 
-def add_process(run: Run, program: str, setting: str, pattern: str) -> None:
-    settings = {"FERRY_REGIONS": setting, "FERRY_TRACE": "summary"}
+def add_process(run: Run, program: str, settings: dict[str, str], pattern: str) -> None:
     ended = subprocess.run(
         [program, pattern], env=os.environ | settings, capture_output=True, text=True, check=False
     )
-    print(f"FERRY_REGIONS={setting}\n{ended.stdout}{ended.stderr}")
+    print(f"{settings}\n{ended.stdout}{ended.stderr}")
     if "there is no GPU" in ended.stderr and "STANDIN_CODE" not in os.environ:
         sys.exit(SKIPPED)
     run.verdicts.update(re.findall(r"^(\w+) (ok|WRONG.*)$", ended.stdout, re.MULTILINE))
@@ -44,17 +44,17 @@ def add_process(run: Run, program: str, setting: str, pattern: str) -> None:
         sys.exit(f"the program has failed outside its cases, with status {ended.returncode}")
 
 
-def run_cases(program: str, setting: str, names: list[str]) -> Run:
+def run_cases(program: str, settings: dict[str, str], names: list[str]) -> Run:
     """After a crash, each case gets a process, since the summary is lost too."""
     whole = Run()
-    add_process(whole, program, setting, "*")
+    add_process(whole, program, settings, "*")
     if whole.verdicts.keys() != set(names):
         crashed = names[len(whole.verdicts)]
         whole.verdicts[crashed] = CRASHED
         for name in names:
             if name != crashed:
                 whole.verdicts[name] = CRASHED
-                add_process(whole, program, setting, name)
+                add_process(whole, program, settings, name)
     return whole
 
 
@@ -77,7 +77,11 @@ def faults_of(off: Run, on: Run) -> list[str]:
 
 def main(program: str) -> None:
     names = subprocess.check_output([program, "--list"], text=True).split()
-    found = faults_of(run_cases(program, "openmp", names), run_cases(program, "stream", names))
+    off = run_cases(program, {"FERRY_REGIONS": "openmp", "FERRY_TRACE": "summary"}, names)
+    on = run_cases(program, {"FERRY_REGIONS": "stream", "FERRY_TRACE": "summary"}, names)
+    untraced = run_cases(program, {"FERRY_REGIONS": "stream"}, names)
+    untraced.regions, untraced.left_to_llvm = on.regions, on.left_to_llvm
+    found = faults_of(off, on) + faults_of(off, untraced)
     sys.exit("\n".join(found) if found else 0)
 
 

@@ -79,6 +79,14 @@ inline bool is_runtime_call(const Value &value) {
     return call != nullptr && callee_of(*call) != nullptr && uses_runtime_state(*callee_of(*call));
 }
 
+inline std::vector<CallBase *> calls_of(Function &function, StringRef name) {
+    std::vector<CallBase *> calls = instructions_of<CallBase>(function);
+    erase_if(calls, [name](CallBase *call) {
+        return callee_of(*call) == nullptr || callee_of(*call)->getName() != name;
+    });
+    return calls;
+}
+
 /* What Clang's own globalised variables get. */
 constexpr uint64_t local_alignment = 16;
 

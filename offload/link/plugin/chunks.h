@@ -5,6 +5,7 @@
 #define FERRY_PLUGIN_CHUNKS_H
 
 #include "calls.h"
+#include "library.h"
 #include "link/schedules.h"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -12,6 +13,8 @@
 #include <llvm/IR/PatternMatch.h>
 
 namespace ferry {
+
+constexpr StringLiteral team_size_routine = "__kmpc_get_hardware_num_threads_in_block";
 
 inline Value *without_casts(Value *value) {
     while (auto *conversion = dyn_cast<CastInst>(value)) {
@@ -33,13 +36,19 @@ class Schedule {
         call = calls.size() == 1 ? calls.front() : nullptr;
     }
 
-    bool is(unsigned kind, uint64_t chunk) const {
-        using namespace PatternMatch;
-        uint64_t own_kind = 0;
-        return call != nullptr &&
-               match(call->getArgOperand(kind_operand), m_ConstantInt(own_kind)) &&
-               (own_kind & schedule_mask) == kind &&
-               match(call->getArgOperand(chunk_operand), m_SpecificInt(chunk));
+    /* Its chunk, if it is of that kind. Else null. */
+    Value *chunk_of(unsigned kind) const {
+        const auto *own =
+            call != nullptr ? dyn_cast<ConstantInt>(call->getArgOperand(kind_operand)) : nullptr;
+        return own != nullptr && (own->getZExtValue() & schedule_mask) == kind
+                   ? without_casts(call->getArgOperand(chunk_operand))
+                   : nullptr;
+    }
+
+    void set_chunk(FunctionCallee giver) const {
+        IRBuilder<> builder(call);
+        Type *type = call->getArgOperand(chunk_operand)->getType();
+        call->setArgOperand(chunk_operand, builder.CreateZExt(builder.CreateCall(giver), type));
     }
 
     /* The bounds that it is given, or null. */
@@ -107,12 +116,23 @@ struct ThreadLoop {
     std::vector<BasicBlock *> blocks;
 };
 
-/* For a kernel whose parallel region always has all of its team's threads. If it finds the loop,
- * the team must have exactly `threads`. */
-inline ThreadLoop remove_loop_in_chunk(Function &kernel, uint32_t threads) {
+/* Whether it is Clang's default, which is `most_threads` where that is known. A launch may have
+ * fewer, and the chunk then shrinks with it, so the kernel must not be able to tell. */
+inline bool is_size_of_team(Value *chunk, Function &kernel, uint32_t most_threads) {
+    using namespace PatternMatch;
+    return chunk != nullptr && (is_contained(calls_of(kernel, team_size_routine), chunk) ||
+                                (match(chunk, m_SpecificInt(most_threads)) &&
+                                 calls_of(kernel, "omp_get_team_num").empty() &&
+                                 calls_of(kernel, "omp_get_thread_num").empty()));
+}
+
+/* For a kernel whose parallel region always has all of its team's threads. */
+inline ThreadLoop remove_loop_in_chunk(Function &kernel, uint32_t most_threads, Library &runtime) {
     const Schedule of_teams(kernel, "distribute");
     const Schedule of_threads(kernel, "for");
-    if (!of_teams.is(teams_chunked, threads) || !of_threads.is(chunked, 1)) {
+    const auto *share = dyn_cast_if_present<ConstantInt>(of_threads.chunk_of(chunked));
+    if (!is_size_of_team(of_teams.chunk_of(teams_chunked), kernel, most_threads) ||
+        share == nullptr || !share->isOne()) {
         return {};
     }
     /* A loop that is not within a chunk has bounds that stay the same. */
@@ -134,6 +154,7 @@ inline ThreadLoop remove_loop_in_chunk(Function &kernel, uint32_t threads) {
     if (counter == nullptr || counter->getParent() != inner->getHeader()) {
         return {};
     }
+    of_teams.set_chunk(runtime.declare(team_size_routine));
     branch->setCondition(
         ConstantInt::getBool(kernel.getContext(), !inner->contains(branch->getSuccessor(0))));
     /* No thread can now pass the end of its chunk, so the end of the whole loop will do for it. */

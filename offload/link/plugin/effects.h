@@ -96,6 +96,13 @@ inline void note_effects(Function &copy) {
     for (Constant *reached : reached_from(copy)) {
         length += isa<Function>(reached) ? cast<Function>(reached)->getInstructionCount() : 0;
     }
+    /* All threads may add to one address, which they then do in turn. */
+    enum { instructions_for_an_atomic = 8192 };
+    for (const AtomicRMWInst *each : instructions_of<AtomicRMWInst>(copy)) {
+        length += getUnderlyingObject(each->getPointerOperand()) != scratch
+                      ? instructions_for_an_atomic
+                      : 0;
+    }
     facts.instructions = facts.instructions != 0 && is_contained ? length : 0;
     note_facts(*copy.getParent(), region, facts, "");
 }

@@ -18,14 +18,6 @@ constexpr StringRef teams_routine = LLVM_VERSION_MAJOR >= 23
                                         ? "__kmpc_gpu_xteam_reduce_nowait"
                                         : "__kmpc_nvptx_teams_reduce_nowait_v2";
 
-inline std::vector<CallBase *> calls_of(Function &function, StringRef name) {
-    std::vector<CallBase *> calls = instructions_of<CallBase>(function);
-    erase_if(calls, [name](CallBase *call) {
-        return callee_of(*call) == nullptr || callee_of(*call)->getName() != name;
-    });
-    return calls;
-}
-
 inline void add_objects(ValueSet &objects, const Value *pointer) {
     SmallVector<const Value *> found;
     getUnderlyingObjects(pointer, found, nullptr, 0);

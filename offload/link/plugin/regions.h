@@ -2,7 +2,7 @@
  * The original stays as it is, for libomptarget.
  *
  * All that calls the runtime is inlined into the copy, and those calls then go to
- * ../support/region.c. Iterations go to the same teams and threads as in the original. */
+ * ../support/region.c. */
 #ifndef FERRY_PLUGIN_REGIONS_H
 #define FERRY_PLUGIN_REGIONS_H
 
@@ -293,8 +293,7 @@ class RegionCopying {
     void shape_loop(bool has_whole_team) {
         replace_divisions(*copy, runtime);
         const ThreadLoop loop =
-            has_whole_team ? remove_loop_in_chunk(*copy, facts.max_threads) : ThreadLoop();
-        facts.needs_max_threads = loop.counter != nullptr ? 1 : 0;
+            has_whole_team ? remove_loop_in_chunk(*copy, facts.max_threads, runtime) : ThreadLoop();
         if (loop.counter != nullptr && facts.instructions != 0) {
             speed_up_streaming(loop, runtime);
         }

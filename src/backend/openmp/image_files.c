@@ -1,7 +1,6 @@
 /* To load an image on a CPU device, libomptarget writes it to a file, and never removes that. A
  * debugger reads the file, so it stays until the process ends. */
-#include "base/system.h"
-
+#include <fnmatch.h>
 #include <link.h>
 #include <unistd.h>
 
@@ -9,7 +8,8 @@ static pid_t owner;
 
 static int remove_if_image(struct dl_phdr_info *loaded, size_t bytes, void *unused) {
     (void)bytes, (void)unused;
-    if (ferry_is_cpu_image(loaded->dlpi_name)) {
+    const char *pattern = __clang_major__ >= 23 ? "*/tmpfile-??????.tmp" : "/tmp/tmpfile_??????";
+    if (fnmatch(pattern, loaded->dlpi_name, 0) == 0) {
         (void)unlink(loaded->dlpi_name);
     }
     return 0;

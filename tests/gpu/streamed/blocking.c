@@ -100,6 +100,7 @@ GPU_TEST(a_region_in_a_host_function_of_the_default_queue_ends) {
 GPU_TEST(a_short_region_needs_no_wait_of_the_drivers) {
     enum { TRIES = 50 };
     double *values = mapped_values(device, CELLS, whole);
+    assert_non_null(omp_get_mapped_ptr(values, omp_get_default_device())); /* so that each ends */
     /* A machine that is busy may make the host give up on some of the signals. */
     size_t waits = 0;
     for (int run = 0; run <= TRIES; run++) {

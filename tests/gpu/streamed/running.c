@@ -2,6 +2,7 @@
  * that a missing wait gives a wrong value. */
 #include "gpu/streamed/counting.h"
 
+#include <dlfcn.h>
 #include <omp.h>
 
 static void add_one(int *cells) {
@@ -180,6 +181,19 @@ GPU_TEST(regions_are_waited_for_once_the_program_has_a_twins_address) {
         expect_calls("Synchronize", 1);
         expect_each_and_unmap(cells, 3);
     }
+}
+
+GPU_TEST(a_library_without_the_wrappers_sees_each_region_ended) {
+    int *cells = mapped_cells(device);
+    add_one(cells);
+    void *library = expect_made(dlopen(TEST_UNWRAPPED_LIBRARY, RTLD_NOW));
+    for (int value = 2; value < 4; value++) {
+        ((void (*)(int *))dlsym(library, "fetch_cell"))(&cells[CELLS - 1]);
+        assert_int_equal(cells[CELLS - 1], value);
+        add_one(cells);
+    }
+    assert_int_equal(dlclose(library), 0);
+    expect_each_and_unmap(cells, 4);
 }
 
 int step_size = 1;

@@ -3,8 +3,12 @@
 #include <cuda.h>
 #include <dlfcn.h>
 
+/* It opens the driver once, since dlopen() waits for regions that were left running. */
 void *driver_function(const char *name) {
-    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
+    static void *_Atomic library;
+    if (library == NULL) {
+        library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
+    }
     return library ? dlsym(library, name) : NULL;
 }
 

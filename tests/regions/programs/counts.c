@@ -144,12 +144,16 @@ CASE(a_pointer_finds_the_twin_that_its_array_has_now) {
     int *array = ints(8);
     int *spare = ints(8);
     int device = omp_get_default_device();
-    for (int way = 0; way < 3; way++) {
+    for (int way = 0; way < 4; way++) {
         int *own = omp_target_alloc(8 * sizeof *own, device);
         if (way == 2) {
             omp_target_associate_ptr(array, own, 8 * sizeof *own, 0, device);
         } else {
 #pragma omp target enter data map(alloc : array[0 : 8])
+        }
+        if (way == 3) { /* which changes nothing */
+            omp_target_associate_ptr(array, omp_get_mapped_ptr(array, device), 8 * sizeof *own, 0,
+                                     device);
         }
         set_through_pointer(array, -1);
         if (way == 2) {

@@ -156,3 +156,18 @@ CASE(each_chunk_starts_with_its_own_firstprivate) {
     }
     EXPECT_EACH(count, seen[i], 50 + i / 128 % 2);
 }
+
+CASE(a_team_may_have_fewer_threads_than_its_limit) {
+    enum { count = 5000 };
+    int *runs = ints(count);
+    int last = -1;
+#pragma omp target teams distribute parallel for thread_limit(2048) map(runs[0 : count], last)     \
+    lastprivate(last)
+    for (int i = 0; i < count; i++) {
+        runs[i]++;
+        last = i;
+    }
+    EXPECT_EACH(count, runs[i], 1);
+    EXPECT_SAME(last, count - 1);
+    free(runs);
+}
