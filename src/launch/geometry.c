@@ -173,6 +173,18 @@ static ferry_detail_axis axis_from(const ferry_geometry *geometry, size_t dim, s
     const ferry_shape *shape = &geometry->shape;
     size_t local = shape->local[dim];
     size_t tile = geometry->tile[dim];
+    /* Most ranges have two such axes, which need none of the divisions below. */
+    if (shape->global[dim] == 1 && local == 1 && tile == 1) {
+        return (ferry_detail_axis){.global_size = 1,
+                                   .group_count = 1,
+                                   .first_id = shape->offset[dim],
+                                   .extent = 1,
+                                   .local = 1,
+                                   .tile = 1,
+                                   .tiles = 1,
+                                   .tiles_magic = 1,
+                                   .tile_reciprocal = 1U << ferry_detail_reciprocal_shift};
+    }
     size_t before = first_group * local;
     size_t extent =
         ferry_detail_min_size(geometry->piece_groups[dim] * local, shape->global[dim] - before);

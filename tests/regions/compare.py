@@ -16,9 +16,6 @@ from dataclasses import dataclass, field
 SKIPPED = 77
 CRASHED = "CRASHED"
 
-# Its region keeps LLVM's device runtime, which faults on a real GPU; see docs/toolchains.md.
-CRASHES_IN_LLVM = "schedules_a_dynamic_chunk_has_one_thread"
-
 
 @dataclass
 class Run:
@@ -59,9 +56,8 @@ def run_cases(program: str, settings: dict[str, str], names: list[str]) -> Run:
 
 
 def is_excused(name: str, off: Run, on: Run) -> bool:
-    if on.verdicts[name] == CRASHED:
-        return off.verdicts[name] == CRASHED and name == CRASHES_IN_LLVM
-    return off.verdicts[name] != "ok" and any(name in each for each in on.left_to_llvm)
+    is_llvms = any(name in each for each in on.left_to_llvm)
+    return is_llvms and on.verdicts[name] != CRASHED and off.verdicts[name] != "ok"
 
 
 def faults_of(off: Run, on: Run) -> list[str]:

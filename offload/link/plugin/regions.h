@@ -85,6 +85,7 @@ class RegionCopying {
             facts = {};
             facts.parameters = has_only_words(*region) ? region->arg_size() : 0;
             obstacle.clear();
+            turns = nullptr;
             ValueToValueMapTy values;
             copy = CloneFunction(region, values);
             if (lower()) {
@@ -295,7 +296,7 @@ class RegionCopying {
         const ThreadLoop loop =
             has_whole_team ? remove_loop_in_chunk(*copy, facts.max_threads, runtime) : ThreadLoop();
         if (loop.counter != nullptr && facts.instructions != 0) {
-            speed_up_streaming(loop, runtime);
+            speed_up_streaming(loop, runtime, facts.record_bytes != 0);
         }
     }
 
@@ -371,7 +372,7 @@ class RegionCopying {
             if (!call.use_empty()) {
                 copy->addFnAttr(has_shareable_locals);
             }
-        } else if (name.contains("_static_init_") && !has_known_schedule(call)) {
+        } else if (name.contains("_init_") && !has_known_schedule(call)) {
             return refuse("its schedule is not one that Ferry knows");
         } else if (runtime.type_of(name) != nullptr) {
             FunctionCallee replacement = runtime.declare(name);
@@ -382,6 +383,11 @@ class RegionCopying {
             for (unsigned i = 0; arguments.size() < replacement.getFunctionType()->getNumParams();
                  i++) {
                 arguments.push_back(version_for_copies(call.getArgOperand(i)));
+            }
+            if (name.starts_with("__kmpc_dispatch_") && !arguments.empty()) {
+                turns =
+                    turns != nullptr ? turns : make_local(builder, builder.getInt64(turns_bytes));
+                arguments.front() = turns;
             }
             result = builder.CreateCall(replacement, arguments);
             facts.counts_in_32_bits |= name.contains("_static_init_4") ? 1 : 0;
@@ -396,15 +402,13 @@ class RegionCopying {
     static bool has_known_schedule(const CallBase &call) {
         enum { schedule_operand = 2 };
         const auto *schedule = dyn_cast<ConstantInt>(call.getArgOperand(schedule_operand));
-        return schedule != nullptr && is_contained({chunked, unchunked, simd_chunked, teams_chunked,
-                                                    teams_unchunked, over_the_grid},
-                                                   schedule->getZExtValue() & schedule_mask);
+        return schedule != nullptr &&
+               is_contained({chunked, unchunked, dynamic, guided, at_run_time, automatic,
+                             simd_chunked, teams_chunked, teams_unchunked, over_the_grid},
+                            schedule->getZExtValue() & schedule_mask);
     }
 
     static std::string reason_for(StringRef name) {
-        if (name.starts_with("__kmpc_dispatch_")) {
-            return "its schedule is not static";
-        }
         if (name == parallel_routine) {
             return "it has nested parallel constructs";
         }
@@ -423,6 +427,7 @@ class RegionCopying {
     Function *copy = nullptr;
     ferry_region_facts facts{};
     std::string obstacle;
+    Value *turns = nullptr; /* one will do, since worksharing loops cannot nest */
 };
 
 } // namespace ferry

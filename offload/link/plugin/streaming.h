@@ -83,13 +83,14 @@ inline void prefetch_arrays(const ThreadLoop &loop) {
 }
 
 /* Warps that drift apart each fetch the cache lines between them, so a barrier keeps a team's
- * together. The distance of a prefetch was measured on sm_90 alone. */
-inline void speed_up_streaming(const ThreadLoop &loop, Library &runtime) {
+ * together. The distance of a prefetch was measured on sm_90 alone, where it slows a reduction. */
+inline void speed_up_streaming(const ThreadLoop &loop, Library &runtime, bool reduces) {
     const Function &kernel = *loop.counter->getFunction();
     if (!is_aligned(loop)) {
         IRBuilder<>(loop.chunk_start, loop.chunk_start->getFirstInsertionPt())
             .CreateCall(runtime.declare("__kmpc_barrier"));
-    } else if (kernel.getFnAttribute("target-cpu").getValueAsString().starts_with("sm_90")) {
+    } else if (!reduces &&
+               kernel.getFnAttribute("target-cpu").getValueAsString().starts_with("sm_90")) {
         prefetch_arrays(loop);
     }
 }

@@ -132,6 +132,55 @@ static uint64_t at_most(uint64_t value, uint64_t limit) {
 SCHEDULES(for)
 SCHEDULES(distribute)
 
+/* The other schedules let any thread take any chunk. So they too go round the threads in turn,
+ * which keeps a reduction's bits the same. The plugin passes a thread's state in place of the
+ * location. */
+typedef struct turns {
+    uint64_t next, left, chunk, is_guided;
+} turns;
+_Static_assert(sizeof(turns) == turns_bytes, "the plugin makes room for it");
+
+/* Returns the length of the thread's next chunk, which is 0 at the end. */
+__attribute__((always_inline)) static uint64_t take_turn(turns *own, uint64_t *first,
+                                                         int32_t *is_last) {
+    uint64_t size = own->is_guided != 0 ? own->left >> (32 - __builtin_clz(THREADS)) : 0;
+    size = at_most(size > own->chunk ? size : own->chunk, own->left);
+    uint64_t begin = at_most(THREAD * size, own->left);
+    uint64_t length = at_most(size, own->left - begin);
+    uint64_t round = at_most(THREADS * size, own->left);
+    *first = own->next + begin;
+    if (length > 0) {
+        *is_last = begin + length == own->left;
+    }
+    own->next += round;
+    own->left -= round;
+    return length;
+}
+
+#define DISPATCH(suffix, type)                                                                     \
+    void ferry_region___kmpc_dispatch_init_##suffix(turns *own, int32_t thread, int32_t schedule,  \
+                                                    type lower, type upper, type step,             \
+                                                    type chunk) {                                  \
+        *own =                                                                                     \
+            (turns){(uint64_t)lower, upper >= lower ? (uint64_t)upper - (uint64_t)lower + 1 : 0,   \
+                    chunk > 0 ? (uint64_t)chunk : 1, (schedule & schedule_mask) == guided};        \
+    }                                                                                              \
+    int32_t ferry_region___kmpc_dispatch_next_##suffix(                                            \
+        turns *own, int32_t thread, int32_t *is_last, type *lower, type *upper, type *stride) {    \
+        uint64_t first = 0;                                                                        \
+        uint64_t length = take_turn(own, &first, is_last);                                         \
+        *lower = (type)first;                                                                      \
+        *upper = (type)(first + length - 1);                                                       \
+        *stride = 1;                                                                               \
+        return length > 0;                                                                         \
+    }
+
+DISPATCH(4, int32_t)
+DISPATCH(4u, uint32_t)
+DISPATCH(8, int64_t)
+DISPATCH(8u, uint64_t)
+NOTHING(__kmpc_dispatch_deinit)
+
 /* Each turn finds 19 more bits of the quotient, and never too much. A divisor of 0 gives 0. */
 __attribute__((always_inline)) static uint64_t divide_long(uint64_t rest, uint64_t divisor) {
     uint64_t quotient = 0;
@@ -245,8 +294,16 @@ __attribute__((always_inline)) int32_t ferry_region___kmpc_gpu_xteam_reduce_nowa
     if (THREAD < TEAMS) {
         load(records, (int32_t)THREAD, list);
     }
-    for (uint32_t team = THREAD + THREADS; team < TEAMS; team += THREADS) {
-        add_to_list(records, (int32_t)team, list);
+    /* The assembler issues the loads of one turn together. */
+    enum { records_in_a_turn = 4 };
+#pragma nounroll
+    for (uint32_t first = THREAD + THREADS; first < TEAMS; first += records_in_a_turn * THREADS) {
+#pragma unroll
+        for (uint32_t k = 0; k < records_in_a_turn; k++) {
+            if (first + k * THREADS < TEAMS) {
+                add_to_list(records, (int32_t)(first + k * THREADS), list);
+            }
+        }
     }
     reduce_in_team(list, fold, gather, TEAMS < THREADS ? TEAMS : THREADS);
     return THREAD == 0;
