@@ -128,6 +128,7 @@ inline bool is_size_of_team(Value *chunk, Function &kernel, uint32_t most_thread
 
 /* For a kernel whose parallel region always has all of its team's threads. */
 inline ThreadLoop remove_loop_in_chunk(Function &kernel, uint32_t most_threads, Library &runtime) {
+    using namespace PatternMatch;
     const Schedule of_teams(kernel, "distribute");
     const Schedule of_threads(kernel, "for");
     const auto *share = dyn_cast_if_present<ConstantInt>(of_threads.chunk_of(chunked));
@@ -147,16 +148,19 @@ inline ThreadLoop remove_loop_in_chunk(Function &kernel, uint32_t most_threads, 
     }
     Loop *inner = outer->getSubLoops().front();
     BasicBlock *latch = inner->getLoopLatch();
-    auto *branch = latch != nullptr ? dyn_cast<BranchInst>(latch->getTerminator()) : nullptr;
-    PHINode *counter = branch != nullptr && branch->isConditional() && inner->isLoopExiting(latch)
-                           ? of_threads.counter_tested_by(branch->getCondition())
-                           : nullptr;
+    Instruction *branch = latch != nullptr ? latch->getTerminator() : nullptr;
+    Value *condition = nullptr;
+    BasicBlock *if_true = nullptr;
+    BasicBlock *if_false = nullptr;
+    const bool may_leave = branch != nullptr && inner->isLoopExiting(latch) &&
+                           match(branch, m_Br(m_Value(condition), if_true, if_false));
+    PHINode *counter = may_leave ? of_threads.counter_tested_by(condition) : nullptr;
     if (counter == nullptr || counter->getParent() != inner->getHeader()) {
         return {};
     }
     of_teams.set_chunk(runtime.declare(team_size_routine));
-    branch->setCondition(
-        ConstantInt::getBool(kernel.getContext(), !inner->contains(branch->getSuccessor(0))));
+    branch->replaceUsesOfWith(condition,
+                              ConstantInt::getBool(kernel.getContext(), inner->contains(if_false)));
     /* No thread can now pass the end of its chunk, so the end of the whole loop will do for it. */
     of_teams.keep_last();
     Value *last = end->getIncomingValueForBlock(outer->getLoopPredecessor());
