@@ -2,6 +2,7 @@
  *
  * It is not an MPI window, which fails for the whole node, or hangs, when /dev/shm is small.
  */
+#include "device/device.h"
 #include "halo/plan.h"
 
 #include <fcntl.h>
@@ -49,7 +50,8 @@ static char *map_and_pin(int file, size_t bytes) {
     if (memory == MAP_FAILED) {
         return NULL;
     }
-    if (ferry_pin(memory, bytes, 1) != FERRY_OK) {
+    const ferry_device *gpu = ferry_first_gpu();
+    if ((gpu != NULL && gpu->backend->pin == NULL) || ferry_pin(memory, bytes, 1) != FERRY_OK) {
         (void)munmap(memory, bytes);
         return NULL;
     }

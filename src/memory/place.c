@@ -44,7 +44,9 @@ static bool find_ending_at(ferry_region *region, const void *pointer) {
 
 /* Other memory may lie right after what Ferry did not allocate. */
 static bool is_allocation_ending_at(ferry_region *region, const void *pointer) {
-    return find_ending_at(region, pointer) && region->underlying_bytes > 0;
+    ferry_region next; /* the driver may have put another's there */
+    return find_ending_at(region, pointer) && region->underlying_bytes > 0 &&
+           !(ferry_find_foreign(&next, pointer) && next.begin == pointer);
 }
 
 /* A host array may go on beyond the part that the program has pinned, and is then pageable. */

@@ -30,6 +30,23 @@ OFFLOAD_TEST(every_call_takes_memory_from_omp_target_alloc) {
     omp_target_free(cells, number);
 }
 
+/* NVIDIA's driver leaves no gap between blocks of this size. */
+TEST_ON(ON_GPU, such_memory_may_begin_where_an_allocation_of_ferrys_ends) {
+    enum { LONG_BYTES = 64 << 20 };
+    int number = ferry_device_omp_number(device);
+    uint32_t *earlier = expect_made(omp_target_alloc(LONG_BYTES, number));
+    void *between = expect_made(ferry_alloc(queue, LONG_BYTES, 1));
+    uint32_t *later = expect_made(omp_target_alloc(LONG_BYTES, number));
+    for (uint32_t value = 1; value < 3; value++) {
+        expect_ok(ferry_fill(queue, earlier, &value, CELLS, sizeof value));
+        expect_ok(ferry_copy(queue, later, earlier, BYTES));
+        expect_cells(queue, later, CELLS, value);
+        expect_ok(ferry_free(queue, value == 1 ? between : NULL));
+    }
+    omp_target_free(earlier, number);
+    omp_target_free(later, number);
+}
+
 OFFLOAD_TEST(every_call_takes_the_twin_of_a_mapped_array) {
     int number = ferry_device_omp_number(device);
     uint32_t *host = host_zeros(BYTES);

@@ -35,7 +35,8 @@ TEST_ON(ON_GPU, open_mpi_is_believed_only_from_version_5) {
 #ifdef OPEN_MPI
     assert_false(takes_the_device_route(queue, "v4.1.6"));
     /* This MPI may well not take device memory, so no message must be sent. */
-    assert_true(world_size() > 1 || takes_the_device_route(queue, "v5.0.3"));
+    bool is_cudas = strcmp(properties_of(device).backend, "cuda") == 0;
+    assert_true(world_size() > 1 || takes_the_device_route(queue, "v5.0.3") == is_cudas);
 #else
     skip();
 #endif

@@ -28,11 +28,20 @@ static ferry_memory_kind memory_sent(ferry_queue *queue, ferry_halo_route asked,
     return exchange_by(queue, plan_doubles(queue, &on, asked), &on, expected);
 }
 
+/* A GPU with no back end of its own cannot pin the memory that ranks share. */
+static ferry_halo_route route_within_node(void) {
+    const ferry_device_properties first = properties_of(ferry_device_get(0));
+    return first.kind == FERRY_DEVICE_GPU && strcmp(first.backend, "openmp") == 0
+               ? FERRY_HALO_PINNED
+               : FERRY_HALO_SHARED;
+}
+
 DEVICE_TEST(each_route_gives_mpi_its_own_memory) {
     needs_ranks(2);
     assert_int_equal(memory_sent(queue, FERRY_HALO_PINNED, FERRY_HALO_PINNED), FERRY_MEMORY_PINNED);
-    assert_int_equal(memory_sent(queue, FERRY_HALO_SHARED, FERRY_HALO_SHARED),
-                     FERRY_MEMORY_PAGEABLE);
+    assert_int_equal(memory_sent(queue, FERRY_HALO_SHARED, route_within_node()),
+                     route_within_node() == FERRY_HALO_SHARED ? FERRY_MEMORY_PAGEABLE
+                                                              : FERRY_MEMORY_PINNED);
     if (last_route(device) == FERRY_HALO_DEVICE) {
         assert_int_equal(memory_sent(queue, FERRY_HALO_DEVICE, FERRY_HALO_DEVICE),
                          FERRY_MEMORY_DEVICE);
@@ -73,9 +82,9 @@ TEST_ON(ON_HOST, the_variable_sets_the_default_route) {
     set_variable("FERRY_HALO_ROUTE", "pinned");
     (void)memory_sent(queue, FERRY_HALO_AUTO, FERRY_HALO_PINNED);
     set_variable("FERRY_HALO_ROUTE", "AUTO");
-    (void)memory_sent(queue, FERRY_HALO_AUTO, FERRY_HALO_SHARED);
+    (void)memory_sent(queue, FERRY_HALO_AUTO, route_within_node());
     set_variable("FERRY_HALO_ROUTE", " ");
-    (void)memory_sent(queue, FERRY_HALO_AUTO, FERRY_HALO_SHARED);
+    (void)memory_sent(queue, FERRY_HALO_AUTO, route_within_node());
 }
 
 TEST_ON(ON_HOST, a_bad_variable_on_one_rank_fails_all) {

@@ -30,8 +30,7 @@ typedef struct test_site {
 
 /* expect_error() for a call that fails by returning NULL. */
 #define expect_null(call, status, ...)                                                             \
-    check_error(status_of_pointer(call), status,                         \
-                TEST_WORDS(__VA_ARGS__), TEST_SITE(#call))
+    check_error(status_of_pointer(call), status, TEST_WORDS(__VA_ARGS__), TEST_SITE(#call))
 
 /* `text` must hold each of the strings that follow. */
 #define expect_words(text, ...) check_words(text, TEST_WORDS(__VA_ARGS__), TEST_SITE(#text))

@@ -76,8 +76,8 @@ static bool yield_until(const _Atomic uint64_t *value, uint64_t target) {
     return *value >= target;
 }
 
-/* A `taskwait` spins for as long as a kernel runs, so the worker sleeps instead. But OpenMP does
- * not promise that another thread runs a task, so it does so only once it has seen one running. */
+/* A `taskwait` spins for as long as a kernel runs, so the worker sleeps instead. But the other
+ * thread may be slow to come, so until it has seen a task running, it offers to run them itself. */
 static void await_news(ferry_task_chain *chain, uint64_t seen, uint64_t made) {
     enum { patience_ns = 1000000 };
     if (yield_until(&chain->news.value, seen + 1) ||
@@ -85,10 +85,13 @@ static void await_news(ferry_task_chain *chain, uint64_t seen, uint64_t made) {
         return;
     }
     uint64_t started = chain->started;
+    while (started < made && started == ferry_counter_read(&chain->finished)) {
+#pragma omp taskyield
+        sched_yield();
+        started = chain->started;
+    }
     if (started > ferry_counter_read(&chain->finished)) {
         ferry_counter_wait(&chain->news, seen + 1, 0);
-    } else if (started < made) {
-#pragma omp taskwait
     }
 }
 
