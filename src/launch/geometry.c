@@ -161,6 +161,7 @@ bool ferry_plan_pieces(ferry_geometry *geometry, const ferry_shape *shape,
 }
 
 ferry_divider ferry_divider_for(uint64_t divisor, unsigned bits) {
+    __builtin_assume(divisor > 0);
     uint32_t shift = divisor > 1 ? 64 - (uint32_t)__builtin_clzll(divisor - 1) : 0;
     uint64_t excess = (UINT64_C(1) << shift) - divisor;
     uint64_t magic = bits == 32
