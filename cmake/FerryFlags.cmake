@@ -79,7 +79,7 @@ endif()
 
 # The plugin of offload/link, and the options that its path completes. LLVM 19's wrapper optimises
 # device code itself, and later ones leave that to each device's linker.
-set(FERRY_PLUGIN "${PROJECT_BINARY_DIR}/offload/link/link-plugin.so")
+set(FERRY_PLUGIN "${PROJECT_BINARY_DIR}/offload/link/llvm-plugin.so")
 set(FERRY_PLUGIN_OPTIONS "")
 if(FERRY_GPU_ARCH AND FERRY_LLVM_MAJOR EQUAL 19)
     set(FERRY_PLUGIN_OPTIONS -Wl,--offload-opt=-load-pass-plugin=)
@@ -91,6 +91,10 @@ else()
     if(FERRY_AMD_ARCHS)
         list(APPEND FERRY_PLUGIN_OPTIONS -Wl,--device-linker=amdgcn-amd-amdhsa=--load-pass-plugin=)
     endif()
+endif()
+set(FERRY_PLUGIN_COMPILE_OPTIONS "")
+if(FERRY_NVIDIA_ARCHS AND FERRY_LLVM_MAJOR GREATER_EQUAL 21) # plugin/local_casts.h says why
+    set(FERRY_PLUGIN_COMPILE_OPTIONS -Xopenmp-target=nvptx64-nvidia-cuda -Xclang=-fpass-plugin=)
 endif()
 
 # `clang -r` leaves out the libraries that the device images need.

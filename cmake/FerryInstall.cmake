@@ -29,9 +29,13 @@ endif()
 if(FERRY_GPU_ARCH)
     install(FILES "${FERRY_PLUGIN}" "${CMAKE_CURRENT_LIST_DIR}/optimise.cfg"
             DESTINATION "${CMAKE_INSTALL_LIBDIR}/ferry" COMPONENT library)
+    set(plugin "\${libdir}/ferry/llvm-plugin.so")
     foreach(option IN LISTS FERRY_PLUGIN_OPTIONS)
-        list(APPEND link_flags "${option}\${libdir}/ferry/link-plugin.so")
+        list(APPEND link_flags "${option}${plugin}")
     endforeach()
+    if(FERRY_PLUGIN_COMPILE_OPTIONS)
+        list(APPEND compile_flags "${FERRY_PLUGIN_COMPILE_OPTIONS}${plugin}")
+    endif()
 endif()
 
 ferry_add_pkg_config(ferry "${PROJECT_DESCRIPTION}, for Clang ${FERRY_LLVM_MAJOR}"

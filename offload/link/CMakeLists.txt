@@ -41,5 +41,5 @@ add_custom_command(OUTPUT "${FERRY_PLUGIN}" DEPFILE plugin.d COMMAND_EXPAND_LIST
             -MD -MF plugin.d -o "${FERRY_PLUGIN}"
             "${CMAKE_CURRENT_SOURCE_DIR}/plugin/plugin.cpp"
     DEPENDS plugin/plugin.cpp ${bitcode}
-    COMMENT "Building the plugin for GPU links")
+    COMMENT "Building the plugin for GPU code")
 add_custom_target(ferry-plugin DEPENDS "${FERRY_PLUGIN}")

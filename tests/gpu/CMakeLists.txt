@@ -12,6 +12,16 @@ function(ferry_require_gpu_for_suite suite suffix)
     endforeach()
 endfunction()
 
+if(FERRY_PLUGIN_COMPILE_OPTIONS)
+    list(GET FERRY_NVIDIA_ARCHS 0 arch)
+    add_test(NAME toolchain.struct_by_value
+             COMMAND "${CMAKE_C_COMPILER}" ${FERRY_TARGET_FLAGS} -O2 -fopenmp --offload-arch=${arch}
+                     -nogpulib -foffload-lto ${FERRY_PLUGIN_COMPILE_OPTIONS}${FERRY_PLUGIN}
+                     --offload-device-only -S -emit-llvm -o - "${CMAKE_CURRENT_SOURCE_DIR}/by_value.c")
+    set_tests_properties(toolchain.struct_by_value PROPERTIES LABELS toolchain
+        PASS_REGULAR_EXPRESSION "@total_of_kept" FAIL_REGULAR_EXPRESSION [[addrspace\(5\)]])
+endif()
+
 # Without the CUDA back end, the other suites are the tests of a GPU.
 if(NOT FERRY_HAVE_CUDA)
     if(FERRY_NVIDIA_ARCHS)

@@ -1,5 +1,6 @@
 /* An LLVM plugin for the link of a program's GPU code. That is the one step which sees all that a
- * kernel calls, and can tell Ferry's kernels from the program's own target regions.
+ * kernel calls, and can tell Ferry's kernels from the program's own target regions. Later versions
+ * of Clang load it when they compile too, for local_casts.h alone.
  *
  * It is one translation unit, since LLVM's headers take most of the time to compile. */
 #include "alignment.h"
@@ -7,6 +8,7 @@
 #include "finish.h"
 #include "items.h"
 #include "libm.h"
+#include "local_casts.h"
 #include "regions.h"
 #include "variables.h"
 
@@ -79,9 +81,21 @@ static void optimise_anyway(PassBuilder &builder, Module &module, ModuleAnalysis
     builder.buildLTODefaultPipeline(OptimizationLevel::O2, nullptr).run(module, analyses);
 }
 
+/* One of these points lies between each run of OpenMP's optimiser and the next inlining. */
+static void add_local_cast_removal(PassBuilder &builder) {
+    builder.registerPeepholeEPCallback(
+        [](FunctionPassManager &passes, OptimizationLevel) { passes.addPass(LocalCastRemoval()); });
+    builder.registerCGSCCOptimizerLateEPCallback([](CGSCCPassManager &passes, OptimizationLevel) {
+        passes.addPass(createCGSCCToFunctionPassAdaptor(LocalCastRemoval()));
+    });
+}
+
 /* The pipeline of optimise_anyway() has these passes too. */
 static void add_passes(PassBuilder &builder) {
     static bool is_link_at_o0 = false;
+    if (LLVM_VERSION_MAJOR >= 21) {
+        add_local_cast_removal(builder);
+    }
     builder.registerFullLinkTimeOptimizationEarlyEPCallback([&builder](ModulePassManager &passes,
                                                                        OptimizationLevel level) {
         is_link_at_o0 |= level == OptimizationLevel::O0;
