@@ -2,7 +2,8 @@
 
 usage: check_stalls.py PROGRAM...
 
-It needs NVIDIA's cuobjdump and nvdisasm on PATH, and exits with 1 if it finds the fault.
+It passes over CUB's kernels, which the benchmark has as peers. It needs NVIDIA's cuobjdump and
+nvdisasm on PATH, and exits with 1 if it finds the fault.
 """
 
 import re
@@ -77,6 +78,7 @@ def main(programs: list[str]) -> int:
         f"{program}: {function} reads a register too soon after 0x{each.address}"
         for image, program in images.items()
         for function, code in functions_in(image)
+        if not function.startswith("_ZN3cub")
         for index, each in enumerate(code)
         if each.operation == "CS2R" and "SRZ" in each.operands[1] and is_read_early(code, index)
     ]
