@@ -19,7 +19,7 @@ struct ferry_batch {
     origin from;
     const ferry_device *device;
     atomic_size_t references; /* its thread's, and one for each of its constructs */
-    _Atomic uint64_t joined;
+    _Atomic uint64_t joined;  /* only its thread raises it */
     ferry_counter left;
     _Atomic(ferry_queue *) queue; /* retained, once a construct has gone on its stream */
     _Atomic uint64_t last_on_stream;
@@ -125,7 +125,7 @@ ferry_batch *ferry_batch_join(ferry_encounter at, const ferry_queue *queue, bool
     for (int look = 0; look < most_looks && batch != NULL; look++, batch = batch->older) {
         if (is_same(batch->from, from) && !batch->has_successors) {
             batch->references++;
-            batch->joined++;
+            atomic_store_explicit(&batch->joined, batch->joined + 1, memory_order_release);
             return batch;
         }
     }
@@ -133,7 +133,7 @@ ferry_batch *ferry_batch_join(ferry_encounter at, const ferry_queue *queue, bool
 }
 
 void ferry_batch_note_stream(ferry_batch *batch, ferry_queue *queue, uint64_t position) {
-    batch->last_on_stream = position;
+    atomic_store_explicit(&batch->last_on_stream, position, memory_order_release);
     if (batch->queue == NULL) {
         ferry_queue_retain(queue);
         batch->queue = queue;

@@ -14,7 +14,7 @@
 
 static const char call_name[] = "an OpenMP construct";
 
-/* What a task inherits from the one that makes it. */
+/* What a task inherits from the one that makes it. With no `threads`, it is only the device. */
 typedef struct settings {
     int device, threads, is_dynamic, active_levels, chunk;
     omp_sched_t schedule;
@@ -74,21 +74,31 @@ static omp_task *task_of(construct *own) {
     return task;
 }
 
-static settings present_settings(void) {
-    settings own = {.device = omp_get_default_device(),
-                    .threads = omp_get_max_threads(),
-                    .is_dynamic = omp_get_dynamic(),
-                    .active_levels = omp_get_max_active_levels()};
-    omp_get_schedule(&own.schedule, &own.chunk);
-    return own;
+/* A region on a GPU inherits none of the host's settings, and asking for them would slow its
+ * launch. */
+static settings settings_for(const construct *own, const ferry_queue *queue) {
+    settings found = {.device = omp_get_default_device()};
+    const ferry_device *device = ferry_queue_device(queue);
+    if (own->is_target && own->in_place == NULL && device->kind == FERRY_DEVICE_GPU &&
+        (own->device == -1 ? found.device : own->device) == device->omp_number &&
+        ferry_is_known_to_launch(own->routine)) {
+        return found;
+    }
+    found.threads = omp_get_max_threads();
+    found.is_dynamic = omp_get_dynamic();
+    found.active_levels = omp_get_max_active_levels();
+    omp_get_schedule(&found.schedule, &found.chunk);
+    return found;
 }
 
 static void apply(const settings *own) {
     omp_set_default_device(own->device);
-    omp_set_num_threads(own->threads);
-    omp_set_dynamic(own->is_dynamic);
-    omp_set_max_active_levels(own->active_levels);
-    omp_set_schedule(own->schedule, own->chunk);
+    if (own->threads != 0) {
+        omp_set_num_threads(own->threads);
+        omp_set_dynamic(own->is_dynamic);
+        omp_set_max_active_levels(own->active_levels);
+        omp_set_schedule(own->schedule, own->chunk);
+    }
 }
 
 /* It runs in a task of its own, which takes its settings away again, and in a group, which waits
@@ -281,8 +291,9 @@ static bool submit(ferry_encounter at, ferry_queue *queue, ferry_user_call *call
         return false;
     }
     if (!records && !waits) {
-        own->batch = ferry_batch_join(at, queue, ferry_has_other_dependences(searched, list));
-        own->uses = ferry_publish_uses(at, queue, own->batch, searched, list);
+        bool has_others = ferry_has_other_dependences(searched, list);
+        own->batch = ferry_batch_join(at, queue, has_others);
+        own->uses = has_others ? ferry_publish_uses(at, queue, own->batch, count, list) : NULL;
     }
     call->base.type = records ? &recorded_type : &live_type;
     /* Its other dependences end with its command, which on a stream would be too early. */
@@ -315,7 +326,7 @@ void ferry_enqueue_construct(ferry_encounter at, ferry_queue *queue, omp_task *t
         copy_variables(task_of(construct_of(call)), task, *shape);
         give_back_emptied(at, task);
     }
-    construct_of(call)->inherited = present_settings();
+    construct_of(call)->inherited = settings_for(construct_of(call), queue);
     bool waits = is_in_place || !ferry_can_batch(at);
     if (submit(at, queue, call, count, list, waits) && waits && !ferry_queue_wait_quietly(queue)) {
         ferry_refuse_construct(queue,

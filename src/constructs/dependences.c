@@ -92,9 +92,6 @@ bool ferry_has_other_dependences(size_t count, const omp_dependence *list) {
 
 ferry_address_uses *ferry_publish_uses(ferry_encounter at, ferry_queue *queue, ferry_batch *batch,
                                        size_t count, const omp_dependence *list) {
-    if (!ferry_has_other_dependences(count, list)) {
-        return NULL;
-    }
     ferry_address_uses *uses = ferry_need(malloc(sizeof *uses + (count * sizeof(use))));
     uses->count = 0;
     pthread_mutex_lock(&lock);

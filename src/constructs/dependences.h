@@ -15,8 +15,8 @@ bool ferry_has_other_dependences(size_t count, const omp_dependence *list);
 ferry_status ferry_await_predecessors(ferry_encounter at, ferry_queue *queue, size_t count,
                                       const omp_dependence *list);
 
-/* Between these two, later tasks and constructs can find it. The first may return NULL, which the
- * second accepts. */
+/* Between these two, later tasks and constructs can find its dependences other than tokens. The
+ * second accepts NULL. */
 ferry_address_uses *ferry_publish_uses(ferry_encounter at, ferry_queue *queue, ferry_batch *batch,
                                        size_t count, const omp_dependence *list);
 void ferry_withdraw_uses(ferry_address_uses *uses);

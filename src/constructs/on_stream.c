@@ -48,6 +48,11 @@ void ferry_note_routine(omp_task_routine *routine, const ferry_program_region *r
     }
 }
 
+bool ferry_is_known_to_launch(omp_task_routine *routine) {
+    const known_routine *known = find(routine);
+    return known != NULL && known->launches;
+}
+
 bool ferry_suits_stream(omp_task_routine *routine, const ferry_queue *queue, bool is_recorded) {
     if (!ferry_takes_regions() || ferry_queue_stream(queue)->backend->launch_words == NULL ||
         ferry_queue_order_of(queue) != NULL) {

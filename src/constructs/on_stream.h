@@ -15,6 +15,8 @@
 void ferry_note_routine(omp_task_routine *routine, const ferry_program_region *region,
                         const omp_location *location);
 
+bool ferry_is_known_to_launch(omp_task_routine *routine);
+
 /* Whether a construct should be tried on the queue's stream. A new routine is, since it may
  * be known by its turn. */
 bool ferry_suits_stream(omp_task_routine *routine, const ferry_queue *queue, bool is_recorded);

@@ -46,7 +46,7 @@ typedef struct binary {
 typedef struct registration {
     const binary *original;
     binary copy;
-    entry *renamed; /* a copy of the entries, if any has been changed */
+    entry *changed; /* a copy of the entries, if any has been changed */
     ferry_loaded_file file;
     uint64_t id;
     atomic_bool has_ended;
@@ -76,13 +76,13 @@ static bool is_for_a_gpu(const device_image *image) {
 
 static entry *own_entries(registration *record) {
     size_t count = entry_count(record->original);
-    if (record->renamed == NULL) {
-        record->renamed = memcpy(ferry_need(calloc(count, sizeof(entry))),
+    if (record->changed == NULL) {
+        record->changed = memcpy(ferry_need(calloc(count, sizeof(entry))),
                                  record->original->entries_begin, count * sizeof(entry));
-        record->copy.entries_begin = record->renamed;
-        record->copy.entries_end = record->renamed + count;
+        record->copy.entries_begin = record->changed;
+        record->copy.entries_end = record->changed + count;
     }
-    return record->renamed;
+    return record->changed;
 }
 
 static void rename_regions(registration *record) {
@@ -204,10 +204,10 @@ static size_t position_of(const binary *in, const void *region) {
 void *ferry_region_for(void *region, const void *caller) {
     for (const registration *record = any_renamed ? registrations : NULL; record != NULL;
          record = record->next) {
-        if (record->renamed != NULL && ferry_file_holds(record->file, caller)) {
+        if (record->changed != NULL && ferry_file_holds(record->file, caller)) {
             size_t position = position_of(record->original, region);
             if (position < entry_count(record->original)) {
-                return record->renamed[position].address;
+                return record->changed[position].address;
             }
         }
     }

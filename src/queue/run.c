@@ -78,21 +78,26 @@ static ferry_status execute_timed(ferry_command *command, ferry_queue *queue) {
     return status;
 }
 
-/* Returns whether the command stays on the stream. The lock is held, except while it prepares. */
-static bool prepare(ferry_command *command, ferry_queue *queue) {
-    bool is_quiet = !ferry_queue_may_raise(queue);
-    pthread_mutex_unlock(&queue->lock);
-    bool is_ready = is_quiet && command->type->prepare(command, queue) != ferry_needs_worker;
-    pthread_mutex_lock(&queue->lock);
-    command->on_stream = is_ready;
-    return is_ready;
+/* Returns false, having done nothing, if the command proves to need a worker. */
+static bool try_to_execute(ferry_command *command, ferry_queue *queue, ferry_status *status) {
+    bool needs_preparing = command->on_stream && command->type->prepare != NULL;
+    if (needs_preparing && command->type->prepare(command, queue) == ferry_needs_worker) {
+        return false;
+    }
+    ferry_status own = execute_timed(command, queue);
+    *status = own != FERRY_OK ? own : *status;
+    if (needs_preparing) {
+        command->type->conclude(command);
+    }
+    return true;
 }
 
 /* The lock is held, except while the command runs. */
 static void run_head(ferry_queue *queue, bool skipped) {
     ferry_command *command = queue->pending.head;
-    bool is_prepared = !skipped && command->on_stream && command->type->prepare != NULL;
-    if (is_prepared && !prepare(command, queue)) {
+    if (!skipped && command->on_stream && command->type->prepare != NULL &&
+        ferry_queue_may_raise(queue)) {
+        command->on_stream = false;
         return;
     }
     bool finishes = !skipped && !command->on_stream;
@@ -105,12 +110,11 @@ static void run_head(ferry_queue *queue, bool skipped) {
     pthread_mutex_unlock(&queue->lock);
     ferry_status status =
         lowers_flag ? ferry_queue_lower_stop_flag(queue, command->call) : FERRY_OK;
-    if (!skipped && (status == FERRY_OK || command->type->after_failure)) {
-        ferry_status own = execute_timed(command, queue);
-        status = own != FERRY_OK ? own : status;
-    }
-    if (is_prepared) {
-        command->type->conclude(command);
+    bool runs = !skipped && (status == FERRY_OK || command->type->after_failure);
+    if (runs && !try_to_execute(command, queue, &status)) {
+        pthread_mutex_lock(&queue->lock);
+        command->on_stream = false;
+        return;
     }
     if (command->type->retire != NULL) {
         command->type->retire(command);

@@ -152,7 +152,7 @@ ferry_entry_set ferry_count_leaving(int number, const ferry_map_list *list, void
         }
     }
     pthread_mutex_unlock(&lock);
-    ferry_finish_regions();
+    ferry_finish_regions(); /* another thread may have left one running since the wrapper's wait */
     return last;
 }
 

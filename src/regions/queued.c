@@ -17,7 +17,15 @@ typedef struct known_twin {
     bool borrows;
 } known_twin;
 
-enum { known_twin_count = 61 };
+/* A region's map types never change, so its shape follows from these. */
+typedef struct known_plan {
+    const ferry_program_region *region;
+    uint64_t iterations;
+    int32_t teams, threads;
+    ferry_word_launch shape;
+} known_plan;
+
+enum { known_twin_count = 61, known_plan_count = 31 };
 
 /* What a queue has once it has run a region on its stream.
  *
@@ -26,12 +34,13 @@ enum { known_twin_count = 61 };
 typedef struct ferry_region_state {
     ferry_attachment attachment;
     ferry_stream *stream;
-    void *scratch; /* once a reduction has needed it */
-    atomic_bool has_borrowed;
+    void *scratch;     /* once a reduction has needed it */
+    bool has_borrowed; /* since an unmapping last waited for its stream */
     bool borrows;
     size_t prepared; /* and not yet concluded */
     uint64_t round, version;
     known_twin known[known_twin_count];
+    known_plan plans[known_plan_count];
     LIST_ENTRY(ferry_region_state) others;
 } region_state;
 
@@ -55,9 +64,10 @@ static void destroy_state(ferry_attachment *attachment) {
 /* NULL if memory has run out. */
 static region_state *state_of(ferry_queue *queue) {
     ferry_attachments *attachments = ferry_queue_attachments(queue);
-    region_state *state = attachments->regions == NULL ? malloc(sizeof *state) : NULL;
+    region_state *state = attachments->regions == NULL ? calloc(1, sizeof *state) : NULL;
     if (state != NULL) {
-        *state = (region_state){.attachment = {destroy_state}, .stream = ferry_queue_stream(queue)};
+        state->attachment.destroy = destroy_state;
+        state->stream = ferry_queue_stream(queue);
         pthread_rwlock_wrlock(&lock);
         LIST_INSERT_HEAD(&states, state, others);
         pthread_rwlock_unlock(&lock);
@@ -88,8 +98,9 @@ static bool is_current(region_state *state, uint64_t version, bool borrows) {
 
 /* Sets where the device has an entry, and returns whether that is all that its clause asks for. A
  * buffer's twin lasts until the queue reaches its destruction. */
-static bool look_up(known_twin *found, region_state *state, ferry_queue *queue, int number,
-                    const ferry_map_list *list, size_t entry) {
+__attribute__((cold)) static bool look_up(known_twin *found, region_state *state,
+                                          ferry_queue *queue, int number,
+                                          const ferry_map_list *list, size_t entry) {
     ferry_twin of_buffer;
     bool has_buffer = ferry_find_twin(&of_buffer, queue, number, found->host);
     found->borrows = !has_buffer && found->bytes > 0;
@@ -166,14 +177,28 @@ static bool write_parameters(ferry_queued_region *own, uint64_t *word, ferry_que
     return true;
 }
 
+static bool plan(ferry_region_launch *launch, region_state *state,
+                 const ferry_program_region *region, const ferry_kernel_arguments *arguments) {
+    known_plan *known = &state->plans[(uintptr_t)region % known_plan_count];
+    if (known->region == region && known->iterations == arguments->iterations &&
+        known->teams == arguments->teams[0] && known->threads == arguments->threads[0] &&
+        arguments->shared_bytes == 0) {
+        launch->shape = known->shape;
+        return true;
+    }
+    if (ferry_plan_region(launch, region, arguments) != NULL) {
+        return false;
+    }
+    *known = (known_plan){region, arguments->iterations, arguments->teams[0], arguments->threads[0],
+                          launch->shape};
+    return true;
+}
+
 bool ferry_prepare_region(ferry_queued_region *own, ferry_region_launch *launch, ferry_queue *queue,
                           const ferry_program_region *region,
                           const ferry_kernel_arguments *arguments) {
-    region_state *state = region->device == ferry_queue_device(queue) &&
-                                  ferry_plan_region(launch, region, arguments) == NULL
-                              ? state_of(queue)
-                              : NULL;
-    if (state == NULL) {
+    region_state *state = region->device == ferry_queue_device(queue) ? state_of(queue) : NULL;
+    if (state == NULL || !plan(launch, state, region, arguments)) {
         return false;
     }
     own->state = state;
@@ -223,7 +248,8 @@ void ferry_begin_unmapping(void) {
     unmappers++;
     pthread_rwlock_wrlock(&lock);
     for (region_state *each = LIST_FIRST(&states); each != NULL; each = LIST_NEXT(each, others)) {
-        if (atomic_exchange(&each->has_borrowed, false)) {
+        if (each->has_borrowed) {
+            each->has_borrowed = false;
             (void)ferry_stream_wait(each->stream);
         }
     }

@@ -5,13 +5,19 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-/* In instructions of all threads. On an H100 the budget is some tens of microseconds, which is
- * therefore all that a clock of the program's can miss. */
+/* In instructions of all threads. By estimate, an H100 needs some tens of microseconds for the
+ * budget, and a clock of the program's can miss that much. */
 enum { budget = 1 << 27, most_regions = 16, most_iterations_for_a_thread = 8 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic(const ferry_channel *) unfinished;
 static uint64_t spent;
+
+/* The lock is held. */
+static void forget_unfinished(void) {
+    unfinished = NULL;
+    spent = 0;
+}
 
 /* The lock is held. A fault ends the process now, as it would have in the region. */
 static void finish(void) {
@@ -19,8 +25,7 @@ static void finish(void) {
     if (channel != NULL && !channel->device->backend->is_reset(channel->device)) {
         ferry_require_success(channel->device, ferry_stream_wait(channel->stream));
     }
-    unfinished = NULL;
-    spent = 0;
+    forget_unfinished();
 }
 
 void ferry_finish_regions_apart_from(const ferry_channel *channel) {
@@ -40,8 +45,7 @@ void ferry_note_channel_finished(const ferry_channel *channel) {
     if (unfinished == channel) {
         pthread_mutex_lock(&lock);
         if (unfinished == channel) {
-            unfinished = NULL;
-            spent = 0;
+            forget_unfinished();
         }
         pthread_mutex_unlock(&lock);
     }
@@ -64,10 +68,11 @@ static uint64_t cost_of(const ferry_region_launch *launch, const ferry_program_r
 static bool write_parameters(uint64_t *word, const ferry_region_facts *facts,
                              const ferry_kernel_arguments *arguments,
                              const ferry_known_twins *known) {
-    for (size_t i = 0, parameter = 0; i < arguments->count; i++) {
-        int64_t type = arguments->types[i];
-        bool is_pointer = (type & is_parameter) != 0 && ferry_set_has(facts->pointers, parameter++);
-        bool is_number = (type & is_literal) != 0 && !is_pointer;
+    const ferry_map_list list = ferry_maps_of(arguments);
+    const ferry_entry_set pointers = ferry_entries_for(&list, facts->pointers);
+    for (size_t i = 0; i < list.count; i++) {
+        int64_t type = list.types[i];
+        bool is_number = (type & is_literal) != 0 && !ferry_set_has(pointers, i);
         if (!is_number && (!ferry_set_has(known->hidden, i) || (type & always) != 0)) {
             return false;
         }
