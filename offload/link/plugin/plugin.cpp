@@ -6,6 +6,7 @@
 #include "alignment.h"
 #include "debug.h"
 #include "finish.h"
+#include "float_bits.h"
 #include "items.h"
 #include "libm.h"
 #include "local_casts.h"
@@ -114,6 +115,7 @@ static void add_passes(PassBuilder &builder) {
                         VariableRedirection(module).run();
                     }
                     if (is_nvidia(module)) {
+                        keep_float_bits(module);
                         (is_link_at_o0 ? replace_dots : keep_only_lines)(module);
                     }
                 }));

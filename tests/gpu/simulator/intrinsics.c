@@ -41,6 +41,14 @@ ANSWER(membar_cta, 0)
 ANSWER(membar_gl, 0)
 ANSWER(membar_sys, 0)
 
+double simulated_mov_b64(double value) {
+    return value;
+}
+
+float simulated_mov_b32(float value) {
+    return value;
+}
+
 void simulated_fence_acq_rel_gpu(void) {}
 
 void simulated_fence_acq_rel_sys(void) {

@@ -138,3 +138,38 @@ CASE(structs_a_mapper_applies_to_each_element) {
     EXPECT_EACH(N, a[i], i);
     EXPECT_EACH(N, b[i], N + i);
 }
+
+struct __attribute__((packed)) unaligned {
+    char tag;
+    float narrow;
+    double wide;
+};
+
+#pragma omp begin declare target
+static __attribute__((noinline)) struct unaligned thirds_of(int number) {
+    return (struct unaligned){1, (float)number / 3, (double)number / 3};
+}
+#pragma omp end declare target
+
+CASE(structs_that_are_packed_keep_the_bits_of_their_floats) {
+    enum { COUNT = 100 };
+    struct unaligned stored[COUNT];
+    struct unaligned returned[COUNT];
+    unsigned low_bits[COUNT];
+#pragma omp target teams distribute parallel for map(from : stored, returned, low_bits)
+    for (int i = 0; i < COUNT; i++) {
+        union {
+            double value;
+            unsigned long bits;
+        } seventh = {(double)i / 7};
+        stored[i].narrow = (float)i / 3;
+        stored[i].wide = (double)i / 3;
+        returned[i] = thirds_of(i);
+        low_bits[i] = (unsigned)seventh.bits;
+    }
+    EXPECT_EACH(COUNT, stored[i].narrow, (float)i / 3);
+    EXPECT_EACH(COUNT, stored[i].wide, (double)i / 3);
+    EXPECT_EACH(COUNT, returned[i].narrow, (float)i / 3);
+    EXPECT_EACH(COUNT, returned[i].wide, (double)i / 3);
+    EXPECT_SAME(low_bits[1], 0x92492492);
+}
