@@ -122,6 +122,8 @@ list(APPEND FERRY_LINK_OPTIONS "LINKER:--push-state,--no-as-needed,${openmp_libr
 list(APPEND FERRY_LINK_OPTIONS "LINKER:-z,nodelete")
 include("${CMAKE_CURRENT_LIST_DIR}/FerryWrappers.cmake")
 list(APPEND FERRY_LINK_OPTIONS ${FERRY_WRAP_OPTIONS})
+set(FERRY_RUNTIME_LINK_OPTIONS ${FERRY_LINK_OPTIONS})
+list(APPEND FERRY_LINK_OPTIONS LINKER:--undefined=ferry_start) # offload/common/start.c
 set(FERRY_LINK_LIBRARIES ${FERRY_OPENMP_LIBRARIES} pthread ${CMAKE_DL_LIBS} m)
 
 # A kernel argument of the wrong pointer type must not compile. C++ refuses it anyway.

@@ -61,7 +61,7 @@ set_target_properties(ferry-runtime PROPERTIES
     EXPORT_NAME runtime SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_link_libraries(ferry-runtime PRIVATE
     "$<LINK_LIBRARY:WHOLE_ARCHIVE,ferry-runtime-archive>" ${FERRY_LINK_LIBRARIES})
-target_link_options(ferry-runtime PRIVATE ${FERRY_LINK_OPTIONS} LINKER:-Bsymbolic
+target_link_options(ferry-runtime PRIVATE ${FERRY_RUNTIME_LINK_OPTIONS} LINKER:-Bsymbolic
     "LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/runtime.map")
 
 # The algorithms stay in an archive, so that a program loads only the kernels that it uses.

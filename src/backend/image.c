@@ -5,6 +5,7 @@
 #include <string.h>
 
 atomic_bool ferry_has_cpu_images;
+void (*ferry_before_discovery)(void);
 
 bool ferry_is_gpu_image(const void *file, size_t bytes) {
     const Elf64_Ehdr *header = file;

@@ -19,6 +19,9 @@ typedef struct ferry_image {
 /* Whether the program has registered an image that is no GPU's. */
 extern atomic_bool ferry_has_cpu_images;
 
+/* Registers the images that are still waiting for that. It may be NULL. */
+extern void (*ferry_before_discovery)(void);
+
 bool ferry_is_gpu_image(const void *file, size_t bytes);
 
 /* Of a GPU's image, as FERRY_DETAIL_ARCHITECTURE numbers them; 0 for one that Ferry does not know.

@@ -1,5 +1,6 @@
 /* Finds the devices. */
 #include "backend/host/backend.h"
+#include "backend/image.h"
 #include "backend/openmp/backend.h"
 #include "backend/run.h"
 #include "base/settings.h"
@@ -132,6 +133,9 @@ static void examine_all(finding *findings, int numbers, const ferry_device *host
 }
 
 size_t ferry_discover_devices(ferry_device *devices) {
+    if (ferry_before_discovery != NULL) {
+        ferry_before_discovery();
+    }
     give_up_unused_helper_slots();
     ferry_device host = {.backend = &ferry_host_backend,
                          .kind = FERRY_DEVICE_HOST,

@@ -7,6 +7,7 @@
 #include "core/region_facts.h"
 
 #include <omp.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -140,7 +141,7 @@ bool ferry_requires_unified_memory(void) {
     return has_unified_memory;
 }
 
-void ferry_on_register(binary *added) {
+static void register_now(const binary *added) {
     static _Atomic uint64_t made;
     registration *record = ferry_need(
         calloc(1, sizeof *record + ((size_t)added->image_count * sizeof *record->images)));
@@ -158,6 +159,33 @@ void ferry_on_register(binary *added) {
     if (held != NULL && omp_get_num_devices() > 0) {
         ferry_real_register(&(binary){.entries_begin = held, .entries_end = held + 1});
     }
+}
+
+/* One for each object of the runtime's that has kernels. */
+static const binary *own_binaries[8];
+static size_t own_binary_count;
+
+static void register_each_own(void) {
+    for (size_t i = 0; i < own_binary_count; i++) {
+        register_now(own_binaries[i]);
+    }
+}
+
+void ferry_register_own_binaries(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, register_each_own);
+}
+
+void ferry_on_register(binary *added) {
+    const ferry_loaded_file file = ferry_file_holding(added);
+    if (!file.is_program && ferry_file_holds(file, own_binaries) &&
+        own_binary_count < sizeof own_binaries / sizeof *own_binaries) {
+        own_binaries[own_binary_count++] = added;
+        ferry_before_discovery = ferry_register_own_binaries;
+        return;
+    }
+    ferry_register_own_binaries();
+    register_now(added);
 }
 
 static bool is_own(const registration *record) {

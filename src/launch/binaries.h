@@ -5,6 +5,11 @@
 
 #include "launch/abi.h"
 
+/* Registering a binary starts the GPU's driver, and NVIDIA's profiler and sanitizer refuse a
+ * process whose libraries do that as they load. So those of the shared runtime wait for this call,
+ * which comes as the program's own constructors begin. */
+void ferry_register_own_binaries(void);
+
 /* What libomptarget knows a region as, when the code at `caller` launches it. */
 void *ferry_region_for(void *region, const void *caller);
 

@@ -37,6 +37,12 @@ if(NOT FERRY_HAVE_CUDA)
     return()
 endif()
 
+add_library(test-preloaded MODULE preloaded.c)
+ferry_enable_warnings(test-preloaded)
+add_test(NAME process.preloaded.standin COMMAND ferry-info)
+ferry_use_standin(process.preloaded.standin LD_PRELOAD=$<TARGET_FILE:test-preloaded>)
+set_tests_properties(process.preloaded.standin PROPERTIES PASS_REGULAR_EXPRESSION "in time.*gpu:0")
+
 ferry_add_suite(paths)
 target_link_libraries(test-paths PRIVATE test-gpu-support)
 list(JOIN FERRY_NVIDIA_ARCHS , numbers)

@@ -1,0 +1,9 @@
+/* Every program links this, so that OpenMP has its devices from the start even if the program has
+ * no image of its own. */
+#include "launch/binaries.h"
+
+void ferry_start(void);
+
+__attribute__((constructor(101))) void ferry_start(void) {
+    ferry_register_own_binaries();
+}
