@@ -19,6 +19,6 @@ if(failed)
         "If it lacks a program, install that (Debian: clang-tools-${FERRY_LLVM_MAJOR} and "
         "lld-${FERRY_LLVM_MAJOR}). If it refuses an architecture, take that out of FERRY_GPU_ARCH, "
         "or set FERRY_CUDA_ROOT to a toolkit that has it: sm_70 needs CUDA 12, and sm_100 and "
-        "later need 12.8 or 13.")
+        "later need 12.8 or 13. The newest GPUs may also need a newer Clang.")
 endif()
 set(FERRY_TRIED_FLAGS "${trial_flags}" CACHE INTERNAL "")

@@ -10,7 +10,19 @@ static int total_of(triple value) {
     return value.x + value.y + value.z;
 }
 
-int total_of_kept(void) {
-    return total_of(kept);
+/* Its loads are merged into one. */
+static int member_of(triple value, int number) {
+    switch (number) {
+    case 0:
+        return value.x;
+    case 1:
+        return value.y;
+    default:
+        return value.z;
+    }
+}
+
+int total_of_kept(int number) {
+    return total_of(kept) + member_of(kept, number);
 }
 #pragma omp end declare target

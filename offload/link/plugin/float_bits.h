@@ -57,19 +57,19 @@ inline Value *moved(IRBuilder<> &builder, Value *value) {
         InlineAsm::get(FunctionType::get(type, {type}, false),
                        "mov.b" + std::to_string(8 * bytes) + " $0, $1;", registers, false),
         {value});
+    /* Without these, the stores around it could not be merged. */
     move->setDoesNotAccessMemory();
+    move->setDoesNotThrow();
+    move->addFnAttr(Attribute::WillReturn);
     return move;
 }
 
-/* The code generator stores in pieces what is not aligned, arguments and results included. */
+/* The code generator stores in pieces what is not aligned, arguments and results included. It may
+ * also pass the value of any store on to a narrower load. */
 inline bool may_store_in_pieces(const Use &use) {
     const User *user = use.getUser();
-    Type *type = use->getType();
-    if (const auto *store = dyn_cast<StoreInst>(user)) {
-        return store->getAlign().value() < endangered_bytes(type) || has_packed_part(type);
-    }
-    return isa<BitCastInst>(user) ? type->isFloatingPointTy()
-                                  : isa<CallBase, ReturnInst>(user) && has_packed_part(type);
+    return isa<StoreInst, BitCastInst>(user) ||
+           (isa<CallBase, ReturnInst>(user) && has_packed_part(use->getType()));
 }
 
 inline void keep_float_bits(Module &module) {
