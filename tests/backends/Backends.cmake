@@ -7,6 +7,8 @@ list(TRANSFORM numbers REPLACE "^sm_(.*)" "\\1,")
 list(TRANSFORM numbers REPLACE "^gfx(.*)" "0x\\1,")
 list(JOIN numbers "" numbers)
 target_compile_definitions(test-backends PRIVATE TEST_ARCHITECTURES=${numbers})
+# It counts the CPU time of the GPU driver's threads too, which other processes' work wakes.
+set_tests_properties(backends.tasks PROPERTIES RUN_SERIAL ON)
 
 # Without libomptarget there is no omp_target_memcpy_rect().
 if(FERRY_OFFLOAD)
