@@ -12,9 +12,10 @@ FERRY_FORTRAN_ENTRY(segmented_sort, ferry_queue *queue, ferry_descriptor out, fe
     ferry_fortran_array starts = ferry_fortran_offsets(&call, offsets);
     ferry_segmented_sort_options options = {
         .descending = ferry_fortran_logical(&call, "descending", descending)};
-    return ferry_fortran_run(&call, FERRY_FORTRAN_BY_TYPE(ferry_detail_segmented_sort_, input)(
-                                        queue, output.data, input.data, starts.data, input.count,
-                                        starts.count - 1, options));
+    return ferry_fortran_run(&call,
+                             FERRY_FORTRAN_BY_TYPE(ferry_detail_segmented_sort_, input)(
+                                 queue, output.data, input.data, FERRY_DETAIL_OFFSETS(starts.data),
+                                 input.count, starts.count - 1, options));
 }
 
 FERRY_FORTRAN_ENTRY(segmented_sort_pairs, ferry_queue *queue, ferry_descriptor keys_out,
@@ -33,6 +34,6 @@ FERRY_FORTRAN_ENTRY(segmented_sort_pairs, ferry_queue *queue, ferry_descriptor k
         .descending = ferry_fortran_logical(&call, "descending", descending)};
     return ferry_fortran_run(&call, FERRY_FORTRAN_BY_TYPE(ferry_detail_segmented_sort_pairs_, keys)(
                                         queue, sorted_keys, sorted_values, keys.data, values.data,
-                                        starts.data, keys.count, starts.count - 1, values.elem_size,
-                                        options));
+                                        FERRY_DETAIL_OFFSETS(starts.data), keys.count,
+                                        starts.count - 1, values.elem_size, options));
 }

@@ -19,10 +19,10 @@ static ferry_status segmented(const char *name, ferry_detail_scan_form form, fer
     }
     ferry_segments_options options = {.initial = ferry_fortran_scalar(&call, "initial", initial),
                                       .count = ferry_fortran_count(&call, "used", used)};
-    return ferry_fortran_run(&call,
-                             FERRY_FORTRAN_BY_TYPE(ferry_detail_segments_into_, output)(
-                                 form, queue, output.data, output.type, input.data, input.type,
-                                 starts.data, input.count, segments, op, options));
+    return ferry_fortran_run(&call, FERRY_FORTRAN_BY_TYPE(ferry_detail_segments_into_, output)(
+                                        form, queue, output.data, output.type, input.data,
+                                        input.type, FERRY_DETAIL_OFFSETS(starts.data), input.count,
+                                        segments, op, options));
 }
 
 FERRY_FORTRAN_ENTRY(segmented_reduce, ferry_queue *queue, ferry_descriptor out, ferry_descriptor in,

@@ -9,6 +9,7 @@
 #ifndef FERRY_COPY_H
 #define FERRY_COPY_H
 
+#include <ferry/detail/element_checks.h>
 #include <ferry/queue.h>
 
 /** Flags for ferry_copy_matrix(). */
@@ -16,12 +17,16 @@ enum {
     FERRY_COPY_PADDING = 1 /**< with equal leading dimensions, copy the padding too, in one piece */
 };
 
-/** Enqueues a copy of @p bytes bytes.
+/** Enqueues a copy of @p bytes bytes. ferry_copy_n() counts elements.
  *
  * `dst == src` does nothing. Any other overlap fails with FERRY_ERR_OVERLAP.
  */
 FERRY_DETAIL_API ferry_status ferry_copy(ferry_queue *queue, void *dst, const void *src,
                                          size_t bytes);
+
+/** ferry_copy() of @p count elements. Both pointers are to one type, which is not void. */
+#define ferry_copy_n(queue, dst, src, count)                                                       \
+    ferry_detail_copy_n(queue, FERRY_DETAIL_SAME_ELEMENTS(dst, src), src, count, sizeof *(src))
 
 /** Allocates like ferry_alloc(), and enqueues a copy of @p src to the new memory. */
 FERRY_DETAIL_API void *ferry_clone(ferry_queue *queue, const void *src, size_t count,
@@ -33,6 +38,18 @@ FERRY_DETAIL_API void *ferry_clone(ferry_queue *queue, const void *src, size_t c
  */
 FERRY_DETAIL_API ferry_status ferry_fill(ferry_queue *queue, void *dst, const void *value,
                                          size_t count, size_t elem_size);
+
+/** ferry_fill() with @p value, converted to the type that @p dst points to. */
+#ifdef __cplusplus
+#define ferry_fill_n(queue, dst, value, count) ferry_detail_fill_n(queue, dst, value, count)
+#else
+#define ferry_fill_n(queue, dst, value, count)                                                     \
+    __extension__({                                                                                \
+        (void)FERRY_DETAIL_REFUSE_VOID(*(dst));                                                    \
+        const __typeof__(*(dst)) ferry_fill_value = (value);                                       \
+        ferry_fill(queue, dst, &ferry_fill_value, count, sizeof ferry_fill_value);                 \
+    })
+#endif
 
 /** Enqueues a copy of a column-major matrix. Leading dimensions count elements.
  *
@@ -63,6 +80,20 @@ FERRY_DETAIL_API ferry_status ferry_copy_matrix(ferry_queue *queue, void *dst, s
 FERRY_DETAIL_API ferry_status ferry_copy_transposed(ferry_queue *queue, void *dst, size_t dst_ld,
                                                     const void *src, size_t src_ld, size_t rows,
                                                     size_t cols, size_t elem_size);
+
+FERRY_DETAIL_API ferry_status ferry_detail_copy_n(ferry_queue *queue, void *dst, const void *src,
+                                                  size_t count, size_t elem_size);
+
+#ifdef __cplusplus
+extern "C++" {
+template <class Type>
+ferry_status ferry_detail_fill_n(ferry_queue *queue, Type *dst, std::remove_cv_t<Type> value,
+                                 size_t count) {
+    static_assert(std::is_trivially_copyable_v<Type>, "elements must be trivially copyable");
+    return ferry_fill(queue, dst, &value, count, sizeof value);
+}
+}
+#endif
 
 /* Subtraction needs compatible pointers, and an array needs a complete element type. */
 #ifdef __cplusplus

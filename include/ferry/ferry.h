@@ -11,11 +11,14 @@
 #include <ferry/box.h>
 #include <ferry/buffer.h>
 #include <ferry/by_key.h>
+#include <ferry/coefficient.h>
+#include <ferry/columns.h>
 #include <ferry/copy.h>
 #include <ferry/debug.h>
 #include <ferry/device.h>
 #include <ferry/event.h>
 #include <ferry/exact.h>
+#include <ferry/find.h>
 #include <ferry/gather.h>
 #include <ferry/graph.h>
 #include <ferry/histogram.h>
@@ -24,6 +27,7 @@
 #include <ferry/merge.h>
 #include <ferry/pool.h>
 #include <ferry/queue.h>
+#include <ferry/random.h>
 #include <ferry/range.h>
 #include <ferry/reduce.h>
 #include <ferry/scalar.h>
@@ -34,7 +38,10 @@
 #include <ferry/select.h>
 #include <ferry/soa.h>
 #include <ferry/sort.h>
+#include <ferry/sparse.h>
 #include <ferry/status.h>
+#include <ferry/top_k.h>
+#include <ferry/vector.h>
 #include <ferry/version.h>
 
 #if defined(__clang__) && defined(_OPENMP)

@@ -45,6 +45,25 @@ typedef ferry_gather_options ferry_scatter_options;
 #define ferry_scatter(queue, out, in, indices, out_count, n)                                       \
     ferry_scatter_ex(queue, out, in, indices, out_count, n, ferry_detail_gather_defaults())
 
+/** Adds `in[i]` to `out[indices[i]]` for each `i` below @p n. @p out has @p out_count elements.
+ *
+ * Elements are integers of 32 or 64 bits, floats or doubles. Indices may repeat, and a sum of
+ * floats still has the same bits on every run. @p out must not overlap an input. It has no
+ * functions with a suffix.
+ */
+#define ferry_scatter_add(queue, out, in, indices, out_count, n)                                   \
+    ferry_scatter_add_ex(queue, out, in, indices, out_count, n, ferry_detail_gather_defaults())
+
+/** ferry_scatter_add() with a ferry_scatter_options as its last argument. */
+#define ferry_scatter_add_ex(queue, out, in, indices, ...)                                         \
+    ferry_detail_scatter_add(queue, FERRY_DETAIL_SAME_ELEMENTS(out, in), in,                       \
+                             FERRY_DETAIL_ADDEND_TYPE(in), indices,                                \
+                             FERRY_DETAIL_INDEX_TYPE(indices), __VA_ARGS__)
+
+#define FERRY_DETAIL_ADDEND_TYPE(in)                                                               \
+    ((void)FERRY_DETAIL_REQUIRE(sizeof *(in) >= 4, #in " must point to numbers of 32 or 64 bits"), \
+     FERRY_DETAIL_BY_TYPE(ferry_detail_type_, *(in)))
+
 /** ferry_gather() with a ferry_gather_options as its last argument. */
 #define ferry_gather_ex(...) FERRY_DETAIL_MOVE_BY_INDEX(false, __VA_ARGS__)
 
@@ -98,6 +117,10 @@ FERRY_DETAIL_API ferry_status ferry_detail_move_by_index(bool scatters,
                                                          ferry_detail_type index_type,
                                                          FERRY_DETAIL_MOVE_PARAMETERS(void, limit),
                                                          ferry_gather_options options);
+
+FERRY_DETAIL_API ferry_status ferry_detail_scatter_add(
+    ferry_queue *queue, void *out, const void *in, ferry_detail_type type, const void *indices,
+    ferry_detail_type index_type, size_t out_count, size_t n, ferry_scatter_options options);
 
 FERRY_DETAIL_GENERATED ferry_gather_options ferry_detail_gather_defaults(void) {
     ferry_gather_options defaults = {NULL};

@@ -17,19 +17,20 @@
 #ifndef FERRY_SEGMENTED_SORT_H
 #define FERRY_SEGMENTED_SORT_H
 
-#include <ferry/detail/types.h>
+#include <ferry/detail/offsets.h>
 #include <ferry/queue.h>
 
 /** Options of the `_ex` forms. All zeros means the defaults. Later versions may add members. */
 typedef struct ferry_segmented_sort_options {
     bool descending; /**< equal keys still keep their order, and NaNs still come last */
+    size_t length;   /**< if not 0, each segment has this many elements, and offsets is NULL */
 } ferry_segmented_sort_options;
 
 /** Copies the @p n elements of @p in to @p out, with each segment sorted to ascend.
  *
- * Segment `i` is `[offsets[i], offsets[i + 1])`, so @p offsets holds `segments + 1` of size_t. They
- * are read in queue order. Elements outside all segments keep their places. -0 equals +0, and NaNs
- * come last.
+ * Segment `i` is `[offsets[i], offsets[i + 1])`, so @p offsets holds `segments + 1` integers of 32
+ * or 64 bits. They are read in queue order. Elements outside all segments keep their places. -0
+ * equals +0, and NaNs come last.
  *
  * Offsets that decrease fail the queue with FERRY_ERR_ARGUMENT, and a last one above @p n with
  * FERRY_ERR_BOUNDS. No segment is then sorted, and the input is intact.
@@ -41,7 +42,8 @@ typedef struct ferry_segmented_sort_options {
 /** ferry_segmented_sort() with a ferry_segmented_sort_options as its last argument. */
 #define ferry_segmented_sort_ex(queue, out, in, offsets, n, segments, ...)                         \
     FERRY_DETAIL_BY_TYPE(ferry_detail_segmented_sort_, *(out))                                     \
-    (queue, out, FERRY_DETAIL_LIKE(in, &*(out)), offsets, n, segments, __VA_ARGS__)
+    (queue, out, FERRY_DETAIL_LIKE(in, &*(out)), FERRY_DETAIL_OFFSETS(offsets), n, segments,       \
+     __VA_ARGS__)
 
 /** ferry_segmented_sort() with a value for each key. Values may have any type of 4 or 8 bytes. */
 #define ferry_segmented_sort_pairs(queue, keys_out, values_out, keys_in, values_in, offsets, n,    \
@@ -54,20 +56,20 @@ typedef struct ferry_segmented_sort_options {
                                       segments, ...)                                               \
     FERRY_DETAIL_BY_TYPE(ferry_detail_segmented_sort_pairs_, *(keys_out))                          \
     (queue, keys_out, values_out, FERRY_DETAIL_LIKE(keys_in, &*(keys_out)),                        \
-     FERRY_DETAIL_LIKE(values_in, &*(values_out)), offsets, n, segments, sizeof *(values_out),     \
-     __VA_ARGS__)
+     FERRY_DETAIL_LIKE(values_in, &*(values_out)), FERRY_DETAIL_OFFSETS(offsets), n, segments,     \
+     sizeof *(values_out), __VA_ARGS__)
 
-#define FERRY_DETAIL_SEGMENTED_KEYS(type)                                                          \
-    ferry_queue *queue, type *out, const type *in, const size_t *offsets, size_t n, size_t segments
-#define FERRY_DETAIL_SEGMENTED_PAIRS(type)                                                         \
+#define FERRY_DETAIL_SEGMENTED_KEYS(type, offsets_type)                                            \
+    ferry_queue *queue, type *out, const type *in, offsets_type offsets, size_t n, size_t segments
+#define FERRY_DETAIL_SEGMENTED_PAIRS(type, offsets_type)                                           \
     ferry_queue *queue, type *keys_out, void *values_out, const type *keys_in,                     \
-        const void *values_in, const size_t *offsets, size_t n, size_t segments, size_t value_size
+        const void *values_in, offsets_type offsets, size_t n, size_t segments, size_t value_size
 
 #define FERRY_DETAIL_DECLARE_SEGMENTED_FORMS(name, parameters, type)                               \
-    FERRY_DETAIL_API ferry_status ferry_##name(parameters(type));                                  \
-    FERRY_DETAIL_API ferry_status ferry_##name##_ex(parameters(type),                              \
+    FERRY_DETAIL_API ferry_status ferry_##name(parameters(type, const size_t *));                  \
+    FERRY_DETAIL_API ferry_status ferry_##name##_ex(parameters(type, const size_t *),              \
                                                     ferry_segmented_sort_options options);         \
-    FERRY_DETAIL_API ferry_status ferry_detail_##name(parameters(void),                            \
+    FERRY_DETAIL_API ferry_status ferry_detail_##name(parameters(void, ferry_detail_offsets),      \
                                                       ferry_segmented_sort_options options);
 
 #define FERRY_DETAIL_DECLARE_SEGMENTED_SORT(suffix, type)                                          \
@@ -79,7 +81,7 @@ typedef struct ferry_segmented_sort_options {
 FERRY_DETAIL_EACH_TYPE(FERRY_DETAIL_DECLARE_SEGMENTED_SORT)
 
 FERRY_DETAIL_INLINE ferry_segmented_sort_options ferry_detail_segmented_sort_defaults(void) {
-    ferry_segmented_sort_options defaults = {false};
+    ferry_segmented_sort_options defaults = {false, 0};
     return defaults;
 }
 

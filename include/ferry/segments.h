@@ -4,7 +4,8 @@
  *
  * `in` has `n` elements, and `offsets` has `segments + 1`. Segment s is the elements from
  * `offsets[s]` up to `offsets[s + 1]`, and may be empty. The time follows `n + segments`, however
- * uneven the segments are.
+ * uneven the segments are. The type-generic macros take offsets of any integer type of 32 or 64
+ * bits. Segments of one length need none: pass NULL, and set `options.length`.
  *
  * Types, suffixed functions, memory and failures are as in ferry/scan.h. No call blocks. Offsets
  * that decrease or pass `n` fail the queue with FERRY_ERR_ARGUMENT. The outputs are then
@@ -14,6 +15,7 @@
 #define FERRY_SEGMENTS_H
 
 #include <ferry/detail/algo/scan/form.h>
+#include <ferry/detail/offsets.h>
 #include <ferry/queue.h>
 #include <ferry/scalar.h>
 
@@ -23,6 +25,7 @@ typedef struct ferry_segments_options {
     /** If not NULL, there are only `*count` segments, and `segments` is the capacity. It is device
      * or pinned memory, and is read in queue order. More than `segments` fails the queue. */
     const size_t *count;
+    size_t length; /**< if not 0, each segment has this many elements, and offsets is NULL */
 } ferry_segments_options;
 
 /** Sets `out[s]` to the total of segment s. An empty one gives the initial value, or the identity
@@ -57,14 +60,15 @@ typedef struct ferry_segments_options {
     FERRY_DETAIL_SEGMENTED(ferry_detail_write_exclusive, queue, out, in, offsets, n, segments, op, \
                            __VA_ARGS__)
 
-#define FERRY_DETAIL_SEGMENTED(form, queue, out, in, ...)                                          \
+#define FERRY_DETAIL_SEGMENTED(form, queue, out, in, offsets, ...)                                 \
     FERRY_DETAIL_BY_TYPE(ferry_detail_segments_into_, *(out))                                      \
-    (form, queue, FERRY_DETAIL_TYPED_OUT(out), FERRY_DETAIL_TYPED_IN(in), __VA_ARGS__)
+    (form, queue, FERRY_DETAIL_TYPED_OUT(out), FERRY_DETAIL_TYPED_IN(in),                          \
+     FERRY_DETAIL_OFFSETS(offsets), __VA_ARGS__)
 
 typedef ferry_status ferry_detail_segments_function(ferry_detail_scan_form form, ferry_queue *queue,
                                                     void *out, ferry_detail_type out_type,
                                                     const void *in, ferry_detail_type in_type,
-                                                    const size_t *offsets, size_t n,
+                                                    ferry_detail_offsets offsets, size_t n,
                                                     size_t segments, ferry_op op,
                                                     ferry_segments_options options);
 

@@ -27,6 +27,8 @@
  *   aligned for every column's type. If the size overflows, they give SIZE_MAX and all zeros.
  * - `ferry_status p_copy(ferry_queue *queue, p dst, p src)`: one ferry_copy() of all columns. It
  *   also fails, with FERRY_ERR_ARGUMENT, if the counts differ or a view has been altered.
+ * - `p_column_count`, `void p_list_columns(ferry_column *list, p out, p in)`: fills that many
+ *   entries of a list for ferry/columns.h. The two views may be the same.
  */
 #define FERRY_SOA(...) FERRY_DETAIL_SOA(FERRY_DETAIL_FIRST(__VA_ARGS__), __VA_ARGS__)
 

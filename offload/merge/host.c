@@ -21,7 +21,7 @@ typedef struct input {
 } input;
 
 static void check_call(ferry_detail_builder *builder, const ferry_detail_merge_call *call,
-                       ferry_detail_merge_kind kind) {
+                       ferry_detail_merge_kind kind, ferry_detail_array offsets) {
     bool sorts = kind != ferry_detail_kind_merge;
     check_size(builder, sorts ? "n" : "a_count", call->a_count);
     check_size(builder, "b_count", call->b_count);
@@ -41,9 +41,7 @@ static void check_call(ferry_detail_builder *builder, const ferry_detail_merge_c
                             {{"options.count", call->count, sizeof(size_t), _Alignof(size_t)},
                              call->count != NULL,
                              NULL},
-                            {{"offsets", call->offsets, sizeof(size_t), _Alignof(size_t)},
-                             call->segments > 0 ? call->segments + 1 : 0,
-                             NULL}};
+                            {offsets, call->segments > 0 ? call->segments + 1 : 0, NULL}};
     ferry_detail_builder_check_output(builder, *outputs[0], n);
     ferry_detail_builder_check_output(builder, *outputs[1], n);
     ferry_detail_builder_check_apart(builder, *outputs[0], n, *outputs[1], n,
@@ -105,12 +103,15 @@ bool ferry_detail_plan_merge(ferry_detail_builder *builder, ferry_detail_merge_p
                              ferry_queue *queue, const ferry_detail_merge_call *call,
                              ferry_detail_merge_kind kind, uint32_t capacity) {
     ferry_detail_builder_begin(builder, call->name, queue);
-    check_call(builder, call, kind);
     size_t n = call->a_count + call->b_count;
+    bool segmented = kind == ferry_detail_kind_segmented_sort;
+    ferry_detail_offsets offsets = call->offsets;
+    check_call(builder, call, kind,
+               segmented ? ferry_detail_take_offsets(builder, &offsets, n, call->segments)
+                         : (ferry_detail_array){.alignment = 1});
     if (builder->status != FERRY_OK || n == 0) {
         return false;
     }
-    bool segmented = kind == ferry_detail_kind_segmented_sort;
     size_t key_size = call->out.keys.elem_size;
     ferry_detail_pairs out = pairs_of(call->out);
     capacity = builder->on_groups ? capacity : FERRY_DETAIL_MERGE_CPU_TILE;
@@ -126,7 +127,7 @@ bool ferry_detail_plan_merge(ferry_detail_builder *builder, ferry_detail_merge_p
                                       .stride = capacity - slack,
                                       .slack = slack,
                                       .value_size = (uint32_t)call->out.values.elem_size,
-                                      .offsets = call->offsets,
+                                      .offsets = offsets,
                                       .segments = call->segments};
     if (segmented && call->segments == 0) {
         ferry_detail_builder_copy(builder, out.keys, plan->a.keys, n * key_size);

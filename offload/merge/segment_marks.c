@@ -12,8 +12,8 @@ typedef struct marking {
 
 FERRY_DETAIL_INLINE void mark_head(marking job, size_t segment) {
     ferry_detail_merge_plan plan = job.plan;
-    size_t begin = plan.offsets[segment];
-    size_t end = plan.offsets[segment + 1];
+    size_t begin = ferry_detail_offset_at(plan.offsets, segment);
+    size_t end = ferry_detail_offset_at(plan.offsets, segment + 1);
     if (end < begin) {
         if (ferry_atomic_or(&plan.marks->disordered, 1U) == 0) {
             ferry_detail_raise(job.order_error);
@@ -31,15 +31,15 @@ FERRY_DETAIL_INLINE ferry_detail_cut find_cut(ferry_detail_merge_plan plan, size
     size_t after = 0;
     for (size_t most = plan.segments + 1; after < most;) {
         size_t guess = (after + most) / 2;
-        bool is_after = plan.offsets[guess] > cut.start;
+        bool is_after = ferry_detail_offset_at(plan.offsets, guess) > cut.start;
         most = is_after ? guess : most;
         after = is_after ? after : guess + 1;
     }
     if (after == 0 || after > plan.segments || cut.start == plan.n) {
         return cut;
     }
-    cut.begin = plan.offsets[after - 1];
-    cut.end = ferry_detail_min_size(plan.offsets[after], plan.n);
+    cut.begin = ferry_detail_offset_at(plan.offsets, after - 1);
+    cut.end = ferry_detail_min_size(ferry_detail_offset_at(plan.offsets, after), plan.n);
     cut.first_tile = (cut.begin + plan.slack) / plan.stride;
     if (cut.first_tile == tile) {
         cut.start = cut.begin;

@@ -12,14 +12,15 @@ enum { most_segments_per_turn = 4096 };
 /* A scan writes each element in its own place, and a reduction by key only where all has been read.
  * The totals of segments go through scratch. */
 static ferry_detail_sharing sharing_with_input(const ferry_detail_scan_call *call) {
-    return call->form == ferry_detail_write_totals && call->offsets.name != NULL
+    return call->form == ferry_detail_write_totals && call->has_segments
                ? ferry_detail_share_start
                : ferry_detail_share_in_place;
 }
 
-static void check_arrays(ferry_detail_builder *builder, const ferry_detail_scan_call *call) {
+static void check_arrays(ferry_detail_builder *builder, const ferry_detail_scan_call *call,
+                         ferry_detail_array offset_array) {
     bool totals = call->form == ferry_detail_write_totals;
-    size_t outputs = totals && call->offsets.name != NULL ? call->segments : call->n;
+    size_t outputs = totals && call->has_segments ? call->segments : call->n;
     if (call->segments > PTRDIFF_MAX / sizeof(size_t) - 1) {
         ferry_detail_builder_fail(builder, FERRY_ERR_ARGUMENT,
                                   "segments is %zu, which overflows; check for a negative size",
@@ -34,7 +35,7 @@ static void check_arrays(ferry_detail_builder *builder, const ferry_detail_scan_
                      [runs] = {call->runs, 1},
                      [in] = {call->in, call->n},
                      [keys] = {call->keys, call->n},
-                     [offsets] = {call->offsets, call->segments + (call->segments > 0)},
+                     [offsets] = {offset_array, call->segments + (call->segments > 0)},
                      [count] = {{"options.count", call->count, sizeof(size_t), _Alignof(size_t)},
                                 call->count != NULL}};
     for (size_t i = 0; i < arrays; i++) {
@@ -82,13 +83,17 @@ static void plan_segments(ferry_detail_builder *builder, ferry_detail_scan_plan 
 
 bool ferry_detail_builder_plan_scan(ferry_detail_builder *builder, ferry_detail_scan_plan *plan,
                                     const ferry_detail_scan_call *call, size_t tile) {
-    check_arrays(builder, call);
+    plan->offsets = call->offsets;
+    check_arrays(builder, call,
+                 call->has_segments
+                     ? ferry_detail_take_offsets(builder, &plan->offsets, call->n, call->segments)
+                     : (ferry_detail_array){.alignment = 1});
     if (call->runs.name != NULL && call->n == 0) {
         ferry_detail_builder_store(builder, call->runs, &call->n);
     } else if (call->runs.name != NULL) {
         plan->runs = ferry_detail_builder_result(builder, call->runs);
     }
-    if (builder->status != FERRY_OK || (call->offsets.name != NULL && call->segments == 0)) {
+    if (builder->status != FERRY_OK || (call->has_segments && call->segments == 0)) {
         return false;
     }
     plan->form = call->form;
@@ -99,7 +104,6 @@ bool ferry_detail_builder_plan_scan(ferry_detail_builder *builder, ferry_detail_
     plan->in = (uintptr_t)call->in.pointer;
     plan->keys_out = (uintptr_t)call->keys_out.pointer;
     plan->keys = (uintptr_t)call->keys.pointer;
-    plan->offsets = (uintptr_t)call->offsets.pointer;
     plan->in_bytes = (uint32_t)call->in.elem_size;
     plan->key_bytes = (uint32_t)call->keys.elem_size;
     plan->launched = divide_up(call->n, tile);

@@ -7,12 +7,13 @@
 
 static __attribute__((noinline)) ferry_status
 by_segment(ferry_detail_scan_form form, ferry_queue *queue, void *out, ferry_detail_type out_type,
-           const void *in, ferry_detail_type in_type, const size_t *offsets, size_t n,
+           const void *in, ferry_detail_type in_type, ferry_detail_offsets offsets, size_t n,
            size_t segments, ferry_op op, ferry_segments_options options) {
     static const char *const names[] = {"ferry_segmented_scan_inclusive",
                                         "ferry_segmented_scan_exclusive", "ferry_segmented_reduce"};
+    offsets.length = options.length;
     ferry_builtin_scan scan = {.queue = queue,
-                               .call = {names[form], form, .offsets = FERRY_DETAIL_ARRAY(offsets),
+                               .call = {names[form], form, .has_segments = true, .offsets = offsets,
                                         .n = n, .segments = segments, .count = options.count},
                                .out = out_type,
                                .in = in_type,
@@ -34,7 +35,7 @@ by_segment(ferry_detail_scan_form form, ferry_queue *queue, void *out, ferry_det
 #define DEFINE_SEGMENTS(suffix, type)                                                              \
     ferry_status ferry_detail_segments_into_##suffix(                                              \
         ferry_detail_scan_form form, ferry_queue *queue, void *out, ferry_detail_type out_type,    \
-        const void *in, ferry_detail_type in_type, const size_t *offsets, size_t n,                \
+        const void *in, ferry_detail_type in_type, ferry_detail_offsets offsets, size_t n,         \
         size_t segments, ferry_op op, ferry_segments_options options) {                            \
         return by_segment(form, queue, out, out_type, in, in_type, offsets, n, segments, op,       \
                           options);                                                                \

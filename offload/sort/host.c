@@ -78,10 +78,9 @@ static void read_bits(ferry_detail_builder *builder, ferry_detail_radix_job *job
     }
 }
 
-/* Checks the keys, or the elements that have them, and the options, and starts a job from them. */
-static ferry_detail_radix_job job_for(ferry_detail_builder *builder, ferry_detail_array keys,
-                                      ferry_detail_type type, size_t n,
-                                      ferry_sort_options options) {
+ferry_detail_radix_job ferry_detail_begin_sort(ferry_detail_builder *builder,
+                                               ferry_detail_array keys, ferry_detail_type type,
+                                               size_t n, ferry_sort_options options) {
     unsigned width = 8 * (unsigned)ferry_type_size(type);
     uint64_t sign = type <= ferry_detail_type_i64 ? (uint64_t)1 << (width - 1) : 0;
     ferry_detail_radix_job job = {.keys_in = keys.pointer,
@@ -105,7 +104,7 @@ ferry_status ferry_radix_sort(ferry_queue *queue, void *out, const void *in, siz
     ferry_detail_builder builder;
     ferry_detail_builder_begin(&builder, "ferry_sort", queue);
     ferry_detail_array keys = key_array("in", in, type);
-    ferry_detail_radix_job job = job_for(&builder, keys, type, n, options);
+    ferry_detail_radix_job job = ferry_detail_begin_sort(&builder, keys, type, n, options);
     job.keys_out = out;
     ferry_radix_check_output(&builder, key_array("out", out, type), n, keys, n, job.count,
                              ferry_detail_share_in_place);
@@ -147,7 +146,7 @@ ferry_status ferry_radix_sort_pairs(ferry_queue *queue, void *keys_out, void *va
                                      {"values_in", values_in, value_size, 1}};
     const ferry_detail_array out[] = {key_array("keys_out", keys_out, type),
                                       {"values_out", values_out, value_size, 1}};
-    ferry_detail_radix_job job = job_for(&builder, in[0], type, n, options);
+    ferry_detail_radix_job job = ferry_detail_begin_sort(&builder, in[0], type, n, options);
     job.keys_out = keys_out;
     job.values_in = values_in;
     job.values_out = values_out;
@@ -166,14 +165,14 @@ ferry_status ferry_radix_sort_pairs(ferry_queue *queue, void *keys_out, void *va
     return ferry_detail_builder_submit(&builder);
 }
 
-size_t ferry_radix_index_size(size_t n) {
+size_t ferry_detail_order_index_size(size_t n) {
     return n - 1 <= UINT32_MAX ? sizeof(uint32_t) : sizeof(size_t);
 }
 
 void ferry_radix_add_indexed(ferry_detail_builder *builder, ferry_detail_radix_job job,
                              ferry_radix_pairs instances) {
     if (has_work(builder, job.n)) {
-        job.widens = ferry_radix_index_size(job.n) == sizeof(uint32_t);
+        job.widens = ferry_detail_order_index_size(job.n) == sizeof(uint32_t);
         (job.widens ? instances.narrow : instances.wide)(builder, job);
     }
 }
@@ -184,7 +183,7 @@ ferry_status ferry_radix_argsort(ferry_queue *queue, size_t *indices, const void
     ferry_detail_builder builder;
     ferry_detail_builder_begin(&builder, "ferry_argsort", queue);
     ferry_detail_array in = key_array("keys", keys, type);
-    ferry_detail_radix_job job = job_for(&builder, in, type, n, options);
+    ferry_detail_radix_job job = ferry_detail_begin_sort(&builder, in, type, n, options);
     job.values_out = indices;
     ferry_radix_check_output(&builder, (ferry_detail_array)FERRY_DETAIL_ARRAY(indices), n, in, n,
                              job.count, ferry_detail_share_nothing);
@@ -195,7 +194,7 @@ ferry_status ferry_radix_argsort(ferry_queue *queue, size_t *indices, const void
 bool ferry_detail_plan_order(ferry_detail_builder *builder, ferry_detail_radix_job *job,
                              const ferry_detail_order_call *call) {
     size_t n = call->n;
-    *job = job_for(builder, call->in, call->key_type, n, call->options);
+    *job = ferry_detail_begin_sort(builder, call->in, call->key_type, n, call->options);
     ferry_radix_check_output(builder, call->out, n, call->in, n, job->count,
                              ferry_detail_share_in_place);
     if (!has_work(builder, n)) {
@@ -205,12 +204,12 @@ bool ferry_detail_plan_order(ferry_detail_builder *builder, ferry_detail_radix_j
     job->keys_in = keys;
     /* The sorted keys are of no use, but from the third pass on their array saves another. */
     job->keys_out = ferry_detail_radix_digits(*job) > 2 ? keys : NULL;
-    job->values_out = ferry_detail_builder_scratch(builder, n, ferry_radix_index_size(n));
+    job->values_out = ferry_detail_builder_scratch(builder, n, ferry_detail_order_index_size(n));
     return builder->status == FERRY_OK;
 }
 
 void ferry_radix_add_order(ferry_detail_builder *builder, ferry_detail_radix_job job,
                            ferry_radix_pairs instances) {
-    bool is_narrow = ferry_radix_index_size(job.n) == sizeof(uint32_t);
+    bool is_narrow = ferry_detail_order_index_size(job.n) == sizeof(uint32_t);
     (is_narrow ? instances.narrow : instances.wide)(builder, job);
 }

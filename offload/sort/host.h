@@ -30,12 +30,9 @@ void ferry_radix_add_indexed(ferry_detail_builder *builder, ferry_detail_radix_j
                              ferry_radix_pairs instances);
 
 /* The same for a job from ferry_detail_plan_order(), whose indices have
- * ferry_radix_index_size(). */
+ * ferry_detail_order_index_size(). */
 void ferry_radix_add_order(ferry_detail_builder *builder, ferry_detail_radix_job job,
                            ferry_radix_pairs instances);
-
-/* The bytes that an index into `n` elements needs: 4 or 8. */
-size_t ferry_radix_index_size(size_t n);
 
 /* Checks an output, and that it overlaps neither a checked input nor the count. */
 void ferry_radix_check_output(ferry_detail_builder *builder, ferry_detail_array out,

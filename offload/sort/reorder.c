@@ -82,7 +82,7 @@ void ferry_detail_add_reordering(ferry_detail_builder *builder, ferry_detail_rad
                       .count = sort.count,
                       .n = sort.n,
                       .size = call->in.elem_size,
-                      .index_size = ferry_radix_index_size(sort.n)};
+                      .index_size = ferry_detail_order_index_size(sort.n)};
     if (job.out == job.in) {
         job.in = (uintptr_t)ferry_scratch_copy(builder, call->in.pointer, job.n, job.size);
     }

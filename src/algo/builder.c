@@ -1,3 +1,4 @@
+#include "algo/nesting.h"
 #include "algo/scratch.h"
 #include "algo/workspace.h"
 #include "base/process.h"
@@ -5,16 +6,55 @@
 #include "copy/copy.h"
 #include "copy/fill_kernels.h"
 #include "device/device.h"
+#include "memory/alloc.h"
 
 #include <ferry/detail/algo/common/builder.h>
+#include <ferry/detail/item.h>
 #include <omp.h>
 #include <stdarg.h>
 #include <stdio.h>
 
 _Static_assert(ferry_detail_max_results - ferry_max_addresses <= 0, "a launch names every result");
 
+static _Thread_local struct {
+    ferry_detail_builder *outer;
+    ferry_arena arena;
+} next_call;
+
+void ferry_nest_next_call(ferry_detail_builder *builder, ferry_arena arena) {
+    next_call.outer = builder;
+    next_call.arena = arena;
+}
+
+ferry_arena ferry_make_arena(ferry_detail_builder *builder, size_t count, size_t elem_size) {
+    void *memory =
+        count > 0 && elem_size > 0 ? ferry_detail_builder_scratch(builder, count, elem_size) : NULL;
+    return (ferry_arena){memory, memory != NULL ? count * elem_size : 0};
+}
+
+static void begin_nested(ferry_detail_builder *builder) {
+    *builder = *next_call.outer;
+    builder->outer = next_call.outer;
+    builder->arena = next_call.arena.memory;
+    builder->arena_bytes = next_call.arena.bytes;
+    next_call.outer = NULL;
+}
+
+static ferry_status end_nested(ferry_detail_builder *builder) {
+    ferry_detail_builder *outer = builder->outer;
+    builder->outer = outer->outer;
+    builder->arena = outer->arena;
+    builder->arena_bytes = outer->arena_bytes;
+    *outer = *builder;
+    return outer->status;
+}
+
 void ferry_detail_builder_begin(ferry_detail_builder *builder, const char *call,
                                 ferry_queue *queue) {
+    if (next_call.outer != NULL) {
+        begin_nested(builder);
+        return;
+    }
     *builder = (ferry_detail_builder){
         .name = call, .queue = queue, .compute_units = 1, .warp_width = 32, .threads = 1};
     if (queue == NULL) {
@@ -78,6 +118,9 @@ static void check_extent(ferry_detail_builder *builder, ferry_detail_array array
 
 static void check_array(ferry_detail_builder *builder, ferry_detail_array array, size_t n,
                         bool writes) {
+    if (builder->outer != NULL) {
+        return;
+    }
     if (array.name != NULL && n > 0) {
         check_extent(builder, array, n);
     }
@@ -192,6 +235,9 @@ uintptr_t ferry_detail_builder_result(ferry_detail_builder *builder, ferry_detai
     if (!locate_result(builder, &to, out)) {
         return 0;
     }
+    if (builder->outer != NULL && to.device == ferry_queue_device(builder->queue)) {
+        return (uintptr_t)out.pointer;
+    }
     size_t index = builder->result_count++;
     builder->results[index] = out.pointer;
     const ferry_device *device = ferry_queue_device(builder->queue);
@@ -233,6 +279,14 @@ void *ferry_detail_builder_scratch(ferry_detail_builder *builder, size_t count, 
     }
     if (builder->status != FERRY_OK) {
         return NULL;
+    }
+    if (builder->arena != NULL && bytes <= builder->arena_bytes) {
+        char *part = builder->arena;
+        bytes =
+            ferry_detail_min_size(__builtin_align_up(bytes, ferry_alignment), builder->arena_bytes);
+        builder->arena += bytes;
+        builder->arena_bytes -= bytes;
+        return part;
     }
     void *memory = ferry_hold_scratch(builder->name, builder->queue, bytes, &builder->scratch);
     if (memory == NULL) {
@@ -298,6 +352,9 @@ void ferry_detail_builder_copy(ferry_detail_builder *builder, void *dst, const v
 }
 
 ferry_status ferry_detail_builder_submit(ferry_detail_builder *builder) {
+    if (builder->outer != NULL) {
+        return end_nested(builder);
+    }
     FERRY_CALL_ON(builder->queue);
     for (ferry_command *step = builder->steps; step != NULL; step = step->next) {
         step->call_number = builder->number;

@@ -25,6 +25,15 @@ ferry_status ferry_copy(ferry_queue *queue, void *dst, const void *src, size_t b
     return ferry_copy_bytes(__func__, queue, dst, src, bytes);
 }
 
+ferry_status ferry_detail_copy_n(ferry_queue *queue, void *dst, const void *src, size_t count,
+                                 size_t elem_size) {
+    FERRY_CALL_ON(queue);
+    static const char call[] = "ferry_copy_n";
+    size_t bytes = 0;
+    ferry_status status = ferry_checked_bytes(&bytes, call, count, elem_size);
+    return status != FERRY_OK ? status : ferry_copy_bytes(call, queue, dst, src, bytes);
+}
+
 void *ferry_clone(ferry_queue *queue, const void *src, size_t count, size_t elem_size) {
     FERRY_CALL();
     size_t bytes = 0;

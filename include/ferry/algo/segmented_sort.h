@@ -15,6 +15,9 @@
  *                       const KEY_TYPE *keys_in, const VALUE_TYPE *values_in,
  *                       const size_t *offsets, CONTEXT context, size_t n, size_t segments);
  *
+ * `name_ex` takes a further `name_options`. Its `size_t length` gives every segment that length, or
+ * its `const int32_t *offsets_32` takes the place of `offsets`. With either, `offsets` is NULL.
+ *
  * It reads its offsets, and fails, like ferry_segmented_sort(). It does not block, and never
  * compares an element that is outside all segments.
  */
@@ -28,19 +31,31 @@
 #define FERRY_DETAIL_MERGE_KIND ferry_detail_kind_segmented_sort
 #include <ferry/detail/algo/merge/sort_instance.h>
 
-FERRY_DETAIL_GENERATED ferry_status
-FERRY_NAME(ferry_queue *queue, FERRY_DETAIL_PAIRS_PARAMETERS(, keys_out, values_out),
-           FERRY_DETAIL_PAIRS_PARAMETERS(const, keys_in, values_in), const size_t *offsets,
-           FERRY_DETAIL_CONTEXT_PARAMETER size_t n, size_t segments) {
-    ferry_detail_merge_call call = {.name = FERRY_DETAIL_STRING(FERRY_NAME),
-                                    .out = FERRY_DETAIL_PAIRS_ARRAYS(keys_out, values_out),
-                                    .a = FERRY_DETAIL_PAIRS_ARRAYS(keys_in, values_in),
-                                    .a_count = n,
-                                    .offsets = offsets,
-                                    .segments = segments};
-    return FERRY_DETAIL_MY(enqueue)(queue, &call, FERRY_DETAIL_CONTEXT_VALUE);
-}
+typedef struct {
+    size_t length;
+    const int32_t *offsets_32;
+} FERRY_DETAIL_NAMED(_options);
 
+#define FERRY_DETAIL_DEFINE_SORT(name, chosen_offsets, ...)                                        \
+    FERRY_DETAIL_GENERATED ferry_status name(                                                      \
+        ferry_queue *queue, FERRY_DETAIL_PAIRS_PARAMETERS(, keys_out, values_out),                 \
+        FERRY_DETAIL_PAIRS_PARAMETERS(const, keys_in, values_in), const size_t *offsets,           \
+        FERRY_DETAIL_CONTEXT_PARAMETER size_t n, __VA_ARGS__) {                                    \
+        ferry_detail_merge_call call = {.name = FERRY_DETAIL_STRING(FERRY_NAME),                   \
+                                        .out = FERRY_DETAIL_PAIRS_ARRAYS(keys_out, values_out),    \
+                                        .a = FERRY_DETAIL_PAIRS_ARRAYS(keys_in, values_in),        \
+                                        .a_count = n,                                              \
+                                        .offsets = chosen_offsets,                                 \
+                                        .segments = segments};                                     \
+        return FERRY_DETAIL_MY(enqueue)(queue, &call, FERRY_DETAIL_CONTEXT_VALUE);                 \
+    }
+
+FERRY_DETAIL_DEFINE_SORT(FERRY_NAME, ferry_detail_offsets_of_size(offsets), size_t segments)
+FERRY_DETAIL_DEFINE_SORT(FERRY_DETAIL_NAMED(_ex),
+                         ferry_detail_choose_offsets(offsets, options.offsets_32, options.length),
+                         size_t segments, FERRY_DETAIL_NAMED(_options) options)
+
+#undef FERRY_DETAIL_DEFINE_SORT
 #include <ferry/detail/algo/merge/instance_end.h>
 
 #include <ferry/detail/algo/common/as_c_end.h>

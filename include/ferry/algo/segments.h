@@ -23,7 +23,8 @@
  *
  * Their `_ex` forms take a further `name_options`. Its `const TYPE *initial`, if not NULL, points
  * to a host value that is read during the call, and precedes each segment. Its `const size_t
- * *count` is as in ferry_segments_options.
+ * *count` and `size_t length` are as in ferry_segments_options. Its `const int32_t *offsets_32`
+ * takes the place of `offsets`, which is then NULL.
  *
  * Elements below `n` that lie outside all segments are read and combined too, though no output
  * depends on them. The calls do not block, and behave and fail like those of ferry/segments.h.
@@ -42,6 +43,8 @@
 typedef struct {
     const FERRY_DETAIL_VALUE *initial;
     const size_t *count;
+    size_t length;
+    const int32_t *offsets_32;
 } FERRY_DETAIL_NAMED(_options);
 
 #if FERRY_DETAIL_FROM_ARRAY
@@ -59,11 +62,13 @@ typedef struct {
          FERRY_DETAIL_IN_PARAMETER FERRY_DETAIL_CONTEXT_PARAMETER const size_t *offsets, size_t n, \
          size_t segments),                                                                         \
         (out, FERRY_DETAIL_IN_ARGUMENT FERRY_DETAIL_CONTEXT_ARGUMENT offsets, n, segments)) {      \
-        ferry_detail_scan_call call = {.name = FERRY_DETAIL_SCAN_NAME(suffix),                     \
-                                       .form = written,                                            \
-                                       .offsets = FERRY_DETAIL_ARRAY(offsets),                     \
-                                       .segments = segments,                                       \
-                                       .count = options.count};                                    \
+        ferry_detail_scan_call call = {                                                            \
+            .name = FERRY_DETAIL_SCAN_NAME(suffix),                                                \
+            .form = written,                                                                       \
+            .has_segments = true,                                                                  \
+            .offsets = ferry_detail_choose_offsets(offsets, options.offsets_32, options.length),   \
+            .segments = segments,                                                                  \
+            .count = options.count};                                                               \
         return FERRY_DETAIL_MY(start)(queue, call, out, options.initial,                           \
                                       FERRY_DETAIL_SOURCE_ARGUMENTS);                              \
     }

@@ -2,6 +2,7 @@
 #ifndef FERRY_DETAIL_SOA_H
 #define FERRY_DETAIL_SOA_H
 
+#include <ferry/columns.h>
 #include <ferry/detail/repeat.h>
 #include <ferry/queue.h>
 
@@ -32,6 +33,13 @@ FERRY_DETAIL_API ferry_status ferry_detail_copy_columns(const char *call, ferry_
                                                         ferry_detail_columns dst,
                                                         ferry_detail_columns src, size_t bytes);
 
+FERRY_DETAIL_GENERATED ferry_column ferry_detail_counted_column(void *out, size_t out_count,
+                                                                const void *in, size_t in_count,
+                                                                size_t elem_size) {
+    ferry_column column = {out, in, elem_size, {true, out_count, in_count}};
+    return column;
+}
+
 #define FERRY_DETAIL_COLUMN_TYPE(type, name) __typeof__(type)
 #define FERRY_DETAIL_COLUMN_NAME(type, name) name
 
@@ -60,6 +68,12 @@ FERRY_DETAIL_API ferry_status ferry_detail_copy_columns(const char *call, ferry_
     FERRY_DETAIL_COLUMN_PASS(k, column)
 #define FERRY_DETAIL_COLUMN_SAME(k, column)                                                        \
     ferry_view.FERRY_DETAIL_COLUMN_NAME column == ferry_made.FERRY_DETAIL_COLUMN_NAME column &&
+#define FERRY_DETAIL_COLUMN_ONE(k, column) +1
+#define FERRY_DETAIL_COLUMN_LIST(k, column)                                                        \
+    *ferry_list++ =                                                                                \
+        ferry_detail_counted_column(ferry_out.FERRY_DETAIL_COLUMN_NAME column, ferry_out.count,    \
+                                    ferry_in.FERRY_DETAIL_COLUMN_NAME column, ferry_in.count,      \
+                                    sizeof(FERRY_DETAIL_COLUMN_TYPE column));
 #define FERRY_DETAIL_COLUMN_FITS(k, column)                                                        \
     __alignof__(FERRY_DETAIL_COLUMN_TYPE column) <= ferry_detail_column_alignment &&
 
@@ -142,8 +156,13 @@ FERRY_DETAIL_API ferry_status ferry_detail_copy_columns(const char *call, ferry_
             #name "_copy", ferry_on, ferry_detail_##name##_columns(ferry_dst),                     \
             ferry_detail_##name##_columns(ferry_src), name##_bytes(ferry_src.count));              \
     }                                                                                              \
-    FERRY_DETAIL_ASSERT(FERRY_DETAIL_EACH(FERRY_DETAIL_COLUMN_FITS, __VA_ARGS__) true,             \
-                        "a column's type may be aligned to at most 256 bytes")
+    enum { name##_column_count = FERRY_DETAIL_EACH(FERRY_DETAIL_COLUMN_ONE, __VA_ARGS__) };        \
+    FERRY_DETAIL_GENERATED void name##_list_columns(ferry_column *ferry_list, name ferry_out,      \
+                                                    name ferry_in){FERRY_DETAIL_EACH(              \
+        FERRY_DETAIL_COLUMN_LIST,                                                                  \
+        __VA_ARGS__)} FERRY_DETAIL_ASSERT(FERRY_DETAIL_EACH(FERRY_DETAIL_COLUMN_FITS,              \
+                                                            __VA_ARGS__) true,                     \
+                                          "a column's type may be aligned to at most 256 bytes")
 #define FERRY_DETAIL_SOA(name, ...) FERRY_DETAIL_SOA_(name, __VA_ARGS__)
 
 #endif

@@ -159,8 +159,8 @@ void check_scan(ferry_queue *queue, scan_case c) {
         const size_t *offsets = upload(
             queue, memcpy(random_bytes(bytes), c.offsets, (c.segments + 1) * sizeof *offsets),
             bytes);
-        expect_ok(segmented[c.out](c.form, queue, to, c.out, from, c.in, offsets, c.n,
-                                   c.segments + c.spare, c.op,
+        expect_ok(segmented[c.out](c.form, queue, to, c.out, from, c.in,
+                                   FERRY_DETAIL_OFFSETS(offsets), c.n, c.segments + c.spare, c.op,
                                    (ferry_segments_options){initial, count}));
     }
     for (size_t run = 0; run < (c.offsets != NULL ? c.segments : 1); run++) {

@@ -38,6 +38,9 @@ typedef struct ferry_detail_builder {
     unsigned result_count;
     uint32_t number; /* 0 unless its kernels can raise a kernel error */
     struct ferry_accesses *accesses;
+    struct ferry_detail_builder *outer; /* of a nested call */
+    char *arena;                        /* where that takes its scratch first */
+    size_t arena_bytes;
 } ferry_detail_builder;
 
 FERRY_DETAIL_API void ferry_detail_builder_begin(ferry_detail_builder *builder, const char *call,

@@ -113,13 +113,13 @@
 #ifdef FERRY_DETAIL_ENDING
 #undef FERRY_PREDICATE
 #elif defined(FERRY_PREDICATE) && !(FERRY_DETAIL_TAKES & FERRY_DETAIL_P_PREDICATE)
-#error "This template takes no FERRY_PREDICATE. Use select.h, or map the rest to the identity."
+#error "This template takes no FERRY_PREDICATE. Use select.h or find.h, or map to the identity."
 #endif
 
 #ifdef FERRY_DETAIL_ENDING
 #undef FERRY_INDEX_PREDICATE
 #elif defined(FERRY_INDEX_PREDICATE) && !(FERRY_DETAIL_TAKES & FERRY_DETAIL_P_INDEX_PREDICATE)
-#error "This template takes no FERRY_INDEX_PREDICATE. Only select.h and partition.h do."
+#error "This template takes no FERRY_INDEX_PREDICATE. Only select.h, partition.h and find.h do."
 #endif
 
 #ifdef FERRY_DETAIL_ENDING

@@ -9,6 +9,7 @@
 
 #include <ferry/detail/algo/common/group_support.h>
 #include <ferry/detail/algo/common/kernel_error.h>
+#include <ferry/detail/algo/common/offsets.h>
 #include <ferry/detail/algo/common/resident.h>
 #include <ferry/detail/arch/tuning/merge.h>
 
@@ -35,7 +36,8 @@ typedef struct ferry_detail_merge_call {
     const char *name;
     ferry_detail_pair_arrays out, a, b;
     size_t a_count, b_count;
-    const size_t *count, *offsets;
+    const size_t *count;
+    ferry_detail_offsets offsets;
     size_t segments;
     bool is_builtin; /* and so takes values of only 4 or 8 bytes, at any alignment */
 } ferry_detail_merge_call;
@@ -73,7 +75,7 @@ typedef struct ferry_detail_merge_plan {
     uint32_t slack;  /* how much earlier a tile may start, so as not to cut a segment */
     uint32_t pass, value_size;
 
-    const size_t *offsets;
+    ferry_detail_offsets offsets;
     size_t segments;
     ferry_detail_cut *cuts;
     ferry_detail_segment_marks *marks;
@@ -176,7 +178,8 @@ FERRY_DETAIL_INLINE ferry_detail_sort_tile ferry_detail_whole_tile(ferry_detail_
 FERRY_DETAIL_INLINE ferry_detail_sort_tile ferry_detail_segmented_tile(ferry_detail_merge_plan plan,
                                                                        size_t index) {
     ferry_detail_cut before = plan.cuts[index], after = plan.cuts[index + 1];
-    size_t begin = plan.offsets[0], end = plan.offsets[plan.segments];
+    size_t begin = ferry_detail_offset_at(plan.offsets, 0);
+    size_t end = ferry_detail_offset_at(plan.offsets, plan.segments);
     if (plan.marks->disordered != 0) {
         before.start = index * plan.stride;
         after.start = ferry_detail_min_size(before.start + plan.stride, plan.n);

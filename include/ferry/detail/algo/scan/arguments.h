@@ -4,22 +4,26 @@
 
 #include <ferry/detail/algo/common/builder.h>
 #include <ferry/detail/algo/common/cpu_lookback_plan.h>
+#include <ferry/detail/algo/common/offsets.h>
 #include <ferry/detail/algo/scan/form.h>
 
 /* Arrays that it does not take have no name. */
 typedef struct ferry_detail_scan_call {
     const char *name;
     ferry_detail_scan_form form;
-    ferry_detail_array out, in, keys_out, keys, runs, offsets;
+    ferry_detail_array out, in, keys_out, keys, runs;
+    bool has_segments;
+    ferry_detail_offsets offsets;
     size_t n, segments;
-    const size_t *count; /* of segments if there are offsets, else of elements */
+    const size_t *count; /* of segments if it has any, else of elements */
 } ferry_detail_scan_call;
 
 /* What the kernels are told. */
 typedef struct ferry_detail_scan_plan {
     size_t n, segments;
     const size_t *count;
-    uintptr_t out, in, keys_out, keys, runs, offsets;
+    uintptr_t out, in, keys_out, keys, runs;
+    ferry_detail_offsets offsets;
     uintptr_t tile_status;        /* of a GPU */
     size_t launched;              /* groups, or turns on a CPU: at least one for each tile */
     size_t segments_per_turn;     /* whose offsets each checks */

@@ -80,7 +80,7 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_detail_builde
     }
     if (builder->on_groups) {
         size_t read = (call->in.elem_size + call->keys.elem_size) * tile;
-        size_t ahead_kib = call->offsets.name != NULL && FERRY_DETAIL_MY(reduces)(*job)
+        size_t ahead_kib = call->has_segments && FERRY_DETAIL_MY(reduces)(*job)
                                ? FERRY_DETAIL_SCAN_REDUCE_AHEAD_KIB
                                : FERRY_DETAIL_SCAN_AHEAD_KIB(builder->architecture);
         job->plan.tiles_ahead = read > 0 ? (uint32_t)(ahead_kib * 1024 / read) : 0;

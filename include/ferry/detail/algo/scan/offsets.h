@@ -10,7 +10,7 @@ typedef struct ferry_detail_boundaries {
 } ferry_detail_boundaries;
 
 FERRY_DETAIL_INLINE size_t ferry_detail_offset(ferry_detail_scan_plan plan, size_t boundary) {
-    return ferry_detail_min_size(FERRY_DETAIL_AT(size_t, plan.offsets, boundary), plan.n);
+    return ferry_detail_min_size(ferry_detail_offset_at(plan.offsets, boundary), plan.n);
 }
 
 /* The first of `among` that is not before `position`. */

@@ -37,8 +37,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(check_segments)(ferry_detail_scan_team 
     size_t end = ferry_detail_min_size(begin + job.plan.segments_per_turn, job.plan.segments);
     bool are_bad = false;
     for (size_t segment = begin + team.rank; segment < end; segment += team.size) {
-        size_t from = FERRY_DETAIL_AT(size_t, job.plan.offsets, segment);
-        size_t to = FERRY_DETAIL_AT(size_t, job.plan.offsets, segment + 1);
+        size_t from = ferry_detail_offset_at(job.plan.offsets, segment);
+        size_t to = ferry_detail_offset_at(job.plan.offsets, segment + 1);
         are_bad |= to < from || to > job.plan.n;
         if (to <= from && FERRY_DETAIL_MY(reduces)(job)) {
             FERRY_DETAIL_MY(write)(job, segment, job.initial);

@@ -16,6 +16,15 @@ typedef struct ferry_detail_order_call {
     ferry_detail_type key_type;
 } ferry_detail_order_call;
 
+/* The bytes that an index into `n` elements needs: 4 or 8. */
+FERRY_DETAIL_API size_t ferry_detail_order_index_size(size_t n);
+
+/* Checks the keys, or the elements that have them, and the options, and starts a job from them. */
+FERRY_DETAIL_API ferry_detail_radix_job ferry_detail_begin_sort(ferry_detail_builder *builder,
+                                                                ferry_detail_array keys,
+                                                                ferry_detail_type type, size_t n,
+                                                                ferry_sort_options options);
+
 /* Checks the call, and returns whether there are steps to add. Then the job has scratch for the
  * keys in `keys_in`, which the caller's step must fill, and for the indices in `values_out`. */
 FERRY_DETAIL_API bool ferry_detail_plan_order(ferry_detail_builder *builder,

@@ -1,0 +1,78 @@
+/* Turns random words into uniform and normal numbers.
+ *
+ * It has its own logarithm, sine and cosine. Their arguments are narrow, so they need no branch,
+ * and ferry.h need not bring <math.h> and its names into every program. */
+#ifndef FERRY_DETAIL_RANDOM_H
+#define FERRY_DETAIL_RANDOM_H
+
+#include <ferry/detail/base.h>
+
+FERRY_DETAIL_INLINE float ferry_detail_unit_f32(uint32_t word) {
+    return (float)(int32_t)(word >> 8) * 0x1p-24f;
+}
+
+FERRY_DETAIL_INLINE uint64_t ferry_detail_join_words(uint32_t low, uint32_t high) {
+    return (uint64_t)high << 32 | low;
+}
+
+FERRY_DETAIL_INLINE double ferry_detail_unit_f64(uint64_t bits) {
+    return (double)(int64_t)(bits >> 11) * 0x1p-53;
+}
+
+#ifdef __clang__
+#define FERRY_DETAIL_UNROLL_SERIES _Pragma("unroll")
+#else
+#define FERRY_DETAIL_UNROLL_SERIES
+#endif
+
+/* Defines Box and Muller's method for one type. Each series has enough `terms` for its precision.
+ */
+#define FERRY_DETAIL_DEFINE_NORMAL(suffix, real, word, fraction_bits, terms, root)                 \
+    /* For a normal number above 0. */                                                             \
+    FERRY_DETAIL_INLINE real ferry_detail_log_##suffix(real x) {                                   \
+        const real least = (real)0.70710678118654752;                                              \
+        word bits, least_bits;                                                                     \
+        __builtin_memcpy(&bits, &x, sizeof bits);                                                  \
+        __builtin_memcpy(&least_bits, &least, sizeof least_bits);                                  \
+        word exponent = (bits - least_bits) >> (fraction_bits);                                    \
+        bits -= exponent * ((word)1 << (fraction_bits));                                           \
+        __builtin_memcpy(&x, &bits, sizeof x);                                                     \
+        real ratio = (x - 1) / (x + 1), sum = 0;                                                   \
+        FERRY_DETAIL_UNROLL_SERIES                                                                 \
+        for (int k = (terms); k >= 0; k--) {                                                       \
+            sum = sum * (ratio * ratio) + (real)2 / (real)(2 * k + 1);                             \
+        }                                                                                          \
+        return (real)(int32_t)exponent * (real)0.69314718055994531 + ratio * sum;                  \
+    }                                                                                              \
+                                                                                                   \
+    /* `size` is in (0, 1], and `turn` in [0, 1). `second` chooses the sine. */                    \
+    FERRY_DETAIL_INLINE real ferry_detail_normal_##suffix(real size, real turn, bool second) {     \
+        int32_t quarters = (int32_t)(4 * turn + (real)0.5);                                        \
+        real angle = (4 * turn - (real)quarters) * (real)1.5707963267948966;                       \
+        real square = angle * angle, sine = 1, cosine = 1;                                         \
+        FERRY_DETAIL_UNROLL_SERIES                                                                 \
+        for (int k = (terms); k > 0; k--) {                                                        \
+            sine = 1 - sine * square * ((real)1 / (real)(2 * k * (2 * k + 1)));                    \
+            cosine = 1 - cosine * square * ((real)1 / (real)(2 * k * (2 * k - 1)));                \
+        }                                                                                          \
+        quarters += 3 * second;                                                                    \
+        real value = (quarters & 1) != 0 ? angle * sine : cosine;                                  \
+        return root(-2 * ferry_detail_log_##suffix(size)) *                                        \
+               (((quarters + 1) & 2) != 0 ? -value : value);                                       \
+    }
+
+FERRY_DETAIL_DEFINE_NORMAL(f32, float, int32_t, 23, 4, __builtin_sqrtf)
+FERRY_DETAIL_DEFINE_NORMAL(f64, double, int64_t, 52, 9, __builtin_sqrt)
+
+/* All 32 bits go into the size, so that the tails reach 6.7 deviations. */
+FERRY_DETAIL_INLINE float ferry_detail_normal_of_words(uint32_t size, uint32_t turn, bool second) {
+    return ferry_detail_normal_f32(((float)size + 0.5f) * 0x1p-32f, ferry_detail_unit_f32(turn),
+                                   second);
+}
+
+FERRY_DETAIL_INLINE double ferry_detail_normal_of_pairs(uint64_t size, uint64_t turn, bool second) {
+    return ferry_detail_normal_f64(ferry_detail_unit_f64(size) + 0x1p-53,
+                                   ferry_detail_unit_f64(turn), second);
+}
+
+#endif
