@@ -36,8 +36,8 @@ typedef struct {
     const int32_t *offsets_32;
 } FERRY_DETAIL_NAMED(_options);
 
-#define FERRY_DETAIL_DEFINE_SORT(name, chosen_offsets, ...)                                        \
-    FERRY_DETAIL_GENERATED ferry_status name(                                                      \
+#define FERRY_DETAIL_DEFINE_SORT(function, chosen_offsets, ...)                                    \
+    FERRY_DETAIL_GENERATED ferry_status function(                                                  \
         ferry_queue *queue, FERRY_DETAIL_PAIRS_PARAMETERS(, keys_out, values_out),                 \
         FERRY_DETAIL_PAIRS_PARAMETERS(const, keys_in, values_in), const size_t *offsets,           \
         FERRY_DETAIL_CONTEXT_PARAMETER size_t n, __VA_ARGS__) {                                    \
