@@ -10,7 +10,7 @@
 /* A launch has so many slots for elements of 8, 4, 2 and 1 bytes, so each slot's size is a
  * constant.
  */
-enum { end_of_8 = 6, end_of_4 = 12, end_of_2 = 14, slots = 16 };
+enum { end_of_8 = 6, end_of_4 = 12, end_of_2 = 13, slots = 14 };
 enum { threads = 256, share = 2, tile = threads * share };
 
 FERRY_DETAIL_INLINE size_t size_of_slot(size_t slot) {

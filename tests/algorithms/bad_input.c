@@ -6,12 +6,6 @@
 
 enum { N = 30000 };
 
-#define expect_bad_input(call, status, ...)                                                        \
-    do {                                                                                           \
-        check_ok(call, TEST_SITE(#call));                                                          \
-        expect_error(ferry_queue_wait(queue), status, __VA_ARGS__);                                \
-    } while (0)
-
 DEVICE_TEST(a_count_above_the_capacity_fails_the_queue) {
     float *in = device_zeros(queue, N * sizeof *in);
     float *out = device_zeros(queue, N * sizeof *out);

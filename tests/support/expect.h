@@ -28,6 +28,13 @@ typedef struct test_site {
 #define expect_error(call, status, ...)                                                            \
     check_error(call, status, TEST_WORDS(__VA_ARGS__), TEST_SITE(#call))
 
+/* `call` must succeed, and the next wait for `queue` must then fail in that way. */
+#define expect_bad_input(call, status, ...)                                                        \
+    do {                                                                                           \
+        check_ok(call, TEST_SITE(#call));                                                          \
+        expect_error(ferry_queue_wait(queue), status, __VA_ARGS__);                                \
+    } while (0)
+
 /* expect_error() for a call that fails by returning NULL. */
 #define expect_null(call, status, ...)                                                             \
     check_error(status_of_pointer(call), status, TEST_WORDS(__VA_ARGS__), TEST_SITE(#call))

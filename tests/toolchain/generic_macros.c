@@ -1,6 +1,10 @@
 /* Calls every type-generic macro. It is C and C++ alike, and needs no Clang. */
 #include "languages.h"
 
+#ifdef __cplusplus
+#include <complex>
+#endif
+
 enum { n = 4 };
 
 typedef struct arrays {
@@ -75,6 +79,45 @@ static void rearrange(ferry_queue *queue, arrays *a) {
     AFTER(ferry_copy_matrix_typed(queue, a->y, 4, a->x, 2, 2, 2, 0), a->y[5] == 4);
 }
 
+static void solve(ferry_queue *queue, arrays *a) {
+    double real = 0;
+    const ferry_csr matrix = FERRY_CSR(a->x, a->sizes, a->offsets, 2, n, n);
+    AFTER(ferry_fill_n(queue, a->y, 1, n), a->y[3] == 1);
+    AFTER(ferry_axpy(queue, a->y, ferry_times(2, ferry_quotient(a->x + 3, a->x + 1)), a->x, n),
+          a->y[3] == 17);
+    AFTER(ferry_axpby(queue, a->y, a->x, a->x, -1, n), a->y[3] == -13);
+    AFTER(ferry_copy_n(queue, a->y, a->x + 2, 2), a->y[1] == 4);
+    AFTER(ferry_norm(queue, &real, a->y, 2), real == 5);
+    AFTER(ferry_dot(queue, &real, a->floats, a->floats, n), real == 0.3125);
+    AFTER(ferry_iota(queue, a->sizes, n, 0, 1), true);
+    AFTER(ferry_iota(queue, a->offsets, 3, 0, 2), true);
+    AFTER(ferry_csr_multiply(queue, a->y, matrix, a->x), a->y[1] == 25);
+    AFTER(ferry_random_uniform(queue, a->y, n, 1, 2), a->y[1] == ferry_random_uniform_f64_at(1, 3));
+#ifdef __cplusplus
+    std::complex<double> *numbers = reinterpret_cast<std::complex<double> *>(a->y), sum;
+    AFTER(ferry_fill_n(queue, numbers, 1, 2), true);
+    AFTER(ferry_scale(queue, numbers, std::complex<float>(0, 2), 2), a->y[3] == 2);
+    AFTER(ferry_dot(queue, &sum, numbers, numbers, 2), sum == 8.0);
+#endif
+}
+
+static void choose(ferry_queue *queue, arrays *a) {
+    size_t count = 0;
+    const ferry_column columns[] = {FERRY_COLUMN(a->y, a->x), FERRY_COLUMN(a->sorted, a->keys)};
+    AFTER(ferry_top_k(queue, a->y, NULL, a->x, n, 2), a->y[1] == 3);
+    AFTER(ferry_nth_element(queue, a->sorted, &count, a->keys, n, 1), count == 2);
+    AFTER(ferry_count_if(queue, &count, a->keys, n, FERRY_IS_LESS, 0), count == 2);
+    AFTER(ferry_sort_columns(queue, columns, 2, a->keys, n), a->y[3] == 1);
+    AFTER(ferry_select_columns(queue, &count, columns, 2, a->flags, n), a->y[1] == 4);
+    AFTER(ferry_gather_columns(queue, columns, 2, a->offsets, n, 2), a->y[1] == 3);
+    AFTER(ferry_scatter_add(queue, a->y, a->x, a->offsets, n, 2), a->y[0] == 2);
+    const ferry_segmented_sort_options in_pairs = {false, 2};
+    AFTER(ferry_segmented_sort_ex(queue, a->sorted, a->keys, NULL, n, 2, in_pairs),
+          a->sorted[1] == 7);
+    AFTER(ferry_iota(queue, a->sorted, 3, 0, 2), true);
+    AFTER(ferry_segmented_reduce(queue, a->y, a->x, a->sorted, n, 2, FERRY_SUM), a->y[1] == 7);
+}
+
 static void test(ferry_queue *queue) {
     const arrays start = {{7, -1, -1, 0},
                           {0},
@@ -95,6 +138,8 @@ static void test(ferry_queue *queue) {
     choose_types(queue, a);
     combine(queue, a);
     rearrange(queue, a);
+    solve(queue, a);
+    choose(queue, a);
     AFTER(ferry_free(queue, a), true);
 }
 

@@ -33,6 +33,14 @@ typedef struct pair {
 #include <ferry/algo/collectives.h>
 #endif
 
+#if ALL || WITH_find
+#define FERRY_NAME my_find
+#define FERRY_TYPE pair
+#define FERRY_CONTEXT double
+#define FERRY_PREDICATE(x, least) ((x).a > (least))
+#include <ferry/algo/find.h>
+#endif
+
 #if ALL || WITH_group_sort
 #define FERRY_NAME my_group_sort
 #define FERRY_KEY_TYPE float

@@ -93,7 +93,8 @@ DEVICE_TEST(zeros_are_equal_and_nans_come_last) {
     expect_elements(queue, values_out, int, 3, 0, 1, 2, 6, 4, 5);
     expect_elements(queue, keys_out, float, -1, 0.0f, -0.0f, 0.0f, INFINITY, -NAN, NAN);
     expect_ok(ferry_segmented_sort_pairs_ex(queue, keys_out, values_out, keys_in, values_in,
-                                            offsets, 7, 1, (ferry_segmented_sort_options){true}));
+                                            offsets, 7, 1,
+                                            (ferry_segmented_sort_options){.descending = true}));
     expect_elements(queue, values_out, int, 6, 0, 1, 2, 3, 4, 5);
     expect_ok(ferry_merge_pairs(queue, keys_out, values_out, keys_in + 2, values_in + 2,
                                 keys_in + 4, values_in + 4, 2, 2));

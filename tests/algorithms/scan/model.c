@@ -161,7 +161,7 @@ void check_scan(ferry_queue *queue, scan_case c) {
             bytes);
         expect_ok(segmented[c.out](c.form, queue, to, c.out, from, c.in,
                                    FERRY_DETAIL_OFFSETS(offsets), c.n, c.segments + c.spare, c.op,
-                                   (ferry_segments_options){initial, count}));
+                                   (ferry_segments_options){.initial = initial, .count = count}));
     }
     for (size_t run = 0; run < (c.offsets != NULL ? c.segments : 1); run++) {
         expect_run(&c, &out, values, run);
