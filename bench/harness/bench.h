@@ -27,6 +27,13 @@
 #define BENCH_CUDA(function) NULL
 #endif
 
+/* The same for one that also needs cuBLAS, cuSPARSE or cuRAND. */
+#ifdef BENCH_HAVE_CUDA_LIBRARIES
+#define BENCH_CUDA_LIBRARY(function) function
+#else
+#define BENCH_CUDA_LIBRARY(function) NULL
+#endif
+
 /* The device under test, with its queue and its data. */
 typedef struct bench_session bench_session;
 
@@ -64,6 +71,10 @@ BENCH_API ferry_queue *bench_queue(bench_session *session, unsigned flags);
 
 /* Copies in any direction, and waits. */
 BENCH_API void bench_copy(bench_session *session, void *dst, const void *src, size_t bytes);
+
+/* A bench_device_array() that starts as a copy of `source`. */
+BENCH_API void *bench_upload(bench_session *session, const void *source, size_t count,
+                             size_t elem_size);
 
 /* ---- Implementations ---- */
 
@@ -120,6 +131,8 @@ typedef struct bench_peer {
     bench_target target;
     unsigned variants; /* ways to do the work, of which the fastest counts; 0 means 1 */
     bool slow;         /* it is timed on its checked run alone */
+    /* Optional: judges the checked run, for a peer whose results may differ from those expected. */
+    bool (*is_right)(const bench_call *call);
 } bench_peer;
 
 /* An array that each implementation must write, and what it must then hold. */
@@ -131,7 +144,7 @@ typedef struct bench_output {
     double tolerance; /* absolute; 0 asks for the same bits */
 } bench_output;
 
-enum { BENCH_MAX_PEERS = 4, BENCH_MAX_OUTPUTS = 4 };
+enum { BENCH_MAX_PEERS = 4, BENCH_MAX_OUTPUTS = 6 };
 
 typedef struct bench_comparison {
     const void *problem;

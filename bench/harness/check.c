@@ -58,6 +58,16 @@ static bool output_matches(const bench_contender *contender, const bench_output 
     return true;
 }
 
+static bool passes_own_check(const bench_contender *contender) {
+    const bench_session *session = contender->call.session;
+    bool right = contender->peer->is_right(&contender->call);
+    if (!right) {
+        fprintf(stderr, "ferry-bench: %s on %s: %s gave a wrong result\n", session->case_name,
+                session->properties.name, contender->peer->name);
+    }
+    return right;
+}
+
 bool bench_check(const bench_comparison *comparison, bench_contender *contender) {
     bench_session *session = contender->call.session;
     if (session->staging == NULL) {
@@ -80,6 +90,9 @@ bool bench_check(const bench_comparison *comparison, bench_contender *contender)
     contender->seconds = contender->peer->slow ? seconds : contender->seconds;
     contender->call.checked = false;
 
+    if (contender->peer->is_right != NULL) {
+        return passes_own_check(contender);
+    }
     bool correct = true;
     for (size_t i = 0; i < BENCH_MAX_OUTPUTS && outputs[i].count > 0; i++) {
         correct = output_matches(contender, &outputs[i]) && correct;

@@ -41,6 +41,16 @@ template <typename Algorithm> void bench_with_scratch(bench_call *call, Algorith
     bench_cuda_require(algorithm(call->scratch, call->scratch_bytes));
 }
 
+// An object that the first run, which is not timed, constructs, and that lasts until the last.
+template <typename State, typename... Arguments>
+State &bench_state(bench_call *call, const Arguments &...arguments) {
+    if (call->scratch == nullptr) {
+        call->scratch = new State(arguments...);
+        call->release = [](void *kept) { delete static_cast<State *>(kept); };
+    }
+    return *static_cast<State *>(call->scratch);
+}
+
 // Launches what `record` puts on the stream as a CUDA graph. Only the first run captures it.
 inline void bench_cuda_replay(bench_call *call, bench_function record) {
     cudaStream_t stream = bench_stream(call);

@@ -99,6 +99,12 @@ void bench_copy(bench_session *session, void *dst, const void *src, size_t bytes
     bench_require(ferry_queue_wait(session->queue));
 }
 
+void *bench_upload(bench_session *session, const void *source, size_t count, size_t elem_size) {
+    void *array = bench_device_array(session, count, elem_size);
+    bench_copy(session, array, source, count * elem_size);
+    return array;
+}
+
 /* SplitMix64, which can start anywhere in its sequence, so threads need share nothing. */
 static uint64_t random_bits(uint64_t position) {
     uint64_t bits = (position + 1) * 0x9E3779B97F4A7C15;

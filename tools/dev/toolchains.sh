@@ -23,6 +23,29 @@ ensure_cuda() {
     cmake "-DFERRY_LLVM_MAJOR=$llvm" -P cmake/FerryCudaRoot.cmake 2>/dev/null || fetch_cuda
 }
 
+# The benchmark compares with CUB 3.5, which is newer than the toolkits'.
+fetch_cccl() {
+    local work=build/cccl-work package=nvidia-cuda-cccl==13.3.5.0.6
+    install_packages python3-venv ca-certificates
+    say "installing with pip, into build/cccl, under NVIDIA's licence: $package"
+    rm -rf "$work" build/cccl
+    if /usr/bin/python3 -m venv "$work" &&
+        "$work/bin/pip" install -q --no-deps --target "$work/wheel" "$package" >&2; then
+        mv "$work"/wheel/nvidia/*/include/cccl build/cccl
+    else
+        say "that failed, so the benchmark will use the toolkit's CUB"
+    fi
+    rm -rf "$work"
+}
+
+ensure_cccl() {
+    [[ ! -e build/cccl/cub/version.cuh && $* != *-DFERRY_BENCH_CCCL* ]] || return 0
+    ! grep -qsE '^FERRY_BENCH_CCCL:[A-Z]*=(/|$)' "$folder/CMakeCache.txt" ||
+        grep -qs '^FERRY_BENCH_CCCL:.*/build/cccl$' "$folder/CMakeCache.txt" || return 0
+    command -v nvcc >/dev/null || [[ -x /usr/local/cuda/bin/nvcc ]] || return 0
+    fetch_cccl
+}
+
 # Debian 12's lack gfx942.
 ensure_rocm() {
     [[ ! -d ${ROCM_PATH:-/opt/rocm} && $* != *-DFERRY_ROCM_ROOT* ]] || return 0

@@ -3,6 +3,7 @@
 
 #include <cub/device/device_reduce.cuh>
 #include <thrust/iterator/zip_iterator.h>
+#include <thrust/tuple.h>
 
 namespace {
 template <typename T> void sum(bench_call *call) {

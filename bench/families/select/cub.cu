@@ -5,10 +5,18 @@
 #include <cub/device/device_run_length_encode.cuh>
 #include <cub/device/device_select.cuh>
 #include <thrust/copy.h>
-#include <thrust/iterator/constant_iterator.h>
 #include <thrust/reduce.h>
 #include <thrust/system/omp/execution_policy.h>
 #include <thrust/unique.h>
+
+// Newer versions deprecate Thrust's own, and older ones have no other.
+#if THRUST_VERSION >= 300200
+#include <cuda/iterator>
+using cuda::constant_iterator;
+#else
+#include <thrust/iterator/constant_iterator.h>
+using thrust::constant_iterator;
+#endif
 
 namespace {
 struct is_odd {
@@ -63,7 +71,7 @@ void select_thrust(bench_call *call) {
     } else if (p.kind == select_unique) {
         *p.count = thrust::unique_copy(thrust::omp::par, p.in, end, p.out) - p.out;
     } else if (p.kind == select_run_lengths) {
-        thrust::constant_iterator<size_t> ones(1);
+        constant_iterator<size_t> ones(1);
         *p.count =
             thrust::reduce_by_key(thrust::omp::par, p.in, end, ones, p.out, p.lengths).first -
             p.out;
