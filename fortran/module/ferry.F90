@@ -32,6 +32,10 @@ module ferry
 #include "copies.inc"
 #include "reductions.inc"
 #include "orderings.inc"
+#include "finds.inc"
+#include "columns.inc"
+#include "linear.inc"
+#include "random.inc"
 #include "wrapped.inc"
 #define DECLARING
 #include "each_type.inc"

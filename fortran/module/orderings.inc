@@ -30,22 +30,24 @@ interface
         INPUT, optional :: descending, bits, used
     end function
 
-    integer(c_int) function ferry_segmented_sort(queue, out, in, offsets, descending) &
+    !> These two take either offsets, or the length of every segment.
+    integer(c_int) function ferry_segmented_sort(queue, out, in, offsets, descending, length) &
             bind(C, name="ferry_fortran_segmented_sort")
         import
         type(ferry_queue), value :: queue
         OUTPUT :: out
-        INPUT :: in, offsets
-        INPUT, optional :: descending
+        INPUT :: in
+        INPUT, optional :: offsets, descending, length
     end function
 
     integer(c_int) function ferry_segmented_sort_pairs(queue, keys_out, values_out, keys_in, &
-            values_in, offsets, descending) bind(C, name="ferry_fortran_segmented_sort_pairs")
+            values_in, offsets, descending, length) &
+            bind(C, name="ferry_fortran_segmented_sort_pairs")
         import
         type(ferry_queue), value :: queue
         OUTPUT :: keys_out, values_out
-        INPUT :: keys_in, values_in, offsets
-        INPUT, optional :: descending
+        INPUT :: keys_in, values_in
+        INPUT, optional :: offsets, descending, length
     end function
 
     integer(c_int) function ferry_merge(queue, out, a, b) bind(C, name="ferry_fortran_merge")
@@ -137,6 +139,15 @@ interface
 
     integer(c_int) function ferry_scatter(queue, out, in, indices, used) &
             bind(C, name="ferry_fortran_scatter")
+        import
+        type(ferry_queue), value :: queue
+        OUTPUT :: out
+        INPUT :: in, indices
+        INPUT, optional :: used
+    end function
+
+    integer(c_int) function ferry_scatter_add(queue, out, in, indices, used) &
+            bind(C, name="ferry_fortran_scatter_add")
         import
         type(ferry_queue), value :: queue
         OUTPUT :: out

@@ -117,35 +117,36 @@ interface
         INPUT, optional :: initial, used
     end function
 
-    !> In these three, offsets count from 0, and used is the number of segments.
-    integer(c_int) function ferry_segmented_reduce(queue, out, in, offsets, op, initial, used) &
-            bind(C, name="ferry_fortran_segmented_reduce")
+    !> These three take either offsets, which count from 0, or the length of every segment. used is
+    !> the number of segments.
+    integer(c_int) function ferry_segmented_reduce(queue, out, in, offsets, op, initial, used, &
+            length) bind(C, name="ferry_fortran_segmented_reduce")
         import
         type(ferry_queue), value :: queue
         OUTPUT :: out
-        INPUT :: in, offsets
+        INPUT :: in
         integer(c_int), value :: op
-        INPUT, optional :: initial, used
+        INPUT, optional :: offsets, initial, used, length
     end function
 
     integer(c_int) function ferry_segmented_scan_inclusive(queue, out, in, offsets, op, initial, &
-            used) bind(C, name="ferry_fortran_segmented_scan_inclusive")
+            used, length) bind(C, name="ferry_fortran_segmented_scan_inclusive")
         import
         type(ferry_queue), value :: queue
         OUTPUT :: out
-        INPUT :: in, offsets
+        INPUT :: in
         integer(c_int), value :: op
-        INPUT, optional :: initial, used
+        INPUT, optional :: offsets, initial, used, length
     end function
 
     integer(c_int) function ferry_segmented_scan_exclusive(queue, out, in, offsets, op, initial, &
-            used) bind(C, name="ferry_fortran_segmented_scan_exclusive")
+            used, length) bind(C, name="ferry_fortran_segmented_scan_exclusive")
         import
         type(ferry_queue), value :: queue
         OUTPUT :: out
-        INPUT :: in, offsets
+        INPUT :: in
         integer(c_int), value :: op
-        INPUT, optional :: initial, used
+        INPUT, optional :: offsets, initial, used, length
     end function
 
     !> There is a bin for each element of counts.

@@ -13,6 +13,8 @@ enum, bind(C)
                   FERRY_MEMORY_FREED
     enumerator :: FERRY_COPY_PADDING = 1
     enumerator :: FERRY_SUM = 0, FERRY_PRODUCT, FERRY_MIN, FERRY_MAX
+    enumerator :: FERRY_IS_LESS = 1, FERRY_IS_EQUAL, FERRY_IS_AT_MOST, FERRY_IS_GREATER, &
+                  FERRY_IS_UNEQUAL, FERRY_IS_AT_LEAST
 end enum
 
 integer(c_size_t), parameter :: FERRY_UNLIMITED = -1
@@ -47,6 +49,18 @@ end type
 type, bind(C) :: ferry_box_transfer
     private
     integer(c_size_t) :: words(16) = 0
+end type
+
+!> Made by ferry_column_of.
+type, bind(C) :: ferry_column
+    private
+    integer(c_size_t) :: words(6) = 0
+end type
+
+!> Made by ferry_quotient or ferry_times.
+type, bind(C) :: ferry_coefficient
+    private
+    integer(c_size_t) :: words(6) = 0
 end type
 
 type :: ferry_device_properties

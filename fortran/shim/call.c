@@ -45,6 +45,21 @@ static ferry_detail_type algorithm_type(CFI_type_t type) {
     return ferry_detail_type_none;
 }
 
+static ferry_detail_number number_type(CFI_type_t type) {
+    switch (type) {
+    case CFI_type_float:
+        return ferry_detail_number_f32;
+    case CFI_type_double:
+        return ferry_detail_number_f64;
+    case CFI_type_float_Complex:
+        return ferry_detail_number_cf32;
+    case CFI_type_double_Complex:
+        return ferry_detail_number_cf64;
+    default:
+        return ferry_detail_number_none;
+    }
+}
+
 static bool is_real(ferry_fortran_array array) {
     return array.type == ferry_detail_type_f32 || array.type == ferry_detail_type_f64;
 }
@@ -66,6 +81,8 @@ static const char *type_name(char text[type_name_bytes], ferry_fortran_array arr
     if (array.type != ferry_detail_type_none) {
         (void)snprintf(text, type_name_bytes, "%s(%zu)", is_real(array) ? "real" : "integer",
                        array.elem_size);
+    } else if (array.number != ferry_detail_number_none) {
+        (void)snprintf(text, type_name_bytes, "complex(%zu)", array.elem_size / 2);
     } else if (is_logical(array)) {
         (void)snprintf(text, type_name_bytes, "logical(%zu)", array.elem_size);
     } else {
@@ -126,7 +143,8 @@ static ferry_fortran_array describe(ferry_fortran_call *call, const char *name,
                                  1,
                                  descriptor->elem_len,
                                  descriptor->type,
-                                 algorithm_type(descriptor->type)};
+                                 algorithm_type(descriptor->type),
+                                 number_type(descriptor->type)};
     if (array.data == NULL) {
         ferry_fortran_refuse(call, "%s is not allocated or associated; allocate it first", name);
         return array;
@@ -191,6 +209,32 @@ ferry_fortran_array ferry_fortran_numbers(ferry_fortran_call *call, const char *
     return array;
 }
 
+ferry_fortran_array ferry_fortran_reals(ferry_fortran_call *call, const char *name,
+                                        ferry_descriptor descriptor) {
+    ferry_fortran_array array = ferry_fortran_elements(call, name, descriptor);
+    if (!is_real(array)) {
+        ferry_fortran_refuse_type(call, array, "real(4) or real(8)");
+    }
+    return array;
+}
+
+ferry_fortran_array ferry_fortran_indices(ferry_fortran_call *call, const char *name,
+                                          ferry_descriptor descriptor) {
+    ferry_fortran_array array = ferry_fortran_elements(call, name, descriptor);
+    if (array.type != ferry_detail_type_i32 && array.type != ferry_detail_type_i64) {
+        ferry_fortran_refuse_type(call, array, "integer(int32) or integer(int64)");
+    }
+    return array;
+}
+
+ferry_fortran_array ferry_fortran_flags(ferry_fortran_call *call, ferry_descriptor descriptor) {
+    ferry_fortran_array array = ferry_fortran_elements(call, "flags", descriptor);
+    if (array.elem_size != 1) {
+        ferry_fortran_refuse_type(call, array, "logical(c_bool) or integer(int8)");
+    }
+    return array;
+}
+
 ferry_fortran_array ferry_fortran_sizes(ferry_fortran_call *call, const char *name,
                                         ferry_descriptor descriptor) {
     ferry_fortran_array array = ferry_fortran_elements(call, name, descriptor);
@@ -218,12 +262,36 @@ size_t *ferry_fortran_count(ferry_fortran_call *call, const char *name,
     return array.data;
 }
 
-ferry_fortran_array ferry_fortran_offsets(ferry_fortran_call *call, ferry_descriptor descriptor) {
-    ferry_fortran_array array = ferry_fortran_sizes(call, "offsets", descriptor);
-    if (array.count == 0) {
-        ferry_fortran_need_count(call, array, 1, "or more: the last one marks the end");
+void ferry_fortran_need_end(ferry_fortran_call *call, ferry_fortran_array offsets) {
+    if (offsets.count == 0) {
+        ferry_fortran_need_count(call, offsets, 1, "or more: the last one marks the end");
     }
-    return array;
+}
+
+ferry_fortran_segments ferry_fortran_segments_of(ferry_fortran_call *call,
+                                                 ferry_fortran_array input,
+                                                 ferry_descriptor offsets,
+                                                 ferry_descriptor length) {
+    if ((offsets == NULL) == (length == NULL)) {
+        ferry_fortran_refuse(call, "offsets and length are both %s; give one of them",
+                             offsets == NULL ? "absent" : "present");
+    }
+    if (offsets != NULL) {
+        ferry_fortran_array starts = ferry_fortran_indices(call, "offsets", offsets);
+        ferry_fortran_need_end(call, starts);
+        return (ferry_fortran_segments){starts.type == ferry_detail_type_i32
+                                            ? ferry_detail_offsets_of_int(starts.data)
+                                            : ferry_detail_offsets_of_size(starts.data),
+                                        starts.count - 1, 0};
+    }
+    size_t each = ferry_fortran_at_least(call, "length", length, 1);
+    if (each == 0 || input.count % each != 0) {
+        ferry_fortran_refuse(call,
+                             "%s has %zu elements; give it a multiple of length, which is %zu",
+                             input.name, input.count, each);
+        return (ferry_fortran_segments){0};
+    }
+    return (ferry_fortran_segments){ferry_detail_offsets_of_size(NULL), input.count / each, each};
 }
 
 ferry_fortran_array ferry_fortran_values(ferry_fortran_call *call, const char *name,
@@ -264,6 +332,16 @@ void ferry_fortran_integers(ferry_fortran_call *call, int64_t *integers, const c
     for (size_t i = 0; i < count; i++) {
         integers[i] = array.data != NULL && call->status == FERRY_OK ? integer_at(array, i) : 0;
     }
+}
+
+size_t ferry_fortran_at_least(ferry_fortran_call *call, const char *name,
+                              ferry_descriptor descriptor, int least) {
+    int64_t value;
+    ferry_fortran_integers(call, &value, name, descriptor, 1);
+    if (descriptor != NULL && value < least) {
+        ferry_fortran_refuse(call, "%s is %lld; make it %d or more", name, (long long)value, least);
+    }
+    return (size_t)value;
 }
 
 ferry_scalar ferry_fortran_scalar(ferry_fortran_call *call, const char *name,

@@ -10,6 +10,8 @@
 #include "queue/queue.h"
 
 #include <ISO_Fortran_binding.h>
+#include <ferry/detail/offsets.h>
+#include <ferry/detail/vector_types.h>
 #include <ferry/queue.h>
 #include <ferry/scalar.h>
 
@@ -28,13 +30,20 @@ typedef struct ferry_fortran_array {
     void *data;
     size_t count, elem_size;
     CFI_type_t fortran_type;
-    ferry_detail_type type; /* none, unless the algorithms have it */
+    ferry_detail_type type;     /* none, unless the algorithms have it */
+    ferry_detail_number number; /* none, unless it is real or complex */
 } ferry_fortran_array;
 
+typedef struct ferry_fortran_segments {
+    ferry_detail_offsets offsets;
+    size_t count, length;
+} ferry_fortran_segments;
+
 /* Defines a function that the module binds to. It is declared there, and in no C header. */
-#define FERRY_FORTRAN_ENTRY(name, ...)                                                             \
-    FERRY_DETAIL_API ferry_status ferry_fortran_##name(__VA_ARGS__);                               \
-    ferry_status ferry_fortran_##name(__VA_ARGS__)
+#define FERRY_FORTRAN_FUNCTION(result, name, ...)                                                  \
+    FERRY_DETAIL_API result ferry_fortran_##name(__VA_ARGS__);                                     \
+    result ferry_fortran_##name(__VA_ARGS__)
+#define FERRY_FORTRAN_ENTRY(name, ...) FERRY_FORTRAN_FUNCTION(ferry_status, name, __VA_ARGS__)
 
 #define ferry_fortran_refuse(call, ...)                                                            \
     ((call)->status = (call)->status != FERRY_OK                                                   \
@@ -54,6 +63,11 @@ typedef struct ferry_fortran_array {
      : (array).type == ferry_detail_type_f32 ? prefix##f32                                         \
                                              : prefix##f64)
 
+/* The suffixed functions take typed pointers, so they have no type in common. */
+#define FERRY_FORTRAN_CALL_BY_REAL(prefix, ending, array, ...)                                     \
+    ((array).type == ferry_detail_type_f32 ? prefix##f32##ending(__VA_ARGS__)                      \
+                                           : prefix##f64##ending(__VA_ARGS__))
+
 ferry_fortran_call ferry_fortran_begin(const char *name, ferry_queue *queue);
 bool ferry_fortran_is_ready(ferry_fortran_call *call);
 ferry_status ferry_fortran_finish(const ferry_fortran_call *call, ferry_status enqueued);
@@ -69,6 +83,12 @@ ferry_fortran_array ferry_fortran_elements(ferry_fortran_call *call, const char 
 /* Of a type that the algorithms have. */
 ferry_fortran_array ferry_fortran_numbers(ferry_fortran_call *call, const char *name,
                                           ferry_descriptor descriptor);
+ferry_fortran_array ferry_fortran_reals(ferry_fortran_call *call, const char *name,
+                                        ferry_descriptor descriptor);
+/* Of 32-bit or 64-bit integers. */
+ferry_fortran_array ferry_fortran_indices(ferry_fortran_call *call, const char *name,
+                                          ferry_descriptor descriptor);
+ferry_fortran_array ferry_fortran_flags(ferry_fortran_call *call, ferry_descriptor descriptor);
 /* Of 64-bit integers, which stand for C's size_t and uint64_t. */
 ferry_fortran_array ferry_fortran_sizes(ferry_fortran_call *call, const char *name,
                                         ferry_descriptor descriptor);
@@ -78,8 +98,10 @@ ferry_fortran_array ferry_fortran_like(ferry_fortran_call *call, const char *nam
 /* One 64-bit integer, or NULL if it is absent. */
 size_t *ferry_fortran_count(ferry_fortran_call *call, const char *name,
                             ferry_descriptor descriptor);
-/* Offsets, of which there is at least one. */
-ferry_fortran_array ferry_fortran_offsets(ferry_fortran_call *call, ferry_descriptor descriptor);
+/* The segments of `input`, from whichever of `offsets` and `length` is present. */
+ferry_fortran_segments ferry_fortran_segments_of(ferry_fortran_call *call,
+                                                 ferry_fortran_array input,
+                                                 ferry_descriptor offsets, ferry_descriptor length);
 
 /* `why` says where `count` comes from, as in "like in". */
 void ferry_fortran_need_count(ferry_fortran_call *call, ferry_fortran_array array, size_t count,
@@ -88,11 +110,13 @@ void ferry_fortran_need_size_of(ferry_fortran_call *call, ferry_fortran_array ar
                                 ferry_fortran_array model);
 void ferry_fortran_need_type_of(ferry_fortran_call *call, ferry_fortran_array array,
                                 ferry_fortran_array model);
+/* Offsets have at least one element. */
+void ferry_fortran_need_end(ferry_fortran_call *call, ferry_fortran_array offsets);
 /* Fails for the type of `array`; `wanted` says what it should be. */
 void ferry_fortran_refuse_type(ferry_fortran_call *call, ferry_fortran_array array,
                                const char *wanted);
 
-/* Arguments that are read during the call. The last three are of any kind, and 0 if absent. */
+/* Arguments that are read during the call. The last four are of any kind, and 0 if absent. */
 ferry_fortran_array ferry_fortran_values(ferry_fortran_call *call, const char *name,
                                          ferry_descriptor descriptor, size_t count);
 ferry_scalar ferry_fortran_scalar(ferry_fortran_call *call, const char *name,
@@ -100,5 +124,7 @@ ferry_scalar ferry_fortran_scalar(ferry_fortran_call *call, const char *name,
 bool ferry_fortran_logical(ferry_fortran_call *call, const char *name, ferry_descriptor descriptor);
 void ferry_fortran_integers(ferry_fortran_call *call, int64_t *integers, const char *name,
                             ferry_descriptor descriptor, size_t count);
+size_t ferry_fortran_at_least(ferry_fortran_call *call, const char *name,
+                              ferry_descriptor descriptor, int least);
 
 #endif

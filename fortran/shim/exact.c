@@ -3,15 +3,6 @@
 
 #include <ferry/exact.h>
 
-static ferry_fortran_array reals(ferry_fortran_call *call, const char *name,
-                                 ferry_descriptor descriptor) {
-    ferry_fortran_array array = ferry_fortran_elements(call, name, descriptor);
-    if (array.type != ferry_detail_type_f32 && array.type != ferry_detail_type_f64) {
-        ferry_fortran_refuse_type(call, array, "real(4) or real(8)");
-    }
-    return array;
-}
-
 static ferry_exact *accumulator(ferry_fortran_call *call, ferry_descriptor sum) {
     ferry_fortran_array array = ferry_fortran_elements(call, "sum", sum);
     if (array.elem_size != sizeof(ferry_exact)) {
@@ -21,33 +12,30 @@ static ferry_exact *accumulator(ferry_fortran_call *call, ferry_descriptor sum) 
     return array.data;
 }
 
-/* The suffixed functions take typed pointers, so they have no type in common. */
-#define CALL_BY_REAL(prefix, ending, array, ...)                                                   \
-    ((array).type == ferry_detail_type_f32 ? prefix##f32##ending(__VA_ARGS__)                      \
-                                           : prefix##f64##ending(__VA_ARGS__))
-
 FERRY_FORTRAN_ENTRY(sum_exact, ferry_queue *queue, ferry_descriptor out, ferry_descriptor in,
                     ferry_descriptor used) {
     FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_sum_exact", queue);
-    ferry_fortran_array input = reals(&call, "in", in), result = reals(&call, "out", out);
+    ferry_fortran_array input = ferry_fortran_reals(&call, "in", in),
+                        result = ferry_fortran_reals(&call, "out", out);
     ferry_fortran_need_count(&call, result, 1, "for one result");
     ferry_exact_options options = {.count = ferry_fortran_count(&call, "used", used)};
-    return ferry_fortran_run(&call,
-                             CALL_BY_REAL(ferry_detail_sum_exact_, , input, queue, result.data,
-                                          result.type, input.data, input.count, options));
+    return ferry_fortran_run(&call, FERRY_FORTRAN_CALL_BY_REAL(ferry_detail_sum_exact_, , input,
+                                                               queue, result.data, result.type,
+                                                               input.data, input.count, options));
 }
 
 FERRY_FORTRAN_ENTRY(dot_exact, ferry_queue *queue, ferry_descriptor out, ferry_descriptor x,
                     ferry_descriptor y, ferry_descriptor used) {
     FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_dot_exact", queue);
-    ferry_fortran_array left = reals(&call, "x", x), result = reals(&call, "out", out);
+    ferry_fortran_array left = ferry_fortran_reals(&call, "x", x),
+                        result = ferry_fortran_reals(&call, "out", out);
     ferry_fortran_array right = ferry_fortran_like(&call, "y", y, left);
     ferry_fortran_need_count(&call, result, 1, "for one result");
     ferry_exact_options options = {.count = ferry_fortran_count(&call, "used", used)};
-    return ferry_fortran_run(&call,
-                             CALL_BY_REAL(ferry_detail_dot_exact_, , left, queue, result.data,
+    return ferry_fortran_run(
+        &call, FERRY_FORTRAN_CALL_BY_REAL(ferry_detail_dot_exact_, , left, queue, result.data,
                                           result.type, left.data, right.data, left.count, options));
 }
 
@@ -55,22 +43,23 @@ FERRY_FORTRAN_ENTRY(exact_accumulate, ferry_queue *queue, ferry_descriptor sum, 
                     ferry_descriptor used) {
     FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_exact_accumulate", queue);
-    ferry_fortran_array input = reals(&call, "in", in);
+    ferry_fortran_array input = ferry_fortran_reals(&call, "in", in);
     ferry_exact *total = accumulator(&call, sum);
     ferry_exact_options options = {.count = ferry_fortran_count(&call, "used", used)};
-    return ferry_fortran_run(&call, CALL_BY_REAL(ferry_exact_accumulate_, _ex, input, queue, total,
-                                                 input.data, input.count, options));
+    return ferry_fortran_run(&call,
+                             FERRY_FORTRAN_CALL_BY_REAL(ferry_exact_accumulate_, _ex, input, queue,
+                                                        total, input.data, input.count, options));
 }
 
 FERRY_FORTRAN_ENTRY(exact_accumulate_dot, ferry_queue *queue, ferry_descriptor sum,
                     ferry_descriptor x, ferry_descriptor y, ferry_descriptor used) {
     FERRY_CALL_ON(queue);
     ferry_fortran_call call = ferry_fortran_begin("ferry_exact_accumulate_dot", queue);
-    ferry_fortran_array left = reals(&call, "x", x);
+    ferry_fortran_array left = ferry_fortran_reals(&call, "x", x);
     ferry_fortran_array right = ferry_fortran_like(&call, "y", y, left);
     ferry_exact *total = accumulator(&call, sum);
     ferry_exact_options options = {.count = ferry_fortran_count(&call, "used", used)};
-    return ferry_fortran_run(&call,
-                             CALL_BY_REAL(ferry_exact_accumulate_dot_, _ex, left, queue, total,
-                                          left.data, right.data, left.count, options));
+    return ferry_fortran_run(&call, FERRY_FORTRAN_CALL_BY_REAL(ferry_exact_accumulate_dot_, _ex,
+                                                               left, queue, total, left.data,
+                                                               right.data, left.count, options));
 }

@@ -34,10 +34,7 @@ static ferry_status move(const char *name, bool scatters, ferry_queue *queue, fe
     ferry_fortran_call call = ferry_fortran_begin(name, queue);
     ferry_fortran_array input = ferry_fortran_elements(&call, "in", in);
     ferry_fortran_array output = ferry_fortran_elements(&call, "out", out);
-    ferry_fortran_array index = ferry_fortran_elements(&call, "indices", indices);
-    if (index.type != ferry_detail_type_i32 && index.type != ferry_detail_type_i64) {
-        ferry_fortran_refuse_type(&call, index, "integer(int32) or integer(int64)");
-    }
+    ferry_fortran_array index = ferry_fortran_indices(&call, "indices", indices);
     ferry_fortran_need_type_of(&call, output, input);
     ferry_fortran_need_size_of(&call, scatters ? input : output, index);
     ferry_gather_options options = {.count = ferry_fortran_count(&call, "used", used)};

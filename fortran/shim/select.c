@@ -10,10 +10,7 @@ static ferry_status by_flags(const char *name, bool keeps_rest, ferry_queue *que
     ferry_fortran_call call = ferry_fortran_begin(name, queue);
     ferry_fortran_array input = ferry_fortran_numbers(&call, "in", in);
     ferry_fortran_array output = ferry_fortran_like(&call, "out", out, input);
-    ferry_fortran_array chosen = ferry_fortran_elements(&call, "flags", flags);
-    if (chosen.elem_size != 1) {
-        ferry_fortran_refuse_type(&call, chosen, "logical(c_bool) or integer(int8)");
-    }
+    ferry_fortran_array chosen = ferry_fortran_flags(&call, flags);
     ferry_fortran_need_size_of(&call, chosen, input);
     size_t *kept = ferry_fortran_count(&call, "count", count);
     ferry_select_options options = {.count = ferry_fortran_count(&call, "used", used)};

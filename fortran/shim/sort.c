@@ -1,26 +1,5 @@
 /* Radix sorts. */
-#include "call.h"
-
-#include <ferry/sort.h>
-
-static ferry_sort_options read_options(ferry_fortran_call *call, ferry_descriptor descending,
-                                       ferry_descriptor bits, ferry_descriptor used) {
-    enum { widest_key = 64 };
-    ferry_sort_options options = {.descending =
-                                      ferry_fortran_logical(call, "descending", descending),
-                                  .count = ferry_fortran_count(call, "used", used)};
-    if (bits != NULL) {
-        int64_t range[2];
-        ferry_fortran_integers(call, range, "bits", bits, 2);
-        if (range[0] < 0 || range[0] > range[1] || range[1] > widest_key) {
-            ferry_fortran_refuse(call,
-                                 "bits is [%lld, %lld]; give a begin and an end within the key",
-                                 (long long)range[0], (long long)range[1]);
-        }
-        options.bits = ferry_bits((unsigned)range[0], (unsigned)range[1]);
-    }
-    return options;
-}
+#include "sort_options.h"
 
 FERRY_FORTRAN_ENTRY(sort, ferry_queue *queue, ferry_descriptor out, ferry_descriptor in,
                     ferry_descriptor descending, ferry_descriptor bits, ferry_descriptor used) {
@@ -28,7 +7,7 @@ FERRY_FORTRAN_ENTRY(sort, ferry_queue *queue, ferry_descriptor out, ferry_descri
     ferry_fortran_call call = ferry_fortran_begin("ferry_sort", queue);
     ferry_fortran_array input = ferry_fortran_numbers(&call, "in", in);
     ferry_fortran_array output = ferry_fortran_like(&call, "out", out, input);
-    ferry_sort_options options = read_options(&call, descending, bits, used);
+    ferry_sort_options options = ferry_fortran_sort_options(&call, descending, bits, used);
     return ferry_fortran_run(&call, FERRY_FORTRAN_BY_TYPE(ferry_detail_sort_, input)(
                                         queue, output.data, input.data, input.count, options));
 }
@@ -44,7 +23,7 @@ FERRY_FORTRAN_ENTRY(sort_pairs, ferry_queue *queue, ferry_descriptor keys_out,
     ferry_fortran_need_size_of(&call, values, keys);
     void *sorted_keys = ferry_fortran_like(&call, "keys_out", keys_out, keys).data;
     void *sorted_values = ferry_fortran_like(&call, "values_out", values_out, values).data;
-    ferry_sort_options options = read_options(&call, descending, bits, used);
+    ferry_sort_options options = ferry_fortran_sort_options(&call, descending, bits, used);
     return ferry_fortran_run(&call, FERRY_FORTRAN_BY_TYPE(ferry_detail_sort_pairs_, keys)(
                                         queue, sorted_keys, sorted_values, keys.data, values.data,
                                         keys.count, values.elem_size, options));
@@ -57,7 +36,7 @@ FERRY_FORTRAN_ENTRY(argsort, ferry_queue *queue, ferry_descriptor indices, ferry
     ferry_fortran_array input = ferry_fortran_numbers(&call, "keys", keys);
     ferry_fortran_array order = ferry_fortran_sizes(&call, "indices", indices);
     ferry_fortran_need_size_of(&call, order, input);
-    ferry_sort_options options = read_options(&call, descending, bits, used);
+    ferry_sort_options options = ferry_fortran_sort_options(&call, descending, bits, used);
     return ferry_fortran_run(&call, FERRY_FORTRAN_BY_TYPE(ferry_detail_argsort_, input)(
                                         queue, order.data, input.data, input.count, options));
 }

@@ -1,7 +1,8 @@
 # One program, with OpenMP of its own. It takes a topic, and runs it on each kind of device.
 
 add_executable(test-fortran main.F90 support.f90 runtime.f90 arrays.f90 buffers.f90 refusals.f90
-               reductions.f90 orderings.f90 layouts.c)
+               reductions.f90 orderings.f90 linear.f90 random.f90 finds.f90 columns.f90
+               segments.f90 layouts.c)
 target_link_libraries(test-fortran PRIVATE ferry::fortran)
 target_compile_definitions(test-fortran PRIVATE
     HAVE_CPU_DEVICES=$<BOOL:${FERRY_HAVE_CPU_DEVICES}>)
@@ -15,6 +16,7 @@ else()
     target_link_options(test-fortran PRIVATE -fopenmp)
 endif()
 
-foreach(topic IN ITEMS runtime arrays buffers refusals reductions orderings)
+foreach(topic IN ITEMS runtime arrays buffers refusals reductions orderings linear random finds
+                       columns segments)
     ferry_register_topic(fortran ${topic} fortran.${topic})
 endforeach()

@@ -3,10 +3,15 @@ program main
     use support
     use arrays_tests
     use buffers_tests
+    use columns_tests
+    use finds_tests
+    use linear_tests
     use orderings_tests
+    use random_tests
     use reductions_tests
     use refusals_tests
     use runtime_tests
+    use segments_tests
     implicit none
     character(16) :: topic
 
@@ -34,6 +39,11 @@ contains
         if (topic == "" .or. topic == "refusals") call test_refusals()
         if (topic == "" .or. topic == "reductions") call test_reductions()
         if (topic == "" .or. topic == "orderings") call test_orderings()
+        if (topic == "" .or. topic == "linear") call test_linear()
+        if (topic == "" .or. topic == "random") call test_random()
+        if (topic == "" .or. topic == "finds") call test_finds()
+        if (topic == "" .or. topic == "columns") call test_columns()
+        if (topic == "" .or. topic == "segments") call test_segments()
         call expect(checks > 0, "there is no topic "//topic)
         call free_arrays()
         call ok(ferry_queue_destroy(queue))

@@ -21,23 +21,27 @@ contains
         interface
             subroutine c_layouts(values) bind(C)
                 import
-                integer(c_int64_t), intent(out) :: values(15)
+                integer(c_int64_t), intent(out) :: values(18)
             end subroutine
         end interface
-        integer(int64) :: values(15)
+        integer(int64) :: values(18)
         type(ferry_box_transfer) :: transfer
         type(ferry_exact) :: exact
         type(ferry_pool_statistics) :: statistics
         type(ferry_pointer_properties) :: properties
         type(ferry_detail_device_properties) :: described
+        type(ferry_column) :: column
+        type(ferry_coefficient) :: coefficient
 
         call c_layouts(values)
-        call expect(all(values(:10) == [FERRY_ERR_MPI, FERRY_ERR_NO_DEVICE, FERRY_DEVICE_GPU, &
+        call expect(all(values(:11) == [FERRY_ERR_MPI, FERRY_ERR_NO_DEVICE, FERRY_DEVICE_GPU, &
                                        FERRY_QUEUE_BLOCKING, FERRY_QUEUE_STREAM_ENGINE, &
                                        FERRY_ENGINE_STREAM, FERRY_WAIT_SLEEP, FERRY_MEMORY_FREED, &
-                                       FERRY_MAX, FERRY_COPY_PADDING]), "the constants")
-        call expect(all(values(11:) == [c_sizeof(transfer), c_sizeof(exact), c_sizeof(statistics), &
-                                        c_sizeof(properties), c_sizeof(described)]), "the sizes")
+                                       FERRY_MAX, FERRY_COPY_PADDING, FERRY_IS_AT_LEAST]), &
+                    "the constants")
+        call expect(all(values(12:) == [c_sizeof(transfer), c_sizeof(exact), c_sizeof(statistics), &
+                                        c_sizeof(properties), c_sizeof(described), &
+                                        c_sizeof(column), c_sizeof(coefficient)]), "the sizes")
     end subroutine
 
     subroutine test_devices()

@@ -29,9 +29,15 @@ contains
     subroutine refused(status, words)
         integer, intent(in) :: status
         character(*), intent(in) :: words
+        call failed(status, FERRY_ERR_ARGUMENT, words)
+    end subroutine
+
+    subroutine failed(status, expected, words)
+        integer, intent(in) :: status, expected
+        character(*), intent(in) :: words
         character(:), allocatable :: message
         message = ferry_last_error()
-        call expect(status == FERRY_ERR_ARGUMENT .and. index(message, words) > 0, &
+        call expect(status == expected .and. index(message, words) > 0, &
                     "'"//words//"' is not in "//ferry_status_name(status)//": "//message)
     end subroutine
 
