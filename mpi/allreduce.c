@@ -1,4 +1,4 @@
-/* All-reduce of arrays in any memory: of built-in types, and of exact accumulators. */
+/* All-reduces and scans of arrays in any memory: of built-in types, and of exact accumulators. */
 #include "combine.h"
 #include "common/scalar.h"
 #include "queue/queue.h"
@@ -14,8 +14,8 @@ static void fetch(ferry_mpi_stage *stage, void *out, const void *in, size_t n, s
     ferry_mpi_stage_fetch(stage, in);
 }
 
-static ferry_status allreduce(const char *call, ferry_queue *queue, MPI_Comm comm, void *out,
-                              const void *in, ferry_mpi_reduction reduction) {
+static ferry_status reduce(const char *call, ferry_queue *queue, MPI_Comm comm, void *out,
+                           const void *in, ferry_mpi_reduction reduction) {
     FERRY_CALL_ON(queue);
     if (ferry_mpi_check_comm(call, comm) != FERRY_OK) {
         return ferry_failed_status();
@@ -34,15 +34,27 @@ static ferry_status allreduce(const char *call, ferry_queue *queue, MPI_Comm com
 ferry_status ferry_detail_mpi_allreduce(ferry_queue *queue, MPI_Comm comm, void *out,
                                         ferry_detail_type type, const void *in, size_t n,
                                         ferry_op op) {
-    return allreduce("ferry_mpi_allreduce", queue, comm, out, in,
-                     (ferry_mpi_reduction){n, type, op, false});
+    return reduce("ferry_mpi_allreduce", queue, comm, out, in,
+                  (ferry_mpi_reduction){n, type, op, .is_scan = false});
+}
+
+ferry_status ferry_detail_mpi_scan_exclusive(ferry_queue *queue, MPI_Comm comm, void *out,
+                                             ferry_detail_type type, const void *in, size_t n,
+                                             ferry_op op) {
+    return reduce("ferry_mpi_scan_exclusive", queue, comm, out, in,
+                  (ferry_mpi_reduction){n, type, op, .is_scan = true});
 }
 
 #define DEFINE_ALLREDUCE(suffix, type)                                                             \
     ferry_status ferry_mpi_allreduce_##suffix(ferry_queue *queue, MPI_Comm comm, type *out,        \
                                               const type *in, size_t n, ferry_op op) {             \
-        return allreduce(__func__, queue, comm, out, in,                                           \
-                         (ferry_mpi_reduction){n, ferry_detail_type_##suffix, op, false});         \
+        return reduce(__func__, queue, comm, out, in,                                              \
+                      (ferry_mpi_reduction){n, ferry_detail_type_##suffix, op, .is_scan = false}); \
+    }                                                                                              \
+    ferry_status ferry_mpi_scan_exclusive_##suffix(ferry_queue *queue, MPI_Comm comm, type *out,   \
+                                                   const type *in, size_t n, ferry_op op) {        \
+        return reduce(__func__, queue, comm, out, in,                                              \
+                      (ferry_mpi_reduction){n, ferry_detail_type_##suffix, op, .is_scan = true});  \
     }
 
 FERRY_DETAIL_EACH_TYPE(DEFINE_ALLREDUCE)

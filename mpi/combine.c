@@ -20,7 +20,7 @@ typedef struct header {
     int32_t rank;   /* the lowest of those that it covers, whose request this is */
     int32_t failed; /* the lowest rank that has */
     int32_t odd;    /* a rank that asked for something else */
-    int32_t padding;
+    int32_t is_scan;
 } header;
 
 /* Unsigned, so that they wrap round. */
@@ -82,7 +82,8 @@ static void combine_packets(void *lower_ranks, void *upper_ranks, int *count,
         header next;
         memcpy(&both, lower, sizeof both);
         memcpy(&next, upper, sizeof next);
-        bool alike = both.n == next.n && both.type == next.type && both.op == next.op;
+        bool alike = both.n == next.n && both.type == next.type && both.op == next.op &&
+                     both.is_scan == next.is_scan;
         both.failed = both.failed != nobody ? both.failed : next.failed;
         if (both.odd == nobody) {
             both.odd = alike ? next.odd : next.rank;
@@ -96,7 +97,7 @@ static void combine_packets(void *lower_ranks, void *upper_ranks, int *count,
 
 /* It is not declared commutative, so that MPI keeps to the order of the ranks. */
 static ferry_status reduce_packets(const char *call, MPI_Comm comm, char *packets, size_t count,
-                                   size_t args_bytes) {
+                                   size_t args_bytes, bool scans) {
     MPI_Datatype args = MPI_DATATYPE_NULL;
     MPI_Op op = MPI_OP_NULL;
     ferry_status status =
@@ -109,8 +110,10 @@ static ferry_status reduce_packets(const char *call, MPI_Comm comm, char *packet
         status = ferry_mpi_call(call, MPI_Op_create, combine_packets, 0, &op);
     }
     if (status == FERRY_OK) {
-        status =
-            ferry_mpi_call(call, MPI_Allreduce, MPI_IN_PLACE, packets, (int)count, args, op, comm);
+        status = scans ? ferry_mpi_call(call, MPI_Exscan, MPI_IN_PLACE, packets, (int)count, args,
+                                        op, comm)
+                       : ferry_mpi_call(call, MPI_Allreduce, MPI_IN_PLACE, packets, (int)count,
+                                        args, op, comm);
         (void)MPI_Op_free(&op);
     }
     (void)MPI_Type_free(&args);
@@ -139,8 +142,8 @@ static ferry_status judge(const char *call, MPI_Comm comm, const ferry_failure *
     }
     if (all.odd != nobody) {
         return ferry_fail(FERRY_ERR_ARGUMENT, call,
-                          "n, op or the type on rank %d differs from that on rank 0; pass the same "
-                          "on all ranks",
+                          "the call, n, op or the type on rank %d differs from that on rank 0; use "
+                          "the same on all ranks",
                           all.odd);
     }
     return FERRY_OK;
@@ -167,13 +170,22 @@ static void unwrap(char *values, size_t bytes, const header *head, const char *p
     }
 }
 
+static void fill_with_identity(char *values, ferry_mpi_reduction reduction) {
+    uint64_t identity = ferry_identity_bits(reduction.op, reduction.type);
+    size_t size = ferry_type_size(reduction.type);
+    for (size_t i = 0; i < reduction.n; i++) {
+        memcpy(values + (i * size), &identity, size);
+    }
+}
+
 ferry_status ferry_mpi_combine(const char *call, MPI_Comm comm, ferry_status status, void *values,
                                ferry_mpi_reduction reduction) {
     header head = {.n = reduction.n,
                    .type = (uint16_t)reduction.type,
                    .op = (uint16_t)reduction.op,
                    .payload_bytes = reduction.is_exact ? sizeof(ferry_exact) : plain_payload_bytes,
-                   .odd = nobody};
+                   .odd = nobody,
+                   .is_scan = reduction.is_scan};
     size_t args_bytes = sizeof head + head.payload_bytes;
     size_t bytes = status == FERRY_OK ? reduction.n * ferry_type_size(reduction.type) : 0;
     size_t count = bytes > 0 ? ((bytes - 1) / head.payload_bytes) + 1 : 1;
@@ -191,14 +203,19 @@ ferry_status ferry_mpi_combine(const char *call, MPI_Comm comm, ferry_status sta
     wrap(packets, &head, values, bytes);
 
     /* Only the first argument block shows that all ranks have as many. */
-    status = reduce_packets(call, comm, packets, 1, args_bytes);
+    status = reduce_packets(call, comm, packets, 1, args_bytes, false);
     if (status == FERRY_OK) {
         status = judge(call, comm, &own, packets);
     }
-    if (status == FERRY_OK && many != NULL) {
-        status = reduce_packets(call, comm, many + args_bytes, count - 1, args_bytes);
+    if (status == FERRY_OK && reduction.is_scan) {
+        wrap(packets, &head, values, bytes);
+        status = reduce_packets(call, comm, packets, count, args_bytes, true);
+    } else if (status == FERRY_OK && many != NULL) {
+        status = reduce_packets(call, comm, many + args_bytes, count - 1, args_bytes, false);
     }
-    if (status == FERRY_OK) {
+    if (status == FERRY_OK && reduction.is_scan && head.rank == 0) {
+        fill_with_identity(values, reduction);
+    } else if (status == FERRY_OK) {
         unwrap(values, bytes, &head, packets);
     }
     free(many);

@@ -1,5 +1,5 @@
 /** @file
- * Ferry on many ranks: the choice of a device, halo exchange, and reductions.
+ * Ferry on many ranks: the choice of a device, halo exchange, reductions, and migration of rows.
  *
  * ferry.h does not include this header. Link `ferry::mpi`.
  *
@@ -17,6 +17,7 @@
 #define FERRY_MPI_H
 
 #include <ferry/box.h>
+#include <ferry/columns.h>
 #include <ferry/exact.h>
 #include <ferry/scalar.h>
 
@@ -127,10 +128,10 @@ FERRY_DETAIL_API ferry_status ferry_halo_destroy(ferry_queue *queue, ferry_halo 
 /* ---- Reductions ----
  *
  * These are collective. They wait like ferry_queue_wait(), and return its failure on all ranks.
- * Every rank gets the same bits: at once in host memory, and in queue order in device memory.
- * They fail with FERRY_ERR_ARGUMENT for a NULL or for ranks of an all-reduce that differ in n, op
- * or type, and with FERRY_ERR_BOUNDS for a range that leaves its allocation. Then they write
- * nothing.
+ * A result is written at once in host memory, and in queue order in device memory. Except in a
+ * scan, every rank gets the same bits. They fail with FERRY_ERR_ARGUMENT for a NULL or for ranks of
+ * an all-reduce or a scan that differ in n, op or type, and with FERRY_ERR_BOUNDS for a range that
+ * leaves its allocation. Then they write nothing.
  */
 
 /** Combines the @p n elements of @p in with those of the other ranks, each by itself, into @p out.
@@ -141,6 +142,14 @@ FERRY_DETAIL_API ferry_status ferry_halo_destroy(ferry_queue *queue, ferry_halo 
 #define ferry_mpi_allreduce(queue, comm, out, in, n, op)                                           \
     ferry_detail_mpi_allreduce(queue, comm, FERRY_DETAIL_SAME_ELEMENTS(out, in),                   \
                                FERRY_DETAIL_OUTPUT_TYPE(out), in, n, op)
+
+/** Like ferry_mpi_allreduce(), but over the lower ranks only. Rank 0 gets the identity of @p op.
+ *
+ * The same input on the same ranks gives the same bits on every run.
+ */
+#define ferry_mpi_scan_exclusive(queue, comm, out, in, n, op)                                      \
+    ferry_detail_mpi_scan_exclusive(queue, comm, FERRY_DETAIL_SAME_ELEMENTS(out, in),              \
+                                    FERRY_DETAIL_OUTPUT_TYPE(out), in, n, op)
 
 /** ferry_sum_exact() of the arrays of all ranks, whose lengths @p n may differ.
  *
@@ -161,8 +170,31 @@ FERRY_DETAIL_API ferry_status ferry_mpi_allreduce_exact(ferry_queue *queue, MPI_
                                                         ferry_exact *out, const ferry_exact *in,
                                                         size_t n);
 
+/* ---- Migration ---- */
+
+/** Sends row `i` of the columns to rank `ranks[i]`, for each `i` below @p n. -1 drops the row.
+ *
+ * Each column's output has room for @p capacity rows, and may be its own input. It gets the rows
+ * that are sent to this rank, ordered by the rank that they come from and then by their position
+ * there. Those that stay on this rank do not leave the device. The columns and @p ranks are memory
+ * of the queue's device, or pinned, and @p ranks may be a column too.
+ *
+ * Collective, and waits like ferry_queue_wait(). The outputs are written in queue order. The number
+ * of rows goes to `*count`: at once in host memory, and in queue order in device memory.
+ *
+ * Fails like ferry_gather_columns(); with FERRY_ERR_ARGUMENT for a rank that @p comm does not have,
+ * or ranks whose columns differ in number or element sizes; with FERRY_ERR_BOUNDS if a rank would
+ * get more than its @p capacity; and with FERRY_ERR_LIMIT if 2^31 rows or more would leave or reach
+ * one rank, or a row has 2 GiB. Then no rank writes anything, so the call can be made again.
+ */
+FERRY_DETAIL_API ferry_status ferry_mpi_migrate(ferry_queue *queue, MPI_Comm comm, size_t *count,
+                                                const ferry_column *columns, size_t column_count,
+                                                const int *ranks, size_t n, size_t capacity);
+
 #define FERRY_DETAIL_DECLARE_MPI_ALLREDUCE(suffix, type)                                           \
     FERRY_DETAIL_API ferry_status ferry_mpi_allreduce_##suffix(                                    \
+        ferry_queue *queue, MPI_Comm comm, type *out, const type *in, size_t n, ferry_op op);      \
+    FERRY_DETAIL_API ferry_status ferry_mpi_scan_exclusive_##suffix(                               \
         ferry_queue *queue, MPI_Comm comm, type *out, const type *in, size_t n, ferry_op op);
 
 #define FERRY_DETAIL_DECLARE_MPI_EXACT(suffix, type)                                               \
@@ -184,5 +216,9 @@ FERRY_DETAIL_DECLARE_MPI_EXACT(f64, double)
 FERRY_DETAIL_API ferry_status ferry_detail_mpi_allreduce(ferry_queue *queue, MPI_Comm comm,
                                                          void *out, ferry_detail_type type,
                                                          const void *in, size_t n, ferry_op op);
+FERRY_DETAIL_API ferry_status ferry_detail_mpi_scan_exclusive(ferry_queue *queue, MPI_Comm comm,
+                                                              void *out, ferry_detail_type type,
+                                                              const void *in, size_t n,
+                                                              ferry_op op);
 
 #endif

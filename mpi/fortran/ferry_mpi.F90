@@ -78,6 +78,17 @@ module ferry_mpi
         end function
 
         !> Without in, it works in place.
+        integer(c_int) function ferry_mpi_scan_exclusive(queue, comm, out, in, op) &
+                bind(C, name="ferry_fortran_mpi_scan_exclusive")
+            import
+            type(ferry_queue), value :: queue
+            INPUT :: comm
+            OUTPUT :: out
+            INPUT, optional :: in
+            integer(c_int), value :: op
+        end function
+
+        !> Without in, it works in place.
         integer(c_int) function ferry_mpi_allreduce_exact(queue, comm, out, in) &
                 bind(C, name="ferry_fortran_mpi_allreduce_exact")
             import
@@ -101,6 +112,16 @@ module ferry_mpi
             type(ferry_queue), value :: queue
             INPUT :: comm, x, y
             OUTPUT :: out
+        end function
+
+        !> The first size(ranks) rows of the inputs move. The outputs' length is the capacity.
+        integer(c_int) function ferry_mpi_migrate(queue, comm, count, columns, ranks) &
+                bind(C, name="ferry_fortran_mpi_migrate")
+            import
+            type(ferry_queue), value :: queue
+            INPUT :: comm, ranks
+            OUTPUT :: count
+            type(ferry_column), contiguous, intent(in) :: columns(:)
         end function
     end interface
 

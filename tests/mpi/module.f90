@@ -1,6 +1,6 @@
 ! The module ferry_mpi, with both kinds of communicator, on the host and on the default device.
 program test_module
-    use, intrinsic :: iso_fortran_env, only: int8, int32, real32, real64
+    use, intrinsic :: iso_fortran_env, only: int8, int32, int64, real32, real64
     use mpi_f08
     use ferry_mpi
     implicit none
@@ -20,12 +20,15 @@ program test_module
     queue = ferry_device_queue(ferry_mpi_device_find(ring%MPI_VAL, "host  "))
     call expect(ferry_device_name(ferry_queue_device(queue)) == "host", "the named device")
     call exchanges_ordinary_memory()
+    call migrates_ordinary_memory()
     queue = ferry_device_queue(ferry_mpi_device_find(ring))
     call exchanges_several_fields()
     call refuses_plans()
     call refuses_fields()
     call reduces()
     call refuses_reductions()
+    call scans()
+    call migrates()
     call MPI_Comm_free(ring)
     call MPI_Finalize()
 
@@ -182,6 +185,64 @@ contains
         call refused(ferry_mpi_sum_exact(queue, ring, totals(1), counts), "real(4) or real(8)")
         call refused(ferry_mpi_sum_exact(queue, ring, totals(:merge(2, 1, last)), totals(2:1)), &
                      "out has 2 elements")
+    end subroutine
+
+    subroutine scans()
+        integer :: counts(2), below(2)
+
+        counts = [1, rank + 1]
+        call ok(ferry_mpi_scan_exclusive(queue, ring, below, counts, FERRY_MAX))
+        if (rank > 0) call expect(all(below == [1, rank]), "the maxima below")
+        call refused(ferry_mpi_scan_exclusive(queue, ring, below(:merge(1, 2, last)), counts, &
+                                              FERRY_SUM), "one size")
+        call ok(ferry_mpi_scan_exclusive(queue, ring%MPI_VAL, counts, op=FERRY_SUM))
+        call expect(all(counts == [rank, rank*(rank + 1)/2]), "the sums below, in place")
+    end subroutine
+
+    subroutine migrates_ordinary_memory()
+        integer, target :: from(1), gathered(ranks)
+        integer(int64) :: count
+        integer :: i
+
+        from = rank
+        call ok(ferry_mpi_migrate(queue, ring, count, [ferry_column_of(gathered, from)], [0]))
+        call expect(count == merge(ranks, 0, rank == 0), "the count on the first rank")
+        if (rank == 0) call expect(all(gathered == [(i, i=0, ranks - 1)]), "the order of ranks")
+    end subroutine
+
+    ! Of three rows, the first is dropped and the others go to the next rank.
+    subroutine migrates()
+        integer, pointer :: id(:), to(:)
+        real(real64), pointer :: v(:, :)
+        type(ferry_column) :: columns(2)
+        integer(int64) :: count
+        integer :: ids(2), next, previous, i
+        real(real64) :: vs(2, 2)
+
+        next = modulo(rank + 1, ranks)
+        previous = modulo(rank - 1, ranks)
+        call ok(ferry_clone(queue, id, 10*rank + [1, 2, 3, 4]))
+        call ok(ferry_clone(queue, v, reshape([(real(10*rank + i, real64), i=1, 8)], [2, 4])))
+        call ok(ferry_clone(queue, to, [-1, next, next, merge(ranks, 0, last)]))
+        columns = [ferry_column_of(id, id), ferry_column_of(v, v)]
+
+        call refused(ferry_mpi_migrate(queue, ring, count, columns, to), "-1 to drop")
+        call refused(ferry_mpi_migrate(queue, ring, count, columns, v), "integer(4)")
+        call refused(ferry_mpi_migrate(queue, ring, count, &
+                     [ferry_column_of(id(:merge(3, 4, last)), id), columns(2)], to(:3)), &
+                     "columns(2)")
+        call expect(ferry_mpi_migrate(queue, ring, count, [ferry_column_of(id(:1), id)], to(:3)) &
+                    == FERRY_ERR_BOUNDS, "too little capacity")
+        call expect(index(ferry_last_error(), "capacity is 1") > 0, "the message for that")
+
+        call ok(ferry_mpi_migrate(queue, ring, count, columns, to(:3)))
+        call ok(ferry_copy(queue, ids, id(:2)))
+        call ok(ferry_copy(queue, vs, v(:, :2)))
+        call expect(count == 2 .and. all(ids == 10*previous + [2, 3]), "the ids that came")
+        call expect(all(nint(vs) == 10*previous + reshape([3, 4, 5, 6], [2, 2])), "their vectors")
+        call ok(ferry_free(queue, id))
+        call ok(ferry_free(queue, v))
+        call ok(ferry_free(queue, to))
     end subroutine
 
 end program
