@@ -38,6 +38,7 @@ function(ferry_add_example name)
         PASS_REGULAR_EXPRESSION "'abacus'.*usage: ${name}")
 endfunction()
 
+ferry_add_example(cg 13)
 ferry_add_example(heat 131 505)
 ferry_add_example(nas_ep S)
 ferry_add_example(openmp_interop 4099)
@@ -70,9 +71,11 @@ if(FERRY_HAVE_CUDA)
     endif()
 endif()
 
-# tests/mpi/ runs it, on several numbers of ranks.
+# tests/mpi/ runs these, on several numbers of ranks.
 if(TARGET ferry-mpi)
-    ferry_add_executable(ferry-example-poisson poisson.c)
-    set_target_properties(ferry-example-poisson PROPERTIES OUTPUT_NAME poisson)
-    target_link_libraries(ferry-example-poisson PRIVATE ferry::mpi)
+    foreach(name IN ITEMS particles poisson)
+        ferry_add_executable(ferry-example-${name} ${name}.c)
+        set_target_properties(ferry-example-${name} PROPERTIES OUTPUT_NAME ${name})
+        target_link_libraries(ferry-example-${name} PRIVATE ferry::mpi)
+    endforeach()
 endif()

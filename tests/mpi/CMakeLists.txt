@@ -47,6 +47,32 @@ if(TARGET ferry-example-poisson)
     set_tests_properties(example.poisson PROPERTIES TIMEOUT 300)
 endif()
 
+# The last run of each kind is in the checking mode.
+if(TARGET ferry-example-particles)
+    set(kinds host)
+    if(FERRY_HAVE_CPU_DEVICES)
+        list(APPEND kinds cpu)
+    endif()
+    if(FERRY_GPU_ARCH)
+        list(APPEND kinds gpu)
+    endif()
+    foreach(kind IN LISTS kinds)
+        foreach(ranks IN ITEMS 1 4 3)
+            set(test example.particles.${kind}.ranks_${ranks})
+            ferry_mpi_command(mpirun ${ranks})
+            add_test(NAME ${test} COMMAND ${mpirun} $<TARGET_FILE:ferry-example-particles> 10007)
+            set_tests_properties(${test} PROPERTIES ENVIRONMENT FERRY_DEVICE=${kind} TIMEOUT 300)
+            # A GPU is the only kind that a build can have and a machine can lack.
+            if(kind STREQUAL gpu)
+                set_tests_properties(${test} PROPERTIES SKIP_REGULAR_EXPRESSION FERRY_ERR_NO_DEVICE)
+            endif()
+        endforeach()
+        set_tests_properties(${test} PROPERTIES
+            ENVIRONMENT "FERRY_DEVICE=${kind};FERRY_CHECK=1" LABELS checked
+            FAIL_REGULAR_EXPRESSION "ferry: ")
+    endforeach()
+endif()
+
 if(TARGET ferry-mpi-fortran)
     find_package(MPI QUIET COMPONENTS Fortran)
 endif()
