@@ -1,8 +1,8 @@
 /** @file
  * Gathers, sorts and selections that move any number of arrays, or *columns*, in one call.
  *
- *     const ferry_column columns[] = {FERRY_COLUMN(x, x), FERRY_COLUMN(v, v), FERRY_COLUMN(id,
- * id)}; ferry_sort_columns(queue, columns, 3, cell, n);
+ *     const ferry_column columns[] = {FERRY_COLUMN(x, x), FERRY_COLUMN(id, id)};
+ *     ferry_sort_columns(queue, columns, 2, cell, n);
  *
  * The list of columns is host memory, and is read during the call. FERRY_SOA() defines a function
  * that lists all the columns of a structure of arrays.

@@ -23,8 +23,8 @@
  *
  * The instance has `in` only for an array, and `context` only with FERRY_CONTEXT:
  *
- *     ferry_status name_first(ferry_queue *, size_t *out, const TYPE *in, CONTEXT context, size_t
- * n); ferry_status name_count(...the same...);
+ *     ferry_status name_first(ferry_queue *, size_t *out, const TYPE *in, CONTEXT, size_t n);
+ *     ferry_status name_count(ferry_queue *, size_t *out, const TYPE *in, CONTEXT, size_t n);
  *
  * Their `_ex` forms take a further ferry_find_options. The test is called at most once for each
  * element, in any order, and may be called for elements after the first that passes. The calls do
