@@ -39,7 +39,7 @@ FERRY_DETAIL_API void *ferry_clone(ferry_queue *queue, const void *src, size_t c
 FERRY_DETAIL_API ferry_status ferry_fill(ferry_queue *queue, void *dst, const void *value,
                                          size_t count, size_t elem_size);
 
-/** ferry_fill() with @p value, converted to the type that @p dst points to. */
+/** ferry_fill() with @p value, converted as by `dst[i] = value`. */
 #ifdef __cplusplus
 #define ferry_fill_n(queue, dst, value, count) ferry_detail_fill_n(queue, dst, value, count)
 #else

@@ -2,9 +2,9 @@
  * Finding and counting the elements that compare in some way with a value. ferry/algo/find.h is the
  * template for other types and tests.
  *
- * The type-generic macros take any standard integer type, float or double. The value is converted
- * to that type, and an integer type must hold it exactly. Comparisons are C's, so a NaN passes only
- * FERRY_IS_UNEQUAL.
+ * The type-generic macros take any standard integer type, float or double. An integer type must
+ * hold the value exactly. Floats are compared with it as doubles, so no float equals 0.1, and a NaN
+ * passes only FERRY_IS_UNEQUAL.
  *
  * No call blocks. The input is memory of the queue's device, or pinned. The result is a size_t in
  * device memory or at any host address, and is written in queue order. The calls fail like

@@ -5,6 +5,9 @@
  * and uniform numbers are the same on every device, however a range is split among calls, ranks or
  * threads. Normal numbers are too, but for their rounding from one device to another.
  *
+ * All kinds are made of the same words. So give each fill a seed of its own, unless they are parts
+ * of one sequence.
+ *
  * The fills do not block. `out` is memory of the queue's device, or pinned. They fail with
  * FERRY_ERR_ARGUMENT for a NULL, a misaligned pointer or an array that the device cannot reach, and
  * with FERRY_ERR_BOUNDS for a range that leaves its allocation.

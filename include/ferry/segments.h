@@ -5,7 +5,8 @@
  * `in` has `n` elements, and `offsets` has `segments + 1`. Segment s is the elements from
  * `offsets[s]` up to `offsets[s + 1]`, and may be empty. The time follows `n + segments`, however
  * uneven the segments are. The type-generic macros take offsets of any integer type of 32 or 64
- * bits. Segments of one length need none: pass NULL, and set `options.length`.
+ * bits. Segments of one length need none: pass NULL, and set `options.length`. They fail
+ * with FERRY_ERR_BOUNDS if together they are longer than `n`.
  *
  * Types, suffixed functions, memory and failures are as in ferry/scan.h. No call blocks. Offsets
  * that decrease or pass `n` fail the queue with FERRY_ERR_ARGUMENT. The outputs are then

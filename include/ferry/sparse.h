@@ -48,7 +48,7 @@ typedef struct ferry_csr_options {
  * with FERRY_ERR_BOUNDS for a range that leaves its allocation; and with FERRY_ERR_OVERLAP if @p y
  * overlaps the matrix, or @p x other than at its start. A column outside the matrix fails the queue
  * with FERRY_ERR_BOUNDS. Offsets that do not rise from 0 to `nonzeros` fail it with
- * FERRY_ERR_ARGUMENT.
+ * FERRY_ERR_ARGUMENT. After either, @p y is unspecified, but no access leaves its array.
  */
 #define ferry_csr_multiply(queue, y, matrix, x)                                                    \
     ferry_csr_multiply_ex(queue, y, matrix, x, ferry_detail_csr_defaults())

@@ -14,7 +14,7 @@ static bool suits_a_batch(const ferry_detail_builder *builder, const ferry_colum
 /* Fills a batch with the columns from `*next` on, as far as they fit. Returns how many it has. */
 static size_t fill_batch(batch *job, const ferry_detail_builder *builder,
                          const ferry_column_move *move, size_t *next) {
-    size_t count = 0;
+    size_t count = 0, bytes = 0, widest = 1;
     for (; *next < move->column_count; ++*next) {
         const ferry_column *column = &move->columns[*next];
         if (!suits_a_batch(builder, column)) {
@@ -24,20 +24,22 @@ static size_t fill_batch(batch *job, const ferry_detail_builder *builder,
         while (slot < slots && (job->in[slot] != 0 || size_of_slot(slot) != column->elem_size)) {
             slot++;
         }
-        if (slot == slots) {
+        size_t alignment = column->elem_size > widest ? column->elem_size : widest;
+        size_t row_bytes = __builtin_align_up(bytes + column->elem_size, alignment);
+        if (slot == slots || (count > 0 && row_bytes > move->row_limit)) {
             break;
         }
+        bytes += column->elem_size;
+        widest = alignment;
+        job->row_bytes = (uint32_t)row_bytes;
         job->out[slot] = (uintptr_t)column->out;
         job->in[slot] = (uintptr_t)column->in;
         count++;
     }
-    size_t widest = 0;
-    for (size_t slot = 0; slot < slots; slot++) {
-        job->offsets[slot] = (uint8_t)job->row_bytes;
-        job->row_bytes += job->in[slot] != 0 ? (uint32_t)size_of_slot(slot) : 0;
-        widest = widest == 0 && job->in[slot] != 0 ? size_of_slot(slot) : widest;
+    for (size_t slot = 0, offset = 0; slot < slots; slot++) {
+        job->offsets[slot] = (uint8_t)offset;
+        offset += job->in[slot] != 0 ? size_of_slot(slot) : 0;
     }
-    job->row_bytes = count > 0 ? __builtin_align_up(job->row_bytes, widest) : 0;
     return count;
 }
 
@@ -55,6 +57,15 @@ static bool may_gain_from_rows(const ferry_detail_builder *builder, const ferry_
     enum { cached_for_a_unit = 256 << 10 };
     return columns > 2 && !move->indices_ascend && move->n > move->in_count / 3 &&
            move->in_count * job->row_bytes > (size_t)cached_for_a_unit * builder->compute_units;
+}
+
+void ferry_limit_rows(ferry_column_move *move, ferry_detail_array guide, size_t own) {
+    size_t bytes = 0, guide_bytes = move->n >= move->in_count ? guide.elem_size : 0;
+    for (size_t i = 0; i < move->column_count; i++) {
+        bytes += move->columns[i].elem_size;
+        guide_bytes = move->columns[i].in == guide.pointer ? 0 : guide_bytes;
+    }
+    move->row_limit = bytes + guide_bytes - ferry_detail_min_size(own, bytes);
 }
 
 size_t ferry_column_arena_bytes(const ferry_detail_builder *builder,
@@ -85,12 +96,12 @@ static void add_batch(ferry_detail_builder *builder, const ferry_column_move *mo
     if (is_in_place(&job) || job.is_scattered != 0) {
         job.rows = (uintptr_t)arena.memory;
         job.groups =
-            (uint32_t)ferry_detail_min_size(ferry_detail_divide_up(job.in_count, tile),
+            (uint32_t)ferry_detail_min_size(ferry_detail_divide_up(job.in_count, threads),
                                             (size_t)groups_for_a_unit * builder->compute_units);
         FERRY_DETAIL_ADD_GPU_STEP(builder, pack_on_groups, job, job.groups, 0);
     }
-    FERRY_DETAIL_ADD_GPU_STEP(builder, gather_on_groups, job, ferry_detail_divide_up(job.n, tile),
-                              0);
+    FERRY_DETAIL_ADD_GPU_STEP(builder, gather_on_groups, job,
+                              ferry_detail_divide_up(job.n, threads), 0);
 }
 
 static void add_batches(ferry_detail_builder *builder, const ferry_column_move *move,
@@ -99,9 +110,7 @@ static void add_batches(ferry_detail_builder *builder, const ferry_column_move *
                          .count = move->count,
                          .n = move->n,
                          .in_count = move->in_count,
-                         .limit = move->index_type == ferry_detail_type_i32
-                                      ? ferry_detail_min_size(move->in_count, (size_t)INT32_MAX + 1)
-                                      : move->in_count,
+                         .limit = ferry_index_limit(move->index_type, move->in_count),
                          .index_bytes = (uint32_t)ferry_type_size(move->index_type),
                          .count_error = ferry_detail_builder_count_error(builder, move->count),
                          .index_error = ferry_detail_builder_kernel_error(
@@ -143,11 +152,15 @@ ferry_status ferry_detail_gather_columns(ferry_queue *queue, const ferry_column 
     ferry_detail_builder builder;
     ferry_detail_builder_begin(&builder, "ferry_gather_columns", queue);
     size_t index_size = ferry_type_size(index_type);
-    ferry_column_move move = {columns,       column_count, in_count,   n,
-                              options.count, indices,      index_type, false};
-    bool indices_are_written = ferry_check_columns(
-        &builder, &move, (ferry_detail_array){"indices", indices, index_size, index_size},
-        (ferry_detail_array){0});
+    const ferry_detail_array guide = {"indices", indices, index_size, index_size};
+    ferry_column_move move = {columns,
+                              column_count,
+                              .in_count = in_count,
+                              .n = n,
+                              .count = options.count,
+                              .indices = indices,
+                              .index_type = index_type};
+    bool indices_are_written = ferry_check_columns(&builder, &move, guide, (ferry_detail_array){0});
     if (builder.status != FERRY_OK || n == 0) {
         return ferry_detail_builder_submit(&builder);
     }
@@ -159,6 +172,7 @@ ferry_status ferry_detail_gather_columns(ferry_queue *queue, const ferry_column 
     if (indices_are_written) {
         move.indices = ferry_scratch_copy(&builder, indices, n, index_size);
     }
+    ferry_limit_rows(&move, guide, indices_are_written ? index_size : 0);
     ferry_add_column_move(&builder, &move,
                           ferry_make_arena(&builder, ferry_column_arena_bytes(&builder, &move), 1));
     return ferry_detail_builder_submit(&builder);

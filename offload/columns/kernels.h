@@ -7,11 +7,9 @@
 
 #include <ferry/detail/algo/common/kernel_error.h>
 
-/* A launch has so many slots for elements of 8, 4, 2 and 1 bytes, so each slot's size is a
- * constant.
- */
+/* A launch has fixed slots for elements of 8, 4, 2 and 1 bytes, so that sizes are constants. */
 enum { end_of_8 = 6, end_of_4 = 12, end_of_2 = 13, slots = 14 };
-enum { threads = 256, share = 2, tile = threads * share };
+enum { threads = 256 };
 
 FERRY_DETAIL_INLINE size_t size_of_slot(size_t slot) {
     return slot < end_of_8 ? 8 : slot < end_of_4 ? 4 : slot < end_of_2 ? 2 : 1;
@@ -53,26 +51,25 @@ FERRY_DETAIL_INLINE bool is_packed(batch job) {
     return job.rows != 0 && (job.is_scattered == 0 || AT(uint32_t, job.is_scattered, 0) != 0);
 }
 
-/* All loads are in flight before the first store. An index is SIZE_MAX if nothing moves. */
-FERRY_DETAIL_INLINE void move_share(batch job, const size_t *from, const size_t *to, bool from_rows,
-                                    bool to_rows) {
-    uint64_t elements[share][slots] = {0};
+/* All loads are in flight before the first store. */
+FERRY_DETAIL_INLINE void move_row(batch job, size_t from, size_t to, bool from_rows, bool to_rows) {
+    uint64_t elements[slots] = {0};
     FERRY_DETAIL_UNROLL
-    for (size_t j = 0; j < (size_t)share * slots; j++) {
-        size_t k = j / slots, slot = j % slots, size = size_of_slot(slot);
-        uintptr_t address = from_rows ? job.rows + from[k] * job.row_bytes + job.offsets[slot]
-                                      : job.in[slot] + from[k] * size;
-        if (job.in[slot] != 0 && from[k] != SIZE_MAX) {
-            ferry_detail_move_pack(&elements[k][slot], (const void *)address, size, false);
+    for (size_t slot = 0; slot < slots; slot++) {
+        size_t size = size_of_slot(slot);
+        uintptr_t address = from_rows ? job.rows + from * job.row_bytes + job.offsets[slot]
+                                      : job.in[slot] + from * size;
+        if (job.in[slot] != 0) {
+            ferry_detail_move_pack(&elements[slot], (const void *)address, size, false);
         }
     }
     FERRY_DETAIL_UNROLL
-    for (size_t j = 0; j < (size_t)share * slots; j++) {
-        size_t k = j / slots, slot = j % slots, size = size_of_slot(slot);
-        uintptr_t address = to_rows ? job.rows + to[k] * job.row_bytes + job.offsets[slot]
-                                    : job.out[slot] + to[k] * size;
-        if (job.in[slot] != 0 && from[k] != SIZE_MAX) {
-            ferry_detail_move_pack((void *)address, &elements[k][slot], size, true);
+    for (size_t slot = 0; slot < slots; slot++) {
+        size_t size = size_of_slot(slot);
+        uintptr_t address =
+            to_rows ? job.rows + to * job.row_bytes + job.offsets[slot] : job.out[slot] + to * size;
+        if (job.in[slot] != 0) {
+            ferry_detail_move_pack((void *)address, &elements[slot], size, true);
         }
     }
 }
@@ -81,43 +78,28 @@ FERRY_DETAIL_INLINE void move_share(batch job, const size_t *from, const size_t 
 FERRY_DETAIL_INLINE void pack_on_groups(ferry_item it, batch job) {
     size_t end = is_packed(job) ? job.in_count : 0;
     FERRY_DETAIL_KEEP_ROLLED
-    for (size_t first = ferry_group_id(it, 0) * tile + ferry_local_rank(it); first < end;
-         first += (size_t)job.groups * tile) {
-        size_t places[share];
-        FERRY_DETAIL_UNROLL
-        for (size_t k = 0; k < share; k++) {
-            places[k] = first + k * threads < end ? first + k * threads : SIZE_MAX;
-        }
-        move_share(job, places, places, false, true);
+    for (size_t row = ferry_global_id(it, 0); row < end; row += (size_t)job.groups * threads) {
+        move_row(job, row, row, false, true);
     }
 }
 FERRY_DETAIL_GROUP_KERNEL(threads, pack_on_groups, batch);
 
 FERRY_DETAIL_INLINE void gather_on_groups(ferry_item it, batch job) {
-    size_t first = ferry_group_id(it, 0) * tile + ferry_local_rank(it);
-    size_t n = ferry_detail_counted(job.n, job.count), from[share], to[share];
+    size_t to = ferry_global_id(it, 0), from = index_at(job, ferry_detail_min_size(to, job.n - 1));
     size_t none = job.index_bytes == sizeof(uint32_t) ? UINT32_MAX : SIZE_MAX;
-    bool from_rows = is_packed(job), has_strays = false;
-    FERRY_DETAIL_UNROLL
-    for (size_t k = 0; k < share; k++) {
-        to[k] = first + k * threads;
-        from[k] = index_at(job, ferry_detail_min_size(to[k], job.n - 1));
-    }
-    FERRY_DETAIL_UNROLL
-    for (size_t k = 0; k < share; k++) {
-        has_strays |= to[k] < n && from[k] >= job.limit && from[k] != none;
-        from[k] = to[k] < n && from[k] < job.limit ? from[k] : SIZE_MAX;
-    }
-    if (from_rows) {
-        move_share(job, from, to, true, false);
-    } else {
-        move_share(job, from, to, false, false);
-    }
-    if (first == 0) {
+    bool from_rows = is_packed(job);
+    if (to == 0) {
         ferry_detail_check_counted(job.n, job.count, job.count_error);
     }
-    if (has_strays) {
+    if (to >= ferry_detail_counted(job.n, job.count) || from == none) {
+        return;
+    }
+    if (from >= job.limit) {
         ferry_detail_raise(job.index_error);
+    } else if (from_rows) {
+        move_row(job, from, to, true, false);
+    } else {
+        move_row(job, from, to, false, false);
     }
 }
 FERRY_DETAIL_GROUP_KERNEL(threads, gather_on_groups, batch);

@@ -32,17 +32,17 @@ ferry_status ferry_detail_select_columns(ferry_queue *queue, size_t *count,
                               .index_type =
                                   is_narrow ? ferry_detail_type_u32 : ferry_detail_type_u64,
                               .indices_ascend = true};
-    const ferry_detail_array result = FERRY_DETAIL_ARRAY(count);
-    (void)ferry_check_columns(&builder, &move, (ferry_detail_array)FERRY_DETAIL_ARRAY(flags),
-                              result);
+    const ferry_detail_array result = FERRY_DETAIL_ARRAY(count), guide = FERRY_DETAIL_ARRAY(flags);
+    (void)ferry_check_columns(&builder, &move, guide, result);
     if (builder.status != FERRY_OK || n == 0) {
         ferry_detail_builder_store(&builder, result, &n);
         return ferry_detail_builder_submit(&builder);
     }
     void *delivered = (void *)ferry_detail_builder_result(&builder, result);
     size_t *kept = ferry_detail_builder_scratch(&builder, 1, sizeof *kept);
-    void *indices =
-        ferry_detail_builder_scratch(&builder, n, is_narrow ? sizeof(uint32_t) : sizeof(size_t));
+    size_t index_size = is_narrow ? sizeof(uint32_t) : sizeof(size_t);
+    void *indices = ferry_detail_builder_scratch(&builder, n, index_size);
+    ferry_limit_rows(&move, guide, index_size);
     const ferry_arena arena =
         ferry_make_arena(&builder, ferry_column_arena_bytes(&builder, &move), 1);
     FERRY_NEST(&builder, arena,

@@ -33,6 +33,7 @@ static ferry_status sort_columns(ferry_queue *queue, const ferry_column *columns
         return ferry_detail_builder_submit(&builder);
     }
     move.indices = job.values_out = ferry_detail_builder_scratch(&builder, n, index_size);
+    ferry_limit_rows(&move, guide, index_size);
     size_t for_sort = n * (2 * key_size + index_size + 1);
     size_t for_columns = ferry_column_arena_bytes(&builder, &move);
     const ferry_arena arena =

@@ -28,6 +28,13 @@ size_t ferry_type_size(ferry_detail_type type) {
     return sizes[type];
 }
 
+size_t ferry_index_limit(ferry_detail_type type, size_t count) {
+    size_t most = type == ferry_detail_type_i32   ? (size_t)INT32_MAX + 1
+                  : type == ferry_detail_type_u32 ? UINT32_MAX
+                                                  : SIZE_MAX;
+    return count < most ? count : most;
+}
+
 static const char *name_of(ferry_detail_type type) {
     static const char *const names[] = {"bool", FERRY_DETAIL_EACH_TYPE(NAME_OF)};
     return names[type];

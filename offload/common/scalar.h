@@ -8,6 +8,10 @@
 
 size_t ferry_type_size(ferry_detail_type type);
 
+/* Indices of `type` into `count` elements are below this. Read as unsigned, a negative one is not,
+ * and nor is the -1 that skips an element. */
+size_t ferry_index_limit(ferry_detail_type type, size_t count);
+
 /* Checks `op`, and that it can accumulate elements of type `in` in type `out`. */
 ferry_status ferry_check_accumulator(const char *call, ferry_op op, ferry_detail_type out,
                                      ferry_detail_type in);

@@ -25,10 +25,7 @@ FERRY_DETAIL_INLINE bool holds(ferry_comparison comparison, bool is_less, bool i
     COMPARE((of).comparison, (__typeof__(x))((x) ^ (of).sign),                                     \
             (__typeof__(x))((of).bits ^ (of).sign))
 #define REAL_PASSES(x, of)                                                                         \
-    COMPARE((of).comparison, x,                                                                    \
-            _Generic(x,                                                                            \
-                float: __builtin_bit_cast(float, (uint32_t)(of).bits),                             \
-                double: __builtin_bit_cast(double, (of).bits)))
+    COMPARE((of).comparison, (double)(x), __builtin_bit_cast(double, (of).bits))
 
 #define FERRY_NAME find_u8
 #define FERRY_TYPE uint8_t
@@ -93,7 +90,8 @@ ferry_status ferry_detail_find(bool counts, ferry_queue *queue, size_t *out, con
     size_t size = ferry_type_size(type);
     test of = {.sign = type <= ferry_detail_type_i64 ? (uint64_t)1 << (8 * size - 1) : 0,
                .comparison = comparison};
-    if (ferry_scalar_bits(&of.bits, call, "value", value, type) != FERRY_OK) {
+    ferry_detail_type compared = type == ferry_detail_type_f32 ? ferry_detail_type_f64 : type;
+    if (ferry_scalar_bits(&of.bits, call, "value", value, compared) != FERRY_OK) {
         return ferry_refuse_call(queue);
     }
     ferry_detail_builder builder;

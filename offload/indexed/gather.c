@@ -55,9 +55,7 @@ ferry_status ferry_detail_move_by_index(bool scatters, ferry_detail_type index_t
     move_job job = {.out = out_count > 0 ? out : NULL,
                     .count = options.count,
                     .n = n,
-                    .limit = index_type == ferry_detail_type_i32
-                                 ? ferry_detail_min_size(limit, (size_t)INT32_MAX + 1)
-                                 : limit,
+                    .limit = ferry_index_limit(index_type, limit),
                     .index_bytes = (uint32_t)index_bytes,
                     .scatters = scatters};
     job.in = take_input(&builder, output, out_count, input, scatters ? n : limit);

@@ -119,7 +119,7 @@ static void add_part(ferry_detail_builder *builder, adding job, void *sums, ferr
 }
 
 static void add_floats(ferry_detail_builder *builder, adding job) {
-    enum { longest_whole = 1 << 18, parts = 3 };
+    enum { longest_whole = 1 << 16, parts = 3 };
     size_t longest = job.n <= longest_whole ? job.n : ferry_detail_divide_up(job.n, parts);
     job.keys = (uintptr_t)ferry_detail_builder_scratch(builder, longest, job.index_bytes);
     job.sum_count = (uintptr_t)ferry_detail_builder_scratch(builder, 1, sizeof(size_t));
@@ -129,13 +129,6 @@ static void add_floats(ferry_detail_builder *builder, adding job) {
         job.length = ferry_detail_min_size(longest, job.n - job.first);
         add_part(builder, job, sums, arena);
     }
-}
-
-static size_t limit_for(ferry_detail_type index_type, size_t out_count) {
-    return ferry_detail_min_size(out_count, index_type == ferry_detail_type_i32
-                                                ? (size_t)INT32_MAX + 1
-                                            : index_type == ferry_detail_type_u32 ? UINT32_MAX
-                                                                                  : SIZE_MAX);
 }
 
 ferry_status ferry_detail_scatter_add(ferry_queue *queue, void *out, const void *in,
@@ -165,7 +158,7 @@ ferry_status ferry_detail_scatter_add(ferry_queue *queue, void *out, const void 
                         .indices = (uintptr_t)indices,
                         .count = options.count,
                         .n = n,
-                        .limit = limit_for(index_type, out_count),
+                        .limit = ferry_index_limit(index_type, out_count),
                         .length = n,
                         .size = (uint32_t)size,
                         .index_bytes = (uint32_t)index_bytes,

@@ -19,7 +19,7 @@ enum {
     tile = stride * loads
 };
 
-FERRY_DETAIL_INLINE number updated(number a, number x, number b, number y) {
+FERRY_DETAIL_INLINE number updated(multiplier a, number x, multiplier b, number y) {
     return is_zero(b) ? scaled(a, x) : combination(a, x, b, y);
 }
 
@@ -33,7 +33,7 @@ FERRY_DETAIL_INLINE void update_packs(update job, size_t first) {
             ferry_detail_move_pack(y[load], job.y + first + load * stride, sizeof *y, false);
         }
     }
-    number a = value_of(job.a), b = value_of(job.b);
+    multiplier a = value_of(job.a), b = value_of(job.b);
     FERRY_DETAIL_UNROLL
     for (size_t load = 0; load < loads; load++) {
         FERRY_DETAIL_UNROLL
@@ -55,7 +55,7 @@ FERRY_DETAIL_INLINE void update_singles(update job, size_t first) {
             y[k] = job.y[at];
         }
     }
-    number a = value_of(job.a), b = value_of(job.b);
+    multiplier a = value_of(job.a), b = value_of(job.b);
     FERRY_DETAIL_UNROLL
     for (size_t k = 0; k < share; k++) {
         if (first + k * threads < job.n) {
@@ -75,7 +75,7 @@ FERRY_DETAIL_INLINE void update_on_groups(ferry_item it, update job) {
 FERRY_DETAIL_GROUP_KERNEL(threads, update_on_groups, update);
 
 FERRY_DETAIL_INLINE void update_on_cores(size_t begin, size_t end, update job) {
-    const number a = value_of(job.a), b = value_of(job.b);
+    const multiplier a = value_of(job.a), b = value_of(job.b);
     if (!is_zero(b)) {
         for (size_t i = begin; i < end; i++) {
             job.y[i] = combination(a, job.x[i], b, job.y[i]);

@@ -18,17 +18,6 @@ typedef struct cpu_product {
     uintptr_t ticket;
 } cpu_product;
 
-FERRY_DETAIL_INLINE cut find_cut(product job, size_t place) {
-    size_t row = 0, last = ferry_detail_min_size(job.rows, place);
-    while (row < last) {
-        size_t probe = row + (last - row + 1) / 2;
-        bool is_begun = has_begun(job, probe, place);
-        row = is_begun ? probe : row;
-        last = is_begun ? last : probe - 1;
-    }
-    return cut_in(job, row, place);
-}
-
 FERRY_DETAIL_INLINE number sum_entries(product job, size_t begin, size_t end, uint32_t column_bytes,
                                        bool *are_columns_good) {
     number sum = {0};
@@ -46,7 +35,7 @@ FERRY_DETAIL_INLINE number sum_entries(product job, size_t begin, size_t end, ui
 
 FERRY_DETAIL_INLINE void multiply_tile(product job, tile_ends *ends, cut from, cut to,
                                        uint32_t column_bytes) {
-    const number alpha = value_of(job.alpha), beta = value_of(job.beta);
+    const multiplier alpha = value_of(job.alpha), beta = value_of(job.beta);
     bool are_columns_good = true;
     size_t begin = from.entry;
     for (size_t row = from.row; row < to.row; row++) {

@@ -1,5 +1,5 @@
-/* The sparse product on a GPU, in one launch. A group puts its tile's products in shared memory,
- * and then sums them by rows. The parts of a long row meet through a look-back. */
+/* The sparse product on a GPU. A group puts its tile's products in shared memory, and then sums
+ * them by rows. The parts of a long row meet through a look-back. */
 #ifndef FERRY_OFFLOAD_LINEAR_CSR_GPU_H
 #define FERRY_OFFLOAD_LINEAR_CSR_GPU_H
 
@@ -9,9 +9,10 @@
 
 enum {
     threads = FERRY_DETAIL_CSR_THREADS,
-    loads = sizeof(number) <= 8 ? FERRY_DETAIL_CSR_LOADS : FERRY_DETAIL_CSR_LOADS / 2,
+    loads = FERRY_DETAIL_CSR_BYTES_FOR_A_THREAD / sizeof(number),
     capacity = threads * loads,
     gpu_step = capacity - FERRY_DETAIL_CSR_SLACK,
+    cutting_threads = 64,
     most_for_a_lane = 32 /* products of a row; the whole warp takes a longer one */
 };
 
@@ -34,7 +35,9 @@ FERRY_DETAIL_INLINE carry joined(carry earlier, carry later) {
 typedef struct space {
     number products[capacity];
     number leading, trailing; /* this tile's parts of the rows that are cut */
+    size_t first_tile;        /* of the first row */
     cut cuts[2];
+    uint16_t ends[capacity + 1]; /* among the products: 0, and then that of each part of a row */
 } space;
 
 /* Each lane probes one row in each round. */
@@ -50,44 +53,116 @@ FERRY_DETAIL_INLINE cut find_cut_in_warp(ferry_item it, product job, size_t plac
     return cut_in(job, row, place);
 }
 
-FERRY_DETAIL_INLINE void fetch_ahead(product job, cut from, cut to) {
-    const size_t ahead = FERRY_DETAIL_CSR_AHEAD(FERRY_DETAIL_ARCHITECTURE);
-    if (ahead > 0 && to.entry + ahead <= job.nonzeros) {
-        size_t first = from.entry + ahead;
-        uint32_t count = (uint32_t)(to.entry - from.entry);
-        ferry_detail_warm(job.values + first * sizeof(number), count * (uint32_t)sizeof(number));
-        ferry_detail_warm(job.columns + first * job.column_bytes, count * job.column_bytes);
+FERRY_DETAIL_INLINE void cut_on_groups(ferry_item it, product job) {
+    size_t tile = ferry_global_id(it, 0);
+    if (tile <= job.tiles) {
+        ((cut *)job.cuts)[tile] = find_cut(job, place_of(job, tile, gpu_step));
+    }
+}
+FERRY_DETAIL_GROUP_KERNEL(cutting_threads, cut_on_groups, product);
+
+/* What a tile has. A part is a row, or what the tile has of one. */
+typedef struct extent {
+    size_t first_row, first_entry;
+    uint32_t count, ended, parts;
+    bool is_continued;
+} extent;
+
+/* It is empty if the cuts are not sound. */
+FERRY_DETAIL_INLINE bool find_extent(ferry_item it, product job, space *own, extent *found) {
+    size_t tile = ferry_group_id(it, 0);
+    cut from, to;
+    if (job.cuts != 0) {
+        from = AT(cut, job.cuts, tile), to = AT(cut, job.cuts, tile + 1);
+    } else {
+        if (ferry_warp_id(it) < 2) {
+            size_t place = place_of(job, tile + ferry_warp_id(it), gpu_step);
+            from = find_cut_in_warp(it, job, place);
+            if (ferry_lane(it) == 0) {
+                own->cuts[ferry_warp_id(it)] = from;
+            }
+        }
+        ferry_barrier(it);
+        from = own->cuts[0], to = own->cuts[1];
+    }
+    *found = (extent){0};
+    if (!are_sound(job, tile, from, to, gpu_step)) {
+        return false;
+    }
+    uint32_t ended = (uint32_t)(to.row - from.row);
+    *found = (extent){from.row,
+                      from.entry,
+                      (uint32_t)(to.entry - from.entry),
+                      ended,
+                      ended + (to.entry > to.row_begin),
+                      from.entry > from.row_begin};
+    if (ferry_local_rank(it) == 0) {
+        own->first_tile = first_tile_of(from, tile, gpu_step);
+    }
+    return true;
+}
+
+/* Bad offsets give any value. */
+FERRY_DETAIL_INLINE void note_ends(ferry_item it, product job, space *own, extent tile) {
+    FERRY_DETAIL_KEEP_ROLLED
+    for (uint32_t part = ferry_local_rank(it); part < tile.ended; part += threads) {
+        size_t end = offset_of(job, tile.first_row + part + 1) - tile.first_entry;
+        own->ends[part + 1] = (uint16_t)ferry_detail_min_size(end, UINT16_MAX);
+    }
+    if (ferry_local_rank(it) == 0) {
+        own->ends[0] = 0;
+        own->ends[tile.ended + 1] = (uint16_t)tile.count;
     }
 }
 
-/* Returns whether all columns are good. No branch lies between the loads, so a thread without an
- * entry repeats the last. */
-FERRY_DETAIL_INLINE bool multiply_entries(ferry_item it, product job, space *own, size_t first,
-                                          uint32_t count, uint32_t column_bytes) {
-    size_t columns[loads];
-    number values[loads];
-    bool are_good = true;
-    job.columns += first * column_bytes;
-    job.values += first * sizeof(number);
+/* A complex number is aligned only as its parts are. */
+FERRY_DETAIL_INLINE void stage_value(number *to, const number *from, uint64_t policy) {
     FERRY_DETAIL_UNROLL
-    for (uint32_t k = 0; k < loads; k++) {
-        uint32_t at = ferry_detail_min_u32(ferry_local_rank(it) + k * threads, count - 1);
-        columns[k] = column_of(job, at, column_bytes);
-        values[k] = AT(number, job.values, at);
+    for (size_t part = 0; part <= IS_COMPLEX; part++) {
+        ferry_detail_stage_once((REAL *)to + part, (const REAL *)from + part, sizeof(REAL), policy);
     }
-    FERRY_DETAIL_UNROLL
-    for (uint32_t k = 0; k < loads; k++) {
-        bool is_good = columns[k] < job.column_limit;
-        number x = ferry_load_cached((const number *)job.x + (is_good ? columns[k] : 0));
-        are_good &= is_good;
-        values[k] = times(values[k], x);
-    }
-    FERRY_DETAIL_UNROLL
-    for (uint32_t k = 0; k < loads; k++) {
-        own->products[ferry_local_rank(it) + k * threads] = values[k];
-    }
-    return are_good;
 }
+
+/* Returns whether all columns are good. The columns, the values and the offsets are in flight
+ * together, and then all the elements of x. The values wait in shared memory, to spare registers.
+ */
+#define DEFINE_MULTIPLY(name, type)                                                                \
+    FERRY_DETAIL_INLINE bool name(ferry_item it, product job, space *own, extent tile) {           \
+        const uint32_t rank = ferry_local_rank(it);                                                \
+        const uint64_t policy = ferry_detail_once_policy();                                        \
+        const type *its_columns = (const type *)job.columns + tile.first_entry + rank;             \
+        const number *its_values = (const number *)job.values + tile.first_entry + rank;           \
+        number *products = own->products + rank, x[loads];                                         \
+        type columns[loads], last = (type)(job.column_limit - 1), greatest = 0;                    \
+        FERRY_DETAIL_UNROLL                                                                        \
+        for (size_t k = 0; k < loads; k++) {                                                       \
+            columns[k] = job.base;                                                                 \
+            if (rank + (uint32_t)k * threads < tile.count) {                                       \
+                columns[k] =                                                                       \
+                    (type)ferry_detail_load_once(its_columns + k * threads, sizeof(type));         \
+                stage_value(products + k * threads, its_values + k * threads, policy);             \
+            }                                                                                      \
+        }                                                                                          \
+        note_ends(it, job, own, tile);                                                             \
+        if (tile.count == 0) {                                                                     \
+            return true;                                                                           \
+        }                                                                                          \
+        FERRY_DETAIL_UNROLL                                                                        \
+        for (size_t k = 0; k < loads; k++) {                                                       \
+            type column = columns[k] - job.base;                                                   \
+            greatest = __builtin_elementwise_max(greatest, column);                                \
+            column = __builtin_elementwise_min(column, last);                                      \
+            x[k] = ferry_load_cached((const number *)job.x + column);                              \
+        }                                                                                          \
+        ferry_detail_await_staged();                                                               \
+        FERRY_DETAIL_UNROLL                                                                        \
+        for (size_t k = 0; k < loads; k++) {                                                       \
+            products[k * threads] = times(products[k * threads], x[k]);                            \
+        }                                                                                          \
+        return greatest <= last;                                                                   \
+    }
+DEFINE_MULTIPLY(multiply_narrow, uint32_t)
+DEFINE_MULTIPLY(multiply_wide, uint64_t)
 
 /* Each of `lanes` neighbours gets the sum of the products [begin, end). */
 FERRY_DETAIL_INLINE number sum_in_lanes(ferry_item it, const space *own, uint32_t begin,
@@ -123,37 +198,36 @@ FERRY_DETAIL_INLINE number sum_row(ferry_item it, const space *own, uint32_t beg
 }
 
 /* Writes the rows that lie wholly in the tile. Returns whether their offsets are good. */
-FERRY_DETAIL_INLINE bool sum_rows(ferry_item it, product job, space *own, cut from, cut to) {
-    uint32_t ended = (uint32_t)(to.row - from.row), parts = ended + (to.entry > to.row_begin);
-    uint32_t count = (uint32_t)(to.entry - from.entry), shift = 0;
-    while (parts << (shift + 1) <= threads && 1U << shift < ferry_warp_width(it)) {
-        shift++;
-    }
-    const number alpha = value_of(job.alpha), beta = value_of(job.beta);
+FERRY_DETAIL_INLINE bool sum_rows(ferry_item it, product job, space *own, extent tile) {
+    uint32_t spare =
+        (uint32_t)(__builtin_clz((tile.parts - (tile.parts > 0)) | 1) - __builtin_clz(threads - 1));
+    uint32_t shift =
+        tile.parts > threads
+            ? 0
+            : ferry_detail_min_u32(spare, (uint32_t)__builtin_ctz(ferry_warp_width(it)));
+    const multiplier alpha = value_of(job.alpha), beta = value_of(job.beta);
     uint32_t rank = ferry_local_rank(it), lanes = 1U << shift;
     bool are_good = true;
     FERRY_DETAIL_KEEP_ROLLED
-    for (uint32_t turn = rank; (turn - ferry_lane(it)) >> shift < parts; turn += threads) {
-        uint32_t part = turn >> shift;
-        size_t begin = 0, end = 0;
-        if (part < parts) {
-            begin = part > 0 ? offset_of(job, from.row + part) - from.entry : 0;
-            end = part < ended ? offset_of(job, from.row + part + 1) - from.entry : count;
+    for (uint32_t turn = rank; (turn - ferry_lane(it)) >> shift < tile.parts; turn += threads) {
+        uint32_t part = turn >> shift, begin = 0, end = 0;
+        if (part < tile.parts) {
+            begin = own->ends[part], end = own->ends[part + 1];
         }
-        if (begin > end || end > count) {
+        if (begin > end || end > tile.count) {
             are_good = false;
             begin = end = 0;
         }
-        number sum = sum_row(it, own, (uint32_t)begin, (uint32_t)end, lanes);
-        if ((rank & (lanes - 1)) != 0 || part >= parts) {
+        number sum = sum_row(it, own, begin, end, lanes);
+        if ((rank & (lanes - 1)) != 0 || part >= tile.parts) {
             continue;
         }
-        if (part == ended) {
+        if (part == tile.ended) {
             own->trailing = sum;
-        } else if (part == 0 && from.entry > from.row_begin) {
+        } else if (part == 0 && tile.is_continued) {
             own->leading = sum;
         } else {
-            write_row(job, from.row + part, sum, alpha, beta);
+            write_row(job, tile.first_row + part, sum, alpha, beta);
         }
     }
     return are_good;
@@ -161,17 +235,17 @@ FERRY_DETAIL_INLINE bool sum_rows(ferry_item it, product job, space *own, cut fr
 
 /* For the first warp, which passes on the last row's part, and finishes the first row. */
 FERRY_DETAIL_INLINE void join_cut_rows(ferry_item it, product job, const space *own,
-                                       ferry_detail_lookback lookback, cut from, cut to) {
-    bool is_continued = from.entry > from.row_begin, ends_it = is_continued && to.row > from.row;
-    carry last = {.has_start = !is_continued || ends_it};
-    if (to.entry > to.row_begin) {
+                                       ferry_detail_lookback lookback, extent tile) {
+    bool ends_it = tile.is_continued && tile.ended > 0;
+    carry last = {.has_start = !tile.is_continued || ends_it};
+    if (tile.parts > tile.ended) {
         last.sum = own->trailing;
     }
-    lookback.horizon = ends_it ? first_tile_of(from, lookback.tile, gpu_step) : lookback.tile;
+    lookback.horizon = ends_it ? own->first_tile : lookback.tile;
     carry before = FERRY_DETAIL_MY(look_back)(it, lookback, last);
     if (ends_it && ferry_lane(it) == 0) {
         number leading = own->leading;
-        write_row(job, from.row, plus(before.sum, leading), value_of(job.alpha),
+        write_row(job, tile.first_row, plus(before.sum, leading), value_of(job.alpha),
                   value_of(job.beta));
     }
 }
@@ -179,38 +253,20 @@ FERRY_DETAIL_INLINE void join_cut_rows(ferry_item it, product job, const space *
 
 FERRY_DETAIL_INLINE void multiply_on_groups(ferry_item it, product job) {
     space *own = (space *)ferry_dynamic_shared(it);
-    size_t tile = ferry_group_id(it, 0);
-    ferry_detail_lookback lookback = ferry_detail_lookback_begin(it, job.carries, tile, job.tiles);
-    if (ferry_warp_id(it) < 2) {
-        cut found = find_cut_in_warp(it, job, place_of(job, tile + ferry_warp_id(it), gpu_step));
-        if (ferry_lane(it) == 0) {
-            own->cuts[ferry_warp_id(it)] = found;
-        }
-    }
+    ferry_detail_lookback lookback =
+        ferry_detail_lookback_begin(it, job.carries, ferry_group_id(it, 0), job.tiles);
+    extent tile;
+    bool are_offsets_good = find_extent(it, job, own, &tile);
+    bool are_columns_good = job.column_bytes == sizeof(uint32_t)
+                                ? multiply_narrow(it, job, own, tile)
+                                : multiply_wide(it, job, own, tile);
     ferry_barrier(it);
-    cut from = own->cuts[0], to = own->cuts[1];
-    bool are_offsets_good = are_sound(job, tile, from, to, gpu_step), are_columns_good = true;
-    uint32_t count = are_offsets_good ? (uint32_t)(to.entry - from.entry) : 0;
-    if (count > 0) {
-        if (ferry_local_rank(it) == threads - 1) {
-            fetch_ahead(job, from, to);
-        }
-        are_columns_good =
-            job.column_bytes == sizeof(uint32_t)
-                ? multiply_entries(it, job, own, from.entry, count, sizeof(uint32_t))
-                : multiply_entries(it, job, own, from.entry, count, sizeof(uint64_t));
-    }
-    ferry_barrier(it);
-    from = own->cuts[0], to = own->cuts[1]; /* so they take no registers meanwhile */
-    if (!are_offsets_good) {
-        from = to = (cut){0};
-    }
-    are_offsets_good &= sum_rows(it, job, own, from, to);
-    if (from.entry > from.row_begin || to.entry > to.row_begin) {
+    are_offsets_good &= sum_rows(it, job, own, tile);
+    if (tile.is_continued || tile.parts > tile.ended) {
         ferry_barrier(it);
     }
     if (ferry_warp_id(it) == 0) {
-        join_cut_rows(it, job, own, lookback, from, to);
+        join_cut_rows(it, job, own, lookback, tile);
     }
     if (!are_offsets_good || !are_columns_good) {
         ferry_detail_raise(are_offsets_good ? job.column_error : job.offsets_error);
@@ -219,8 +275,14 @@ FERRY_DETAIL_INLINE void multiply_on_groups(ferry_item it, product job) {
 FERRY_DETAIL_RESIDENT_KERNEL(threads, FERRY_DETAIL_CSR_RESIDENT_THREADS, multiply_on_groups,
                              product);
 
+/* A search holds its group up, so a launch of its own pays once groups have to wait their turn. */
 static void add_gpu_steps(ferry_detail_builder *builder, product job) {
+    enum { most_for_a_unit = 2 * FERRY_DETAIL_CSR_RESIDENT_THREADS / threads };
     job.tiles = ferry_detail_divide_up(job.rows + job.nonzeros, gpu_step);
+    if (job.tiles > (size_t)most_for_a_unit * builder->compute_units) {
+        job.cuts = (uintptr_t)ferry_detail_builder_scratch(builder, job.tiles + 1, sizeof(cut));
+        FERRY_DETAIL_ADD_GPU_STEP(builder, cut_on_groups, job, job.tiles / cutting_threads + 1, 0);
+    }
     job.carries = ferry_detail_builder_tile_status(builder, job.tiles, sizeof(carry));
     FERRY_DETAIL_ADD_GPU_STEP(builder, multiply_on_groups, job, job.tiles, sizeof(space));
 }

@@ -17,6 +17,7 @@ typedef struct product {
     size_t rows, nonzeros, tiles;
     size_t column_limit;
     uintptr_t carries; /* a tile status array, or on a CPU two numbers for each tile */
+    uintptr_t cuts;    /* at the start of each tile and at the end, or 0 if tiles find their own */
     uint32_t column_bytes, base;
     ferry_factor alpha, beta;
     ferry_detail_kernel_error column_error, offsets_error;
@@ -49,6 +50,24 @@ FERRY_DETAIL_INLINE cut cut_in(product job, size_t row, size_t place) {
     return (cut){row, begin, entry - begin <= FERRY_DETAIL_CSR_SLACK ? begin : entry};
 }
 
+/* Each round has several probes, whose loads overlap. */
+FERRY_DETAIL_INLINE cut find_cut(product job, size_t place) {
+    enum { probes = 3 };
+    size_t row = 0, last = ferry_detail_min_size(job.rows, place);
+    while (row < last) {
+        size_t stride = (last - row) / (probes + 1) + 1, begun = 0;
+        FERRY_DETAIL_UNROLL
+        for (size_t k = 1; k <= probes; k++) {
+            size_t probe = row + k * stride;
+            bool is_begun = has_begun(job, ferry_detail_min_size(probe, last), place);
+            begun += is_begun && probe <= last;
+        }
+        row += stride * begun;
+        last = ferry_detail_min_size(last, row + stride - 1);
+    }
+    return cut_in(job, row, place);
+}
+
 FERRY_DETAIL_INLINE size_t place_of(product job, size_t tile, size_t step) {
     return ferry_detail_min_size(tile * step, job.rows + job.nonzeros);
 }
@@ -66,7 +85,8 @@ FERRY_DETAIL_INLINE size_t first_tile_of(cut from, size_t tile, size_t step) {
     return ferry_detail_min_size((from.row + from.row_begin) / step, tile);
 }
 
-FERRY_DETAIL_INLINE void write_row(product job, size_t row, number sum, number alpha, number beta) {
+FERRY_DETAIL_INLINE void write_row(product job, size_t row, number sum, multiplier alpha,
+                                   multiplier beta) {
     if (is_zero(beta)) {
         AT(number, job.y, row) = scaled(alpha, sum);
     } else {

@@ -12,6 +12,11 @@ typedef struct wide_complex {
     double real, imaginary;
 } wide_complex;
 
+/* A coefficient. The power of two is 1, unless the rest would leave the range of a float. */
+typedef struct multiplier {
+    REAL real, imaginary, power;
+} multiplier;
+
 /* C's own product of complex numbers calls a library, which recovers infinities. */
 #if IS_COMPLEX
 typedef REAL _Complex public_number;
@@ -29,17 +34,14 @@ FERRY_DETAIL_INLINE number times(number a, number b) {
 }
 
 /* A real factor must not make a NaN of an infinite part. */
-FERRY_DETAIL_INLINE number scaled(number factor, number x) {
-    return factor.imaginary == 0 ? (number){factor.real * x.real, factor.real * x.imaginary}
-                                 : times(factor, x);
+FERRY_DETAIL_INLINE number scaled(multiplier a, number x) {
+    x = (number){a.power * x.real, a.power * x.imaginary};
+    return a.imaginary == 0 ? (number){a.real * x.real, a.real * x.imaginary}
+                            : times((number){a.real, a.imaginary}, x);
 }
 
-FERRY_DETAIL_INLINE number combination(number a, number x, number b, number y) {
+FERRY_DETAIL_INLINE number combination(multiplier a, number x, multiplier b, number y) {
     return plus(scaled(a, x), scaled(b, y));
-}
-
-FERRY_DETAIL_INLINE bool is_zero(number a) {
-    return a.real == 0 && a.imaginary == 0;
 }
 #else
 typedef REAL public_number;
@@ -53,18 +55,18 @@ FERRY_DETAIL_INLINE number times(number a, number b) {
     return a * b;
 }
 
-FERRY_DETAIL_INLINE number scaled(number factor, number x) {
-    return factor * x;
+FERRY_DETAIL_INLINE number scaled(multiplier a, number x) {
+    return a.real * (a.power * x);
 }
 
-FERRY_DETAIL_INLINE number combination(number a, number x, number b, number y) {
-    return a * x + b * y;
-}
-
-FERRY_DETAIL_INLINE bool is_zero(number a) {
-    return a == 0;
+FERRY_DETAIL_INLINE number combination(multiplier a, number x, multiplier b, number y) {
+    return a.real * (a.power * x) + b.real * (b.power * y);
 }
 #endif
+
+FERRY_DETAIL_INLINE bool is_zero(multiplier a) {
+    return a.real == 0 && a.imaginary == 0;
+}
 
 static const ferry_detail_number own_type = NAMED(ferry_detail_number_);
 
@@ -80,7 +82,7 @@ FERRY_DETAIL_INLINE wide_complex read_number(uintptr_t address, ferry_detail_num
 
 /* Smith's method, which squares nothing. */
 FERRY_DETAIL_INLINE wide_complex divided(wide_complex a, wide_complex b) {
-    if (a.real == 0 && a.imaginary == 0) {
+    if (a.real == 0 && a.imaginary == 0 && !__builtin_isunordered(b.real, b.imaginary)) {
         return a;
     }
     if (b.imaginary == 0) {
@@ -95,7 +97,17 @@ FERRY_DETAIL_INLINE wide_complex divided(wide_complex a, wide_complex b) {
                           (a.imaginary - a.real * ratio) / scale};
 }
 
-FERRY_DETAIL_INLINE number value_of(ferry_factor factor) {
+FERRY_DETAIL_INLINE multiplier narrowed(double real, double imaginary) {
+    double size = __builtin_fabs(real) + __builtin_fabs(imaginary), inverse = 1;
+    REAL power = 1;
+    if (sizeof(REAL) == sizeof(float) && size != 0 && (size < 0x1p-126 || size > 0x1p127)) {
+        power = (REAL)(size < 1 ? 0x1p-126 : 0x1p126);
+        inverse = size < 1 ? 0x1p126 : 0x1p-126;
+    }
+    return (multiplier){(REAL)(real * inverse), (REAL)(imaginary * inverse), power};
+}
+
+FERRY_DETAIL_INLINE multiplier value_of(ferry_factor factor) {
     wide_complex value = {1, 0};
     if (factor.numerator != 0) {
         value = read_number(factor.numerator, factor.numerator_type);
@@ -103,12 +115,11 @@ FERRY_DETAIL_INLINE number value_of(ferry_factor factor) {
     if (factor.denominator != 0) {
         value = divided(value, read_number(factor.denominator, factor.denominator_type));
     }
-#if IS_COMPLEX
-    return (number){(REAL)(factor.real * value.real - factor.imaginary * value.imaginary),
-                    (REAL)(factor.real * value.imaginary + factor.imaginary * value.real)};
-#else
-    return (number)(factor.real * value.real);
-#endif
+    if (!IS_COMPLEX || (factor.imaginary == 0 && value.imaginary == 0)) {
+        return narrowed(factor.real * value.real, 0);
+    }
+    return narrowed(factor.real * value.real - factor.imaginary * value.imaginary,
+                    factor.real * value.imaginary + factor.imaginary * value.real);
 }
 
 #endif

@@ -18,7 +18,7 @@ typedef union block {
     double doubles[2];
 } block;
 
-enum { threads = 256, share = 4, tile = threads * share };
+enum { threads = 256, share = 8, tile = threads * share };
 
 FERRY_DETAIL_INLINE size_t size_of(kind kind) {
     return kind >= uniform_f64 ? sizeof(double) : sizeof(float);
@@ -67,14 +67,31 @@ FERRY_DETAIL_INLINE void write_block(filling job, size_t index, kind kind) {
     }
 }
 
+/* Tests of the bounds would take as long as the rounds, so a whole and aligned tile has none. */
+FERRY_DETAIL_INLINE void write_tile(ferry_item it, filling job, kind kind) {
+    const size_t size = size_of(kind), per_block = sizeof(block) / size;
+    size_t begin = ferry_group_id(it, 0) * tile, index = begin + ferry_local_rank(it);
+    size_t first = begin * per_block - job.skipped;
+    uintptr_t to = (uintptr_t)job.out + first * size;
+    if (first < job.n && first + tile * per_block <= job.n && to % sizeof(block) == 0) {
+        block *blocks = (block *)to + ferry_local_rank(it);
+        FERRY_DETAIL_UNROLL
+        for (size_t k = 0; k < share; k++) {
+            const block made = block_at(job, index + k * threads, kind);
+            ferry_detail_move_pack(blocks + k * threads, &made, sizeof made, true);
+        }
+        return;
+    }
+    FERRY_DETAIL_KEEP_ROLLED
+    for (size_t k = 0; k < share; k++) {
+        write_block(job, index + k * threads, kind);
+    }
+}
+
 /* Each kind has a kernel of its own, since the normal ones need more registers. */
 #define DEFINE_FILL(name, type, call)                                                              \
     FERRY_DETAIL_INLINE void name##_on_groups(ferry_item it, filling job) {                        \
-        FERRY_DETAIL_KEEP_ROLLED                                                                   \
-        for (size_t k = 0; k < share; k++) {                                                       \
-            write_block(job, ferry_group_id(it, 0) * tile + k * threads + ferry_local_rank(it),    \
-                        name);                                                                     \
-        }                                                                                          \
+        write_tile(it, job, name);                                                                 \
     }                                                                                              \
     FERRY_DETAIL_GROUP_KERNEL(threads, name##_on_groups, filling);                                 \
                                                                                                    \

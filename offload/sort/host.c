@@ -166,7 +166,7 @@ ferry_status ferry_radix_sort_pairs(ferry_queue *queue, void *keys_out, void *va
 }
 
 size_t ferry_detail_order_index_size(size_t n) {
-    return n - 1 <= UINT32_MAX ? sizeof(uint32_t) : sizeof(size_t);
+    return n <= UINT32_MAX ? sizeof(uint32_t) : sizeof(size_t);
 }
 
 void ferry_radix_add_indexed(ferry_detail_builder *builder, ferry_detail_radix_job job,

@@ -11,8 +11,7 @@ typedef ferry_status pair_sort(ferry_queue *queue, void *keys_out, void *values_
                                const void *keys_in, const void *values_in, size_t n,
                                size_t value_size, ferry_sort_options options);
 
-/* Finding ranks by counting takes time in the square of the count. Beyond these, a sort is faster.
- */
+/* Counting ranks takes time in the square of the count. Beyond these, a sort is faster. */
 static size_t most_to_rank(const ferry_detail_builder *builder) {
     return builder->on_groups && builder->compute_units > 1 ? 4096 : 128;
 }
@@ -29,12 +28,15 @@ static size_t most_to_rank(const ferry_detail_builder *builder) {
     } while (0)
 
 /* A sampler's best is among the first k with a chance of `samples * k / n` at most. The bound is
- * six deviations beyond the number of samplers for which that is to be expected. */
+ * six deviations beyond the number of samplers for which that is to be expected. More samples make
+ * the list shorter, and on a GPU its one counter is what limits the pass. */
 static void plan_sample(search *job, const ferry_detail_builder *builder) {
-    enum { least_for_a_unit = 8192, most_samples = 32, rarest = 64 };
+    enum { least_for_a_unit = 8192, rarest = 64 };
     if (job->n < (size_t)least_for_a_unit * builder->compute_units || job->k > job->n / rarest) {
         return;
     }
+    size_t most_samples =
+        builder->on_groups && job->n > 1 << 23 ? ferry_detail_min_size(job->n >> 18, 1024) : 32;
     job->samples = (uint32_t)ferry_detail_min_size(job->n / job->k / 8, most_samples);
     double expected = (double)samplers * job->samples * (double)job->k / (double)job->n;
     job->bound_rank = (uint32_t)(expected + 6 * __builtin_sqrt(expected) + 5);
@@ -43,16 +45,15 @@ static void plan_sample(search *job, const ferry_detail_builder *builder) {
 /* Leaves in `indices` those of the first k elements, or of the kth, and up to `slack` others. */
 static void add_search(ferry_detail_builder *builder, search *job) {
     enum { groups_for_a_unit = 4, most_groups = 1 << 20 };
-    const ferry_detail_workspace workspace = ferry_detail_builder_workspace(builder);
-    job->progress = (uintptr_t)workspace.memory;
-    job->ticket = (uintptr_t)workspace.tickets;
+    job->ticket = (uintptr_t)ferry_detail_builder_workspace(builder).tickets;
     plan_sample(job, builder);
     size_t tiles = ferry_detail_divide_up(job->n, tile);
     size_t groups = ferry_detail_min_size(ferry_detail_divide_up(job->n, (size_t)4 * threads),
                                           (size_t)groups_for_a_unit * builder->compute_units);
     size_t parts = ferry_detail_min_size(
         ferry_detail_divide_up(job->n, FERRY_DETAIL_SERIAL_BELOW_ELEMENTS), builder->threads);
-    ADD_STEP(builder, start, *job, 1, 1);
+    ADD_STEP(builder, start, *job,
+             job->samples > 0 ? samplers / (threads / builder->warp_width) : 1, 1);
     if (job->samples > 0) {
         ADD_STEP(builder, filter, *job, ferry_detail_min_size(tiles, most_groups), parts);
     }
@@ -73,6 +74,7 @@ static size_t list_capacity_for(size_t n) {
 static void add_ranked(ferry_detail_builder *builder, search job) {
     size_t most = job.n;
     if (job.n > most_to_rank(builder)) {
+        job.progress = (uintptr_t)ferry_detail_builder_workspace(builder).memory;
         job.slack = most_to_rank(builder) / 4;
         most = (job.wants_one ? 1 : job.k) + job.slack;
         job.list_capacity = list_capacity_for(job.n);
@@ -86,31 +88,50 @@ static void add_ranked(ferry_detail_builder *builder, search job) {
     ADD_STEP(builder, order, job, groups, 1);
 }
 
-/* The sort by value is stable, so it keeps the order of the indices. */
-static void add_sorted(ferry_detail_builder *builder, search job, bool descending,
-                       pair_sort *sort) {
-    job.list_capacity = list_capacity_for(job.n);
-    size_t sort_bytes = job.k * (sizeof(word) + sizeof(size_t) + 1);
-    size_t list_bytes = job.list_capacity * sizeof(size_t);
-    const ferry_arena arena =
-        ferry_make_arena(builder, list_bytes > sort_bytes ? list_bytes : sort_bytes, 1);
-    size_t *indices = job.indices_out != 0
-                          ? (size_t *)job.indices_out
-                          : ferry_detail_builder_scratch(builder, job.k, sizeof *indices);
-    job.list = (uintptr_t)arena.memory;
-    job.indices = (uintptr_t)indices;
+/* Writes the results from `first` up to `job.k`. The sort by value is stable, so it keeps the order
+ * of the indices. */
+static void add_sorted_part(ferry_detail_builder *builder, search job, size_t first,
+                            ferry_arena arena, bool descending, pair_sort *sort) {
+    job.continues = first > 0;
     add_search(builder, &job);
     ferry_queue *queue = builder->queue;
-    word *values = (word *)job.values_out;
+    word *values = (word *)job.values_out + first;
+    size_t *indices = (size_t *)job.indices, count = job.k - first;
     unsigned index_bits = (unsigned)__builtin_popcountll(whole_input(job).last.index);
     FERRY_NEST(builder, arena,
-               ferry_sort_ex(queue, indices, indices, job.k,
+               ferry_sort_ex(queue, indices, indices, count,
                              (ferry_sort_options){.bits = ferry_bits(0, index_bits)}));
     FERRY_NEST(builder, arena,
-               ferry_gather(queue, values, (const word *)job.in, indices, job.n, job.k));
+               ferry_gather(queue, values, (const word *)job.in, indices, job.n, count));
     FERRY_NEST(builder, arena,
-               sort(queue, values, indices, values, indices, job.k, sizeof *indices,
+               sort(queue, values, indices, values, indices, count, sizeof *indices,
                     (ferry_sort_options){.descending = descending}));
+}
+
+/* A part is as long as scratch of the input's size allows. That is too long to be sampled, so its
+ * bucket comes from the whole input, and ends where the next part starts. */
+static void add_sorted(ferry_detail_builder *builder, search job, bool descending,
+                       pair_sort *sort) {
+    enum { for_sort = sizeof(word) + sizeof(size_t) + 1, never_cut = 1 << 14 };
+    size_t k = job.k, longest = job.n * sizeof(word) / (for_sort + 2 * sizeof(size_t));
+    longest = ferry_detail_min_size(longest > never_cut ? longest : never_cut, k);
+    job.list_capacity = list_capacity_for(job.n);
+    size_t sort_bytes = longest * for_sort, list_bytes = job.list_capacity * sizeof(size_t);
+    const ferry_arena arena =
+        ferry_make_arena(builder, list_bytes > sort_bytes ? list_bytes : sort_bytes, 1);
+    job.list = (uintptr_t)arena.memory;
+    /* The sorts between the searches write to the workspace. */
+    job.progress = (uintptr_t)ferry_detail_builder_scratch(builder, 1, sizeof(progress));
+    if (job.indices_out == 0) {
+        job.indices = (uintptr_t)ferry_detail_builder_scratch(builder, longest, sizeof(size_t));
+    }
+    for (size_t first = 0; first < k; first += longest) {
+        job.k = ferry_detail_min_size(first + longest, k);
+        if (job.indices_out != 0) {
+            job.indices = job.indices_out + first * sizeof(size_t);
+        }
+        add_sorted_part(builder, job, first, arena, descending, sort);
+    }
 }
 
 static void check_arrays(ferry_detail_builder *builder, ferry_detail_array values,

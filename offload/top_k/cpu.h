@@ -11,7 +11,7 @@ FERRY_DETAIL_INLINE void start_on_cores(size_t begin, size_t end, search job) {
     if (job.samples == 0) {
         return;
     }
-    place bests[samplers];
+    place *bests = progress_of(job)->bests;
     for (uint32_t sampler = 0; sampler < samplers; sampler++) {
         bests[sampler] = sample_at(job, sampler, 0);
         for (uint32_t turn = 1; turn < job.samples; turn++) {

@@ -15,28 +15,45 @@ enum {
     digits_for_a_thread = digits / threads
 };
 
+FERRY_DETAIL_INLINE place best_sample(ferry_item it, search job, uint32_t sampler) {
+    place best = {(word)-1, SIZE_MAX};
+#pragma unroll 16
+    for (uint32_t turn = ferry_lane(it); turn < job.samples; turn += ferry_warp_width(it)) {
+        best = earlier_of(sample_at(job, sampler, turn), best);
+    }
+    word key = (word)ferry_warp_reduce(it, (uint64_t)best.key, FERRY_MIN);
+    return (place){key, ferry_warp_reduce(it, best.key == key ? best.index : SIZE_MAX, FERRY_MIN)};
+}
+
+/* A warp is a sampler. The last group to finish does the rest. */
 FERRY_DETAIL_INLINE void start_on_groups(ferry_item it, search job) {
     FERRY_SHARED place shared_bests[samplers];
     place *bests = (place *)shared_bests;
+    progress *now = progress_of(job);
     uint32_t rank = ferry_local_rank(it);
+    if (job.samples > 0) {
+        uint32_t sampler =
+            (uint32_t)ferry_group_id(it, 0) * ferry_warp_count(it) + ferry_warp_id(it);
+        const place best = best_sample(it, job, sampler);
+        if (ferry_lane(it) == 0) {
+            now->bests[sampler] = best;
+        }
+        ferry_barrier(it);
+        if (!ferry_barrier_any(it,
+                               rank == 0 && ferry_detail_finished_last(job.ticket, 1, job.parts))) {
+            return;
+        }
+        bests[rank] = now->bests[rank];
+        ferry_barrier(it);
+        if (rank_among(bests[rank], bests) == job.bound_rank) {
+            now->bound = bests[rank];
+        }
+    }
     for (uint32_t digit = rank; digit < digits; digit += threads) {
-        progress_of(job)->counts[digit] = 0;
+        now->counts[digit] = 0;
     }
     if (rank == 0) {
         start(job);
-    }
-    if (job.samples == 0) {
-        return;
-    }
-    place best = {(word)-1, SIZE_MAX};
-#pragma unroll 16
-    for (uint32_t turn = 0; turn < job.samples; turn++) {
-        best = earlier_of(sample_at(job, rank, turn), best);
-    }
-    bests[rank] = best;
-    ferry_barrier(it);
-    if (rank_among(best, bests) == job.bound_rank) {
-        progress_of(job)->bound = best;
     }
 }
 FERRY_DETAIL_GROUP_KERNEL(threads, start_on_groups, search);

@@ -8,6 +8,7 @@
  *    narrows the bucket. Once it is small enough, the remaining passes do nothing.
  * 3. The elements in the bucket and before it are collected, and put in order.
  *
+ * To save scratch, a large k takes several searches, each of which collects what the last did not.
  * Lists are filled in any order, which the result does not depend on. */
 #ifndef FERRY_OFFLOAD_TOP_K_PLAN_H
 #define FERRY_OFFLOAD_TOP_K_PLAN_H
@@ -33,9 +34,11 @@ typedef struct bucket {
 typedef struct progress {
     bucket bucket;
     place bound;
+    place taken;               /* the end of the last search's bucket */
     bool is_narrow, is_listed; /* of the bucket */
     uint64_t filtered, listed, collected;
     uint64_t counts[digits];
+    place bests[samplers];
 } progress;
 
 typedef struct search {
@@ -48,7 +51,7 @@ typedef struct search {
     uint32_t samples; /* for each sampler; 0 if there is no bound */
     uint32_t bound_rank, parts;
     word flip;
-    bool wants_one;
+    bool wants_one, continues;
 } search;
 
 typedef enum pass { filters, counts, collects } pass;
@@ -152,6 +155,9 @@ FERRY_DETAIL_INLINE uint32_t visit(search job, reading own, pass pass, place eac
     if (is_before(own.last, each) || (is_ahead && (pass == counts || job.wants_one))) {
         return digits;
     }
+    if (pass == collects && job.continues && !is_before(now->taken, each)) {
+        return digits;
+    }
     if (pass == filters) {
         append(job, &now->filtered, each.index);
     } else if (pass == collects) {
@@ -188,6 +194,9 @@ FERRY_DETAIL_INLINE void narrow_to(search job, reading own, uint32_t digit, size
 
 FERRY_DETAIL_INLINE void start(search job) {
     progress *now = progress_of(job);
+    if (job.continues) {
+        now->taken = now->bucket.last;
+    }
     now->bucket = whole_input(job);
     now->is_narrow = !job.wants_one && job.n <= job.k + job.slack;
     now->is_listed = false;

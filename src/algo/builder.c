@@ -14,8 +14,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-_Static_assert(ferry_detail_max_results - ferry_max_addresses <= 0, "a launch names every result");
-
 static _Thread_local struct {
     ferry_detail_builder *outer;
     ferry_arena arena;
@@ -90,6 +88,12 @@ void ferry_detail_builder_fail(ferry_detail_builder *builder, ferry_status statu
     builder->status = ferry_fail(status, builder->name, "%s", text);
 }
 
+static void note_use(ferry_detail_builder *builder, const void *pointer) {
+    if (builder->status == FERRY_OK && ferry_queue_is_recording(builder->queue)) {
+        builder->status = ferry_hold_use(builder->name, pointer, &builder->scratch);
+    }
+}
+
 /* Returns whether the call is still good. */
 static bool check_pointer(ferry_detail_builder *builder, ferry_detail_array array) {
     if (builder->status == FERRY_OK && array.pointer == NULL) {
@@ -123,6 +127,7 @@ static void check_array(ferry_detail_builder *builder, ferry_detail_array array,
     }
     if (array.name != NULL && n > 0) {
         check_extent(builder, array, n);
+        note_use(builder, array.pointer);
     }
     if (array.name != NULL && builder->status == FERRY_OK) {
         ferry_note_range(&builder->accesses, ferry_flat_box(array.pointer, n * array.elem_size),
@@ -190,7 +195,8 @@ static bool locate_result(ferry_detail_builder *builder, ferry_copy_side *side,
         return false;
     }
     ferry_note_range(&builder->accesses, ferry_flat_box(out.pointer, out.elem_size), true);
-    return true;
+    note_use(builder, out.pointer);
+    return builder->status == FERRY_OK;
 }
 
 static const ferry_workspace *workspace_of(ferry_detail_builder *builder) {
@@ -239,7 +245,6 @@ uintptr_t ferry_detail_builder_result(ferry_detail_builder *builder, ferry_detai
         return (uintptr_t)out.pointer;
     }
     size_t index = builder->result_count++;
-    builder->results[index] = out.pointer;
     const ferry_device *device = ferry_queue_device(builder->queue);
     if (to.device == device || to.pinned ||
         (device->kind != FERRY_DEVICE_GPU && to.device->kind != FERRY_DEVICE_GPU)) {
@@ -299,7 +304,6 @@ static ferry_launch_request request_for(const ferry_detail_builder *builder) {
     return (ferry_launch_request){.call = builder->name,
                                   .queue = builder->queue,
                                   .device = ferry_queue_device(builder->queue),
-                                  .addresses = {builder->results[0], builder->results[1]},
                                   .pointers_are = "the context"};
 }
 

@@ -38,6 +38,7 @@ void ferry_graph_destroy(ferry_graph *graph) {
 static void record(ferry_recorder *recorder, ferry_command *first, ferry_command *holders) {
     ferry_graph *graph = (ferry_graph *)recorder;
     ferry_note_uses(&graph->uses, first);
+    ferry_note_uses(&graph->uses, holders);
     ferry_command_append(&graph->commands, first);
     ferry_command_append(&graph->holders, holders);
 }

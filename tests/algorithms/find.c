@@ -37,6 +37,8 @@ DEVICE_TEST(every_type_compares_as_in_c) {
     CHECK_COUNTS(int64_t, INT64_MIN, (INT64_MIN, 0, INT64_MAX), 0, 1, 1, 2, 2, 3);
     CHECK_COUNTS(unsigned, UINT32_MAX, (1, UINT32_MAX), 1, 1, 2, 0, 1, 1);
     CHECK_COUNTS(float, 0, (-0.0f, NAN, 1e-45f, -INFINITY), 1, 1, 2, 1, 3, 2);
+    CHECK_COUNTS(float, 0.1, (0.1f), 0, 0, 0, 1, 1, 1);
+    CHECK_COUNTS(float, 1e300, (INFINITY, 1), 1, 0, 1, 1, 2, 1);
     CHECK_COUNTS(double, NAN, (NAN, 1), 0, 0, 0, 0, 2, 0);
 }
 

@@ -114,6 +114,19 @@ DEVICE_TEST(complex_quotients_do_not_overflow) {
     assert_true(result[0] == 3 + 4 * I && result[1] == -5);
 }
 
+DEVICE_TEST(a_coefficient_may_lie_beyond_the_range_of_floats) {
+    const double *scalars = upload(queue, (double[]){1, 0x1p-140, 0, NAN}, 4 * sizeof *scalars);
+    float *x = upload(queue, (float[]){0x1p-140f, 0, 0x1p100f, 1}, 4 * sizeof *x);
+    expect_ok(ferry_scale(queue, x, ferry_quotient(&scalars[0], &scalars[1]), 2));
+    expect_ok(ferry_scale(queue, x + 2, 0x1p-170, 1));
+    expect_ok(ferry_scale(queue, x + 3, ferry_quotient(&scalars[2], &scalars[3]), 1));
+    expect_elements(queue, x, float, 1, 0, 0x1p-70f);
+    assert_true(isnan(*(const float *)download(queue, x + 3, sizeof *x)));
+    float complex *z = upload(queue, &(float complex){1 - I}, sizeof *z);
+    expect_ok(ferry_scale(queue, z, INFINITY, 1));
+    expect_elements(queue, z, float, INFINITY, -INFINITY);
+}
+
 DEVICE_TEST(a_zero_coefficient_leaves_out_what_y_held) {
     const double *zero = device_zeros(queue, sizeof *zero);
     const double *x = upload(queue, (double[]){1, 2}, 2 * sizeof *x);

@@ -34,7 +34,6 @@ typedef struct ferry_detail_builder {
 
     /* The runtime's own. */
     struct ferry_command *steps, *last_step, *deliveries, *scratch;
-    const void *results[ferry_detail_max_results];
     unsigned result_count;
     uint32_t number; /* 0 unless its kernels can raise a kernel error */
     struct ferry_accesses *accesses;
@@ -63,8 +62,7 @@ FERRY_DETAIL_API void ferry_detail_builder_check_output(ferry_detail_builder *bu
  * ferry_detail_raise(), and the queue then fails with `status` and `message`, which must be a
  * literal. */
 typedef struct ferry_detail_kernel_error {
-    uintptr_t address; /* of two pinned words: the error, and where the stop flag is,
-                          or 0 */
+    uintptr_t address; /* of two pinned words: the error, and where the stop flag is, or 0 */
     uint64_t word;
     uint32_t call; /* for the stop flag */
 } ferry_detail_kernel_error;

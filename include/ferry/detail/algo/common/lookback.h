@@ -4,12 +4,8 @@
  *     #define FERRY_DETAIL_LOOKBACK_COMBINE(earlier, later) ((earlier) + (later))
  *     #include <ferry/detail/algo/common/lookback.h>
  *
- *     host:    job.tile status array = ferry_detail_builder_tile_status(call, tiles,
- * sizeof(size_t)); kernel:  ferry_detail_lookback lookback = ferry_detail_lookback_begin(it,
- * job.tile status array, ...);
- *              ... load the tile and find its total, with a barrier ...
- *              if (ferry_warp_id(it) == 0) before = FERRY_DETAIL_MY(look_back)(it, lookback,
- * total);
+ * The host gets a status array from ferry_detail_builder_tile_status(). A group gives that to
+ * ferry_detail_lookback_begin(), finds its tile's total, and has its first warp call look_back.
  *
  * 32 tiles make a block, and 32 blocks a span. A tile posts its total, but the last of a block
  * posts the block's, and the last of a span that of everything so far. A tile reads the earlier

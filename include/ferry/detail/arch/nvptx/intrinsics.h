@@ -266,6 +266,47 @@ FERRY_DETAIL_INLINE void ferry_detail_stage_16(void *shared, const void *from) {
 #endif
 }
 
+FERRY_DETAIL_INLINE uint64_t ferry_detail_load_once(const void *from, size_t bytes) {
+    const ferry_detail_global_byte *address = (const ferry_detail_global_byte *)from;
+    if (bytes == sizeof(uint32_t)) {
+        uint32_t word;
+        __asm__ volatile("ld.global.cs.b32 %0, [%1];" : "=r"(word) : "l"(address) : "memory");
+        return word;
+    }
+    uint64_t word;
+    __asm__ volatile("ld.global.cs.b64 %0, [%1];" : "=l"(word) : "l"(address) : "memory");
+    return word;
+}
+
+FERRY_DETAIL_INLINE uint64_t ferry_detail_once_policy(void) {
+    uint64_t policy = 0;
+#if __CUDA_ARCH__ >= 800
+    __asm__ volatile("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(policy));
+#endif
+    return policy;
+}
+
+FERRY_DETAIL_INLINE void ferry_detail_stage_once(void *shared, const void *from, size_t bytes,
+                                                 uint64_t policy) {
+#if __CUDA_ARCH__ >= 800
+    uint32_t to = (uint32_t)(uintptr_t)(__attribute__((address_space(3))) void *)shared;
+    const ferry_detail_global_byte *address = (const ferry_detail_global_byte *)from;
+    if (bytes == sizeof(uint32_t)) {
+        __asm__ volatile("cp.async.ca.shared.global.L2::cache_hint [%0], [%1], 4, %2;" ::"r"(to),
+                         "l"(address), "l"(policy)
+                         : "memory");
+    } else {
+        __asm__ volatile("cp.async.ca.shared.global.L2::cache_hint [%0], [%1], 8, %2;" ::"r"(to),
+                         "l"(address), "l"(policy)
+                         : "memory");
+    }
+#else
+    (void)policy;
+    uint64_t word = ferry_detail_load_once(from, bytes);
+    __builtin_memcpy(__builtin_assume_aligned(shared, 4), &word, bytes);
+#endif
+}
+
 FERRY_DETAIL_INLINE void ferry_detail_await_staged(void) {
 #if __CUDA_ARCH__ >= 800
     __asm__ volatile("cp.async.wait_all;" ::: "memory");

@@ -2,16 +2,11 @@
 #ifndef FERRY_DETAIL_ARCH_TUNING_SPARSE_H
 #define FERRY_DETAIL_ARCH_TUNING_SPARSE_H
 
-#include <ferry/detail/arch/tuning/choice.h>
+#define FERRY_DETAIL_CSR_THREADS 128
+#define FERRY_DETAIL_CSR_BYTES_FOR_A_THREAD 96
 
-#ifndef FERRY_DETAIL_CSR_THREADS
-#define FERRY_DETAIL_CSR_THREADS 256
-#define FERRY_DETAIL_CSR_LOADS 8
-#define FERRY_DETAIL_CSR_RESIDENT_THREADS 1280
-
-/* How many entries ahead of its own a group warms the cache. */
-#define FERRY_DETAIL_CSR_AHEAD(architecture) FERRY_DETAIL_TUNED(architecture, 0, 0)
-#endif
+/* More would take the cache that scattered columns need for shared memory. */
+#define FERRY_DETAIL_CSR_RESIDENT_THREADS 1024
 
 /* A tile starts early if that saves cutting a row, by up to so many entries. */
 #define FERRY_DETAIL_CSR_SLACK 64
