@@ -12,7 +12,7 @@ enum { end_of_8 = 6, end_of_4 = 12, end_of_2 = 13, slots = 14 };
 enum { threads = 256 };
 
 FERRY_DETAIL_INLINE size_t size_of_slot(size_t slot) {
-    return slot < end_of_8 ? 8 : slot < end_of_4 ? 4 : slot < end_of_2 ? 2 : 1;
+    return (size_t)1 << ((slot < end_of_8) + (slot < end_of_4) + (slot < end_of_2));
 }
 
 typedef struct batch {

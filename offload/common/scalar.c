@@ -29,9 +29,8 @@ size_t ferry_type_size(ferry_detail_type type) {
 }
 
 size_t ferry_index_limit(ferry_detail_type type, size_t count) {
-    size_t most = type == ferry_detail_type_i32   ? (size_t)INT32_MAX + 1
-                  : type == ferry_detail_type_u32 ? UINT32_MAX
-                                                  : SIZE_MAX;
+    size_t most = type == ferry_detail_type_u32 ? UINT32_MAX : SIZE_MAX;
+    most = type == ferry_detail_type_i32 ? (size_t)INT32_MAX + 1 : most;
     return count < most ? count : most;
 }
 

@@ -51,9 +51,7 @@ static void check_arrays(ferry_detail_builder *builder, ferry_detail_array y, fe
 /* Less `base`, the bits of a negative column or of 0 must still be beyond it. */
 static size_t column_limit_of(ferry_csr matrix, uint32_t base) {
     ferry_detail_type type = matrix.detail.column_type;
-    size_t values = type == ferry_detail_type_i32   ? (size_t)INT32_MAX + 1
-                    : type == ferry_detail_type_u32 ? (size_t)UINT32_MAX + 1
-                                                    : SIZE_MAX;
+    size_t values = ferry_index_limit(type, SIZE_MAX) + (type == ferry_detail_type_u32);
     return ferry_detail_min_size(matrix.cols, values - base);
 }
 

@@ -19,9 +19,10 @@ FERRY_DETAIL_INLINE number first_factor(size_t i, operands of) {
 }
 
 FERRY_DETAIL_INLINE wide_number wide_term(size_t i, operands of) {
-    number x = first_factor(i, of), y = of.y[i];
-    return (wide_number){(double)x.real * y.real - (double)x.imaginary * y.imaginary,
-                         (double)x.real * y.imaginary + (double)x.imaginary * y.real};
+    number narrow = first_factor(i, of), y = of.y[i];
+    const wide_number x = {narrow.real, narrow.imaginary};
+    return (wide_number){x.real * y.real - x.imaginary * y.imaginary,
+                         x.real * y.imaginary + x.imaginary * y.real};
 }
 
 FERRY_DETAIL_INLINE wide_number wide_plus(wide_number a, wide_number b) {
@@ -86,6 +87,7 @@ ferry_status NAMED(ferry_detail_dot_)(ferry_queue *queue, void *out, ferry_detai
     ferry_check_reduced(&builder, result, ferry_number_array("y", y, own_type), n);
     const operands of = {x, y, conjugates};
     FERRY_NEST(&builder, (ferry_arena){0},
+               // NOLINTNEXTLINE(bugprone-branch-clone): the two differ for floats
                (out_type == wide_type ? wide_sum(queue, out, of, n) : sum(queue, out, of, n)));
     return ferry_detail_builder_submit(&builder);
 }

@@ -31,7 +31,8 @@ typedef struct squares {
 
 FERRY_DETAIL_INLINE squares square_of(double x) {
     bool is_small = __builtin_fabs(x) < 0x1p-511, is_large = __builtin_fabs(x) > 0x1p486;
-    double scaled = x * (is_small ? UP : is_large ? DOWN : 1), square = scaled * scaled;
+    double otherwise = is_large ? DOWN : 1;
+    double scaled = x * (is_small ? UP : otherwise), square = scaled * scaled;
     return (squares){is_small ? square : 0, is_small || is_large ? 0 : square,
                      is_large ? square : 0};
 }

@@ -98,13 +98,17 @@ FERRY_DETAIL_INLINE wide_complex divided(wide_complex a, wide_complex b) {
 }
 
 FERRY_DETAIL_INLINE multiplier narrowed(double real, double imaginary) {
+#if REAL_BITS == 32
     double size = __builtin_fabs(real) + __builtin_fabs(imaginary), inverse = 1;
-    REAL power = 1;
-    if (sizeof(REAL) == sizeof(float) && size != 0 && (size < 0x1p-126 || size > 0x1p127)) {
-        power = (REAL)(size < 1 ? 0x1p-126 : 0x1p126);
+    float power = 1;
+    if (size != 0 && (size < 0x1p-126 || size > 0x1p127)) {
+        power = size < 1 ? 0x1p-126f : 0x1p126f;
         inverse = size < 1 ? 0x1p126 : 0x1p-126;
     }
-    return (multiplier){(REAL)(real * inverse), (REAL)(imaginary * inverse), power};
+    return (multiplier){(float)(real * inverse), (float)(imaginary * inverse), power};
+#else
+    return (multiplier){real, imaginary, 1};
+#endif
 }
 
 FERRY_DETAIL_INLINE multiplier value_of(ferry_factor factor) {

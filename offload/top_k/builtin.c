@@ -150,7 +150,7 @@ static ferry_detail_array optional(const char *name, const size_t *pointer) {
 
 static word flip_for(bool is_signed, bool descending) {
     word sign = (word)((word)is_signed << (KEY_BITS - 1));
-    return descending ? (word)~sign : sign;
+    return descending ? sign ^ (word)-1 : sign;
 }
 
 static ferry_status top_k(ferry_queue *queue, word *values, size_t *indices, const word *in,

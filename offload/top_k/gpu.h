@@ -102,9 +102,8 @@ FERRY_DETAIL_INLINE void read_all(ferry_item it, search job, reading own, pass p
     FERRY_DETAIL_KEEP_ROLLED
     for (size_t at = ferry_global_id(it, 0); at < own.count - tiles * tile;
          at += (size_t)job.parts * threads) {
-        size_t index = own.is_from_list ? AT(size_t, job.list, at)
-                       : at < lead      ? at
-                                        : at + tiles * tile;
+        size_t outside_tiles = at < lead ? at : at + tiles * tile;
+        size_t index = own.is_from_list ? AT(size_t, job.list, at) : outside_tiles;
         take(job, own, pass, place_at(job, index), counters);
     }
 }

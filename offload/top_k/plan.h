@@ -136,7 +136,7 @@ FERRY_DETAIL_INLINE reading reading_for(search job, pass pass) {
     }
     own.lists = !own.is_from_list && own.bucket.inside <= job.list_capacity;
     uint64_t span = has_one_key(own.bucket) ? own.last.index - own.bucket.first.index
-                                            : (word)(own.last.key - own.bucket.first.key);
+                                            : (uint64_t)own.last.key - own.bucket.first.key;
     own.shift = span < digits ? 0 : 64 - digit_bits - (uint32_t)__builtin_clzll(span);
     return own;
 }
@@ -169,9 +169,8 @@ FERRY_DETAIL_INLINE uint32_t visit(search job, reading own, pass pass, place eac
     } else if (own.lists) {
         append(job, &now->listed, each.index);
     }
-    return has_one_key(own.bucket)
-               ? (uint32_t)((each.index - own.bucket.first.index) >> own.shift)
-               : (uint32_t)((word)(each.key - own.bucket.first.key) >> own.shift);
+    return has_one_key(own.bucket) ? (uint32_t)((each.index - own.bucket.first.index) >> own.shift)
+                                   : (uint32_t)((each.key - own.bucket.first.key) >> own.shift);
 }
 
 /* For the digit that holds the kth, which has `inside` elements, and `before` ahead of it. */

@@ -13,10 +13,11 @@ typedef struct table {
 } table;
 
 /* Column c is in place if that bit of `in_place` is set. */
-static table make_table(ferry_queue *queue, size_t count, size_t length, unsigned in_place) {
-    table own = {.count = count, .length = length};
-    for (size_t c = 0; c < count; c++) {
-        size_t bytes = length * sizes[c] + 1;
+static table make_table(ferry_queue *queue, size_t column_count, size_t in_count,
+                        unsigned in_place) {
+    table own = {.count = column_count, .length = in_count};
+    for (size_t c = 0; c < column_count; c++) {
+        size_t bytes = in_count * sizes[c] + 1;
         bool is_in_place = (in_place >> c & 1) != 0;
         own.inputs[c] = random_bytes(bytes);
         own.outputs[c] = memcpy(host_zeros(bytes), own.inputs[c], is_in_place ? bytes : 0);
@@ -39,19 +40,21 @@ static void expect_rows(ferry_queue *queue, const table *own, const int64_t *row
     }
 }
 
-static void check_gather(ferry_queue *queue, size_t count, size_t length, size_t n, size_t reach,
-                         unsigned in_place) {
-    test_case("%zu columns, length %zu, n %zu, reach %zu", count, length, n, reach);
-    const table own = make_table(queue, count, length, in_place);
+static void check_gather(ferry_queue *queue, size_t column_count, size_t in_count, size_t n,
+                         size_t reach, unsigned in_place) {
+    test_case("%zu columns, length %zu, n %zu, reach %zu", column_count, in_count, n, reach);
+    const table own = make_table(queue, column_count, in_count, in_place);
     int64_t *rows = host_zeros((n + 1) * sizeof *rows);
     int32_t *narrow = host_zeros((n + 1) * sizeof *narrow);
     for (size_t i = 0; i < n; i++) {
-        rows[i] = narrow[i] = i % 97 == 5 ? -1 : (int32_t)((i + random_bits() % reach) % length);
+        rows[i] = narrow[i] = i % 97 == 5 ? -1 : (int32_t)((i + random_bits() % reach) % in_count);
     }
     const int64_t *wide_indices = upload(queue, rows, (n + 1) * sizeof *rows);
     const int32_t *indices = upload(queue, narrow, (n + 1) * sizeof *narrow);
-    expect_ok(n % 2 == 0 ? ferry_gather_columns(queue, own.columns, count, wide_indices, length, n)
-                         : ferry_gather_columns(queue, own.columns, count, indices, length, n));
+    expect_ok(
+        n % 2 == 0
+            ? ferry_gather_columns(queue, own.columns, column_count, wide_indices, in_count, n)
+            : ferry_gather_columns(queue, own.columns, column_count, indices, in_count, n));
     expect_rows(queue, &own, rows, n);
 }
 
@@ -109,7 +112,7 @@ FERRY_SOA(particles, (double, x), (int, next), (bool, is_alive));
 
 DEVICE_TEST(a_structure_of_arrays_moves_in_place_in_each_replay) {
     particles p = particles_alloc_pinned(queue, 3);
-    for (size_t i = 0; i < 3; i++) {
+    for (size_t i = 0; p.x != NULL && i < 3; i++) {
         particles_set(p, i, (particles_row){-(double)i, (int)(i + 1) % 3, i != 1});
     }
     ferry_column columns[particles_column_count];

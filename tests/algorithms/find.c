@@ -90,6 +90,7 @@ DEVICE_TEST(bad_arguments_to_a_find_are_refused) {
                  "ferry_count_if", "out");
     expect_error(ferry_count_if(queue, &found, in, 4, FERRY_IS_LESS, 256), FERRY_ERR_ARGUMENT,
                  "value", "256");
+    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange)
     expect_error(ferry_count_if(queue, &found, in, 4, 0, 1), FERRY_ERR_ARGUMENT, "comparison");
     assert_int_equal(found, 9);
 }

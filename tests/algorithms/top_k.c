@@ -86,7 +86,7 @@ DEVICE_TEST(long_inputs_of_every_shape_are_sampled) {
 /* The sampled elements alone are the least, or the greatest, so the list is too short or too long.
  */
 DEVICE_TEST(a_sample_that_misleads_costs_only_time) {
-    size_t n = long_length(device) / 2, part = n / (256 * 32);
+    size_t n = long_length(device) / 2, part = n / 256 / 32;
     for (int sampled = -1; sampled <= 1; sampled += 2) {
         int32_t *host = host_zeros(n * sizeof *host);
         for (size_t number = 0; number < (size_t)256 * 32; number++) {

@@ -17,6 +17,7 @@ TEMPLATES = {
     "adjacent": ("TYPE", "OPERATOR"),
     "by_key": ("TYPE KEY_TYPE OPERATOR", f"{FOLD} EQUAL"),
     "collectives": ("TYPE OPERATOR", "COMMUTATIVE"),
+    "find": ("", "TYPE PREDICATE INDEX_PREDICATE CONTEXT"),
     "group_sort": ("KEY_TYPE MAX_GROUP_SIZE", "VALUE_TYPE LESS KEYS_PER_ITEM"),
     "histogram": ("TYPE", "BIN INDEX_FUNCTION CONTEXT"),
     "merge": MERGE,

@@ -36,7 +36,7 @@
      FERRY_DETAIL_P_CONTEXT)
 #if defined(FERRY_PREDICATE) == defined(FERRY_INDEX_PREDICATE) ||                                  \
     defined(FERRY_PREDICATE) != defined(FERRY_TYPE)
-#error "This template needs FERRY_TYPE and FERRY_PREDICATE, or else FERRY_INDEX_PREDICATE alone."
+#error "Define FERRY_TYPE and FERRY_PREDICATE, or else FERRY_INDEX_PREDICATE alone."
 #endif
 #include <ferry/detail/algo/common/begin.h>
 

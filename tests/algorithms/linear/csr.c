@@ -88,7 +88,8 @@ static size_t round_a_tile(size_t row) {
 }
 
 static size_t few_giants(size_t row) {
-    return row == 0 || row == 9000 || row == 9001 ? 70001 : row == 19999 ? 5000 : 0;
+    size_t otherwise = row == 19999 ? 5000 : 0;
+    return row == 0 || row == 9000 || row == 9001 ? 70001 : otherwise;
 }
 
 DEVICE_TEST(sparse_products_are_right_for_any_lengths_of_rows) {

@@ -39,7 +39,8 @@ FERRY_DETAIL_INLINE ferry_detail_find_state *ferry_detail_state_of(ferry_detail_
 
 FERRY_DETAIL_INLINE uint64_t ferry_detail_join_finds(ferry_detail_find_plan plan, uint64_t a,
                                                      uint64_t b) {
-    return plan.counts ? a + b : a > b ? a : b;
+    uint64_t greater = a > b ? a : b;
+    return plan.counts ? a + b : greater;
 }
 
 FERRY_DETAIL_INLINE uint64_t ferry_detail_with_find(ferry_detail_find_plan plan, uint64_t found,
