@@ -31,8 +31,9 @@ static size_t most_to_rank(const ferry_detail_builder *builder) {
  * six deviations beyond the number of samplers for which that is to be expected. More samples make
  * the list shorter, and on a GPU its one counter is what limits the pass. */
 static void plan_sample(search *job, const ferry_detail_builder *builder) {
-    enum { least_for_a_unit = 8192, rarest = 64 };
-    if (job->n < (size_t)least_for_a_unit * builder->compute_units || job->k > job->n / rarest) {
+    enum { least = 8192, least_for_a_unit = 1024, rarest = 64 };
+    if (job->n < least || job->n < (size_t)least_for_a_unit * builder->compute_units ||
+        job->k > job->n / rarest) {
         return;
     }
     size_t most_samples =
