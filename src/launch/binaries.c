@@ -149,6 +149,10 @@ static void register_now(const binary *added) {
     record->copy = *added;
     record->file = ferry_file_holding(added);
     record->id = ++made;
+    if (entry_count(added) == 0) {
+        /* libomptarget knows a binary by where its entries start, as those of the next one do. */
+        record->copy.entries_begin = record->copy.entries_end = (const entry *)record;
+    }
     const entry *held = read_requirements(record);
     rename_regions(record);
     copy_images(record);
@@ -176,9 +180,12 @@ void ferry_register_own_binaries(void) {
     pthread_once(&once, register_each_own);
 }
 
+/* LLVM unloads CPU devices' images in an exit handler. That runs after every destructor only if
+ * libomptarget started as a library was loaded, so with those devices nothing is put off. */
 void ferry_on_register(binary *added) {
     const ferry_loaded_file file = ferry_file_holding(added);
-    if (!file.is_program && ferry_file_holds(file, own_binaries) &&
+    if (!FERRY_DETAIL_HAVE_CPU_DEVICES && !file.is_program &&
+        ferry_file_holds(file, own_binaries) &&
         own_binary_count < sizeof own_binaries / sizeof *own_binaries) {
         own_binaries[own_binary_count++] = added;
         ferry_before_discovery = ferry_register_own_binaries;
