@@ -7,6 +7,7 @@
 #include <ferry/atomic.h>
 #include <ferry/by_key.h>
 #include <ferry/detail/algo/common/kernel_error.h>
+#include <ferry/detail/algo/sort/order.h>
 #include <ferry/gather.h>
 #include <ferry/sort.h>
 
@@ -124,7 +125,10 @@ static void add_floats(ferry_detail_builder *builder, adding job) {
     job.keys = (uintptr_t)ferry_detail_builder_scratch(builder, longest, job.index_bytes);
     job.sum_count = (uintptr_t)ferry_detail_builder_scratch(builder, 1, sizeof(size_t));
     void *sums = ferry_detail_builder_scratch(builder, longest, job.size);
-    const ferry_arena arena = ferry_make_arena(builder, longest, job.index_bytes + job.size + 2);
+    const ferry_arena arena = ferry_make_arena(
+        builder,
+        ferry_detail_radix_scratch_bytes(builder, longest, job.index_bytes + job.size) + longest,
+        1);
     for (; job.first < job.n; job.first += longest) {
         job.length = ferry_detail_min_size(longest, job.n - job.first);
         add_part(builder, job, sums, arena);

@@ -3,6 +3,9 @@
 #include "common/scalar.h"
 #include "common/scratch_copy.h"
 
+#include <ferry/detail/algo/common/support.h>
+#include <ferry/detail/arch/tuning/sort.h>
+
 ferry_bit_range ferry_bits(unsigned begin, unsigned end) {
     return (ferry_bit_range){{true, begin, end}};
 }
@@ -41,6 +44,17 @@ uint32_t ferry_detail_radix_prepare(ferry_detail_builder *builder, ferry_detail_
         }
     }
     return passes;
+}
+
+size_t ferry_detail_radix_scratch_bytes(const ferry_detail_builder *builder, size_t n,
+                                        size_t cell_bytes) {
+    size_t parts =
+        builder->on_groups
+            ? 0
+            : ferry_detail_min_size(builder->threads,
+                                    ferry_detail_divide_up(n, FERRY_DETAIL_RADIX_PART_KEYS));
+    size_t for_a_digit = (FERRY_DETAIL_RADIX_GATHERED_KEYS * (cell_bytes + 1)) + sizeof(size_t);
+    return (n * (cell_bytes + 1)) + (parts * ferry_detail_radix * for_a_digit);
 }
 
 static ferry_detail_array count_array(const size_t *count) {

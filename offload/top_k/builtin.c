@@ -3,6 +3,7 @@
 #include "top_k/cpu.h"
 #include "top_k/gpu.h"
 
+#include <ferry/detail/algo/sort/order.h>
 #include <ferry/gather.h>
 #include <ferry/sort.h>
 #include <ferry/top_k.h>
@@ -113,11 +114,12 @@ static void add_sorted_part(ferry_detail_builder *builder, search job, size_t fi
  * bucket comes from the whole input, and ends where the next part starts. */
 static void add_sorted(ferry_detail_builder *builder, search job, bool descending,
                        pair_sort *sort) {
-    enum { for_sort = sizeof(word) + sizeof(size_t) + 1, never_cut = 1 << 14 };
-    size_t k = job.k, longest = job.n * sizeof(word) / (for_sort + 2 * sizeof(size_t));
+    enum { cell = sizeof(word) + sizeof(size_t), for_each = 3 * cell, never_cut = 1 << 14 };
+    size_t k = job.k, longest = job.n * sizeof(word) / for_each;
     longest = ferry_detail_min_size(longest > never_cut ? longest : never_cut, k);
     job.list_capacity = list_capacity_for(job.n);
-    size_t sort_bytes = longest * for_sort, list_bytes = job.list_capacity * sizeof(size_t);
+    size_t sort_bytes = ferry_detail_radix_scratch_bytes(builder, longest, cell);
+    size_t list_bytes = job.list_capacity * sizeof(size_t);
     const ferry_arena arena =
         ferry_make_arena(builder, list_bytes > sort_bytes ? list_bytes : sort_bytes, 1);
     job.list = (uintptr_t)arena.memory;

@@ -224,6 +224,7 @@ FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_groups)(ferry_detail_builder *bu
     }
     job.rows = FERRY_DETAIL_MY(rows_for)(builder, job.n, threads, most_rows, room);
     size_t size = job.rows * threads;
+    job.tile_keys = (uint32_t)size;
     size_t shared_bytes = FERRY_DETAIL_MY(shared_bytes)(threads, job.rows);
     size_t tiles = ferry_detail_divide_up(job.n, size);
     uint32_t passes = ferry_detail_radix_prepare(builder, &job, FERRY_DETAIL_MY(key_size),

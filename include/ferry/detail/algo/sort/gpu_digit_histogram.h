@@ -82,9 +82,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(digit_histogram)(ferry_item it,
     }
     ferry_barrier(it);
     FERRY_DETAIL_MY(tally_keys)(it, job, n, (uint32_t *)counts);
-    size_t tile = (size_t)job.rows * FERRY_DETAIL_MY(threads);
     FERRY_DETAIL_RADIX_ROLLED
-    for (size_t index = ferry_group_id(it, 0); index * tile < n; index += job.parts) {
+    for (size_t index = ferry_group_id(it, 0); index * job.tile_keys < n; index += job.parts) {
         ((FERRY_DETAIL_GLOBAL uint32_t *)job.states)[index * ferry_detail_radix + rank] = 0;
     }
     ferry_barrier(it);

@@ -19,6 +19,10 @@ typedef struct ferry_detail_order_call {
 /* The bytes that an index into `n` elements needs: 4 or 8. */
 FERRY_DETAIL_API size_t ferry_detail_order_index_size(size_t n);
 
+/* About what a sort takes for `n` keys, each of which has `cell_bytes` with its value. */
+FERRY_DETAIL_API size_t ferry_detail_radix_scratch_bytes(const ferry_detail_builder *builder,
+                                                         size_t n, size_t cell_bytes);
+
 /* Checks the keys, or the elements that have them, and the options, and starts a job from them. */
 FERRY_DETAIL_API ferry_detail_radix_job ferry_detail_begin_sort(ferry_detail_builder *builder,
                                                                 ferry_detail_array keys,

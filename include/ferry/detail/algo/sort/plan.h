@@ -28,6 +28,7 @@ typedef struct ferry_detail_radix_job {
     uintptr_t varying;                   /* a uint32_t, with a bit for each digit that varies */
     uintptr_t counts, states, ticket;
     uint32_t pass, rows, parts, stretch;
+    uint32_t tile_keys;
     size_t first_tile;
     size_t lead; /* how many keys ahead of its own a group warms the cache */
     ferry_detail_kernel_error count_error;
