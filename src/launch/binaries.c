@@ -180,12 +180,15 @@ void ferry_register_own_binaries(void) {
     pthread_once(&once, register_each_own);
 }
 
+static bool is_of_shared_runtime(const binary *added) {
+    const ferry_loaded_file file = ferry_file_holding(added);
+    return !file.is_program && ferry_file_holds(file, own_binaries);
+}
+
 /* LLVM unloads CPU devices' images in an exit handler. That runs after every destructor only if
  * libomptarget started as a library was loaded, so with those devices nothing is put off. */
 void ferry_on_register(binary *added) {
-    const ferry_loaded_file file = ferry_file_holding(added);
-    if (!FERRY_DETAIL_HAVE_CPU_DEVICES && !file.is_program &&
-        ferry_file_holds(file, own_binaries) &&
+    if (!FERRY_DETAIL_HAVE_CPU_DEVICES && is_of_shared_runtime(added) &&
         own_binary_count < sizeof own_binaries / sizeof *own_binaries) {
         own_binaries[own_binary_count++] = added;
         ferry_before_discovery = ferry_register_own_binaries;

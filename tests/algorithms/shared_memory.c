@@ -97,16 +97,17 @@ DEVICE_TEST(the_largest_tables_of_a_histogram_fit) {
     }
 }
 
-/* Three passes leave each tile's state as that of a finished pass, for the next sort to find. */
+/* Three passes leave each tile's state as that of a finished pass, for the next sort to find. That
+ * shows only if a GPU has more tiles than it runs at once. */
 DEVICE_TEST(small_tiles_do_not_trust_what_their_scratch_held) {
     ferry_queue *tasks = queue_off_stream(device);
-    size_t n = long_length(device) / 8, bytes = n * sizeof(uint64_t);
+    size_t n = long_length(device), bytes = n * sizeof(uint64_t);
     uint64_t *keys = device_array(tasks, bytes), *host = host_zeros(bytes);
     size_t *order = device_array(tasks, bytes), *expected = host_zeros(bytes);
-    for (size_t step = 1; step <= 8; step++) {
+    for (size_t step = 1; step <= 4; step++) {
         for (size_t i = 0; i < n; i++) {
             expected[i] = n - 1 - i;
-            host[n - 1 - i] = i * (step + 4);
+            host[n - 1 - i] = i * step;
         }
         expect_ok(ferry_copy(tasks, keys, host, bytes));
         expect_ok(ferry_argsort(tasks, order, keys, n));
