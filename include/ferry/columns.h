@@ -22,13 +22,15 @@
 
 /** An array of any type, and where its elements go. */
 typedef struct ferry_column {
-    void *out;
-    const void *in;
-    size_t elem_size;
+    void *out;        /**< where the elements go, which may be `in` */
+    const void *in;   /**< where they are */
+    size_t elem_size; /**< the bytes of one */
+    /** @cond */
     struct {
         bool has_counts; /* of a structure of arrays, whose columns share an allocation */
         size_t out_count, in_count;
     } detail;
+    /** @endcond */
 } ferry_column;
 
 /** A ferry_column of two pointers to one type. */

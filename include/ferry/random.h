@@ -35,7 +35,7 @@ FERRY_DETAIL_API ferry_status ferry_random_bits(ferry_queue *queue, uint32_t *ou
 
 /** Four random words. */
 typedef struct ferry_random_block {
-    uint32_t words[4];
+    uint32_t words[4]; /**< in the order of the sequence */
 } ferry_random_block;
 
 /** Philox4x32-10 of a key, and of the counter that has these two halves. Low words come first. */

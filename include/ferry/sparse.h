@@ -9,12 +9,16 @@
 
 /** A matrix in compressed sparse rows, made by FERRY_CSR(). It only points to its arrays. */
 typedef struct ferry_csr {
-    size_t rows, cols, nonzeros;
+    size_t rows;     /**< the length of y */
+    size_t cols;     /**< the length of x */
+    size_t nonzeros; /**< the number of entries */
+    /** @cond */
     struct {
         const void *values, *columns, *offsets;
         ferry_detail_number value_type;
         ferry_detail_type column_type, offset_type;
     } detail;
+    /** @endcond */
 } ferry_csr;
 
 /** Describes a matrix of @p rows x @p cols.
@@ -32,10 +36,10 @@ typedef struct ferry_csr {
 /** Options of ferry_csr_multiply_ex(). All zeros means the defaults. Later versions may add
  * members. */
 typedef struct ferry_csr_options {
-    /** The result is `alpha * A * x + beta * y`: `.alpha = FERRY_COEFFICIENT(-1)`. By default they
-     * are 1 and 0. If beta is 0, what y held does not matter. */
-    ferry_coefficient alpha, beta;
-    bool counts_from_one; /**< columns and offsets do, as in Fortran */
+    /** The result is `alpha * A * x + beta * y`: `.alpha = FERRY_COEFFICIENT(-1)`. By default 1. */
+    ferry_coefficient alpha;
+    ferry_coefficient beta; /**< by default 0, and then what y held does not matter */
+    bool counts_from_one;   /**< columns and offsets do, as in Fortran */
 } ferry_csr_options;
 
 /** Sets @p y to the product of the ferry_csr @p matrix and @p x, which have the type of its values.

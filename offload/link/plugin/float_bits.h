@@ -14,6 +14,7 @@
 namespace ferry {
 
 /* The size of the largest float in `type` that could be converted, or 0. */
+/* NOLINTNEXTLINE(misc-no-recursion): types nest */
 inline uint64_t endangered_bytes(Type *type) {
     if (type->is16bitFPTy() ||
         (LLVM_VERSION_MAJOR >= 21 && (type->isFloatTy() || type->isDoubleTy()))) {
@@ -32,6 +33,7 @@ inline bool has_packed_part(Type *type) {
 }
 
 /* The same value, with each of those floats in a new register. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
 inline Value *moved(IRBuilder<> &builder, Value *value) {
     Type *type = value->getType();
     uint64_t bytes = endangered_bytes(type);
@@ -47,12 +49,14 @@ inline Value *moved(IRBuilder<> &builder, Value *value) {
     }
     if (type->isAggregateType()) {
         for (unsigned i = 0; ExtractValueInst::getIndexedType(type, i) != nullptr; i++) {
-            Value *part = moved(builder, builder.CreateExtractValue(value, i));
-            value = builder.CreateInsertValue(value, part, i);
+            Value *whole = value;
+            value = builder.CreateInsertValue(
+                whole, moved(builder, builder.CreateExtractValue(whole, i)), i);
         }
         return value;
     }
-    const char *registers = bytes == 8 ? "=d,d" : bytes == 4 ? "=f,f" : "=h,h";
+    const char *narrow = bytes == 4 ? "=f,f" : "=h,h";
+    const char *registers = bytes == 8 ? "=d,d" : narrow;
     CallInst *move = builder.CreateCall(
         InlineAsm::get(FunctionType::get(type, {type}, false),
                        "mov.b" + std::to_string(8 * bytes) + " $0, $1;", registers, false),
