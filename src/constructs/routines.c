@@ -74,8 +74,9 @@ double ferry_on_clock(void) {
 }
 
 /* The library may have constructs that Ferry does not see. dlopen() searches the paths of whatever
- * file it returns to. */
+ * file it returns to, and Arm has no direct tail call of a weak function. */
 void *ferry_on_open(const char *path, int flags) {
     ferry_finish_regions();
-    __attribute__((musttail)) return ferry_real_open(path, flags);
+    void *(*volatile real)(const char *, int) = ferry_real_open;
+    __attribute__((musttail)) return real(path, flags);
 }
