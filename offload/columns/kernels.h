@@ -5,6 +5,8 @@
 #ifndef FERRY_OFFLOAD_COLUMNS_KERNELS_H
 #define FERRY_OFFLOAD_COLUMNS_KERNELS_H
 
+#include "common/address.h"
+
 #include <ferry/detail/algo/common/kernel_error.h>
 
 /* A launch has fixed slots for elements of 8, 4, 2 and 1 bytes, so that sizes are constants. */
@@ -26,8 +28,6 @@ typedef struct batch {
     uint32_t row_bytes, index_bytes, groups;
     ferry_detail_kernel_error count_error, index_error;
 } batch;
-
-#define AT(type, address, index) (((FERRY_DETAIL_GLOBAL type *)(address))[index])
 
 /* Read as unsigned, a negative index is beyond the limit. */
 FERRY_DETAIL_INLINE size_t index_at(batch job, size_t i) {

@@ -1,6 +1,7 @@
 /* Integers are added atomically. The order of that would change a sum of floats, so those are
  * sorted by index and summed first, in parts that need less scratch than the input has bytes. */
 #include "algo/nesting.h"
+#include "common/address.h"
 #include "common/scalar.h"
 #include "queue/checker.h"
 
@@ -25,8 +26,6 @@ typedef struct adding {
 } adding;
 
 enum { threads = 256 };
-
-#define AT(type, address, index) (((FERRY_DETAIL_GLOBAL type *)(address))[index])
 
 FERRY_DETAIL_INLINE size_t word_at(adding job, uintptr_t array, size_t i) {
     return job.index_bytes == sizeof(uint32_t) ? AT(uint32_t, array, i) : AT(uint64_t, array, i);

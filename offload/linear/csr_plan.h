@@ -5,6 +5,7 @@
 #ifndef FERRY_OFFLOAD_LINEAR_CSR_PLAN_H
 #define FERRY_OFFLOAD_LINEAR_CSR_PLAN_H
 
+#include "common/address.h"
 #include "linear/number.h"
 
 #include <ferry/detail/algo/common/kernel_error.h>
@@ -27,8 +28,6 @@ typedef struct product {
 typedef struct cut {
     size_t row, row_begin, entry;
 } cut;
-
-#define AT(type, address, index) (((FERRY_DETAIL_GLOBAL type *)(address))[index])
 
 FERRY_DETAIL_INLINE size_t offset_of(product job, size_t row) {
     return ferry_detail_offset_at(job.offsets, row) - job.base;

@@ -13,6 +13,8 @@
 #ifndef FERRY_OFFLOAD_TOP_K_PLAN_H
 #define FERRY_OFFLOAD_TOP_K_PLAN_H
 
+#include "common/address.h"
+
 #include <ferry/atomic.h>
 #include <ferry/detail/algo/common/support.h>
 
@@ -55,8 +57,6 @@ typedef struct search {
 } search;
 
 typedef enum pass { filters, counts, collects } pass;
-
-#define AT(type, address, index) (((FERRY_DETAIL_GLOBAL type *)(address))[index])
 
 FERRY_DETAIL_INLINE progress *progress_of(search job) {
     return (progress *)job.progress;

@@ -7,6 +7,7 @@
 #include "copy/fill_kernels.h"
 #include "device/device.h"
 #include "memory/alloc.h"
+#include "queue/uses.h"
 
 #include <ferry/detail/algo/common/builder.h>
 #include <ferry/detail/item.h>
@@ -14,43 +15,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static _Thread_local struct {
-    ferry_detail_builder *outer;
-    ferry_arena arena;
-} next_call;
-
-void ferry_nest_next_call(ferry_detail_builder *builder, ferry_arena arena) {
-    next_call.outer = builder;
-    next_call.arena = arena;
-}
-
-ferry_arena ferry_make_arena(ferry_detail_builder *builder, size_t count, size_t elem_size) {
-    void *memory =
-        count > 0 && elem_size > 0 ? ferry_detail_builder_scratch(builder, count, elem_size) : NULL;
-    return (ferry_arena){memory, memory != NULL ? count * elem_size : 0};
-}
-
-static void begin_nested(ferry_detail_builder *builder) {
-    *builder = *next_call.outer;
-    builder->outer = next_call.outer;
-    builder->arena = next_call.arena.memory;
-    builder->arena_bytes = next_call.arena.bytes;
-    next_call.outer = NULL;
-}
-
-static ferry_status end_nested(ferry_detail_builder *builder) {
-    ferry_detail_builder *outer = builder->outer;
-    builder->outer = outer->outer;
-    builder->arena = outer->arena;
-    builder->arena_bytes = outer->arena_bytes;
-    *outer = *builder;
-    return outer->status;
-}
-
 void ferry_detail_builder_begin(ferry_detail_builder *builder, const char *call,
                                 ferry_queue *queue) {
-    if (next_call.outer != NULL) {
-        begin_nested(builder);
+    if (ferry_begin_nested(builder)) {
         return;
     }
     *builder = (ferry_detail_builder){
@@ -88,10 +55,18 @@ void ferry_detail_builder_fail(ferry_detail_builder *builder, ferry_status statu
     builder->status = ferry_fail(status, builder->name, "%s", text);
 }
 
+/* A kernel's arguments may have the pointer as an integer, where a graph would not find it. */
 static void note_use(ferry_detail_builder *builder, const void *pointer) {
-    if (builder->status == FERRY_OK && ferry_queue_is_recording(builder->queue)) {
-        builder->status = ferry_hold_use(builder->name, pointer, &builder->scratch);
+    if (builder->status != FERRY_OK || !ferry_queue_is_recording(builder->queue)) {
+        return;
     }
+    ferry_command *use = ferry_uses_command(builder->name, &pointer, 1);
+    if (use == NULL) {
+        builder->status = FERRY_ERR_NO_MEMORY;
+        return;
+    }
+    use->next = builder->scratch;
+    builder->scratch = use;
 }
 
 /* Returns whether the call is still good. */
@@ -357,7 +332,7 @@ void ferry_detail_builder_copy(ferry_detail_builder *builder, void *dst, const v
 
 ferry_status ferry_detail_builder_submit(ferry_detail_builder *builder) {
     if (builder->outer != NULL) {
-        return end_nested(builder);
+        return ferry_end_nested(builder);
     }
     FERRY_CALL_ON(builder->queue);
     for (ferry_command *step = builder->steps; step != NULL; step = step->next) {

@@ -19,4 +19,8 @@ void ferry_nest_next_call(ferry_detail_builder *builder, ferry_arena arena);
 #define FERRY_NEST(builder, arena, call)                                                           \
     ((builder)->status == FERRY_OK ? (ferry_nest_next_call(builder, arena), (void)(call)) : (void)0)
 
+/* For the builder: the first begins the call if it is a nested one, and returns whether it is. */
+bool ferry_begin_nested(ferry_detail_builder *builder);
+ferry_status ferry_end_nested(ferry_detail_builder *builder);
+
 #endif

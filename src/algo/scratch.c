@@ -130,24 +130,3 @@ void *ferry_hold_scratch(const char *call, ferry_queue *queue, size_t bytes,
     holder->memory = holder->shared != NULL ? holder->shared->memory : NULL;
     return holder->memory;
 }
-
-typedef struct use_command {
-    ferry_command base;
-    const void *pointer;
-} use_command;
-
-static void show_use(const ferry_command *command, ferry_pointer_visitor *visit, void *context) {
-    visit(context, ((const use_command *)command)->pointer);
-}
-
-ferry_status ferry_hold_use(const char *call, const void *pointer, ferry_command **holders) {
-    static const ferry_command_type type = {.each_pointer = show_use};
-    use_command *use = ferry_command_create(call, &type, ferry_worker_any, sizeof *use);
-    if (use == NULL) {
-        return FERRY_ERR_NO_MEMORY;
-    }
-    use->pointer = pointer;
-    use->base.next = *holders;
-    *holders = &use->base;
-    return FERRY_OK;
-}

@@ -1,4 +1,4 @@
-/* What an algorithm's call holds while it may run: its scratch, and a note of its arrays. */
+/* The scratch that an algorithm's call holds while it may run. */
 #ifndef FERRY_ALGO_SCRATCH_H
 #define FERRY_ALGO_SCRATCH_H
 
@@ -8,8 +8,5 @@
  * memory until it is retired. Returns NULL on failure. */
 void *ferry_hold_scratch(const char *call, ferry_queue *queue, size_t bytes,
                          ferry_command **holders);
-
-/* Adds a holder that shows a graph `pointer`, which a kernel's arguments may have as an integer. */
-ferry_status ferry_hold_use(const char *call, const void *pointer, ferry_command **holders);
 
 #endif

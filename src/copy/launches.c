@@ -2,6 +2,7 @@
 
 #include "device/device.h"
 #include "queue/queue.h"
+#include "queue/uses.h"
 
 #include <ferry/detail/item.h>
 #include <string.h>
@@ -183,39 +184,14 @@ void ferry_join_launch(ferry_steps *steps, ferry_shared_launch *launch, ferry_de
                                          ferry_detail_divide_up(words, ferry_tile_words));
 }
 
-/* A launch can name two addresses. This shows a graph all those of a batch, and does nothing. */
-typedef struct uses_command {
-    ferry_command base;
-    size_t count;
-    uint64_t addresses[2 * ferry_boxes_per_launch];
-} uses_command;
-
-static void each_use(const ferry_command *command, ferry_pointer_visitor *visit, void *context) {
-    const uses_command *uses = (const uses_command *)command;
-    for (size_t i = 0; i < uses->count; i++) {
-        visit(context, (const void *)uses->addresses[i]);
-    }
-}
-
-static ferry_status issue_nothing(ferry_command *command, ferry_queue *queue,
-                                  ferry_stream *stream) {
-    (void)command, (void)queue, (void)stream;
-    return FERRY_OK;
-}
-
+/* A launch can name only two addresses. */
 static ferry_command *uses_of(const ferry_steps *steps, const ferry_shared_launch *launch) {
-    static const ferry_command_type type = {
-        .issue = issue_nothing, .each_pointer = each_use, .recordable = true, .is_hidden = true};
-    uses_command *uses = ferry_command_create(steps->call, &type, ferry_worker_any, sizeof *uses);
-    if (uses != NULL) {
-        uses->base.on_stream = true;
-        uses->count = 0;
-        for (size_t i = 0; i < launch->count; i++) {
-            uses->addresses[uses->count++] = launch->job.boxes[i].dst;
-            uses->addresses[uses->count++] = launch->job.boxes[i].src;
-        }
+    const void *pointers[2 * ferry_boxes_per_launch];
+    for (size_t i = 0; i < launch->count; i++) {
+        pointers[2 * i] = (const void *)launch->job.boxes[i].dst;
+        pointers[2 * i + 1] = (const void *)launch->job.boxes[i].src;
     }
-    return (ferry_command *)uses;
+    return ferry_uses_command(steps->call, pointers, 2 * launch->count);
 }
 
 void ferry_end_shared_launch(ferry_steps *steps, ferry_shared_launch *launch) {
