@@ -12,6 +12,9 @@
 /* One that has no such copy, and uses variables, has one that differs only in how it finds them. */
 #define FERRY_REGION_REDIRECTED_PREFIX "ferry_redirected"
 
+/* A note that a kernel or a copy waits for the kernel before it, and so may start early. */
+#define FERRY_WAITS_PREFIX "ferry_waits"
+
 /* A kernel has one parameter that its region does not name, which Ferry uses for scratch. From LLVM
  * 23 on that is the last, and a launch lists it among the arguments. Before, it is the first. */
 enum { ferry_first_argument_word = __clang_major__ >= 23 ? 0 : 1 };

@@ -88,6 +88,7 @@ typedef struct ferry_loaded_kernel {
     size_t registers; /* of each item; 0 if that is not known */
     void *function;   /* the driver's own handle */
     size_t parameter_words, first_args_word;
+    bool may_start_early; /* it waits for the kernel before it by itself */
     const char *obstacle; /* why the driver cannot launch it, or why its limits are not known */
     const char *variable; /* a name that completes `obstacle`, or NULL */
 } ferry_loaded_kernel;

@@ -5,11 +5,13 @@
  * It is one translation unit, since LLVM's headers take most of the time to compile. */
 #include "alignment.h"
 #include "debug.h"
+#include "elementwise.h"
 #include "finish.h"
 #include "float_bits.h"
 #include "items.h"
 #include "libm.h"
 #include "local_casts.h"
+#include "overlap.h"
 #include "regions.h"
 #include "variables.h"
 
@@ -110,9 +112,11 @@ static void add_passes(PassBuilder &builder) {
             if (is_enough(level)) {
                 passes.addPass(GpuPass([](Module &module, ModuleAnalysisManager &) {
                     finish_kernels(module);
+                    speed_up_elementwise(module);
                     if (is_for_cuda(module)) {
                         finish_regions(module);
                         VariableRedirection(module).run();
+                        allow_overlap(module);
                     }
                     if (is_nvidia(module)) {
                         keep_float_bits(module);

@@ -19,10 +19,10 @@ const char *ferry_cuda_error_of(CUresult code) {
     return text;
 }
 
-static void bind(void *library, void *slot, const char *name) {
+static void bind(void *library, void *slot, const char *name, bool is_needed) {
     void *symbol = dlsym(library, name);
     memcpy(slot, (void *)&symbol, sizeof symbol);
-    if (symbol == NULL) {
+    if (symbol == NULL && is_needed) {
         trouble = "the NVIDIA driver is too old; install one for CUDA 12 or later";
     }
 }
@@ -35,8 +35,10 @@ static void load_driver(void) {
         has_gpus = access("/dev/nvidia0", F_OK) == 0;
         return;
     }
-#define BIND(name) bind(library, (void *)&ferry_cuda_driver.name, FERRY_DETAIL_STRING(name));
+#define BIND(name) bind(library, (void *)&ferry_cuda_driver.name, FERRY_DETAIL_STRING(name), true);
+#define BIND_NEWER(name) bind(library, (void *)&ferry_cuda_driver.name, #name, false);
     DRIVER_FUNCTIONS(BIND)
+    NEWER_DRIVER_FUNCTIONS(BIND_NEWER)
     CUresult code =
         ferry_cuda_driver.cuInit != NULL ? ferry_cuda_driver.cuInit(0) : CUDA_ERROR_STUB_LIBRARY;
     has_gpus = code != CUDA_ERROR_STUB_LIBRARY && code != CUDA_ERROR_NO_DEVICE;

@@ -23,7 +23,14 @@
     apply(cuEventCreate) apply(cuEventRecord) apply(cuEventQuery) apply(cuEventSynchronize) \
     apply(cuEventElapsedTime) apply(cuEventDestroy) apply(cuGraphCreate) \
     apply(cuGraphAddKernelNode) apply(cuGraphAddMemcpyNode) apply(cuGraphInstantiateWithFlags) \
-    apply(cuGraphLaunch) apply(cuGraphDestroy) apply(cuGraphExecDestroy) apply(cuLaunchKernel)
+    apply(cuGraphLaunch) apply(cuGraphDestroy) apply(cuGraphExecDestroy) apply(cuLaunchKernelEx)
+
+/* These came with CUDA 12.3, and are NULL with an older driver. */
+#if CUDA_VERSION >= 12030
+#define NEWER_DRIVER_FUNCTIONS(apply) apply(cuGraphAddDependencies_v2)
+#else
+#define NEWER_DRIVER_FUNCTIONS(apply)
+#endif
 /* clang-format on */
 
 /* cuda.h's macros give each name its version. */
@@ -31,6 +38,7 @@
 
 extern struct ferry_cuda_driver {
     DRIVER_FUNCTIONS(DECLARE_DRIVER_FUNCTION)
+    NEWER_DRIVER_FUNCTIONS(DECLARE_DRIVER_FUNCTION)
 } ferry_cuda_driver;
 
 /* A GPU's primary context, which is libomptarget's too. */

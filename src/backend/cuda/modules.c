@@ -3,7 +3,9 @@
  * finds libomptarget's through the plugin's pointers. */
 #include "backend/cuda/parts.h"
 #include "backend/cuda/variables.h"
+#include "backend/image.h"
 #include "base/settings.h"
+#include "core/region_facts.h"
 
 #include <omp.h>
 #include <stdlib.h>
@@ -115,7 +117,6 @@ static CUresult find_function(ferry_loaded_kernel *loaded, const ferry_device *d
 
 bool ferry_cuda_load_kernel(ferry_loaded_kernel *loaded, const ferry_device *device,
                             const ferry_entry_point *entry) {
-
     *loaded = (ferry_loaded_kernel){.parameter_words = entry->parameter_words,
                                     .first_args_word = entry->first_args_word,
                                     .obstacle = entry->unknown_because};
@@ -135,6 +136,9 @@ bool ferry_cuda_load_kernel(ferry_loaded_kernel *loaded, const ferry_device *dev
                                : "it has an OpenMP device runtime that Ferry does not know";
         return code != CUDA_ERROR_OUT_OF_MEMORY;
     }
+    ferry_image notes;
+    loaded->may_start_early = ferry_open_image(&notes, entry->image, entry->image_bytes) &&
+                              ferry_image_has_note(&notes, FERRY_WAITS_PREFIX, entry->name);
     static const char *const obstacles[] = {
         [ferry_may_use_variable] = "it may use the device variable ",
         [ferry_image_not_understood] = "Ferry cannot tell which variables it uses",

@@ -39,7 +39,7 @@ typedef struct ferry_cuda_stream {
     ferry_stream base;
     CUstream handle;
     CUgraph graph;
-    CUgraphNode last_node;
+    CUgraphNode last_node, last_kernel;
 } ferry_cuda_stream;
 
 /* operations.c */

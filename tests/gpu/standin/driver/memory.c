@@ -227,7 +227,7 @@ CUresult cuGraphAddMemcpyNode(CUgraphNode *node, CUgraph graph, const CUgraphNod
                                  .srcPitch = copy->srcPitch,
                                  .WidthInBytes = copy->WidthInBytes,
                                  .Height = copy->Height};
-    submit(next_node(node, graph, before, count), copy_rows, &plane, sizeof plane);
+    submit(next_node(node, graph, before, count, COPY), copy_rows, &plane, sizeof plane);
     return CUDA_SUCCESS;
 }
 

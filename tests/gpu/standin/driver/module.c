@@ -6,6 +6,7 @@
 #include "core/region_facts.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,6 +32,7 @@ struct CUfunc_st {
     bool is_copy;
     int max_dynamic_shared_bytes;
     size_t parameter_words;
+    bool waits; /* for the kernel before it */
 };
 
 /* The image that has been translated is the one with the program's own regions. */
@@ -158,13 +160,16 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
         return CUDA_ERROR_NOT_FOUND;
     }
     const imitation *found = imitation_of(name);
+    char note[4096];
+    (void)snprintf(note, sizeof note, FERRY_WAITS_PREFIX "%s", name);
     *function = new_zeros(sizeof **function);
     **function = (struct CUfunc_st){module,
                                     found,
                                     module->translation ? dlsym(module->translation, name) : NULL,
                                     strstr(name, FERRY_REGION_COPY_PREFIX) == name,
                                     SHARED_BYTES - found->static_shared_bytes,
-                                    find_symbol(module, name)->parameter_words};
+                                    find_symbol(module, name)->parameter_words,
+                                    find_symbol(module, note) != NULL};
     return CUDA_SUCCESS;
 }
 
@@ -242,6 +247,12 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
 
 CUresult cuLaunchKernelEx(const CUlaunchConfig *how, CUfunction function, void **parameters,
                           void **extra) {
+    for (const CUlaunchAttribute *each = how->attrs; each < how->attrs + how->numAttrs; each++) {
+        if (each->id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION) {
+            require(function->waits, "an early start only for a kernel that waits");
+            (void)log_call(STANDIN_EARLY_START);
+        }
+    }
     return cuLaunchKernel(function, how->gridDimX, how->gridDimY, how->gridDimZ, how->blockDimX,
                           how->blockDimY, how->blockDimZ, how->sharedMemBytes, how->hStream,
                           parameters, extra);
@@ -252,6 +263,8 @@ CUresult cuGraphAddKernelNode(CUgraphNode *node, CUgraph graph, const CUgraphNod
     ENTER();
     const kernel_call call = {.grid = {kernel->gridDimX, kernel->gridDimY, kernel->gridDimZ},
                               .block = {kernel->blockDimX, kernel->blockDimY, kernel->blockDimZ}};
-    return launch(kernel->func, call, kernel->sharedMemBytes, next_node(node, graph, before, count),
-                  kernel->kernelParams, kernel->extra);
+    CUstream nodes =
+        next_node(node, graph, before, count, kernel->func->waits ? WAITING_KERNEL : OTHER_KERNEL);
+    return launch(kernel->func, call, kernel->sharedMemBytes, nodes, kernel->kernelParams,
+                  kernel->extra);
 }

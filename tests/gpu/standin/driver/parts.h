@@ -63,8 +63,11 @@ typedef bool work_function(const void *argument);
 /* Runs or records `work`, on a copy of the argument. */
 void submit(CUstream stream, work_function *work, const void *argument, size_t bytes);
 
+typedef enum node_kind { COPY, WAITING_KERNEL, OTHER_KERNEL } node_kind;
+
 /* What to submit the work of a graph's new node to. */
-CUstream next_node(CUgraphNode *node, CUgraph graph, const CUgraphNode *before, size_t count);
+CUstream next_node(CUgraphNode *node, CUgraph graph, const CUgraphNode *before, size_t count,
+                   node_kind kind);
 
 /* A point in a stream. */
 typedef struct stream_mark {

@@ -20,6 +20,10 @@
 /* Logged beside cuLaunchKernel for a module that libomptarget has loaded. */
 #define STANDIN_RUNTIME_LAUNCH "launch by libomptarget"
 
+/* Logged for a launch, or an edge of a graph, that lets a kernel start before the last has ended.
+ */
+#define STANDIN_EARLY_START "early start"
+
 typedef struct standin_count {
     size_t all, by_watcher;
 } standin_count;

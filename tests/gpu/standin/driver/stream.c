@@ -1,5 +1,6 @@
 /* Streams, each with a thread while it has work, and the graphs that hold work for them. */
 #include "parts.h"
+#include "standin.h"
 
 #include <pthread.h>
 #include <stdalign.h>
@@ -33,6 +34,8 @@ struct CUstream_st {
 struct CUgraph_st {
     struct CUstream_st nodes;
     uintptr_t last_node;
+    node_kind last_kind, earlier_kind;
+    bool lacks_edge; /* to the last node */
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -151,16 +154,36 @@ CUresult cuGraphCreate(CUgraph *graph, unsigned flags) {
     return CUDA_SUCCESS;
 }
 
-CUstream next_node(CUgraphNode *node, CUgraph graph, const CUgraphNode *before, size_t count) {
-    require(count == 0 ? graph->last_node == 0 : (uintptr_t)*before == graph->last_node,
+CUstream next_node(CUgraphNode *node, CUgraph graph, const CUgraphNode *before, size_t count,
+                   node_kind kind) {
+    require(!graph->lacks_edge && (count == 0 || (uintptr_t)*before == graph->last_node),
             "a graph that is one chain");
+    graph->lacks_edge = count == 0 && graph->last_node != 0;
+    graph->earlier_kind = graph->last_kind;
+    graph->last_kind = kind;
     *node = (CUgraphNode)++graph->last_node;
     return &graph->nodes;
 }
 
+#if CUDA_VERSION >= 12030
+CUresult cuGraphAddDependencies_v2(CUgraph graph, const CUgraphNode *from, const CUgraphNode *to,
+                                   const CUgraphEdgeData *edge, size_t count) {
+    ENTER();
+    require(count == 1 && (uintptr_t)*to == graph->last_node &&
+                (uintptr_t)*from == graph->last_node - 1,
+            "a graph that is one chain");
+    require(edge->type == CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC && graph->earlier_kind != COPY &&
+                graph->last_kind == WAITING_KERNEL,
+            "an early start only for a kernel that waits, after another kernel");
+    graph->lacks_edge = false;
+    (void)log_call(STANDIN_EARLY_START);
+    return CUDA_SUCCESS;
+}
+#endif
+
 CUresult cuGraphInstantiateWithFlags(CUgraphExec *made, CUgraph graph, unsigned long long flags) {
     ENTER();
-    require(flags == 0, "a graph without flags");
+    require(flags == 0 && !graph->lacks_edge, "a graph that is one chain, without flags");
     *made = new_zeros(sizeof **made);
     (*made)->graph = graph;
     return CUDA_SUCCESS;
