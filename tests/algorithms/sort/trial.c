@@ -56,14 +56,17 @@ static void write_keys(const trial *what, char *keys) {
     uint64_t fixed = random_bits() & what->fixed_bits;
     for (size_t i = 0; i < what->n; i++) {
         uint64_t bits = random_bits();
-        uint64_t choice = random_bits() % 32;
-        if (choice < COUNT_OF(special) && what->type == KEY_f32) {
+        uint64_t choice = random_bits() % (what->shape == MIXED ? 32 : 16384);
+        if (what->shape == DEPENDENT) {
+            size_t low_bits = 8 * (size - 3);
+            bits = (bits >> (64 - low_bits)) | (i * 7 % 256 * 0x010101) << low_bits;
+        } else if (choice < COUNT_OF(special) && what->type == KEY_f32) {
             memcpy(&bits, &(float){(float)special[choice]}, sizeof(float));
         } else if (choice < COUNT_OF(special) && what->type == KEY_f64) {
             memcpy(&bits, &special[choice], sizeof(double));
         } else if (choice < 2) {
             bits = choice == 0 ? 0 : UINT64_MAX;
-        } else if (choice > 26 && i > 0) {
+        } else if (choice % 32 > 26 && i > 0) {
             memcpy(&bits, keys + (i - 1 - bits % i % 40) * size, size);
         }
         bits = (bits & ~what->fixed_bits) | fixed;
@@ -161,11 +164,12 @@ void check_trial(ferry_queue *queue, const staged_trial *staged) {
     const trial_array arrays[] = {staged->keys_out, staged->values_out, staged->keys_in,
                                   staged->values_in};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
-        test_case("array %zu: type %d, form %d, n %zu, count %zu, fixed %#zx, bits [%u, %u), "
-                  "descending %d, in place %d %d",
-                  i, (int)what->type, (int)what->form, what->n, what->count, what->fixed_bits,
-                  what->begin_bit, what->end_bit, what->descending, what->keys_in_place,
-                  what->values_in_place);
+        test_case(
+            "array %zu: type %d, form %d, shape %d, n %zu, count %zu, fixed %#zx, bits [%u, %u), "
+            "descending %d, in place %d %d",
+            i, (int)what->type, (int)what->form, (int)what->shape, what->n, what->count,
+            what->fixed_bits, what->begin_bit, what->end_bit, what->descending, what->keys_in_place,
+            what->values_in_place);
         expect_contents(queue, arrays[i].device, arrays[i].after, arrays[i].bytes);
     }
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {

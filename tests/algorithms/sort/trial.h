@@ -11,9 +11,16 @@ typedef enum key_type { FERRY_DETAIL_EACH_TYPE(KEY_TYPE_NAME) KEY_TYPES } key_ty
 
 typedef enum sort_form { KEYS_ALONE, NARROW_PAIRS, WIDE_PAIRS, ARGSORT, SORT_FORMS } sort_form;
 
+typedef enum key_shape {
+    MIXED,    /* many copies and special values, so that a GPU's passes take every digit */
+    EVEN,     /* few of them, so that it finishes runs */
+    DEPENDENT /* even digits, of which the highest three are equal: its runs are crowded or long */
+} key_shape;
+
 typedef struct trial {
     key_type type;
     sort_form form;
+    key_shape shape;
     size_t n;
     uint64_t fixed_bits; /* those that are the same in every key */
     bool descending, keys_in_place, values_in_place;

@@ -26,14 +26,14 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(look_back)(FERRY_DETAIL_MY(state) *
     uint32_t sum = 0;
     uint32_t back = 1;
     for (;;) {
-        uint32_t words[FERRY_DETAIL_RADIX_WINDOW];
+        uint32_t words[FERRY_DETAIL_RADIX_LOOK_BACK];
         FERRY_DETAIL_RADIX_UNROLLED
-        for (uint32_t k = 0; k < FERRY_DETAIL_RADIX_WINDOW; k++) {
+        for (uint32_t k = 0; k < FERRY_DETAIL_RADIX_LOOK_BACK; k++) {
             words[k] = FERRY_DETAIL_MY(ask)(state, ferry_detail_min_u32(back + k, earlier));
         }
         uint32_t progress = 1;
         FERRY_DETAIL_RADIX_UNROLLED
-        for (uint32_t k = 0; k < FERRY_DETAIL_RADIX_WINDOW; k++) {
+        for (uint32_t k = 0; k < FERRY_DETAIL_RADIX_LOOK_BACK; k++) {
             bool goes_on = progress == 1;
             progress = goes_on ? (words[k] - old_stage) % 4 : progress;
             sum += goes_on && progress != 0 ? words[k] >> 2 : 0;
@@ -42,15 +42,6 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(look_back)(FERRY_DETAIL_MY(state) *
         if (progress == 2) {
             return sum;
         }
-    }
-}
-
-/* Asks for `count` elements to be brought to the cache, as far as the array has them. */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(warm)(uintptr_t array, size_t size, size_t begin,
-                                               uint32_t count, size_t n) {
-    if (size != 0 && array != 0 && begin < n) {
-        ferry_detail_warm(array + begin * size,
-                          (uint32_t)(ferry_detail_min_size(count, n - begin) * size));
     }
 }
 
@@ -109,12 +100,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(sort_tile)(ferry_item it, ferry_detail_
             origin[cells] = first + total; /* where the next stretch goes on */
         }
     }
-    ferry_barrier(it);
-    FERRY_DETAIL_MY(write_keys)(it, tile, digit, move, count);
-    if (FERRY_DETAIL_MY(value_size) != 0) {
-        FERRY_DETAIL_MY(arrange_values)(it, tile, &hand);
-        FERRY_DETAIL_MY(write_values)(it, tile, move, count);
-    }
+    FERRY_DETAIL_MY(write_tile)(it, tile, digit, move, &hand, count);
 }
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(pass)(ferry_item it, ferry_detail_radix_job job) {
@@ -184,81 +170,3 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(alone)(ferry_item it, ferry_detail_radi
     }
 }
 FERRY_DETAIL_BOUNDED_KERNEL(ferry_detail_radix, 1, FERRY_DETAIL_MY(alone), ferry_detail_radix_job);
-
-enum { FERRY_DETAIL_MY(short_keys) = ferry_detail_radix * FERRY_DETAIL_RADIX_SHORT_ROWS };
-
-/* Tiles are as large as shared memory allows, if that leaves one for each compute unit. */
-FERRY_DETAIL_GENERATED uint32_t FERRY_DETAIL_MY(rows_for)(const ferry_detail_builder *builder,
-                                                          size_t n, size_t threads,
-                                                          size_t most_rows, size_t room) {
-    enum { chunk = FERRY_DETAIL_MY(chunk) };
-    size_t size = ferry_detail_divide_up(n, builder->compute_units);
-    size = size < FERRY_DETAIL_MY(short_keys) ? FERRY_DETAIL_MY(short_keys) : size;
-    size_t rows = ferry_detail_divide_up(size, threads);
-    rows = ferry_detail_min_size(ferry_detail_divide_up(rows, chunk) * chunk, most_rows);
-    while (rows > chunk && FERRY_DETAIL_MY(shared_bytes)(threads, rows) > room) {
-        rows -= chunk;
-    }
-    return (uint32_t)rows;
-}
-
-FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_groups)(ferry_detail_builder *builder,
-                                                        ferry_detail_radix_job job) {
-    if (job.n <= FERRY_DETAIL_MY(short_keys)) {
-        size_t chunks =
-            ferry_detail_divide_up(job.n, (size_t)ferry_detail_radix * FERRY_DETAIL_MY(chunk));
-        job.rows = (uint32_t)chunks * FERRY_DETAIL_MY(chunk);
-        FERRY_DETAIL_ADD_GPU_STEP(builder, FERRY_DETAIL_MY(alone), job, 1,
-                                  FERRY_DETAIL_MY(shared_bytes)(ferry_detail_radix, job.rows));
-        return;
-    }
-    size_t threads = FERRY_DETAIL_MY(threads), most_rows = FERRY_DETAIL_MY(rows);
-    size_t room = FERRY_DETAIL_SHARED_LIMIT(builder, FERRY_DETAIL_MY(pass), SIZE_MAX);
-    bool is_small = false;
-    if (FERRY_DETAIL_MY(has_small_pass) &&
-        FERRY_DETAIL_MY(shared_bytes)(threads, FERRY_DETAIL_MY(chunk)) > room) {
-        is_small = true;
-        threads = ferry_detail_radix;
-        most_rows = FERRY_DETAIL_MY(small_rows);
-        room = FERRY_DETAIL_SHARED_LIMIT(builder, FERRY_DETAIL_MY(small_pass), SIZE_MAX);
-    }
-    job.rows = FERRY_DETAIL_MY(rows_for)(builder, job.n, threads, most_rows, room);
-    size_t size = job.rows * threads;
-    job.tile_keys = (uint32_t)size;
-    size_t shared_bytes = FERRY_DETAIL_MY(shared_bytes)(threads, job.rows);
-    size_t tiles = ferry_detail_divide_up(job.n, size);
-    uint32_t passes = ferry_detail_radix_prepare(builder, &job, FERRY_DETAIL_MY(key_size),
-                                                 FERRY_DETAIL_MY(value_size));
-    job.lead = FERRY_DETAIL_RADIX_LEAD_BYTES(builder->architecture, FERRY_DETAIL_MY(value_size)) /
-               FERRY_DETAIL_MY(key_size);
-    size_t stretch_tiles = FERRY_DETAIL_RADIX_STRETCH / size;
-    size_t stretches = ferry_detail_divide_up(tiles, stretch_tiles);
-    size_t table_bytes = sizeof(uint64_t) * FERRY_DETAIL_MY(key_size) * ferry_detail_radix;
-    ferry_detail_workspace workspace = ferry_detail_builder_workspace(builder);
-    job.ticket = (uintptr_t)workspace.tickets;
-    job.varying = (uintptr_t)workspace.memory;
-    job.states = (uintptr_t)ferry_detail_builder_scratch(builder, tiles * ferry_detail_radix,
-                                                         sizeof(uint32_t));
-    job.counts = (uintptr_t)ferry_detail_builder_scratch(builder, stretches + 1, table_bytes);
-    ferry_detail_builder_zero(builder, (void *)job.counts, table_bytes);
-
-    /* A group for each stretch, at least, keeps its counters within 32 bits. */
-    job.parts = (uint32_t)ferry_detail_min_size(
-        ferry_detail_divide_up(job.n, FERRY_DETAIL_MY(digit_histogram_tile)),
-        (size_t)builder->compute_units * FERRY_DETAIL_RADIX_DIGIT_HISTOGRAM_GROUPS_PER_UNIT +
-            stretches - 1);
-    FERRY_DETAIL_ADD_GPU_STEP(builder, FERRY_DETAIL_MY(digit_histogram), job, job.parts, 0);
-    for (job.pass = 0; job.pass < passes; job.pass++) {
-        for (job.stretch = 0; job.stretch < stretches; job.stretch++) {
-            job.first_tile = job.stretch * stretch_tiles;
-            job.parts = (uint32_t)ferry_detail_min_size(stretch_tiles, tiles - job.first_tile);
-            if (FERRY_DETAIL_MY(has_small_pass) && is_small) {
-                FERRY_DETAIL_ADD_GPU_STEP(builder, FERRY_DETAIL_MY(small_pass), job, job.parts,
-                                          shared_bytes);
-            } else {
-                FERRY_DETAIL_ADD_GPU_STEP(builder, FERRY_DETAIL_MY(pass), job, job.parts,
-                                          shared_bytes);
-            }
-        }
-    }
-}

@@ -1,5 +1,6 @@
 /* Part of instance.h: the GPU's first kernel. It reads the keys once, to find which digits vary and
- * where each value of each digit starts in the output. It also clears the tiles' states. */
+ * where each value of each digit starts in the output. It also clears the tiles' states, and
+ * chooses the digits that the passes take. */
 
 enum {
     FERRY_DETAIL_MY(digit_histogram_tile) =
@@ -70,6 +71,55 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(tally_keys)(ferry_item it, ferry_detail
     }
 }
 
+/* Item d has the `total` of the value d. Only item 0 gets the result. */
+FERRY_DETAIL_INLINE ferry_detail_radix_spread FERRY_DETAIL_MY(spread_of)(ferry_item it,
+                                                                         uint64_t total, size_t n) {
+    float mean = (float)n / (float)ferry_detail_radix, excess = (float)total - mean;
+    float most = ferry_group_reduce_to_first(it, (float)total, FERRY_MAX);
+    float squares = ferry_group_reduce_to_first(it, excess * excess, FERRY_SUM);
+    ferry_detail_radix_spread spread = {most / (float)n,
+                                        squares / (mean * (ferry_detail_radix - 1))};
+    return spread;
+}
+
+/* The last group turns the totals into starts. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(plan_passes)(ferry_item it, ferry_detail_radix_job job,
+                                                      size_t n) {
+    FERRY_SHARED ferry_detail_radix_spread shared_spreads[FERRY_DETAIL_MY(key_size)];
+    ferry_detail_radix_spread *spreads = (ferry_detail_radix_spread *)shared_spreads;
+    uint32_t rank = ferry_local_rank(it);
+    bool may_finish = FERRY_DETAIL_MY(finishes_runs) && job.runs != 0;
+    uint64_t *cell = (uint64_t *)job.counts + rank;
+    uint64_t next = *cell;
+    uint32_t varying = 0;
+    FERRY_DETAIL_RADIX_ROLLED
+    for (uint32_t pass = 0; pass < FERRY_DETAIL_MY(key_size); pass++, cell += ferry_detail_radix) {
+        uint64_t total = next;
+        next = pass + 1 < FERRY_DETAIL_MY(key_size) ? cell[ferry_detail_radix] : 0;
+        varying |= (uint32_t)!ferry_barrier_any(it, total == n) << pass;
+        *cell = ferry_group_scan_exclusive(it, total, FERRY_SUM);
+        if (may_finish && n > 0) {
+            ferry_detail_radix_spread spread = FERRY_DETAIL_MY(spread_of)(it, total, n);
+            if (rank == 0) {
+                spreads[pass] = spread;
+            }
+        }
+    }
+    if (rank != 0) {
+        return;
+    }
+    if (may_finish) {
+        ferry_detail_radix_runs runs = {
+            n > 0 ? ferry_detail_radix_low_digits(spreads, FERRY_DETAIL_MY(key_size), n,
+                                                  job.window_keys)
+                  : 0,
+            0};
+        *(ferry_detail_radix_runs *)job.runs = runs;
+        varying = varying >> runs.low_digits << runs.low_digits;
+    }
+    *(uint32_t *)job.varying = varying;
+}
+
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(digit_histogram)(ferry_item it,
                                                           ferry_detail_radix_job job) {
     enum { cells = FERRY_DETAIL_MY(banks) * ferry_detail_radix };
@@ -87,8 +137,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(digit_histogram)(ferry_item it,
         ((FERRY_DETAIL_GLOBAL uint32_t *)job.states)[index * ferry_detail_radix + rank] = 0;
     }
     ferry_barrier(it);
-    uint64_t *totals = (uint64_t *)job.counts;
-    FERRY_DETAIL_MY(report)(it, totals, (uint32_t *)counts);
+    FERRY_DETAIL_MY(report)(it, (uint64_t *)job.counts, (uint32_t *)counts);
     ferry_barrier(it);
     if (!ferry_barrier_any(it, rank == 0 && ferry_detail_finished_last(job.ticket, 1, job.parts))) {
         return;
@@ -96,17 +145,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(digit_histogram)(ferry_item it,
     if (rank == 0) {
         ferry_detail_check_counted(job.n, job.count, job.count_error);
     }
-    uint32_t varying = 0;
-    FERRY_DETAIL_RADIX_ROLLED
-    for (uint32_t pass = 0; pass < FERRY_DETAIL_MY(key_size); pass++) {
-        uint64_t *cell = totals + (pass * ferry_detail_radix + rank);
-        uint64_t total = *cell;
-        varying |= (uint32_t)!ferry_barrier_any(it, total == n) << pass;
-        *cell = ferry_group_scan_exclusive(it, total, FERRY_SUM);
-    }
-    if (rank == 0) {
-        *(uint32_t *)job.varying = varying;
-    }
+    FERRY_DETAIL_MY(plan_passes)(it, job, n);
 }
 FERRY_DETAIL_BOUNDED_KERNEL(ferry_detail_radix, 4, FERRY_DETAIL_MY(digit_histogram),
                             ferry_detail_radix_job);

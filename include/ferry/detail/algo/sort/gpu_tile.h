@@ -237,3 +237,12 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(arrange_values)(ferry_item it, FERRY_DE
     }
     ferry_barrier(it);
 }
+
+/* Asks for `count` elements to be brought to the cache, as far as the array has them. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(warm)(uintptr_t array, size_t size, size_t begin,
+                                               uint32_t count, size_t n) {
+    if (size != 0 && array != 0 && begin < n) {
+        ferry_detail_warm(array + begin * size,
+                          (uint32_t)(ferry_detail_min_size(count, n - begin) * size));
+    }
+}

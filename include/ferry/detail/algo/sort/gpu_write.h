@@ -89,6 +89,20 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_values)(ferry_item it, FERRY_DETA
     FERRY_DETAIL_MY(scatter_values)(it, tile, move, count);
 }
 
+/* Follows arrange(), and the setting of the shifts. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_tile)(ferry_item it, FERRY_DETAIL_MY(tile) tile,
+                                                     FERRY_DETAIL_RADIX_DIGIT digit,
+                                                     ferry_detail_radix_move move,
+                                                     const FERRY_DETAIL_MY(hand) * hand,
+                                                     uint32_t count) {
+    ferry_barrier(it);
+    FERRY_DETAIL_MY(write_keys)(it, tile, digit, move, count);
+    if (FERRY_DETAIL_MY(value_size) != 0) {
+        FERRY_DETAIL_MY(arrange_values)(it, tile, hand);
+        FERRY_DETAIL_MY(write_values)(it, tile, move, count);
+    }
+}
+
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(copy_tile)(ferry_item it, ferry_detail_radix_move move,
                                                     size_t begin, uint32_t count) {
     FERRY_DETAIL_RADIX_ROLLED

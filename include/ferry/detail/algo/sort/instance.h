@@ -7,7 +7,7 @@
 #include <ferry/detail/algo/common/kernel_error.h>
 #include <ferry/detail/algo/common/resident.h>
 #include <ferry/detail/algo/common/shared_limit.h>
-#include <ferry/detail/algo/sort/plan.h>
+#include <ferry/detail/algo/sort/runs.h>
 #include <ferry/detail/arch/tuning/sort.h>
 
 #define FERRY_DETAIL_RADIX_KEY FERRY_DETAIL_MY(key)
@@ -32,7 +32,10 @@ enum { FERRY_DETAIL_MY(value_size) = sizeof(FERRY_VALUE_TYPE) };
 typedef uint32_t FERRY_DETAIL_VALUE;
 enum { FERRY_DETAIL_MY(value_size) = 0 };
 #endif
-enum { FERRY_DETAIL_MY(key_size) = sizeof(FERRY_KEY_TYPE) };
+enum {
+    FERRY_DETAIL_MY(key_size) = sizeof(FERRY_KEY_TYPE),
+    FERRY_DETAIL_MY(finishes_runs) = sizeof(FERRY_KEY_TYPE) > ferry_detail_radix_least_low_digits
+};
 
 /* How to get some bits of a key's place in the order. */
 typedef struct {
@@ -119,9 +122,11 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(put)(ferry_detail_radix_move move, size
 #include <ferry/detail/algo/sort/gpu_tile.h>
 #include <ferry/detail/algo/sort/gpu_write.h>
 
-#include <ferry/detail/algo/sort/gpu_digit_histogram.h>
-
 #include <ferry/detail/algo/sort/gpu.h>
+#include <ferry/detail/algo/sort/gpu_digit_histogram.h>
+#include <ferry/detail/algo/sort/gpu_finish.h>
+#include <ferry/detail/algo/sort/gpu_ranges.h>
+#include <ferry/detail/algo/sort/gpu_steps.h>
 
 FERRY_DETAIL_GENERATED void FERRY_NAME(ferry_detail_builder *builder, ferry_detail_radix_job job) {
     job.count_error = ferry_detail_builder_count_error(builder, job.count);

@@ -27,8 +27,10 @@ typedef struct ferry_detail_radix_job {
     ferry_detail_radix_arrays odd, even; /* where data lies with so many moves still to come */
     uintptr_t varying;                   /* a uint32_t, with a bit for each digit that varies */
     uintptr_t counts, states, ticket;
+    uintptr_t runs; /* a ferry_detail_radix_runs, or 0 if the passes sort by every digit */
     uint32_t pass, rows, parts, stretch;
     uint32_t tile_keys;
+    uint32_t window_keys; /* the most that a group can finish in shared memory */
     size_t first_tile;
     size_t lead; /* how many keys ahead of its own a group warms the cache */
     ferry_detail_kernel_error count_error;

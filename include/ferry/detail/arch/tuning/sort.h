@@ -28,7 +28,7 @@
 #define FERRY_DETAIL_RADIX_TRIES_LANE_ORDER 1
 
 /* How many earlier tiles a group asks at once for their counts. */
-#define FERRY_DETAIL_RADIX_WINDOW 8
+#define FERRY_DETAIL_RADIX_LOOK_BACK 8
 
 /* The keys of one launch, whose counts must fit 30 bits. */
 #define FERRY_DETAIL_RADIX_STRETCH ((1U << 30) - 1)
@@ -38,6 +38,20 @@
 
 #define FERRY_DETAIL_RADIX_DIGIT_HISTOGRAM_LOADS 16
 #define FERRY_DETAIL_RADIX_DIGIT_HISTOGRAM_GROUPS_PER_UNIT 4
+
+/* The finish of runs: the most keys of a window, which hold a run of 2^28 random keys after two
+ * passes; its items, and those that share a compute unit; its buckets, and the most keys in one,
+ * which is a power of 2; and the most windows of a group. */
+#define FERRY_DETAIL_RADIX_WINDOW_KEYS 5120
+#define FERRY_DETAIL_RADIX_WINDOW_THREADS(key, value) 512
+#define FERRY_DETAIL_RADIX_WINDOW_RESIDENT(key, value) ((key) + (value) == 4 ? 1536 : 1024)
+#define FERRY_DETAIL_RADIX_BUCKET_BITS 13
+#define FERRY_DETAIL_RADIX_BUCKET_KEYS 64
+#define FERRY_DETAIL_RADIX_SPAN_WINDOWS 6
+
+/* The ranges that it leaves: the most keys for each of 256 items, and the groups on a unit. */
+#define FERRY_DETAIL_RADIX_RANGE_ROWS 20
+#define FERRY_DETAIL_RADIX_RANGE_GROUPS(key, value) ((key) + (value) == 4 ? 3 : 2)
 
 /* On a CPU: the fewest keys for a thread, and how many of one digit it gathers before writing. */
 #define FERRY_DETAIL_RADIX_PART_KEYS 16384
