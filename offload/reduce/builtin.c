@@ -85,6 +85,10 @@ static inline located better(located a, located b, bool b_beats_a, bool a_beats_
     return b_wins || (!a_wins && b.index < a.index) ? b : a;
 }
 
+static inline located first_best(located earlier, located later, bool is_as_good) {
+    return is_as_good || IS_NAN(earlier.value) ? earlier : later;
+}
+
 static inline void store_located(uintptr_t index, uintptr_t value, located best) {
     *(size_t *)index = best.index;
     if (value != 0) {
@@ -133,11 +137,13 @@ static inline void store_located(uintptr_t index, uintptr_t value, located best)
 #define FERRY_NAME first_least
 #define FERRY_TYPE located
 #define FERRY_OPERATOR(a, b) better(a, b, (b).value < (a).value, (a).value < (b).value)
+#define FERRY_DETAIL_COMBINE_IN_ORDER(a, b) first_best(a, b, (a).value <= (b).value)
 #include "reduce/instance.h"
 
 #define FERRY_NAME first_greatest
 #define FERRY_TYPE located
 #define FERRY_OPERATOR(a, b) better(a, b, (b).value > (a).value, (a).value > (b).value)
+#define FERRY_DETAIL_COMBINE_IN_ORDER(a, b) first_best(a, b, (a).value >= (b).value)
 #include "reduce/instance.h"
 
 typedef ferry_status instance(ferry_queue *queue, const ferry_detail_reduce_outputs *outputs,

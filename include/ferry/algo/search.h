@@ -100,8 +100,9 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(search)(FERRY_DETAIL_JOB job, size_t fi
         passed[k] = 0;
     }
     FERRY_DETAIL_KEEP_ROLLED
-    for (size_t candidates = job.sorted_count + 1; candidates > 1; candidates -= candidates / 2) {
-        size_t half = candidates / 2;
+    for (size_t candidates = job.sorted_count + 1, half = 0; candidates > 1; candidates -= half) {
+        /* Exact halves of a power of two would put all the first probes in one bank of a cache. */
+        half = candidates / 2 - candidates / 64;
         FERRY_DETAIL_UNROLL
         for (size_t k = 0; k < count; k++) {
             FERRY_DETAIL_VALUE probe = job.sorted[passed[k] + half - 1];

@@ -75,9 +75,9 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(merge_on_cores)(size_t begin, size_t en
             if (piece.count == 0) {
                 continue;
             }
-            size_t left = FERRY_DETAIL_MY(search_path)(job, piece, piece.first);
+            size_t left = FERRY_DETAIL_MY(search_path)(job, piece, piece.first, 1);
             size_t left_count = ferry_detail_beyond(
-                FERRY_DETAIL_MY(search_path)(job, piece, piece.first + piece.count), left,
+                FERRY_DETAIL_MY(search_path)(job, piece, piece.first + piece.count, 1), left,
                 piece.count);
             FERRY_DETAIL_MY(merge_runs)(
                 job, FERRY_DETAIL_MY(array)(job, piece.to_spare, piece.first),

@@ -223,29 +223,73 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(find_pieces)(ferry_item it, FERRY_DETAI
     }
     ferry_detail_piece piece = ferry_detail_piece_at(job.plan, FERRY_DETAIL_MERGE_KIND, index);
     if (piece.count > 0) {
-        piece.left = FERRY_DETAIL_MY(search_path)(job, piece, piece.first);
+        piece.left = FERRY_DETAIL_MY(search_path)(
+            job, piece, piece.first, FERRY_DETAIL_MY(segmented) ? 1 : FERRY_DETAIL_MY(capacity));
     }
     job.plan.pieces[index] = piece;
 }
 FERRY_DETAIL_GROUP_KERNEL(FERRY_DETAIL_MY(searchers), FERRY_DETAIL_MY(find_pieces),
                           FERRY_DETAIL_JOB);
 
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(merge_piece)(ferry_item it, FERRY_DETAIL_JOB job,
-                                                      size_t index) {
+/* A piece, and where its successor starts in the earlier run. */
+typedef struct {
     ferry_detail_piece piece;
-    size_t next_left = 0;
+    size_t next_left;
+} FERRY_DETAIL_MY(found);
+
+FERRY_DETAIL_INLINE FERRY_DETAIL_MY(found)
+    FERRY_DETAIL_MY(load_piece)(FERRY_DETAIL_JOB job, size_t index) {
+    FERRY_DETAIL_MY(found) found;
     size_t next = index < job.plan.tiles ? index + 1 : index + 1 - job.plan.tiles;
-    ferry_detail_move_element(&piece, job.plan.pieces + index, sizeof piece, 16, false);
-    ferry_detail_move_element(&next_left, &job.plan.pieces[next].left, sizeof next_left, 8, false);
-    if (piece.count == 0) {
-        return;
-    }
+    ferry_detail_move_element(&found.piece, job.plan.pieces + index, sizeof found.piece, 16, false);
+    ferry_detail_move_element(&found.next_left, &job.plan.pieces[next].left, sizeof(size_t), 8,
+                              false);
+    return found;
+}
+
+FERRY_DETAIL_INLINE FERRY_DETAIL_MY(sources)
+    FERRY_DETAIL_MY(sources_of)(FERRY_DETAIL_JOB job, FERRY_DETAIL_MY(found) found) {
+    ferry_detail_piece piece = found.piece;
     /* With unsorted runs the path may step back or leap, and is then held inside the piece. */
-    size_t left_end = piece.first + piece.count == piece.end ? piece.middle : next_left;
+    size_t left_end = piece.first + piece.count == piece.end ? piece.middle : found.next_left;
     FERRY_DETAIL_MY(sources)
     from = {FERRY_DETAIL_MY(left_run)(job, piece, piece.left),
             FERRY_DETAIL_MY(right_run)(job, piece, piece.middle + (piece.first - piece.left)),
             ferry_detail_beyond(left_end, piece.left, piece.count), piece.count};
+    return from;
+}
+
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(warm_run)(FERRY_DETAIL_JOB job, ferry_detail_pairs run,
+                                                   uint32_t count) {
+    ferry_detail_warm((uintptr_t)run.keys, count * (uint32_t)sizeof(FERRY_DETAIL_KEY));
+    ferry_detail_warm((uintptr_t)run.values, count * (uint32_t)FERRY_DETAIL_MY(value_size)(job));
+}
+
+/* Asks for a later group's piece to be brought to the cache. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(fetch_ahead)(FERRY_DETAIL_JOB job, size_t index) {
+    enum {
+        bytes = FERRY_DETAIL_MY(capacity) * FERRY_DETAIL_MY(widest) * FERRY_DETAIL_IF_PAIRS(2, 1),
+        lead = FERRY_DETAIL_MERGE_AHEAD_KIB * 1024 / bytes
+    };
+    if (lead != 0 && index + lead < job.plan.tiles) {
+        FERRY_DETAIL_MY(sources)
+        later = FERRY_DETAIL_MY(sources_of)(job, FERRY_DETAIL_MY(load_piece)(job, index + lead));
+        FERRY_DETAIL_MY(warm_run)(job, later.left, later.left_count);
+        FERRY_DETAIL_MY(warm_run)(job, later.right, later.count - later.left_count);
+    }
+}
+
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(merge_piece)(ferry_item it, FERRY_DETAIL_JOB job,
+                                                      size_t index) {
+    FERRY_DETAIL_MY(found) found = FERRY_DETAIL_MY(load_piece)(job, index);
+    if (!FERRY_DETAIL_MY(segmented) && ferry_local_rank(it) == 0) {
+        FERRY_DETAIL_MY(fetch_ahead)(job, index);
+    }
+    ferry_detail_piece piece = found.piece;
+    if (piece.count == 0) {
+        return;
+    }
+    FERRY_DETAIL_MY(sources) from = FERRY_DETAIL_MY(sources_of)(job, found);
     FERRY_DETAIL_MY(load_tile)(it, job, from);
     ferry_barrier(it);
 

@@ -132,9 +132,11 @@ FERRY_DETAIL_INLINE ferry_detail_pairs FERRY_DETAIL_MY(right_run)(FERRY_DETAIL_J
 }
 
 /* How far the earlier run has been used up when the output has reached `position`. It stays inside
- * both runs whatever the comparison says. */
+ * both runs whatever the comparison says. Searches from multiples of `grain` share their first
+ * probes, so that the cache has them. */
 FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(search_path)(FERRY_DETAIL_JOB job,
-                                                        ferry_detail_piece piece, size_t position) {
+                                                        ferry_detail_piece piece, size_t position,
+                                                        size_t grain) {
     const char *left = FERRY_DETAIL_MY(left_run)(job, piece, piece.begin).keys;
     const char *right = FERRY_DETAIL_MY(right_run)(job, piece, piece.middle).keys;
     size_t merged = position - piece.begin;
@@ -142,6 +144,7 @@ FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(search_path)(FERRY_DETAIL_JOB job,
     size_t most = ferry_detail_min_size(merged, piece.middle - piece.begin);
     while (fewest < most) {
         size_t guess = (fewest + most) / 2;
+        guess -= guess - guess % grain >= fewest ? guess % grain : 0;
         bool too_many =
             FERRY_DETAIL_MY(less)(job, FERRY_DETAIL_MY(load_key)(job, right, merged - guess - 1),
                                   FERRY_DETAIL_MY(load_key)(job, left, guess));

@@ -33,8 +33,13 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(fold_share)(FERRY_DETAIL_
         FERRY_DETAIL_UNROLL
         for (size_t j = 1; j < FERRY_DETAIL_MY(share); j++) {
             size_t load = j / FERRY_DETAIL_MY(pack), k = j % FERRY_DETAIL_MY(pack);
-            total = FERRY_DETAIL_MY(combine)(
-                total, FERRY_DETAIL_MY(lift)(source, inputs[load][k], first + load * stride + k));
+            FERRY_DETAIL_VALUE
+            later = FERRY_DETAIL_MY(lift)(source, inputs[load][k], first + load * stride + k);
+#ifdef FERRY_DETAIL_COMBINE_IN_ORDER /* a quicker operator, for operands in the array's order */
+            total = FERRY_DETAIL_COMBINE_IN_ORDER(total, later);
+#else
+            total = FERRY_DETAIL_MY(combine)(total, later);
+#endif
         }
         return total;
     }

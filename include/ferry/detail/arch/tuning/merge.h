@@ -13,6 +13,9 @@
      : (size) <= 32 ? 3                                                                            \
                     : 1)
 
+/* How far ahead of its own piece a group warms the cache. */
+#define FERRY_DETAIL_MERGE_AHEAD_KIB FERRY_DETAIL_TUNED(FERRY_DETAIL_ARCHITECTURE, 4096, 0)
+
 /* A segmented sort leaves this fraction of a tile free, so that short segments are never cut. */
 #define FERRY_DETAIL_MERGE_SLACK_DIVISOR 16
 
