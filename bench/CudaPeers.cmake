@@ -105,11 +105,11 @@ function(ferry_add_cuda_peers target)
 
     ferry_nvcc_lacks(errors cub/device/device_topk.cuh)
     if(errors)
-        message(STATUS "Ferry: ferry-bench gets no top-k peer, because this CUB has none; "
-                       "FERRY_BENCH_CCCL names a newer one")
-        list(FILTER sources EXCLUDE REGEX "/top_k/cub\\.cu$")
+        message(STATUS "Ferry: ferry-bench gets no peers for top-k and reproducible sums, because "
+                       "this CUB is too old; FERRY_BENCH_CCCL names a newer one")
+        list(FILTER sources EXCLUDE REGEX "/(top_k/cub|exact/reproducible)\\.cu$")
     else()
-        target_compile_definitions(${target} PRIVATE BENCH_HAVE_CUB_TOP_K)
+        target_compile_definitions(${target} PRIVATE BENCH_HAVE_NEW_CUB)
     endif()
 
     foreach(source IN LISTS sources)

@@ -1,4 +1,4 @@
-/* Steps of y += a * x, written as a program's own OpenMP loops. */
+/* Steps of y += a * x, written as a program's own OpenMP loops or as Ferry's kernels. */
 #ifndef BENCH_AXPY_H
 #define BENCH_AXPY_H
 
@@ -24,11 +24,15 @@ BENCH_API bench_comparison axpy_set_up(bench_session *session, axpy_problem *p);
 
 BENCH_API void axpy_blocking(bench_call *call);
 BENCH_API void axpy_with_token(bench_call *call);
+BENCH_API void axpy_with_kernel(bench_call *call);
 BENCH_API void axpy_with_table(bench_call *call);
 
 BENCH_API void axpy_cuda(bench_call *call);
 BENCH_API void axpy_cuda_blocking(bench_call *call);
 BENCH_API void axpy_cuda_graph(bench_call *call);
+/* These two use programmatic dependent launch. */
+BENCH_API void axpy_cuda_early(bench_call *call);
+BENCH_API void axpy_cuda_early_graph(bench_call *call);
 BENCH_API void axpy_cub(bench_call *call);
 
 #endif

@@ -34,6 +34,38 @@ static void run_graph(bench_session *session, const bench_case *self) {
     compare(session, self, problem, replay_with_token, "CUDA graph", BENCH_CUDA(axpy_cuda_graph));
 }
 
+static void compare_kernels(bench_session *session, const bench_case *self, bench_function ferry,
+                            bench_peer plain, bench_peer early) {
+    axpy_problem problem = {.n = self->size, .steps = chain_length(self)};
+    bench_comparison comparison = axpy_set_up(session, &problem);
+    comparison.ferry = ferry;
+    plain.target = self->target;
+    plain.variants = axpy_block_shapes;
+    early.variants = 2 * axpy_block_shapes;
+    comparison.peers[0] = plain;
+    comparison.peers[1] = early;
+    bench_compare(session, &comparison);
+}
+
+static void run_kernels(bench_session *session, const bench_case *self) {
+    compare_kernels(
+        session, self, axpy_with_kernel,
+        (bench_peer){"CUDA", BENCH_CUDA_STREAM, .run = BENCH_CUDA(axpy_cuda)},
+        (bench_peer){"CUDA with PDL", BENCH_CUDA_STREAM, .run = BENCH_CUDA(axpy_cuda_early)});
+}
+
+static void replay_kernels(bench_call *call) {
+    bench_replay(call, axpy_with_kernel);
+}
+
+static void run_kernel_graph(bench_session *session, const bench_case *self) {
+    compare_kernels(
+        session, self, replay_kernels,
+        (bench_peer){"CUDA graph", BENCH_CUDA_STREAM, .run = BENCH_CUDA(axpy_cuda_graph)},
+        (bench_peer){"CUDA graph with PDL", BENCH_CUDA_STREAM,
+                     .run = BENCH_CUDA(axpy_cuda_early_graph)});
+}
+
 static void run_table(bench_session *session, const bench_case *self) {
     /* Powers of two, which keep the products exact. */
     float table[axpy_table_length];
@@ -58,6 +90,9 @@ static void run_large(bench_session *session, const bench_case *self) {
 enum { small = 65536, quick_small = 1003, quick = 100003 };
 
 static const bench_case cases[] = {
+    {"chain/axpy", run_kernels, BENCH_F32, BENCH_ON_GPU, small, quick_small, BENCH_SPEED(1.05)},
+    {"chain/axpy/graph", run_kernel_graph, BENCH_F32, BENCH_ON_GPU, small, quick_small,
+     BENCH_SPEED(1.15)},
     {"loops/axpy/token", run_token, BENCH_F32, BENCH_ON_GPU, small, quick_small, BENCH_SPEED(0.9)},
     {"loops/axpy/graph", run_graph, BENCH_F32, BENCH_ON_GPU, small, quick_small, BENCH_SPEED(0.8)},
     {"loops/axpy/table", run_table, BENCH_F32, BENCH_ON_GPU, small, quick_small, BENCH_SPEED(0.9)},

@@ -92,6 +92,10 @@ static void compare(bench_session *session, const bench_case *self, bench_input 
         .outputs = {expect_total(session, &problem, x.host, y.host)},
         .bytes = (y.host != NULL ? 2 : 1) * self->size * size,
     };
+    if (self->type == BENCH_F32 && y.host == NULL) {
+        comparison.peers[2] = (bench_peer){"CUB, reproducible", BENCH_CUDA_STREAM,
+                                           REPRODUCIBLE_SUM_CUB, .target = BENCH_SPEED(1.0)};
+    }
     problem.exact = comparison.outputs[0].expected;
     bench_compare(session, &comparison);
 }

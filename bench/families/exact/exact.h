@@ -15,4 +15,12 @@ typedef struct exact_problem {
 BENCH_API void plain_total_cub(bench_call *call);
 BENCH_API void plain_total_thrust_omp(bench_call *call);
 
+BENCH_API void reproducible_sum_cub(bench_call *call);
+
+#ifdef BENCH_HAVE_NEW_CUB
+#define REPRODUCIBLE_SUM_CUB reproducible_sum_cub
+#else
+#define REPRODUCIBLE_SUM_CUB NULL
+#endif
+
 #endif

@@ -33,6 +33,16 @@ void sum_cub(bench_call *call) {
     }
 }
 
+void argmin_cub(bench_call *call) {
+    const auto &p = bench_problem<reduce_problem>(call);
+    auto *index = static_cast<size_t *>(p.result);
+    bench_with_scratch(call, [&](void *scratch, size_t &bytes) {
+        return cub::DeviceReduce::ArgMin(scratch, bytes, static_cast<const float *>(p.x),
+                                         reinterpret_cast<float *>(index + 1), index,
+                                         bench_int(p.n), bench_stream(call));
+    });
+}
+
 void dot_cub(bench_call *call) {
     const auto &p = bench_problem<reduce_problem>(call);
     auto pairs =

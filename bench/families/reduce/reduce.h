@@ -1,4 +1,4 @@
-/* The sum of x, and the dot product of x and y. */
+/* The sum of x, the place of its least element, and the dot product of x and y. */
 #ifndef BENCH_REDUCE_H
 #define BENCH_REDUCE_H
 
@@ -14,6 +14,8 @@ typedef struct reduce_problem {
 BENCH_API void sum_cub(bench_call *call);
 BENCH_API void sum_openmp_target(bench_call *call);
 BENCH_API void sum_openmp_simd(bench_call *call);
+/* The result is an index, as a size_t, and then the value. */
+BENCH_API void argmin_cub(bench_call *call);
 BENCH_API void dot_cub(bench_call *call);
 BENCH_API void dot_openmp_target(bench_call *call);
 BENCH_API void dot_openmp_simd(bench_call *call);

@@ -13,15 +13,22 @@ template <typename Key, typename Count> void sort_keys(bench_call *call, Count n
     });
 }
 
+template <typename Key, typename Value, typename Count> void sort_pairs(bench_call *call, Count n) {
+    const auto &p = bench_problem<sort_problem>(call);
+    bench_with_scratch(call, [&](void *scratch, size_t &bytes) {
+        return cub::DeviceRadixSort::SortPairs(
+            scratch, bytes, static_cast<const Key *>(p.keys_in), static_cast<Key *>(p.keys_out),
+            static_cast<const Value *>(p.values_in), static_cast<Value *>(p.values_out), n, 0,
+            8 * sizeof(Key), bench_stream(call));
+    });
+}
+
 template <typename Count> void sort(bench_call *call, Count n) {
     const auto &p = bench_problem<sort_problem>(call);
-    if (p.values_out != nullptr) {
-        bench_with_scratch(call, [&](void *scratch, size_t &bytes) {
-            return cub::DeviceRadixSort::SortPairs(scratch, bytes,
-                                                   static_cast<const uint32_t *>(p.keys_in),
-                                                   static_cast<uint32_t *>(p.keys_out), p.values_in,
-                                                   p.values_out, n, 0, 32, bench_stream(call));
-        });
+    if (p.type == BENCH_F64) {
+        sort_pairs<double, uint64_t>(call, n);
+    } else if (p.values_out != nullptr) {
+        sort_pairs<uint32_t, uint32_t>(call, n);
     } else if (p.type == BENCH_U32) {
         sort_keys<uint32_t>(call, n);
     } else {

@@ -3,14 +3,36 @@
 
 #include <ferry/ferry.h>
 
+#include <math.h>
+#include <string.h>
+
 static uint64_t mixed(uint64_t bits) {
     bits = (bits ^ bits >> 31) * 0x9E3779B97F4A7C15;
     bits = (bits ^ bits >> 29) * 0x9E3779B97F4A7C15;
     return bits ^ bits >> 32;
 }
 
-static uint64_t key_at(bench_type type, const void *keys, size_t i) {
-    return type == BENCH_U64 ? ((const uint64_t *)keys)[i] : ((const uint32_t *)keys)[i];
+/* The bits of a key or a value. */
+static uint64_t word_at(bench_type type, const void *words, size_t i) {
+    uint64_t word = 0;
+    if (type == BENCH_U32) {
+        return ((const uint32_t *)words)[i];
+    }
+    memcpy(&word, (const char *)words + i * sizeof word, sizeof word);
+    return word;
+}
+
+static void put_word(bench_type type, void *words, size_t i, uint64_t word) {
+    if (type == BENCH_U32) {
+        ((uint32_t *)words)[i] = (uint32_t)word;
+    } else {
+        ((uint64_t *)words)[i] = word;
+    }
+}
+
+static bool descends(bench_type type, const void *keys, size_t i) {
+    return type == BENCH_F64 ? ((const double *)keys)[i - 1] > ((const double *)keys)[i]
+                             : word_at(type, keys, i - 1) > word_at(type, keys, i);
 }
 
 static void restore_keys(bench_call *call) {
@@ -18,56 +40,61 @@ static void restore_keys(bench_call *call) {
     bench_require(ferry_copy(call->queue, p->keys_out, p->keys_in, p->n * sizeof(uint32_t)));
 }
 
-static bench_input uploaded(bench_session *session, const uint32_t *host, size_t n) {
-    void *device = bench_device_array(session, n, sizeof *host);
-    bench_copy(session, device, host, n * sizeof *host);
-    return (bench_input){host, device};
+static uint64_t key_of_kind(const bench_case *self, sort_input kind, const void *random, size_t i) {
+    uint64_t bits = word_at(self->type, random, i), more = mixed(bits);
+    uint64_t gap = (self->type == BENCH_U32 ? UINT32_MAX : UINT64_MAX) / self->size + 1;
+    switch (kind) {
+    case SORT_SORTED:
+        return i * gap + bits % gap;
+    case SORT_LOW_ENTROPY:
+        return bits & more & (more >> 32 | more << 32) & mixed(more);
+    case SORT_ZIPF:
+        return mixed((uint64_t)pow((double)self->size, ldexp((double)more, -64)));
+    case SORT_COPIES:
+        return more % (self->size / 256 + 1) *
+               (self->type == BENCH_U32 ? 0x9E3779B1 : 0x9E3779B97F4A7C15);
+    default:
+        return word_at(self->type, random, 0);
+    }
 }
 
-/* A low-entropy key is the AND of four random ones, and has about a third of their entropy. */
 static bench_input keys_of_kind(bench_session *session, const bench_case *self, sort_input kind) {
-    size_t n = self->size;
+    size_t n = self->size, size = bench_type_size(self->type);
     bench_input random = bench_random(session, self->type, n, 0);
     if (kind == SORT_RANDOM) {
         return random;
     }
-    const uint32_t *bits = random.host;
-    uint32_t *keys = bench_host_array(session, n, sizeof *keys);
-    uint32_t gap = (uint32_t)(((uint64_t)UINT32_MAX + 1) / n);
+    void *keys = bench_host_array(session, n, size);
 #pragma omp parallel for
     for (size_t i = 0; i < n; i++) {
-        uint64_t more = mixed(bits[i]);
-        if (kind == SORT_LOW_ENTROPY) {
-            keys[i] = bits[i] & (uint32_t)(more & more >> 32 & mixed(more));
-        } else {
-            keys[i] = kind == SORT_SORTED ? (uint32_t)i * gap + bits[i] % gap : bits[0];
-        }
+        put_word(self->type, keys, i, key_of_kind(self, kind, random.host, i));
     }
-    return uploaded(session, keys, n);
+    return (bench_input){keys, bench_upload(session, keys, n, size)};
 }
 
-static const uint32_t *indices(bench_session *session, size_t n) {
-    uint32_t *values = bench_host_array(session, n, sizeof *values);
+static const void *indices(bench_session *session, bench_type type, size_t n) {
+    void *values = bench_host_array(session, n, bench_type_size(type));
 #pragma omp parallel for
     for (size_t i = 0; i < n; i++) {
-        values[i] = (uint32_t)i;
+        put_word(type, values, i, i);
     }
-    return uploaded(session, values, n).device;
+    return bench_upload(session, values, n, bench_type_size(type));
 }
 
 /* Whether the output ascends by key and then by value, and has the checksum of the input. */
 static bool is_sorted_input(const sort_problem *p, const void *in, const void *keys,
-                            const uint32_t *values) {
+                            const void *values) {
     uint64_t difference = 0;
     size_t disorder = 0;
 #pragma omp parallel for reduction(+ : difference, disorder)
     for (size_t i = 0; i < p->n; i++) {
-        uint64_t key = key_at(p->type, keys, i);
-        uint64_t before = i > 0 ? key_at(p->type, keys, i - 1) : 0;
-        disorder += before > key ||
-                    (values != NULL && i > 0 && before == key && values[i - 1] >= values[i]);
-        difference += mixed(mixed(key) + (values != NULL ? values[i] : 0)) -
-                      mixed(mixed(key_at(p->type, in, i)) + (values != NULL ? i : 0));
+        uint64_t key = word_at(p->type, keys, i);
+        uint64_t value = values != NULL ? word_at(p->type, values, i) : 0;
+        disorder += i > 0 && (descends(p->type, keys, i) ||
+                              (values != NULL && word_at(p->type, keys, i - 1) == key &&
+                               word_at(p->type, values, i - 1) >= value));
+        difference += mixed(mixed(key) + value) -
+                      mixed(mixed(word_at(p->type, in, i)) + (values != NULL ? i : 0));
     }
     return difference == 0 && disorder == 0;
 }
@@ -81,11 +108,12 @@ static void expect_sorted(bench_session *session, bench_comparison *comparison, 
     void *keys = bench_host_array(session, p->n, key_size);
     bench_copy(session, keys, p->keys_out, p->n * key_size);
     comparison->outputs[0] = (bench_output){p->keys_out, keys, p->n, p->type, 0};
-    uint32_t *values = NULL;
+    void *values = NULL;
     if (p->values_out != NULL) {
-        values = bench_host_array(session, p->n, sizeof *values);
-        bench_copy(session, values, p->values_out, p->n * sizeof *values);
-        comparison->outputs[1] = (bench_output){p->values_out, values, p->n, BENCH_U32, 0};
+        values = bench_host_array(session, p->n, key_size);
+        bench_copy(session, values, p->values_out, p->n * key_size);
+        comparison->outputs[1] = (bench_output){p->values_out, values, p->n,
+                                                p->type == BENCH_U32 ? BENCH_U32 : BENCH_U64, 0};
     }
     if (!is_sorted_input(p, in, keys, values)) {
         bench_fail("Ferry's sort of %zu keys is wrong", p->n);
@@ -102,15 +130,15 @@ void sort_compare(bench_session *session, const bench_case *self, sort_input kin
                             .keys_in = keys.device,
                             .n = n};
     if (has_values) {
-        problem.values_out = bench_device_array(session, n, sizeof(uint32_t));
-        problem.values_in = indices(session, n);
+        problem.values_out = bench_device_array(session, n, key_size);
+        problem.values_in = indices(session, self->type, n);
     }
     bench_comparison comparison = {
         .problem = &problem,
         .ferry = ferry,
         .peers = {{"CUB", BENCH_CUDA_STREAM, BENCH_CUDA(sort_cub), self->target, .variants = 2},
                   more},
-        .bytes = 2 * n * (key_size + (has_values ? sizeof(uint32_t) : 0)),
+        .bytes = 2 * n * key_size * (has_values ? 2 : 1),
     };
     if (self->devices == BENCH_ON_CPU) {
         comparison.peers[0] = (bench_peer){"Thrust OpenMP", BENCH_HOST_THREADS,

@@ -1,20 +1,27 @@
-/* Sorts of unsigned keys, alone or with 32-bit values. */
+/* Sorts of keys, alone or with values of their width. */
 #ifndef BENCH_SORT_H
 #define BENCH_SORT_H
 
 #include "bench.h"
 
 typedef struct sort_problem {
-    bench_type type; /* of the keys: u32, or u64 if there are no values */
+    bench_type type; /* of the keys: u32; u64 if there are no values; f64 if there are */
     void *keys_out;
-    uint32_t *values_out; /* NULL for keys alone */
+    void *values_out; /* NULL for keys alone */
     const void *keys_in;
-    const uint32_t *values_in;
+    const void *values_in;
     size_t n;
 } sort_problem;
 
-/* All but random keys are u32. */
-typedef enum sort_input { SORT_RANDOM, SORT_SORTED, SORT_EQUAL, SORT_LOW_ENTROPY } sort_input;
+/* All but random keys are unsigned. */
+typedef enum sort_input {
+    SORT_RANDOM,
+    SORT_SORTED,
+    SORT_EQUAL,
+    SORT_LOW_ENTROPY, /* the AND of four random keys, which has about a third of their entropy */
+    SORT_ZIPF,        /* scattered keys, of which the kth is as likely as 1 / k */
+    SORT_COPIES       /* about 256 of each key, though every digit looks random */
+} sort_input;
 
 /* Compares `ferry` with CUB on a GPU or with Thrust on a CPU, and with one `more` peer. */
 BENCH_API void sort_compare(bench_session *session, const bench_case *self, sort_input kind,

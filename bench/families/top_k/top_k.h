@@ -21,7 +21,7 @@ BENCH_API bool top_k_is_right_set(const bench_call *call);
 
 BENCH_API void top_k_cub(bench_call *call);
 
-#ifdef BENCH_HAVE_CUB_TOP_K
+#ifdef BENCH_HAVE_NEW_CUB
 #define TOP_K_CUB top_k_cub
 #else
 #define TOP_K_CUB NULL

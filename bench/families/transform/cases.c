@@ -22,7 +22,20 @@ static void triad_ferry(bench_call *call) {
     bench_require(triad(call->queue, p->a, (triad_inputs){p->b, p->c, p->scale}, p->n));
 }
 
-static void run_triad(bench_session *session, const bench_case *self) {
+static inline void triad_kernel(ferry_item it, float *a, const float *b, const float *c,
+                                float scale) {
+    size_t i = ferry_global_id(it, 0);
+    a[i] = b[i] + scale * c[i];
+}
+FERRY_KERNEL(triad_kernel, float *, const float *, const float *, float);
+
+static void triad_by_kernel(bench_call *call) {
+    const triad_problem *p = call->problem;
+    bench_require(
+        triad_kernel_launch(call->queue, ferry_range_1d(p->n), p->a, p->b, p->c, p->scale));
+}
+
+static void compare(bench_session *session, const bench_case *self, bench_function ferry) {
     const float scale = 3;
     size_t n = self->size;
     bench_input b = bench_random(session, BENCH_F32, n, 0);
@@ -39,7 +52,7 @@ static void run_triad(bench_session *session, const bench_case *self) {
 
     bench_comparison comparison = {
         .problem = &problem,
-        .ferry = triad_ferry,
+        .ferry = ferry,
         .peers = {{"CUB", BENCH_CUDA_STREAM, BENCH_CUDA(triad_cub), .target = self->target},
                   {"OpenMP target", BENCH_OPENMP_TARGET, .run = triad_openmp_target},
                   {"OpenMP simd", BENCH_HOST_THREADS, triad_openmp_simd, .target = self->target}},
@@ -49,10 +62,20 @@ static void run_triad(bench_session *session, const bench_case *self) {
     bench_compare(session, &comparison);
 }
 
+static void run_triad(bench_session *session, const bench_case *self) {
+    compare(session, self, triad_ferry);
+}
+
+static void run_kernel(bench_session *session, const bench_case *self) {
+    compare(session, self, triad_by_kernel);
+}
+
 enum { quick = 100003 };
 
 static const bench_case cases[] = {
     {"triad/f32", run_triad, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(28), quick, BENCH_SPEED(0.95)},
+    {"triad/kernel/f32", run_kernel, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(28), quick,
+     BENCH_SPEED(0.97)},
     {"triad/f32", run_triad, BENCH_F32, BENCH_ON_CPU, BENCH_POW2(26), quick, BENCH_SPEED(0.95)},
     /* From where the launch takes all the time, to where memory does. */
     {"sweep/triad/f32", run_triad, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(10), 1, BENCH_TIME(1.03)},

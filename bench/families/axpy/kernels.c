@@ -1,9 +1,23 @@
-/* The steps as Ferry's kernels, which read a `declare target` variable. */
+/* The steps as Ferry's kernels, one of which reads a `declare target` variable. */
 #include "axpy.h"
 
 #include <ferry/ferry.h>
 
 #include <string.h>
+
+static inline void step_by_factor(ferry_item it, float *y, const float *x, float a) {
+    size_t i = ferry_global_id(it, 0);
+    y[i] += a * x[i];
+}
+FERRY_KERNEL(step_by_factor, float *, const float *, float);
+
+void axpy_with_kernel(bench_call *call) {
+    const axpy_problem *p = call->problem;
+    for (size_t step = 0; step < p->steps; step++) {
+        bench_require(step_by_factor_launch(call->queue, ferry_range_1d(p->n), p->device.y,
+                                            p->device.x, p->a));
+    }
+}
 
 /* Set at run time, so a kernel that read a second copy of it would give a wrong result. */
 #pragma omp begin declare target
