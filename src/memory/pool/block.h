@@ -1,4 +1,5 @@
-/* A block: one piece of memory from the system, which a pool hands out again and again. */
+/* A reservation is one allocation from the back end. It is divided into blocks, which a pool hands
+ * out. A block that has no neighbour is whole. */
 #ifndef FERRY_MEMORY_POOL_BLOCK_H
 #define FERRY_MEMORY_POOL_BLOCK_H
 
@@ -7,20 +8,43 @@
 #include <ferry/pool.h>
 #include <sys/queue.h>
 
-enum { ferry_alignment = 256 };
+enum {
+    ferry_alignment = 256,
+    /* Between neighbours, so that a pointer to the end of one is never taken for the next. The
+     * registry counts it with the block before it. */
+    ferry_block_gap = ferry_alignment
+};
+
+typedef struct ferry_reservation {
+    void *memory; /* from the back end */
+    size_t memory_bytes;
+    char *end; /* of the last block */
+    size_t capacity;
+    struct ferry_block *first;
+    bool is_for_small;  /* while it is split: see ferry_is_small() */
+    size_t busy_blocks; /* live or pending; with none, it is unused */
+
+    /* While it is unused. */
+    uint64_t number; /* of its latest free */
+    TAILQ_ENTRY(ferry_reservation) by_age;
+} ferry_reservation;
 
 typedef struct ferry_block {
     ferry_region region; /* it is in the registry for as long as the block lives */
     ferry_pool *pool;
+    ferry_reservation *reservation;
+    struct ferry_block *before, *after; /* its neighbours */
     size_t capacity;
     bool is_pending;   /* it has been freed on a queue that has not been seen to pass the free */
     bool is_workspace; /* its last user was a workspace, whose counters are still valid */
 
     /* While it is cached. */
-    uint64_t number;     /* counts the frees of all pools */
-    uint64_t position;   /* of the queue that freed it, just after the free */
-    bool is_on_offer;    /* it is listed by size */
-    uint16_t size_class; /* 0 until it first is */
+    bool is_on_offer;                  /* it is listed by size */
+    bool is_joined;                    /* with the neighbours that were in its list */
+    uint16_t size_class;               /* 0 until it is first listed at this capacity */
+    struct ferry_free_list *free_list; /* NULL while it is live */
+    uint64_t number;                   /* counts the frees of all pools */
+    uint64_t position;                 /* of the queue that freed it, just after the free */
     TAILQ_ENTRY(ferry_block) by_age;
     struct ferry_block *newer, *older; /* in its class */
     struct ferry_block *next_class;    /* of the newest: that of another class in its bucket */
@@ -35,11 +59,48 @@ static inline size_t ferry_magnitude_of(size_t capacity) {
     return (size_t)(63 - __builtin_clzll(capacity));
 }
 
-/* Returns NULL if memory has run out, with the back end's reason if it gave one. Pinned memory
- * comes from `device`, if that is a GPU. The capacity of a guarded block includes both guards. */
-ferry_block *ferry_block_create(ferry_device *device, size_t capacity, bool pinned, bool is_guarded,
-                                const char **reason);
-void ferry_block_destroy(ferry_block *block);
+/* Small and large blocks never share a reservation, since a small one that lives long would keep
+ * the large ones around it from joining. */
+static inline bool ferry_is_small(size_t capacity) {
+    return capacity < (size_t)1 << 20;
+}
+
+static inline bool ferry_block_is_whole(const ferry_block *block) {
+    return block->before == NULL && block->after == NULL;
+}
+
+/* The most that it could hold. That passes its capacity if the rest was too short to split off. */
+static inline size_t ferry_block_span(const ferry_block *block) {
+    const char *end = block->after != NULL ? block->after->region.begin - ferry_block_gap
+                                           : block->reservation->end;
+    return (size_t)(end - block->region.begin);
+}
+
+/* Makes a reservation and returns its whole block, which counts as busy. Returns NULL if memory has
+ * run out, with the back end's reason if it gave one. Pinned memory comes from `device`, if that is
+ * a GPU. The capacity of a guarded block, which is never split, includes both guards. */
+ferry_block *ferry_reservation_create(ferry_device *device, size_t capacity, bool pinned,
+                                      bool is_guarded, const char **reason);
+/* It destroys the blocks too. */
+void ferry_reservation_destroy(ferry_reservation *reservation);
+
+/* Whether a block would be left after the first `span` bytes. */
+static inline bool ferry_block_can_split(const ferry_block *block, size_t span) {
+    return ferry_block_span(block) - span >= ferry_block_gap + ferry_alignment;
+}
+
+/* Ends a block that is not live after `span` bytes, and returns the rest as a new block. Returns
+ * NULL, with nothing changed, if the host has no memory. The caller resizes the first. */
+ferry_block *ferry_block_split(ferry_block *block, size_t span);
+
+/* Extends `kept` over its neighbour, which is destroyed. Neither is live or listed by size. */
+void ferry_block_join(ferry_block *kept, ferry_block *neighbour);
+
+/* For one that is not listed by size. */
+static inline void ferry_block_resize(ferry_block *block, size_t capacity) {
+    block->capacity = capacity;
+    block->size_class = 0;
+}
 
 /* Makes the block an allocation of `bytes`. */
 void ferry_block_open(ferry_block *block, size_t bytes, ferry_origin origin);

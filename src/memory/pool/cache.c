@@ -1,128 +1,18 @@
 #include "memory/pool/cache.h"
 
-#include "device/device.h"
-#include "queue/queue.h"
-#include "trace/trace.h"
+#include "memory/pool/carve.h"
+#include "memory/pool/release.h"
+#include "memory/pool/sizing.h"
 
-#include <pthread.h>
-#include <stddef.h>
-#include <stdlib.h>
-
-enum { most_guarded_idle = 1024, most_busy_queue_caches_tried = 8 };
-
-typedef struct queue_cache {
-    ferry_attachment base;
-    ferry_queue *queue;
-    bool is_listed;
-    TAILQ_ENTRY(queue_cache) others;
-    ferry_free_list free_list;
-} queue_cache;
-
-static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
-static pthread_cond_t block_has_left = PTHREAD_COND_INITIALIZER;
-/* Those that may hold a block, the one that has gone longest without a sweep first. */
-static TAILQ_HEAD(, queue_cache) queue_caches = TAILQ_HEAD_INITIALIZER(queue_caches);
-static size_t listed_queue_caches;
-static uint64_t frees;
-
-void ferry_cache_lock(void) {
-    pthread_mutex_lock(&lock);
-}
-
-void ferry_cache_unlock(void) {
-    pthread_mutex_unlock(&lock);
-}
-
-static ferry_block_counts *counts_of(const ferry_block *block) {
-    return &block->pool->counts[ferry_magnitude_of(block->capacity)];
-}
-
-static void set_pending(ferry_block *block, bool is_pending) {
-    counts_of(block)->pending += (size_t)is_pending - (size_t)block->is_pending;
-    block->is_pending = is_pending;
-}
-
-static void make_idle(ferry_block *block) {
-    ferry_block_seal(block);
-    set_pending(block, false);
-    ferry_free_list_add(&block->pool->idle, block, true);
-    block->pool->guarded_idle += block->region.is_guarded;
-    block->pool->workspaces_idle += block->is_workspace;
-}
-
-static void set_listed(queue_cache *own, bool is_listed) {
-    if (is_listed && !own->is_listed) {
-        TAILQ_INSERT_TAIL(&queue_caches, own, others);
-        listed_queue_caches++;
-    } else if (!is_listed && own->is_listed) {
-        TAILQ_REMOVE(&queue_caches, own, others);
-        listed_queue_caches--;
-    }
-    own->is_listed = is_listed;
-}
-
-/* Makes idle what its queue has passed. The lock is held. */
-static void sweep(queue_cache *from, bool all) {
-    for (ferry_block *block = TAILQ_FIRST(&from->free_list.by_age);
-         block != NULL && (all || ferry_queue_has_passed(from->queue, block->position));
-         block = TAILQ_FIRST(&from->free_list.by_age)) {
-        ferry_free_list_remove(&from->free_list, block);
-        make_idle(block);
-    }
-    set_listed(from, false);
-    set_listed(from, !TAILQ_EMPTY(&from->free_list.by_age));
-}
-
-static void sweep_all(void) {
-    for (size_t left = listed_queue_caches; left > 0; left--) {
-        sweep(TAILQ_FIRST(&queue_caches), false);
-    }
-}
-
-static void destroy_queue_cache(ferry_attachment *attachment) {
-    queue_cache *own = (queue_cache *)attachment;
-    pthread_mutex_lock(&lock);
-    sweep(own, true);
-    ferry_queue_attachments(own->queue)->cache = NULL;
-    pthread_mutex_unlock(&lock);
-    free(own);
-}
-
-ferry_status ferry_cache_prepare(const char *call, ferry_queue *queue) {
-    if (ferry_queue_attachments(queue)->cache != NULL) {
-        return FERRY_OK;
-    }
-    pthread_mutex_lock(&lock);
-    queue_cache *made =
-        ferry_queue_attachments(queue)->cache == NULL ? calloc(1, sizeof *made) : NULL;
-    if (made != NULL) {
-        made->base.destroy = destroy_queue_cache;
-        made->queue = queue;
-        TAILQ_INIT(&made->free_list.by_age);
-        ferry_queue_attachments(queue)->cache = &made->base;
-    }
-    pthread_mutex_unlock(&lock);
-    return ferry_queue_attachments(queue)->cache != NULL ? FERRY_OK : ferry_fail_host_memory(call);
-}
-
-/* NULL if it has never freed, or has been destroyed. The lock is held. */
-static queue_cache *queue_cache_of(ferry_queue *queue) {
-    ferry_attachment *attachment = queue != NULL ? ferry_queue_attachments(queue)->cache : NULL;
-    return (queue_cache *)attachment;
-}
-
-static void publish_size(ferry_pool *pool) {
-    atomic_store_explicit(&pool->has_cache, pool->figures.cached_bytes + pool->leaving_bytes > 0,
-                          memory_order_relaxed);
-    ferry_trace_pool(pool->name, pool->figures.live_bytes, pool->figures.cached_bytes);
-}
+pthread_mutex_t ferry_cache_mutex = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+uint64_t ferry_cache_frees;
 
 static void count_live(ferry_pool *pool, const ferry_block *block, size_t bytes) {
     ferry_pool_statistics *figures = &pool->figures;
     figures->live_bytes += block->capacity;
     figures->requested_bytes += bytes;
     figures->live_blocks++;
-    ferry_block_counts *counts = counts_of(block);
+    ferry_block_counts *counts = ferry_counts_of(block);
     if (++counts->in_use > counts->most_in_use) {
         counts->most_in_use = counts->in_use;
     }
@@ -130,246 +20,146 @@ static void count_live(ferry_pool *pool, const ferry_block *block, size_t bytes)
     if (figures->peak_bytes < figures->live_bytes) {
         figures->peak_bytes = figures->live_bytes;
     }
-    publish_size(pool);
+    ferry_publish_size(pool);
 }
 
-/* It tries only a few of the queues that are still busy, and others at the next call. */
-static ferry_block *take_idle(ferry_pool *pool, size_t bytes) {
-    ferry_block *block = ferry_free_list_take(&pool->idle, bytes);
-    for (size_t left = listed_queue_caches, busy = 0;
-         block == NULL && left > 0 && busy < most_busy_queue_caches_tried; left--) {
-        queue_cache *next = TAILQ_FIRST(&queue_caches);
-        sweep(next, false);
-        busy += next->is_listed;
-        block = ferry_free_list_take(&pool->idle, bytes);
+static ferry_block *claimed(ferry_block *block) {
+    if (block != NULL) {
+        ferry_claim(block);
     }
-    pool->workspaces_idle -= block != NULL && block->is_workspace;
     return block;
 }
 
-ferry_block *ferry_cache_take(ferry_pool *pool, ferry_queue *queue, size_t bytes) {
-    pthread_mutex_lock(&lock);
-    queue_cache *own = queue_cache_of(queue);
-    ferry_block *block = own != NULL ? ferry_free_list_take(&own->free_list, bytes) : NULL;
-    if (block != NULL) {
-        set_pending(block, false);
+static ferry_block *match(ferry_free_list *free_list, const ferry_block_request *request) {
+    return claimed(
+        ferry_free_list_match(free_list, request->bytes, ferry_needs_whole_block(request)));
+}
+
+static ferry_block *carve(ferry_free_list *free_list, const ferry_block_request *request,
+                          size_t capacity) {
+    ferry_block *block = ferry_join_new_blocks(free_list) ? match(free_list, request) : NULL;
+    return block != NULL || ferry_needs_whole_block(request)
+               ? block
+               : ferry_carve(request->pool, free_list, capacity);
+}
+
+/* Asking how far a queue has got may be a call of the driver. So the request's own queue, whose
+ * blocks it can use anyway, is asked last. */
+static ferry_block *search(ferry_queue_cache *own, const ferry_block_request *request,
+                           size_t capacity) {
+    ferry_free_list *idle = &request->pool->idle;
+    ferry_block *block = own != NULL ? carve(&own->free_list, request, capacity) : NULL;
+    block = block != NULL ? block : claimed(ferry_sweep_others(own, request));
+    block = block != NULL ? block : carve(idle, request, capacity);
+    if (block != NULL || own == NULL || !own->is_listed) {
+        return block;
+    }
+    block = ferry_carve_across(request->pool, &own->free_list, capacity);
+    if (block == NULL) {
+        ferry_sweep(own);
+        block = carve(idle, request, capacity);
+    }
+    return block;
+}
+
+ferry_block *ferry_cache_take(const ferry_block_request *request, bool rounds) {
+    ferry_pool *pool = request->pool;
+    const size_t bytes = request->bytes;
+    ferry_cache_lock();
+    ferry_queue_cache *own = ferry_queue_cache_of(request->queue);
+    ferry_block *block = NULL;
+    /* Memory that was cached before the budget was lowered does not get round it. */
+    if (bytes > pool->figures.budget || pool->figures.live_bytes > pool->figures.budget - bytes) {
+        (void)ferry_sweep_others(NULL, NULL);
     } else {
-        block = take_idle(pool, bytes);
+        block = own != NULL ? match(&own->free_list, request) : NULL;
+        block = block != NULL ? block : match(&pool->idle, request);
+        if (block == NULL) {
+            block = search(own, request,
+                           rounds ? ferry_rounded_capacity(bytes) : ferry_exact_capacity(bytes));
+        }
     }
     if (block != NULL) {
         pool->figures.cached_bytes -= block->capacity;
         pool->figures.hits++;
         count_live(pool, block, bytes);
     }
-    pthread_mutex_unlock(&lock);
+    ferry_cache_unlock();
     return block;
 }
 
-/* Whether the budget holds `extra` more bytes, once those that are leaving have gone. */
-static bool has_room(const ferry_pool *pool, size_t extra) {
-    const ferry_pool_statistics *figures = &pool->figures;
-    size_t held = figures->live_bytes + figures->cached_bytes + pool->arriving_bytes;
-    return held <= figures->budget && extra <= figures->budget - held;
-}
-
-/* A cache passes its limit only while a timer will bring it back. */
-static bool is_over_limit(const ferry_pool *pool) {
-    size_t cached = pool->figures.cached_bytes;
-    size_t limit = pool->figures.cache_limit;
-    return cached > limit && (pool->limit_is_strict || !pool->is_timed ||
-                              cached - limit > ferry_excess_allowed(&pool->excess));
-}
-
-static bool is_over(const ferry_pool *pool, size_t keep_bytes, size_t extra) {
-    return pool->figures.cached_bytes > keep_bytes || is_over_limit(pool) ||
-           !has_room(pool, extra) || pool->guarded_idle > most_guarded_idle;
-}
-
-/* Takes an idle block out of the accounts, for release() to free. */
-static void withdraw(ferry_pool *pool, ferry_block *block) {
-    ferry_free_list_remove(&pool->idle, block);
-    pool->figures.cached_bytes -= block->capacity;
-    pool->guarded_idle -= block->region.is_guarded;
-    pool->workspaces_idle -= block->is_workspace;
-    pool->leaving_bytes += block->capacity;
-}
-
-/* The lock is held, except while the block is freed. */
-static void release(ferry_pool *pool, ferry_block *block) {
-    size_t capacity = block->capacity;
-    pthread_mutex_unlock(&lock);
-    ferry_block_destroy(block);
-    pthread_mutex_lock(&lock);
-    pool->leaving_bytes -= capacity;
-    publish_size(pool);
-    pthread_cond_broadcast(&block_has_left);
-}
-
-/* Returns whether it freed any. The lock is held, except while a block is freed. */
-static bool evict(ferry_pool *pool, size_t keep_bytes, size_t extra) {
-    if (!is_over(pool, keep_bytes, extra)) {
-        return false;
+size_t ferry_cache_reserve(ferry_pool *pool, size_t capacity, bool may_split) {
+    ferry_cache_lock();
+    ferry_release_for_budget(pool, capacity);
+    size_t reserved = may_split ? ferry_reservation_capacity(pool, capacity) : capacity;
+    if (!ferry_budget_holds(pool, reserved + pool->leaving_bytes)) {
+        reserved = ferry_budget_holds(pool, capacity + pool->leaving_bytes) ? capacity : 0;
     }
-    bool freed = false;
-    sweep_all();
-    /* Other threads may go on adding blocks. */
-    const uint64_t last = frees;
-    for (ferry_block *oldest = TAILQ_FIRST(&pool->idle.by_age);
-         oldest != NULL && oldest->number <= last && is_over(pool, keep_bytes, extra);
-         oldest = TAILQ_FIRST(&pool->idle.by_age)) {
-        if (is_over_limit(pool)) {
-            ferry_excess_note_release(&pool->excess, oldest->capacity);
+    pool->arriving_bytes += reserved;
+    pool->split_bytes += reserved > capacity ? reserved : 0;
+    ferry_cache_unlock();
+    return reserved;
+}
+
+void ferry_cache_add(const ferry_block_request *request, size_t reserved, size_t capacity,
+                     ferry_block *block) {
+    ferry_pool *pool = request->pool;
+    ferry_cache_lock();
+    pool->arriving_bytes -= reserved;
+    if (block == NULL) {
+        pool->split_bytes -= reserved > capacity ? reserved : 0;
+    } else {
+        if (block->after != NULL) {
+            ferry_free_list_add(&pool->idle, block->after, true);
+            pool->figures.cached_bytes += reserved - capacity;
         }
-        withdraw(pool, oldest);
-        release(pool, oldest);
-        freed = true;
-    }
-    return freed;
-}
-
-/* Whether the cache holds what it keeps only for as long as it is reused. */
-static bool has_excess(const ferry_pool *pool) {
-    return pool->workspaces_idle > 0 ||
-           (!pool->limit_is_strict && pool->figures.cached_bytes > pool->figures.cache_limit);
-}
-
-static void expire(ferry_timer *timer);
-
-static void time_excess(ferry_pool *pool) {
-    if (!pool->is_timed && has_excess(pool)) {
-        pool->timer.expire = expire;
-        pool->stale_through = frees;
-        pool->is_timed = ferry_timer_start(&pool->timer);
-    }
-}
-
-static void expire(ferry_timer *timer) {
-    ferry_pool *pool = (ferry_pool *)((char *)timer - offsetof(ferry_pool, timer));
-    pthread_mutex_lock(&lock);
-    sweep_all();
-    ferry_block *stale = NULL;
-    for (ferry_block *block = TAILQ_FIRST(&pool->idle.by_age), *next = NULL;
-         block != NULL && has_excess(pool); block = next) {
-        next = TAILQ_NEXT(block, by_age);
-        if (block->number <= pool->stale_through &&
-            (block->is_workspace || pool->figures.cached_bytes > pool->figures.cache_limit)) {
-            withdraw(pool, block);
-            block->older = stale;
-            stale = block;
-        }
-    }
-    if (stale != NULL && pool->figures.cached_bytes <= pool->figures.cache_limit) {
-        pool->excess = (ferry_excess){.peak_bytes = pool->figures.live_bytes};
-    }
-    pool->is_timed = false;
-    time_excess(pool);
-    while (stale != NULL) {
-        ferry_block *next = stale->older;
-        release(pool, stale);
-        stale = next;
-    }
-    pthread_mutex_unlock(&lock);
-}
-
-bool ferry_cache_trim(ferry_pool *pool, size_t keep_bytes) {
-    pthread_mutex_lock(&lock);
-    bool freed = evict(pool, keep_bytes, 0);
-    pthread_mutex_unlock(&lock);
-    return freed;
-}
-
-bool ferry_cache_reserve(ferry_pool *pool, size_t capacity) {
-    pthread_mutex_lock(&lock);
-    /* It refuses only when the pool has nothing more to give, whatever others do meanwhile. */
-    while (capacity <= pool->figures.budget && !has_room(pool, capacity + pool->leaving_bytes)) {
-        if (has_room(pool, capacity)) {
-            pthread_cond_wait(&block_has_left, &lock);
-        } else if (!evict(pool, SIZE_MAX, capacity)) {
-            break;
-        }
-    }
-    bool fits = has_room(pool, capacity + pool->leaving_bytes);
-    pool->arriving_bytes += fits ? capacity : 0;
-    pthread_mutex_unlock(&lock);
-    return fits;
-}
-
-void ferry_cache_add(ferry_pool *pool, size_t capacity, ferry_block *block, size_t bytes) {
-    pthread_mutex_lock(&lock);
-    pool->arriving_bytes -= capacity;
-    if (block != NULL) {
-        block->pool = pool;
+        count_live(pool, block, request->bytes);
         pool->figures.misses++;
-        ferry_excess_note_miss(&pool->excess, capacity);
-        count_live(pool, block, bytes);
+        ferry_note_miss(pool, request->bytes, capacity, reserved);
     }
-    pthread_mutex_unlock(&lock);
+    ferry_cache_unlock();
 }
 
 void ferry_cache_expect(ferry_block *block) {
-    pthread_mutex_lock(&lock);
-    counts_of(block)->in_use -= !block->is_pending;
-    set_pending(block, true);
-    pthread_mutex_unlock(&lock);
+    ferry_cache_lock();
+    ferry_counts_of(block)->in_use -= !block->is_pending;
+    ferry_set_pending(block, true);
+    ferry_cache_unlock();
 }
 
 ferry_block_counts ferry_cache_counts(const ferry_pool *pool, size_t capacity) {
-    pthread_mutex_lock(&lock);
+    ferry_cache_lock();
     ferry_block_counts counts = pool->counts[ferry_magnitude_of(capacity)];
-    pthread_mutex_unlock(&lock);
+    ferry_cache_unlock();
     return counts;
 }
 
 bool ferry_cache_put(ferry_block *block, ferry_queue *queue) {
     ferry_pool *pool = block->pool;
     block->position = queue != NULL ? ferry_queue_mark(queue) : 0;
-    pthread_mutex_lock(&lock);
-    block->number = ++frees;
+    ferry_cache_lock();
+    block->number = ++ferry_cache_frees;
     pool->figures.live_bytes -= block->capacity;
     pool->figures.requested_bytes -= block->region.bytes;
     pool->figures.live_blocks--;
-    counts_of(block)->in_use -= !block->is_pending;
+    ferry_counts_of(block)->in_use -= !block->is_pending;
+    ferry_counts_of(block)->last_freed = block->capacity;
     pool->figures.cached_bytes += block->capacity;
-    publish_size(pool);
-    queue_cache *own = queue_cache_of(queue);
+    ferry_publish_size(pool);
+    ferry_queue_cache *own = ferry_queue_cache_of(queue);
     if (own != NULL) {
-        /* The host writes pinned memory at once, and not in any queue's order. */
-        ferry_free_list_add(&own->free_list, block,
-                            !pool->pinned && pool->source == ferry_queue_device(queue));
-        set_pending(block, true);
-        set_listed(own, true);
+        ferry_queue_cache_add(own, block);
     } else {
-        make_idle(block);
+        ferry_make_idle(block);
     }
-    time_excess(pool);
-    bool over = is_over(pool, SIZE_MAX, 0);
-    pthread_mutex_unlock(&lock);
+    bool over = ferry_note_cached(pool);
+    ferry_cache_unlock();
     return over;
 }
 
 uint64_t ferry_cache_last_free(void) {
-    pthread_mutex_lock(&lock);
-    uint64_t last = frees;
-    pthread_mutex_unlock(&lock);
+    ferry_cache_lock();
+    uint64_t last = ferry_cache_frees;
+    ferry_cache_unlock();
     return last;
-}
-
-static bool holds_pending(const queue_cache *own, const ferry_pool *pool, uint64_t last_free) {
-    const ferry_block *block = TAILQ_FIRST(&own->free_list.by_age);
-    while (block != NULL && block->number <= last_free && block->pool != pool) {
-        block = TAILQ_NEXT(block, by_age);
-    }
-    return block != NULL && block->number <= last_free;
-}
-
-bool ferry_cache_has_pending(const ferry_pool *pool, uint64_t last_free) {
-    pthread_mutex_lock(&lock);
-    bool pending = pool->leaving_bytes > 0;
-    sweep_all();
-    for (queue_cache *each = TAILQ_FIRST(&queue_caches); !pending && each != NULL;
-         each = TAILQ_NEXT(each, others)) {
-        pending = holds_pending(each, pool, last_free);
-    }
-    pthread_mutex_unlock(&lock);
-    return pending;
 }

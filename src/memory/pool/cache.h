@@ -5,39 +5,7 @@
 #ifndef FERRY_MEMORY_POOL_CACHE_H
 #define FERRY_MEMORY_POOL_CACHE_H
 
-#include "base/timer.h"
-#include "memory/pool/excess.h"
-#include "memory/pool/free_list.h"
-
-#include <ferry/queue.h>
-#include <stdatomic.h>
-
-/* The blocks of a pool whose capacities lie between two neighbouring powers of two. */
-typedef struct ferry_block_counts {
-    size_t in_use, most_in_use, pending;
-} ferry_block_counts;
-
-struct ferry_pool {
-    ferry_device *source; /* whose allocator it uses */
-    ferry_device *holder; /* whose memory that is: the host, for pinned memory */
-    bool pinned;
-    const char *name;
-    size_t default_cache_limit;
-    atomic_bool has_cache; /* cached, or on its way to the system */
-
-    /* The lock guards the rest. */
-    ferry_pool_statistics figures;
-    size_t arriving_bytes, leaving_bytes; /* on their way from and to the system */
-    size_t guarded_idle, workspaces_idle;
-    ferry_free_list idle;
-    ferry_block_counts counts[64];
-
-    bool limit_is_strict; /* the user has set it */
-    ferry_excess excess;
-    ferry_timer timer;
-    bool is_timed;
-    uint64_t stale_through; /* the latest free when the timer started */
-};
+#include "memory/pool/queue_cache.h"
 
 /* The pools of the devices, and then the pinned one. */
 size_t ferry_pool_count(void);
@@ -45,16 +13,16 @@ ferry_pool *ferry_pool_at(size_t index);
 /* ferry_device_pool(), without the cost of a public call. */
 ferry_pool *ferry_pool_of(const ferry_device *device);
 
-/* Gives `queue` its cache, which the calls below expect. */
-ferry_status ferry_cache_prepare(const char *call, ferry_queue *queue);
+/* A block from the cache, or NULL. With a queue, it may be one that the queue still uses. One that
+ * has to be carved gets a rounded capacity if `rounds`. */
+ferry_block *ferry_cache_take(const ferry_block_request *request, bool rounds);
 
-/* A cached block for `bytes`, or NULL. With a queue, it may be one that the queue still uses. */
-ferry_block *ferry_cache_take(ferry_pool *pool, ferry_queue *queue, size_t bytes);
-
-/* Makes room in the budget for a new block, or returns false. ferry_cache_add() must follow, with
- * a NULL block if none could be had. */
-bool ferry_cache_reserve(ferry_pool *pool, size_t capacity);
-void ferry_cache_add(ferry_pool *pool, size_t capacity, ferry_block *block, size_t bytes);
+/* Makes room in the budget for a new reservation, and returns its size or 0. That is `capacity`, or
+ * with `may_split` perhaps more. ferry_cache_add() must follow, with a block of `capacity` that
+ * has the rest as its neighbour, or with NULL if none could be had. */
+size_t ferry_cache_reserve(ferry_pool *pool, size_t capacity, bool may_split);
+void ferry_cache_add(const ferry_block_request *request, size_t reserved, size_t capacity,
+                     ferry_block *block);
 
 /* Counts a live block as pending, since a command that will give it back has been enqueued. */
 void ferry_cache_expect(ferry_block *block);
@@ -62,19 +30,10 @@ void ferry_cache_expect(ferry_block *block);
 ferry_block_counts ferry_cache_counts(const ferry_pool *pool, size_t capacity);
 
 /* Caches a block that the work now on `queue` may use, or with NULL one that no work does. Returns
- * whether the cache is then beyond a limit. */
+ * whether the pool then holds too much, which ferry_cache_shrink() mends. */
 bool ferry_cache_put(ferry_block *block, ferry_queue *queue);
 
-/* Frees idle blocks until the pool is within its limits and caches at most `keep_bytes`. Returns
- * whether it freed any. */
-bool ferry_cache_trim(ferry_pool *pool, size_t keep_bytes);
-
-/* The number of the latest free, and whether any of a pool's up to there is still under way. */
+/* The number of the latest free. */
 uint64_t ferry_cache_last_free(void);
-bool ferry_cache_has_pending(const ferry_pool *pool, uint64_t last_free);
-
-/* For reading and changing a pool's figures. */
-void ferry_cache_lock(void);
-void ferry_cache_unlock(void);
 
 #endif

@@ -4,6 +4,7 @@
 #include "device/device.h"
 #include "memory/pool/cache.h"
 #include "memory/pool/pending.h"
+#include "memory/pool/release.h"
 #include "memory/pool/throttle.h"
 #include "queue/checker.h"
 #include "queue/queue.h"
@@ -21,9 +22,8 @@ static bool is_guarded(const ferry_block_request *request) {
     return request->origin != ferry_origin_internal && ferry_settings_get()->checks;
 }
 
-static ferry_block *take_cached(const ferry_block_request *request) {
-    return is_guarded(request) ? NULL
-                               : ferry_cache_take(request->pool, request->queue, request->bytes);
+static ferry_block *take_cached(const ferry_block_request *request, bool rounds) {
+    return is_guarded(request) ? NULL : ferry_cache_take(request, rounds);
 }
 
 static size_t capacity_for(const ferry_block_request *request, bool rounds) {
@@ -33,18 +33,38 @@ static size_t capacity_for(const ferry_block_request *request, bool rounds) {
     return rounds ? ferry_rounded_capacity(request->bytes) : ferry_exact_capacity(request->bytes);
 }
 
-static obstacle take_new(ferry_block **block, const ferry_block_request *request, bool rounds) {
+/* The first block of a new reservation, or NULL. */
+static ferry_block *create_block(const ferry_block_request *request, size_t reserved,
+                                 size_t capacity) {
     ferry_pool *pool = request->pool;
+    ferry_block *block = ferry_reservation_create(pool->source, reserved, pool->pinned,
+                                                  is_guarded(request), &refusal);
+    if (block == NULL) {
+        return NULL;
+    }
+    block->pool = pool;
+    if (reserved > capacity && ferry_block_split(block, capacity) == NULL) {
+        ferry_reservation_destroy(block->reservation);
+        return NULL;
+    }
+    block->reservation->is_for_small = ferry_is_small(capacity);
+    ferry_block_resize(block, capacity);
+    return block;
+}
+
+/* Unless it `rounds`, it asks for no more than the request needs. */
+static obstacle take_new(ferry_block **block, const ferry_block_request *request, bool rounds) {
     size_t capacity = capacity_for(request, rounds);
     if (is_guarded(request)) {
         ferry_checker.watch_for_leaks();
     }
-    if (!ferry_cache_reserve(pool, capacity)) {
+    bool may_split = rounds && !is_guarded(request) && !ferry_needs_whole_block(request);
+    size_t reserved = ferry_cache_reserve(request->pool, capacity, may_split);
+    if (reserved == 0) {
         return over_budget;
     }
-    *block =
-        ferry_block_create(pool->source, capacity, pool->pinned, is_guarded(request), &refusal);
-    ferry_cache_add(pool, capacity, *block, request->bytes);
+    *block = create_block(request, reserved, capacity);
+    ferry_cache_add(request, reserved, capacity, *block);
     return *block != NULL ? no_obstacle : out_of_memory;
 }
 
@@ -64,7 +84,7 @@ static bool any_pending(const ferry_pool *pool, obstacle met, uint64_t last_free
 }
 
 static obstacle try_again(ferry_block **block, const ferry_block_request *request, obstacle met) {
-    *block = take_cached(request);
+    *block = take_cached(request, false);
     if (*block != NULL) {
         return no_obstacle;
     }
@@ -105,9 +125,10 @@ static void explain(const ferry_block_request *request, obstacle met) {
     (void)ferry_pool_get_statistics(pool, &figures);
     if (met == over_budget) {
         ferry_note_failure(FERRY_ERR_NO_MEMORY, request->call,
-                           "%zu bytes do not fit the budget of %zu for %s, of which %zu are live; "
-                           "ask for less, free some, or raise the budget",
-                           request->bytes, figures.budget, pool->name, figures.live_bytes);
+                           "%zu bytes do not fit the budget of %zu for %s, of which %zu are live "
+                           "and %zu cached; ask for less, free some, or raise the budget",
+                           request->bytes, figures.budget, pool->name, figures.live_bytes,
+                           figures.cached_bytes);
     } else if (pool->holder->memory_total == 0) {
         ferry_note_failure(
             FERRY_ERR_NO_MEMORY, request->call,
@@ -131,7 +152,7 @@ static obstacle obtain(ferry_block **block, const ferry_block_request *request) 
         refusal = NULL;
         return out_of_memory;
     }
-    *block = take_cached(request);
+    *block = take_cached(request, true);
     if (*block == NULL) {
         *block = ferry_throttle(request, capacity_for(request, true), !is_guarded(request));
     }
@@ -154,7 +175,7 @@ static ferry_block *hand_out(ferry_block *block, const ferry_block_request *requ
 }
 
 ferry_block *ferry_pool_try(const ferry_block_request *request) {
-    ferry_block *block = take_cached(request);
+    ferry_block *block = take_cached(request, true);
     return block != NULL || take_new(&block, request, true) == no_obstacle
                ? hand_out(block, request)
                : NULL;
@@ -176,8 +197,7 @@ typedef struct trim_command {
 } trim_command;
 
 static ferry_status run_trim(ferry_command *command, ferry_queue *queue) {
-    (void)queue;
-    ferry_cache_trim(((trim_command *)command)->pool, SIZE_MAX);
+    ferry_cache_shrink(((trim_command *)command)->pool, queue);
     return FERRY_OK;
 }
 
@@ -207,7 +227,7 @@ void ferry_pool_give_back(ferry_block *block, ferry_queue *queue) {
     if (queue != NULL) {
         enqueue_trim(pool, queue);
     } else {
-        ferry_cache_trim(pool, SIZE_MAX);
+        ferry_cache_shrink(pool, NULL);
     }
 }
 

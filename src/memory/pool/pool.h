@@ -15,6 +15,13 @@ typedef struct ferry_block_request {
     bool is_workspace; /* so the block keeps its own flag of that name */
 } ferry_block_request;
 
+/* Ferry's workspaces and error cells last as long as a queue, and would keep a reservation that
+ * they shared from going back to the system. */
+static inline bool ferry_needs_whole_block(const ferry_block_request *request) {
+    return request->is_workspace || (request->origin == ferry_origin_internal &&
+                                     request->queue == NULL && request->bytes <= ferry_alignment);
+}
+
 /* Blocks and fails like ferry_alloc(). */
 ferry_block *ferry_pool_take(const ferry_block_request *request);
 

@@ -5,6 +5,7 @@
 #include "device/device.h"
 #include "memory/pool/cache.h"
 #include "memory/pool/pending.h"
+#include "memory/pool/release.h"
 #include "queue/queue.h"
 
 #include <time.h>

@@ -4,6 +4,7 @@
 #include "base/settings.h"
 #include "device/device.h"
 #include "memory/pool/cache.h"
+#include "memory/pool/release.h"
 
 #include <pthread.h>
 
@@ -21,13 +22,14 @@ static void set_up(ferry_pool *pool, ferry_device *source, bool pinned) {
     size_t total = pool->holder->memory_total;
     size_t share = total / (pool->holder->kind == FERRY_DEVICE_GPU ? 4 : 16);
     /* The system cannot swap pinned pages, and needs some for itself. */
-    pool->figures.budget =
-        ferry_amount_bytes(own->budget, total, pinned && total != 0 ? total / 2 : FERRY_UNLIMITED);
+    pool->default_budget = pinned && total != 0 ? total / 2 : FERRY_UNLIMITED;
+    pool->figures.budget = ferry_amount_bytes(own->budget, total, pool->default_budget);
     pool->default_cache_limit = total != 0 ? share : FERRY_UNLIMITED;
     pool->figures.cache_limit =
         ferry_amount_bytes(own->cache_limit, total, pool->default_cache_limit);
     pool->limit_is_strict = own->cache_limit.is_set;
     TAILQ_INIT(&pool->idle.by_age);
+    TAILQ_INIT(&pool->unused);
 }
 
 static void set_up_all(void) {

@@ -53,7 +53,7 @@ ferry_block *ferry_throttle(const ferry_block_request *request, size_t capacity,
         }
         nanosleep(&nap, NULL);
         counts = ferry_cache_counts(pool, capacity);
-        block = may_reuse ? ferry_cache_take(pool, request->queue, request->bytes) : NULL;
+        block = may_reuse ? ferry_cache_take(request, true) : NULL;
     }
     return block;
 }

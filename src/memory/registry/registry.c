@@ -213,6 +213,38 @@ void ferry_registry_erase(ferry_region *region) {
     pthread_mutex_unlock(&lock);
 }
 
+bool ferry_registry_split(ferry_region *region, ferry_region *rest) {
+    pthread_mutex_lock(&lock);
+    rest->underlying = rest->begin;
+    rest->underlying_bytes = last_of(region) + 1 - (uintptr_t)rest->begin;
+    region->underlying_bytes -= rest->underlying_bytes;
+    bool inserted = tsearch(rest, &tree, compare) != NULL;
+    if (inserted) {
+        *link_to_block(rest->begin) = rest;
+    } else {
+        region->underlying_bytes += rest->underlying_bytes;
+    }
+    pthread_mutex_unlock(&lock);
+    return inserted;
+}
+
+void ferry_registry_join(ferry_region *kept, ferry_region *neighbour, size_t bytes) {
+    pthread_mutex_lock(&lock);
+    *link_to_block(neighbour->begin) = neighbour->next_in_bucket;
+    tdelete(neighbour, &tree, compare);
+    if (neighbour->begin < kept->begin) {
+        *link_to_block(kept->begin) = kept->next_in_bucket;
+        kept->begin = neighbour->begin;
+        kept->underlying = neighbour->underlying;
+        kept->next_in_bucket = NULL;
+        *link_to_block(kept->begin) = kept;
+    }
+    kept->underlying_bytes += neighbour->underlying_bytes;
+    kept->bytes = bytes;
+    kept->label.text[0] = '\0';
+    pthread_mutex_unlock(&lock);
+}
+
 void ferry_registry_open(ferry_region *region, size_t bytes, ferry_origin origin) {
     pthread_mutex_lock(&lock);
     region->bytes = bytes;

@@ -27,8 +27,10 @@ typedef struct ferry_region {
     bool freed;                 /* its free is enqueued */
     bool is_guarded, is_shared; /* for the checking mode */
     ferry_label label;
-    void *underlying; /* what the allocator returned; of a view, the host address of `begin` */
-    size_t underlying_bytes; /* of a pool's block, all of which belongs to the region; else 0 */
+    /* Of a pool's block: all that belongs to the region, with its padding. Others have 0 bytes
+     * here, and of a view this is the host address of `begin`. */
+    void *underlying;
+    size_t underlying_bytes;
     struct ferry_region *next_in_bucket; /* the registry's own */
 } ferry_region;
 
@@ -46,6 +48,10 @@ bool ferry_registry_remove(ferry_region *removed, const void *pointer, ferry_ori
 /* A pool's regions are its own, and stay in the table while they are cached. */
 bool ferry_registry_insert(ferry_region *region);
 void ferry_registry_erase(ferry_region *region);
+/* Gives `rest` all of a cached region from `rest->begin` on, unless the host has no memory. */
+bool ferry_registry_split(ferry_region *region, ferry_region *rest);
+/* Erases a cached region, and extends the one beside it over both, which then has `bytes`. */
+void ferry_registry_join(ferry_region *kept, ferry_region *neighbour, size_t bytes);
 void ferry_registry_open(ferry_region *region, size_t bytes, ferry_origin origin);
 /* Returns NULL unless a region of that origin begins at `pointer`. */
 ferry_region *ferry_registry_close(const void *pointer, ferry_origin origin);
