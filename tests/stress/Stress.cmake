@@ -12,7 +12,8 @@ if(FERRY_HAVE_CUDA)
     target_compile_definitions(test-stress PRIVATE TEST_WRAP_DRIVER)
 endif()
 # growth/ counts the calls of these.
-list(APPEND wrapped ferry_boxes_share_a_byte ferry_queue_has_passed)
+list(APPEND wrapped ferry_boxes_share_a_byte ferry_queue_has_passed ferry_block_split
+                    ferry_block_join)
 list(TRANSFORM wrapped PREPEND "LINKER:--wrap=")
 target_link_options(test-stress PRIVATE ${wrapped})
 

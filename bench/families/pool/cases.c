@@ -69,16 +69,6 @@ static void for_foreign_blocks(const bench_call *call, const heap *own, bool reg
     }
 }
 
-static void *allocate_ferry(bench_call *call, size_t bytes) {
-    void *block = ferry_alloc(call->queue, bytes, 1);
-    bench_require(block != NULL ? FERRY_OK : ferry_last_status());
-    return block;
-}
-
-static void release_ferry(bench_call *call, void *block) {
-    bench_require(ferry_free(call->queue, block));
-}
-
 void pool_churn(bench_call *call, pool_allocator allocator) {
     const pool_problem *p = call->problem;
     if (call->scratch == NULL) {
@@ -94,7 +84,7 @@ void pool_churn(bench_call *call, pool_allocator allocator) {
         *a = (struct slot){allocator.allocate(call, b->bytes), b->bytes};
         *b = (struct slot){allocator.allocate(call, a_bytes), a_bytes};
     }
-    if (call->checked && allocator.allocate == allocate_ferry) {
+    if (call->checked && !allocator.is_foreign) {
         mark_and_read(call, own);
     } else if (call->checked) {
         for_foreign_blocks(call, own, true);
@@ -104,7 +94,7 @@ void pool_churn(bench_call *call, pool_allocator allocator) {
 }
 
 static void pool_ferry(bench_call *call) {
-    pool_churn(call, (pool_allocator){allocate_ferry, release_ferry});
+    pool_churn(call, pool_of_ferry());
 }
 
 static void run(bench_session *session, const bench_case *self) {

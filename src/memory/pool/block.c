@@ -13,24 +13,6 @@
 #define ASAN_UNPOISON_MEMORY_REGION(begin, bytes) ((void)(begin), (void)(bytes))
 #endif
 
-static size_t round_up(size_t bytes, size_t step) {
-    return (bytes + step - 1) & ~(step - 1);
-}
-
-size_t ferry_exact_capacity(size_t bytes) {
-    return bytes > 0 ? round_up(bytes, ferry_alignment) : ferry_alignment;
-}
-
-/* Eight steps for each doubling waste at most 12.5%. Large blocks get up to 64, since a program may
- * plan to fill its device with them; a GPU's pages of 2 MiB make a finer step pointless. */
-size_t ferry_rounded_capacity(size_t bytes) {
-    const size_t page = (size_t)2 << 20;
-    size_t exact = ferry_exact_capacity(bytes);
-    size_t power = (size_t)1 << ferry_magnitude_of(exact);
-    size_t fine = power / 64 > page ? power / 64 : page;
-    return round_up(exact, power / 8 < fine ? power / 8 : fine);
-}
-
 static void give_back(const ferry_reservation *reservation, const ferry_region *region) {
     ASAN_UNPOISON_MEMORY_REGION(reservation->memory, reservation->memory_bytes);
     region->device->backend->free(region->device, reservation->memory, region->pinned);

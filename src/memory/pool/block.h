@@ -32,8 +32,6 @@ typedef struct ferry_reservation {
 typedef struct ferry_block {
     ferry_region region; /* it is in the registry for as long as the block lives */
     ferry_pool *pool;
-    ferry_reservation *reservation;
-    struct ferry_block *before, *after; /* its neighbours */
     size_t capacity;
     bool is_pending;   /* it has been freed on a queue that has not been seen to pass the free */
     bool is_workspace; /* its last user was a workspace, whose counters are still valid */
@@ -48,15 +46,31 @@ typedef struct ferry_block {
     TAILQ_ENTRY(ferry_block) by_age;
     struct ferry_block *newer, *older; /* in its class */
     struct ferry_block *next_class;    /* of the newest: that of another class in its bucket */
-} ferry_block;
 
-/* The least capacity that holds `bytes`, and the one that is likeliest to be reused. */
-size_t ferry_exact_capacity(size_t bytes);
-size_t ferry_rounded_capacity(size_t bytes);
+    /* These come last, since a queue that reuses its own block reads none of them. */
+    ferry_reservation *reservation;
+    struct ferry_block *before, *after; /* its neighbours */
+} ferry_block;
 
 /* The exponent of the greatest power of two within a capacity. */
 static inline size_t ferry_magnitude_of(size_t capacity) {
     return (size_t)(63 - __builtin_clzll(capacity));
+}
+
+/* The least capacity that holds `bytes`. */
+static inline size_t ferry_exact_capacity(size_t bytes) {
+    return bytes > 0 ? __builtin_align_up(bytes, ferry_alignment) : ferry_alignment;
+}
+
+/* The one that is likeliest to be reused. Eight steps for each doubling waste at most 12.5%. Large
+ * blocks get up to 64, since a program may plan to fill its device with them; a GPU's pages of
+ * 2 MiB make a finer step pointless. */
+static inline size_t ferry_rounded_capacity(size_t bytes) {
+    const size_t page = (size_t)2 << 20;
+    size_t exact = ferry_exact_capacity(bytes);
+    size_t power = (size_t)1 << ferry_magnitude_of(exact);
+    size_t fine = power / 64 > page ? power / 64 : page;
+    return __builtin_align_up(exact, power / 8 < fine ? power / 8 : fine);
 }
 
 /* Small and large blocks never share a reservation, since a small one that lives long would keep

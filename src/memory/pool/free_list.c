@@ -114,6 +114,9 @@ static ferry_block *match_in(ferry_free_list *free_list, ferry_block_kind kind, 
 }
 
 ferry_block *ferry_free_list_match(ferry_free_list *free_list, size_t bytes, bool wholes_only) {
+    if (TAILQ_EMPTY(&free_list->by_age)) {
+        return NULL;
+    }
     size_t rounded = ferry_rounded_capacity(bytes);
     size_t most = largest_match(bytes, rounded);
     ferry_block *block = NULL;

@@ -84,12 +84,17 @@ static bool is_over_peak(const ferry_pool *pool) {
            ferry_excess_most_held(&pool->excess);
 }
 
+/* Only a miss shows which reservations are of no use. */
+static bool has_overshot(const ferry_pool *pool) {
+    return pool->overshoot.least > 0 && is_over_peak(pool);
+}
+
 /* Withdraws reservations of `least` bytes or more that were of no use to the request which
  * overshot. One that would have suited it was only pending, and the loop will need it again. */
 static void withdraw_unsuited(ferry_pool *pool, size_t least, reservation_list *leaving) {
     const ferry_overshoot *request = &pool->overshoot;
     for (ferry_reservation *each = TAILQ_FIRST(&pool->unused), *next = NULL;
-         each != NULL && is_over_peak(pool); each = next) {
+         each != NULL && has_overshot(pool); each = next) {
         next = TAILQ_NEXT(each, by_age);
         if (each->number <= request->last_free && each->capacity >= least &&
             (each->capacity < request->least || each->capacity > request->most)) {
@@ -167,7 +172,7 @@ void ferry_cache_shrink(ferry_pool *pool, ferry_queue *queue) {
     reservation_list leaving = TAILQ_HEAD_INITIALIZER(leaving);
     ferry_cache_lock();
     (void)evict(pool, SIZE_MAX, 0);
-    if (is_over_peak(pool)) {
+    if (has_overshot(pool)) {
         ferry_queue_cache *own = ferry_queue_cache_of(queue);
         if (own != NULL) {
             ferry_sweep(own);
@@ -208,7 +213,7 @@ void ferry_note_miss(ferry_pool *pool, size_t bytes, size_t capacity, size_t res
 
 bool ferry_note_cached(ferry_pool *pool) {
     time_excess(pool);
-    bool has_overshot = pool->overshoot.is_new;
+    bool is_new = pool->overshoot.is_new;
     pool->overshoot.is_new = false;
-    return has_overshot || is_over(pool, SIZE_MAX, 0);
+    return is_new || is_over(pool, SIZE_MAX, 0);
 }
