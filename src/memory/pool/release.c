@@ -33,10 +33,10 @@ static bool is_over(const ferry_pool *pool, size_t keep_bytes, size_t extra) {
 
 /* Takes an unused reservation out of the accounts, for release() to free. */
 static void withdraw(ferry_pool *pool, ferry_reservation *reservation, reservation_list *leaving) {
+    pool->split_bytes -= ferry_block_is_whole(reservation->first) ? 0 : reservation->capacity;
     for (ferry_block *block = reservation->first; block != NULL; block = block->after) {
         ferry_claim(block);
     }
-    pool->split_bytes -= ferry_block_is_whole(reservation->first) ? 0 : reservation->capacity;
     pool->figures.cached_bytes -= reservation->capacity;
     pool->leaving_bytes += reservation->capacity;
     TAILQ_INSERT_TAIL(leaving, reservation, by_age);

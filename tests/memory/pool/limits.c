@@ -81,8 +81,8 @@ DEVICE_TEST(a_block_that_only_fits_without_rounding_is_reused) {
 DEVICE_TEST(an_algorithm_that_gets_no_scratch_fails_and_writes_nothing) {
     enum { KEYS = 100000, BYTES = KEYS * sizeof(uint32_t) };
     const void *unsorted = random_bytes(BYTES);
-    uint32_t *keys = upload(queue, unsorted, BYTES);
     ferry_pool *pool = emptied(ferry_device_pool(device));
+    uint32_t *keys = upload(queue, unsorted, BYTES);
     leave_room_for(pool, 0);
     expect_error(ferry_sort(queue, keys, keys, KEYS), FERRY_ERR_NO_MEMORY, "ferry_sort", "budget");
     expect_ok(ferry_pool_set_budget(pool, FERRY_UNLIMITED));
