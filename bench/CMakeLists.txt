@@ -1,6 +1,8 @@
 option(FERRY_BENCH_CUDA "Build ferry-bench's CUDA and CUB peers, if nvcc is found" ON)
 option(FERRY_BENCH_SWEEPS "Add the sweeps that fill the tuning tables to ferry-bench" OFF)
 option(FERRY_BENCH_OPENCL "Build ferry-bench's PoCL peer, if OpenCL's headers are found" ON)
+set(FERRY_BENCH_CPU_PEERS "" CACHE PATH
+    "A prefix with oneDPL, oneTBB and Highway, for ferry-bench's peers on a CPU; empty for none")
 
 file(GLOB sources CONFIGURE_DEPENDS harness/*.c families/*/*.c)
 if(FERRY_BENCH_SWEEPS)
@@ -20,6 +22,10 @@ if(FERRY_NVIDIA_ARCHS AND FERRY_BENCH_CUDA)
     include(CudaPeers.cmake)
     file(GLOB cuda_sources CONFIGURE_DEPENDS harness/*.cu families/*/*.cu)
     ferry_add_cuda_peers(ferry-bench ${cuda_sources})
+endif()
+
+if(FERRY_BENCH_CPU_PEERS)
+    include(CpuPeers.cmake)
 endif()
 
 # The peer opens the library when it runs, so only the headers are needed. PoCL keeps memory at

@@ -13,7 +13,7 @@
 #define BENCH_POW2(exponent) ((size_t)1 << (exponent))
 #define BENCH_PRAGMA(text) _Pragma(#text)
 
-/* Declares a function that C and CUDA files share. */
+/* Declares a function that C, C++ and CUDA files share. */
 #ifdef __cplusplus
 #define BENCH_API extern "C"
 #else
@@ -32,6 +32,13 @@
 #define BENCH_CUDA_LIBRARY(function) function
 #else
 #define BENCH_CUDA_LIBRARY(function) NULL
+#endif
+
+/* The same for one in a .cpp file, which needs FERRY_BENCH_CPU_PEERS. */
+#ifdef BENCH_HAVE_CPU_PEERS
+#define BENCH_CPU_PEER(function) function
+#else
+#define BENCH_CPU_PEER(function) NULL
 #endif
 
 /* The device under test, with its queue and its data. */
@@ -134,6 +141,10 @@ typedef struct bench_peer {
     /* Optional: judges the checked run, for a peer whose results may differ from those expected. */
     bool (*is_right)(const bench_call *call);
 } bench_peer;
+
+/* A peer that calls bench_with_policy(), from onedpl_peer.h. */
+#define BENCH_ONEDPL(function, target)                                                             \
+    {"oneDPL", BENCH_HOST_THREADS, function, target, .variants = 2}
 
 /* An array that each implementation must write, and what it must then hold. */
 typedef struct bench_output {

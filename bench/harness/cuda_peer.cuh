@@ -3,7 +3,7 @@
 #ifndef BENCH_CUDA_PEER_CUH
 #define BENCH_CUDA_PEER_CUH
 
-#include "bench.h"
+#include "cxx_peer.h"
 
 #include <cuda_runtime.h>
 
@@ -17,10 +17,6 @@ inline void bench_cuda_require(cudaError_t error) {
 
 inline cudaStream_t bench_stream(const bench_call *call) {
     return static_cast<cudaStream_t>(call->cuda_stream);
-}
-
-template <typename Problem> const Problem &bench_problem(const bench_call *call) {
-    return *static_cast<const Problem *>(call->problem);
 }
 
 // A count in the 32 bits that CUDA code prefers.
@@ -39,16 +35,6 @@ template <typename Algorithm> void bench_with_scratch(bench_call *call, Algorith
         call->scratch = bench_device_array(call->session, call->scratch_bytes, 1);
     }
     bench_cuda_require(algorithm(call->scratch, call->scratch_bytes));
-}
-
-// An object that the first run, which is not timed, constructs, and that lasts until the last.
-template <typename State, typename... Arguments>
-State &bench_state(bench_call *call, const Arguments &...arguments) {
-    if (call->scratch == nullptr) {
-        call->scratch = new State(arguments...);
-        call->release = [](void *kept) { delete static_cast<State *>(kept); };
-    }
-    return *static_cast<State *>(call->scratch);
 }
 
 // Launches what `record` puts on the stream as a CUDA graph. Only the first run captures it.

@@ -46,6 +46,19 @@ ensure_cccl() {
     fetch_cccl
 }
 
+# The benchmark's peers on a CPU. Debian 12 has no oneDPL, and its Highway and oneTBB are years old.
+ensure_cpu_peers() {
+    local root=$PWD/build/peers package=onedpl-devel==2022.14.0
+    install_packages libips4o-dev python3-venv ca-certificates
+    [[ ! -e $root/include/oneapi/dpl ]] || return 0
+    fetch_from_conda "$root" "each maker" libhwy=1.4 tbb-devel=2023.1
+    say "installing with pip, into build/peers, under Intel's licence: $package"
+    /usr/bin/python3 -m venv "$root/work"
+    "$root/work/bin/pip" install -q --no-deps "$package" >&2
+    mv "$root/work/include/oneapi/dpl" "$root/include/oneapi"
+    rm -rf "$root/work"
+}
+
 # Debian 12's lack gfx942.
 ensure_rocm() {
     [[ ! -d ${ROCM_PATH:-/opt/rocm} && $* != *-DFERRY_ROCM_ROOT* ]] || return 0

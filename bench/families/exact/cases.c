@@ -87,7 +87,7 @@ static void compare(bench_session *session, const bench_case *self, bench_input 
         .ferry = total_ferry_checked,
         .peers = {{"CUB, plain", BENCH_CUDA_STREAM, BENCH_CUDA(plain_total_cub),
                    .target = self->target},
-                  {"Thrust, plain", BENCH_HOST_THREADS, BENCH_CUDA(plain_total_thrust_omp),
+                  {"OpenMP simd, plain", BENCH_HOST_THREADS, plain_total_openmp,
                    .target = self->target}},
         .outputs = {expect_total(session, &problem, x.host, y.host)},
         .bytes = (y.host != NULL ? 2 : 1) * self->size * size,

@@ -2,10 +2,7 @@
 #include "exact.h"
 
 #include <cub/device/device_reduce.cuh>
-#include <thrust/inner_product.h>
 #include <thrust/iterator/counting_iterator.h>
-#include <thrust/reduce.h>
-#include <thrust/system/omp/execution_policy.h>
 
 namespace {
 template <typename T> struct product_at {
@@ -33,12 +30,4 @@ template <typename T> void total(bench_call *call) {
 
 void plain_total_cub(bench_call *call) {
     (bench_problem<exact_problem>(call).type == BENCH_F32 ? total<float> : total<double>)(call);
-}
-
-void plain_total_thrust_omp(bench_call *call) {
-    const auto &p = bench_problem<exact_problem>(call);
-    const auto *x = static_cast<const double *>(p.x), *y = static_cast<const double *>(p.y);
-    *static_cast<double *>(p.result) =
-        y == nullptr ? thrust::reduce(thrust::omp::par, x, x + p.n)
-                     : thrust::inner_product(thrust::omp::par, x, x + p.n, y, 0.0);
 }

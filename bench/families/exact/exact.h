@@ -13,7 +13,7 @@ typedef struct exact_problem {
 } exact_problem;
 
 BENCH_API void plain_total_cub(bench_call *call);
-BENCH_API void plain_total_thrust_omp(bench_call *call);
+BENCH_API void plain_total_openmp(bench_call *call); /* of f64, on the host */
 
 BENCH_API void reproducible_sum_cub(bench_call *call);
 

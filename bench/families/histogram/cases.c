@@ -91,8 +91,8 @@ static void compare(bench_session *session, const bench_case *self, key_pattern 
         .problem = &problem,
         .ferry = histogram_ferry,
         .peers = {{"CUB", BENCH_CUDA_STREAM, BENCH_CUDA(histogram_cub), .target = self->target},
-                  {"OpenMP", BENCH_HOST_THREADS,
-                   .run = self->type == BENCH_F32 ? histogram_openmp : NULL}},
+                  {"OpenMP", BENCH_HOST_THREADS, self->type == BENCH_F32 ? histogram_openmp : NULL,
+                   .target = self->target}},
         .outputs = {{problem.counts, expected, bins, BENCH_U64, 0}},
         .bytes = n * sizeof(uint32_t),
     };
@@ -129,6 +129,7 @@ static const bench_case cases[] = {
     GPU_ROW("sweep/histogram/f32", run_uniform, BENCH_F32, 16, 33, 1.0),
     GPU_ROW("sweep/histogram/f32", run_uniform, BENCH_F32, 20, 1025, 1.0),
     GPU_ROW("sweep/histogram/f32", run_uniform, BENCH_F32, 24, 4099, 1.0),
-    {"histogram/f32", run_uniform, BENCH_F32, BENCH_ON_CPU, BENCH_POW2(24), 100003, BENCH_UNJUDGED},
+    {"histogram/f32", run_uniform, BENCH_F32, BENCH_ON_CPU, BENCH_POW2(24), 100003,
+     BENCH_SPEED(0.95)},
 };
 BENCH_FAMILY(cases);

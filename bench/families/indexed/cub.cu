@@ -2,13 +2,11 @@
 #include "indexed.h"
 
 #include <cub/device/device_adjacent_difference.cuh>
-#include <thrust/adjacent_difference.h>
 #include <thrust/binary_search.h>
 #include <thrust/gather.h>
 #include <thrust/scatter.h>
 #include <thrust/sequence.h>
 #include <thrust/system/cuda/execution_policy.h>
-#include <thrust/system/omp/execution_policy.h>
 
 namespace {
 template <typename Count> void difference(bench_call *call, Count n) {
@@ -53,14 +51,4 @@ void difference_cub(bench_call *call) {
 void indexed_thrust_cuda(bench_call *call) {
     with_thrust(thrust::cuda::par_nosync.on(bench_stream(call)),
                 bench_problem<indexed_problem>(call));
-}
-
-void indexed_thrust_omp(bench_call *call) {
-    const auto &p = bench_problem<indexed_problem>(call);
-    if (p.work == INDEXED_DIFFERENCE) {
-        thrust::adjacent_difference(thrust::omp::par, p.in, p.in + p.n,
-                                    static_cast<uint32_t *>(p.out));
-    } else {
-        with_thrust(thrust::omp::par, p);
-    }
 }

@@ -24,6 +24,6 @@ typedef struct indexed_problem {
 
 BENCH_API void difference_cub(bench_call *call);
 BENCH_API void indexed_thrust_cuda(bench_call *call);
-BENCH_API void indexed_thrust_omp(bench_call *call);
+BENCH_API void indexed_onedpl(bench_call *call);
 
 #endif

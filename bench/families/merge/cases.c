@@ -45,24 +45,23 @@ static bool has_pairs(const bench_case *self) {
 }
 
 static void compare(bench_session *session, const bench_case *self, bench_comparison comparison,
-                    bench_function ferry, bench_function cub, bench_function thrust) {
+                    bench_function ferry, bench_function cub, bench_function onedpl) {
     comparison.ferry = ferry;
     comparison.peers[0] = (bench_peer){"CUB", BENCH_CUDA_STREAM, cub, .target = self->target};
-    comparison.peers[1] =
-        (bench_peer){"Thrust OpenMP", BENCH_HOST_THREADS, thrust, .target = self->target};
+    comparison.peers[1] = (bench_peer)BENCH_ONEDPL(onedpl, self->target);
     bench_compare(session, &comparison);
 }
 
 static void run_merge(bench_session *session, const bench_case *self) {
     merge_problem problem;
     compare(session, self, set_up_merge(session, &problem, self->size, has_pairs(self)),
-            merge_ferry, BENCH_CUDA(merge_cub), BENCH_CUDA(merge_thrust));
+            merge_ferry, BENCH_CUDA(merge_cub), BENCH_CPU_PEER(merge_onedpl));
 }
 
 static void run_merge_sort(bench_session *session, const bench_case *self) {
     merge_problem problem;
     compare(session, self, set_up_merge_sort(session, &problem, self->size, has_pairs(self)),
-            merge_sort_ferry, BENCH_CUDA(merge_sort_cub), BENCH_CUDA(merge_sort_thrust));
+            merge_sort_ferry, BENCH_CUDA(merge_sort_cub), BENCH_CPU_PEER(merge_sort_onedpl));
 }
 
 #define DEFINE_SEGMENTED(name, ...)                                                                \

@@ -30,7 +30,7 @@ BENCH_API bench_comparison set_up_segments(bench_session *session, merge_problem
 BENCH_API void merge_cub(bench_call *call);
 BENCH_API void merge_sort_cub(bench_call *call);
 BENCH_API void segmented_sort_cub(bench_call *call);
-BENCH_API void merge_thrust(bench_call *call);
-BENCH_API void merge_sort_thrust(bench_call *call);
+BENCH_API void merge_onedpl(bench_call *call);
+BENCH_API void merge_sort_onedpl(bench_call *call);
 
 #endif

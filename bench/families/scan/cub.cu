@@ -4,9 +4,6 @@
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
-#include <thrust/reduce.h>
-#include <thrust/scan.h>
-#include <thrust/system/omp/execution_policy.h>
 
 namespace {
 // Calls `use(in, out)` with pointers of the problem's type.
@@ -64,21 +61,4 @@ void scan_cub(bench_call *call) {
                                                    p.narrow_offsets, p.narrow_offsets + 1, stream);
         }
     });
-}
-
-void scan_thrust(bench_call *call) {
-    const auto &p = bench_problem<scan_problem>(call);
-    auto values = static_cast<const uint32_t *>(p.in);
-    auto totals = static_cast<uint32_t *>(p.out);
-    if (p.algorithm == SCAN_BY_KEY) {
-        thrust::inclusive_scan_by_key(thrust::omp::par, p.keys, p.keys + p.n, values, totals);
-    } else if (p.algorithm == REDUCE_BY_KEY) {
-        auto ends = thrust::reduce_by_key(thrust::omp::par, p.keys, p.keys + p.n, values,
-                                          p.keys_out, totals);
-        *p.runs = static_cast<size_t>(ends.second - totals);
-    } else {
-        with_arrays(p, [&](auto in, auto out) {
-            thrust::inclusive_scan(thrust::omp::par, in, in + p.n, out);
-        });
-    }
 }

@@ -106,8 +106,7 @@ void scan_compare(bench_session *session, const bench_case *self, scan_algorithm
         .ferry = ferry,
         .peers = {{"CUB", BENCH_CUDA_STREAM, BENCH_CUDA(scan_cub), self->target,
                    .variants = algorithm == SCAN_INCLUSIVE ? 2 : 1},
-                  {"Thrust OpenMP", BENCH_HOST_THREADS, BENCH_CUDA(scan_thrust),
-                   .target = self->target},
+                  BENCH_ONEDPL(BENCH_CPU_PEER(scan_onedpl), self->target),
                   further},
         .bytes = n * size};
     if (algorithm == SCAN_INCLUSIVE || algorithm == SCAN_EXCLUSIVE) {

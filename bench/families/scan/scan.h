@@ -38,6 +38,6 @@ BENCH_API void scan_compare(bench_session *session, const bench_case *self,
 
 BENCH_API void scan_ferry(bench_call *call);
 BENCH_API void scan_cub(bench_call *call);
-BENCH_API void scan_thrust(bench_call *call);
+BENCH_API void scan_onedpl(bench_call *call);
 
 #endif

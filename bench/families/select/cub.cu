@@ -4,23 +4,10 @@
 #include <cub/device/device_partition.cuh>
 #include <cub/device/device_run_length_encode.cuh>
 #include <cub/device/device_select.cuh>
-#include <thrust/copy.h>
-#include <thrust/reduce.h>
-#include <thrust/system/omp/execution_policy.h>
-#include <thrust/unique.h>
-
-// Newer versions deprecate Thrust's own, and older ones have no other.
-#if THRUST_VERSION >= 300200
-#include <cuda/iterator>
-using cuda::constant_iterator;
-#else
-#include <thrust/iterator/constant_iterator.h>
-using thrust::constant_iterator;
-#endif
 
 namespace {
 struct is_odd {
-    __host__ __device__ bool operator()(uint32_t x) const {
+    __device__ bool operator()(uint32_t x) const {
         return (x & 1) != 0;
     }
 };
@@ -60,26 +47,5 @@ void select_cub(bench_call *call) {
     // CUB leaves the rest in reverse order. It is not timed for putting them right.
     if (call->checked && p.kind == select_partition) {
         reverse_rest<<<n / 512 + 1, 256, 0, stream>>>(p.out, p.count, p.n);
-    }
-}
-
-void select_thrust(bench_call *call) {
-    const auto &p = bench_problem<select_problem>(call);
-    const uint32_t *end = p.in + p.n;
-    if (p.kind == select_odd) {
-        *p.count = thrust::copy_if(thrust::omp::par, p.in, end, p.out, is_odd{}) - p.out;
-    } else if (p.kind == select_unique) {
-        *p.count = thrust::unique_copy(thrust::omp::par, p.in, end, p.out) - p.out;
-    } else if (p.kind == select_run_lengths) {
-        constant_iterator<size_t> ones(1);
-        *p.count =
-            thrust::reduce_by_key(thrust::omp::par, p.in, end, ones, p.out, p.lengths).first -
-            p.out;
-    } else {
-        uint32_t *rest = thrust::copy_if(thrust::omp::par, p.in, end, p.flags, p.out, is_odd{});
-        *p.count = rest - p.out;
-        if (p.kind == select_partition) {
-            thrust::copy_if(thrust::omp::par, p.in, end, p.flags, rest, cuda::std::logical_not<>{});
-        }
     }
 }

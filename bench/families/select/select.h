@@ -22,6 +22,6 @@ typedef struct select_problem {
 } select_problem;
 
 BENCH_API void select_cub(bench_call *call);
-BENCH_API void select_thrust(bench_call *call);
+BENCH_API void select_onedpl(bench_call *call);
 
 #endif

@@ -45,12 +45,6 @@ static void run_low(bench_session *session, const bench_case *self) {
     sort_compare(session, self, SORT_LOW_ENTROPY, false, sort_ferry, (bench_peer){0});
 }
 
-static void run_on_cpu(bench_session *session, const bench_case *self) {
-    sort_compare(session, self, SORT_RANDOM, false, sort_ferry,
-                 (bench_peer){"libstdc++ parallel", BENCH_HOST_THREADS, BENCH_CUDA(sort_libstdcxx),
-                              BENCH_SPEED(3.0), .variants = 1});
-}
-
 enum { quick = 100003 };
 
 static const bench_case cases[] = {
@@ -80,6 +74,8 @@ static const bench_case cases[] = {
      BENCH_SPEED(1.3)},
     {"sort/pairs/sizes", run_pairs, BENCH_U32, BENCH_ON_GPU, BENCH_POW2(24), 16385,
      BENCH_SPEED(1.0)},
-    {"sort/u32", run_on_cpu, BENCH_U32, BENCH_ON_CPU, BENCH_POW2(24), quick, BENCH_SPEED(1.0)},
+    {"sort/u32", run_keys, BENCH_U32, BENCH_ON_CPU, BENCH_POW2(24), quick, BENCH_SPEED(1.0)},
+    {"sort/u64", run_keys, BENCH_U64, BENCH_ON_CPU, BENCH_POW2(24), quick, BENCH_SPEED(1.0)},
+    {"sort/low-entropy", run_low, BENCH_U32, BENCH_ON_CPU, BENCH_POW2(24), quick, BENCH_SPEED(1.0)},
 };
 BENCH_FAMILY(cases);

@@ -37,7 +37,8 @@ static bool descends(bench_type type, const void *keys, size_t i) {
 
 static void restore_keys(bench_call *call) {
     const sort_problem *p = call->problem;
-    bench_require(ferry_copy(call->queue, p->keys_out, p->keys_in, p->n * sizeof(uint32_t)));
+    bench_require(
+        ferry_copy(call->queue, p->keys_out, p->keys_in, p->n * bench_type_size(p->type)));
 }
 
 static uint64_t key_of_kind(const bench_case *self, sort_input kind, const void *random, size_t i) {
@@ -141,8 +142,10 @@ void sort_compare(bench_session *session, const bench_case *self, sort_input kin
         .bytes = 2 * n * key_size * (has_values ? 2 : 1),
     };
     if (self->devices == BENCH_ON_CPU) {
-        comparison.peers[0] = (bench_peer){"Thrust OpenMP", BENCH_HOST_THREADS,
-                                           BENCH_CUDA(sort_thrust), self->target, .variants = 1};
+        comparison.peers[0] = (bench_peer){"IPS4o", BENCH_HOST_THREADS, BENCH_CPU_PEER(sort_ips4o),
+                                           self->target, .variants = 2};
+        comparison.peers[1] = (bench_peer){"vqsort, 1 thread", BENCH_HOST_THREADS,
+                                           BENCH_CPU_PEER(sort_vqsort), .target = self->target};
         comparison.prepare = restore_keys;
     }
     expect_sorted(session, &comparison, keys.host);

@@ -23,12 +23,12 @@ typedef enum sort_input {
     SORT_COPIES       /* about 256 of each key, though every digit looks random */
 } sort_input;
 
-/* Compares `ferry` with CUB on a GPU or with Thrust on a CPU, and with one `more` peer. */
+/* Compares `ferry` with CUB and one `more` peer on a GPU, or with IPS4o and vqsort on a CPU. */
 BENCH_API void sort_compare(bench_session *session, const bench_case *self, sort_input kind,
                             bool has_values, bench_function ferry, bench_peer more);
 
 BENCH_API void sort_cub(bench_call *call);
-BENCH_API void sort_thrust(bench_call *call);
-BENCH_API void sort_libstdcxx(bench_call *call);
+BENCH_API void sort_ips4o(bench_call *call);
+BENCH_API void sort_vqsort(bench_call *call);
 
 #endif
