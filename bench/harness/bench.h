@@ -61,6 +61,12 @@ typedef struct bench_input {
 BENCH_API bench_input bench_random(bench_session *session, bench_type type, size_t count,
                                    unsigned series);
 
+/* Random odd whole numbers between -limit and an even limit, as floats that last until the case
+ * ends. While limit * sqrt(count) is at most 2^22, their sums stay below 2^24, and so are exact in
+ * any order. A check of them needs no tolerance, in which a lost tile could hide. */
+BENCH_API bench_input bench_whole_floats(bench_session *session, size_t count, unsigned limit,
+                                         unsigned series);
+
 /* What every byte of an output holds before the run that is checked. */
 enum { BENCH_UNWRITTEN = 0xFF };
 
@@ -108,6 +114,16 @@ typedef void (*bench_function)(bench_call *call);
 /* Replays what `record` enqueues as a graph, which the first run keeps in the call's scratch. */
 BENCH_API void bench_replay(bench_call *call, bench_function record);
 
+/* The clauses of a target loop, for a peer with BENCH_TEAM_SHAPES variants. `teams` is 0 where the
+ * loop is to have none: in the first variant, and for more items than suit an int. */
+typedef struct bench_teams {
+    int teams, threads;
+} bench_teams;
+
+enum { BENCH_TEAM_SHAPES = 8 };
+BENCH_API bench_teams bench_teams_for(bench_call *call, size_t items);
+#define BENCH_IN_TEAMS(shape) num_teams((shape).teams) thread_limit((shape).threads)
+
 /* Decides the devices on which an implementation takes part, and how it is waited for. */
 typedef enum bench_runtime {
     BENCH_FERRY,         /* every device */
@@ -142,6 +158,13 @@ typedef struct bench_peer {
     bool (*is_right)(const bench_call *call);
 } bench_peer;
 
+/* A peer that calls bench_teams_for(). */
+#define BENCH_TARGET_LOOP(name, function)                                                          \
+    {name, BENCH_OPENMP_TARGET, function, .variants = BENCH_TEAM_SHAPES}
+
+/* Ends the name of a peer that has one host thread where Ferry may have several. */
+#define BENCH_ONE_THREAD ", 1 thread"
+
 /* A peer that calls bench_with_policy(), from onedpl_peer.h. */
 #define BENCH_ONEDPL(function, target)                                                             \
     {"oneDPL", BENCH_HOST_THREADS, function, target, .variants = 2}
@@ -166,6 +189,8 @@ typedef struct bench_comparison {
     size_t bytes;           /* that one run must move, for the bandwidth; 0 shows none */
     size_t operations;      /* in one run, to show the time of each; 0 means 1 */
     ferry_queue *queue;     /* for Ferry's side; NULL means the session's */
+    /* Optional: a further `problem` of the same size, with its `outputs`, which is only checked. */
+    const struct bench_comparison *second_check;
 } bench_comparison;
 
 /* Times Ferry and its peers, checks the outputs of each, and prints their rows. Returns Ferry's

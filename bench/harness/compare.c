@@ -28,6 +28,15 @@ static unsigned contenders_of(const bench_session *session, const bench_peer *pe
     return peer->variants == 0 ? 1 : peer->variants;
 }
 
+static bool passes_checks(const bench_comparison *comparison, bench_contender *contender) {
+    bool correct = bench_check(comparison, contender);
+    if (comparison->second_check != NULL) {
+        contender->call.problem = comparison->second_check->problem;
+        correct = bench_check(comparison->second_check, contender) && correct;
+    }
+    return correct;
+}
+
 double bench_compare(bench_session *session, const bench_comparison *comparison) {
     if (comparison->outputs[0].count == 0) {
         bench_fail("%s has no output to check", session->case_name);
@@ -56,7 +65,7 @@ double bench_compare(bench_session *session, const bench_comparison *comparison)
     bench_time(comparison, contenders, count);
     /* Checking last also finds what only goes wrong on a later run. */
     for (size_t i = 0; i < count; i++) {
-        contenders[i].correct = bench_check(comparison, &contenders[i]);
+        contenders[i].correct = passes_checks(comparison, &contenders[i]);
         session->wrong_results += !contenders[i].correct;
     }
     bench_report_rows(session, comparison, contenders, count);

@@ -157,6 +157,17 @@ bench_input bench_random(bench_session *session, bench_type type, size_t count, 
     return (bench_input){made->host, made->device};
 }
 
+bench_input bench_whole_floats(bench_session *session, size_t count, unsigned limit,
+                               unsigned series) {
+    float *host = bench_host_array(session, count, sizeof *host);
+#pragma omp parallel for
+    for (size_t i = 0; i < count; i++) {
+        uint64_t below_limit = (random_bits(((uint64_t)series << 48) + i) >> 32) * limit >> 32;
+        host[i] = (float)(2 * below_limit + 1) - (float)limit;
+    }
+    return (bench_input){host, bench_upload(session, host, count, sizeof *host)};
+}
+
 void bench_free_case_memory(bench_session *session) {
     while (session->blocks != NULL) {
         bench_block *block = session->blocks;

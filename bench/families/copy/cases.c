@@ -22,6 +22,11 @@ static size_t traffic(copy_memory to, copy_memory from, size_t bytes) {
     return to == from ? 2 * bytes : bytes;
 }
 
+/* CUDA stages such a copy on the calling thread, and Ferry on up to eight. */
+static bool is_pageable(copy_memory to, copy_memory from) {
+    return to == copy_pageable || from == copy_pageable;
+}
+
 static void run_flat(bench_session *session, const bench_case *self, copy_memory to,
                      copy_memory from) {
     size_t count = self->size / sizeof(float);
@@ -32,8 +37,8 @@ static void run_flat(bench_session *session, const bench_case *self, copy_memory
     const bench_comparison comparison = {
         .problem = &(copy_problem){&copy, 1, to, from},
         .ferry = flat_ferry,
-        .peers = {{"cudaMemcpy", BENCH_CUDA_STREAM, BENCH_CUDA(copy_flat_cuda),
-                   .target = self->target},
+        .peers = {{is_pageable(to, from) ? "cudaMemcpy" BENCH_ONE_THREAD : "cudaMemcpy",
+                   BENCH_CUDA_STREAM, BENCH_CUDA(copy_flat_cuda), .target = self->target},
                   {"OpenMP memcpy", BENCH_OPENMP_TARGET, .run = copy_flat_openmp}},
         .outputs = {{dst, expected, count, BENCH_F32, 0}},
         .bytes = traffic(to, from, self->size),
@@ -67,8 +72,8 @@ static void run_block(bench_session *session, const bench_case *self, copy_memor
     const bench_comparison comparison = {
         .problem = &(copy_problem){&copy, 1, to, from},
         .ferry = block_ferry,
-        .peers = {{"cudaMemcpy2D", BENCH_CUDA_STREAM, BENCH_CUDA(copy_2d_cuda),
-                   .target = self->target},
+        .peers = {{is_pageable(to, from) ? "cudaMemcpy2D" BENCH_ONE_THREAD : "cudaMemcpy2D",
+                   BENCH_CUDA_STREAM, BENCH_CUDA(copy_2d_cuda), .target = self->target},
                   {"OpenMP rect", BENCH_OPENMP_TARGET, copy_rect_openmp, .slow = true},
                   {"OpenMP rows", BENCH_HOST_THREADS, .run = copy_rows_on_host}},
         .outputs = {{dst, expected, count, BENCH_F32, 0}},

@@ -11,17 +11,22 @@
         }                                                                                          \
     }
 
-static void run_on_device(const bench_call *call, bool deferred) {
+static void run_on_device(bench_call *call, bool deferred) {
     const heat_problem *p = call->problem;
     int n = (int)p->n;
+    bench_teams shape = bench_teams_for(call, (p->n - 2) * (p->n - 2));
     char order = 0;
     for (size_t step = 0; step < p->steps; step++) {
         double *restrict next = p->u[1 - step % 2];
         const double *restrict now = p->u[step % 2];
-        if (deferred) {
+        if (deferred && shape.teams == 0) {
             TARGET_STEP(nowait depend(inout : order))
-        } else {
+        } else if (deferred) {
+            TARGET_STEP(nowait depend(inout : order) BENCH_IN_TEAMS(shape))
+        } else if (shape.teams == 0) {
             TARGET_STEP()
+        } else {
+            TARGET_STEP(BENCH_IN_TEAMS(shape))
         }
     }
 #pragma omp taskwait

@@ -60,6 +60,25 @@ static bench_output expect_total(bench_session *session, const reduce_problem *p
     return (bench_output){p->result, expected, 1, type, tolerance};
 }
 
+/* The tolerance of a long float sum is as large as the total of a tile, so the same code must also
+ * sum whole numbers exactly. */
+static void compare(bench_session *session, bench_comparison comparison) {
+    reduce_problem whole = *(const reduce_problem *)comparison.problem;
+    bench_comparison exact = {.problem = &whole};
+    if (whole.type == BENCH_F32) {
+        unsigned limit = whole.y == NULL ? 128 : 12;
+        bench_input x = bench_whole_floats(session, whole.n, limit, 0);
+        bench_input y =
+            whole.y == NULL ? (bench_input){0} : bench_whole_floats(session, whole.n, limit, 1);
+        whole.x = x.device;
+        whole.y = y.device;
+        exact.outputs[0] = expect_total(session, &whole, x.host, y.host);
+        exact.outputs[0].tolerance = 0;
+        comparison.second_check = &exact;
+    }
+    bench_compare(session, &comparison);
+}
+
 static void run_sum(bench_session *session, const bench_case *self) {
     size_t elem_size = bench_type_size(self->type);
     bench_input x = bench_random(session, self->type, self->size, 0);
@@ -69,12 +88,12 @@ static void run_sum(bench_session *session, const bench_case *self) {
         .problem = &problem,
         .ferry = sum_ferry,
         .peers = {{"CUB", BENCH_CUDA_STREAM, BENCH_CUDA(sum_cub), .target = self->target},
-                  {"OpenMP target", BENCH_OPENMP_TARGET, .run = sum_openmp_target},
+                  BENCH_TARGET_LOOP("OpenMP target", sum_openmp_target),
                   {"OpenMP simd", BENCH_HOST_THREADS, sum_openmp_simd, .target = self->target}},
         .outputs = {expect_total(session, &problem, x.host, NULL)},
         .bytes = self->size * elem_size,
     };
-    bench_compare(session, &comparison);
+    compare(session, comparison);
 }
 
 static void run_dot(bench_session *session, const bench_case *self) {
@@ -86,18 +105,18 @@ static void run_dot(bench_session *session, const bench_case *self) {
         .problem = &problem,
         .ferry = dot_ferry,
         .peers = {{"CUB", BENCH_CUDA_STREAM, BENCH_CUDA(dot_cub), .target = self->target},
-                  {"OpenMP target", BENCH_OPENMP_TARGET, .run = dot_openmp_target},
+                  BENCH_TARGET_LOOP("OpenMP target", dot_openmp_target),
                   {"OpenMP simd", BENCH_HOST_THREADS, dot_openmp_simd, .target = self->target}},
         .outputs = {expect_total(session, &problem, x.host, y.host)},
         .bytes = 2 * self->size * sizeof(float),
     };
-    bench_compare(session, &comparison);
+    compare(session, comparison);
 }
 
 enum { quick = 100003 };
 
 static const bench_case cases[] = {
-    {"sum/f32", run_sum, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(28), quick, BENCH_SPEED(0.95)},
+    {"sum/f32", run_sum, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(28), quick, BENCH_TIME(1.03)},
     {"sum/f64", run_sum, BENCH_F64, BENCH_ON_GPU, BENCH_POW2(28), quick, BENCH_SPEED(0.95)},
     {"sum/i32", run_sum, BENCH_I32, BENCH_ON_GPU, BENCH_POW2(28), quick, BENCH_SPEED(0.95)},
     {"dot/f32", run_dot, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(28), quick, BENCH_SPEED(1.0)},
@@ -105,11 +124,10 @@ static const bench_case cases[] = {
     {"sum/f64", run_sum, BENCH_F64, BENCH_ON_CPU, BENCH_POW2(26), quick, BENCH_SPEED(0.95)},
     {"sum/i32", run_sum, BENCH_I32, BENCH_ON_CPU, BENCH_POW2(26), quick, BENCH_SPEED(0.95)},
     {"dot/f32", run_dot, BENCH_F32, BENCH_ON_CPU, BENCH_POW2(26), quick, BENCH_UNJUDGED},
-    /* From where the launch takes all the time, to where memory does. */
+    /* From where the launch takes all the time, towards where memory does. */
     {"sweep/sum/f32", run_sum, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(10), 1, BENCH_TIME(1.03)},
     {"sweep/sum/f32", run_sum, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(16), 33, BENCH_TIME(1.03)},
     {"sweep/sum/f32", run_sum, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(20), 1025, BENCH_TIME(1.03)},
     {"sweep/sum/f32", run_sum, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(24), 4099, BENCH_TIME(1.03)},
-    {"sweep/sum/f32", run_sum, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(28), quick, BENCH_TIME(1.03)},
 };
 BENCH_FAMILY(cases);

@@ -40,7 +40,7 @@ static void compare(bench_session *session, const transfers_problem *p, bench_fu
     bench_comparison comparison = {
         .problem = p,
         .ferry = ferry,
-        .peers = {{"CUDA", BENCH_CUDA_STREAM, .run = BENCH_CUDA(transfers_cuda)}},
+        .peers = {{"CUDA" BENCH_ONE_THREAD, BENCH_CUDA_STREAM, .run = BENCH_CUDA(transfers_cuda)}},
         .outputs = {{p->y, expected, n, BENCH_F64, 0}},
         .bytes = 2 * n * sizeof(double),
     };

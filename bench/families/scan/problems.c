@@ -121,5 +121,16 @@ void scan_compare(bench_session *session, const bench_case *self, scan_algorithm
         expect_keys(session, &p, &comparison.outputs[1]);
     }
     comparison.bytes += (comparison.outputs[0].count + comparison.outputs[1].count) * size;
+
+    /* The tolerance of a long float scan is as large as the total of a tile. */
+    scan_problem whole = p;
+    bench_comparison exact = {.problem = &whole};
+    if (self->type == BENCH_F32) {
+        bench_input numbers = bench_whole_floats(session, n, 128, 0);
+        whole.in = numbers.device;
+        exact.outputs[0] = expect_scan(session, &whole, numbers.host);
+        exact.outputs[0].tolerance = 0;
+        comparison.second_check = &exact;
+    }
     bench_compare(session, &comparison);
 }

@@ -144,7 +144,7 @@ void sort_compare(bench_session *session, const bench_case *self, sort_input kin
     if (self->devices == BENCH_ON_CPU) {
         comparison.peers[0] = (bench_peer){"IPS4o", BENCH_HOST_THREADS, BENCH_CPU_PEER(sort_ips4o),
                                            self->target, .variants = 2};
-        comparison.peers[1] = (bench_peer){"vqsort, 1 thread", BENCH_HOST_THREADS,
+        comparison.peers[1] = (bench_peer){"vqsort" BENCH_ONE_THREAD, BENCH_HOST_THREADS,
                                            BENCH_CPU_PEER(sort_vqsort), .target = self->target};
         comparison.prepare = restore_keys;
     }

@@ -84,7 +84,7 @@ static void run_stencil(bench_session *session, const bench_case *self, size_t n
         .ferry = stencil_ferry,
         .peers = {{"CUDA", BENCH_CUDA_STREAM, BENCH_CUDA(stencil_cuda), self->target,
                    .variants = stencil_block_shapes},
-                  {"OpenMP target", BENCH_OPENMP_TARGET, .run = stencil_openmp_target},
+                  BENCH_TARGET_LOOP("OpenMP target", stencil_openmp_target),
                   {"OpenMP simd", BENCH_HOST_THREADS, stencil_openmp_simd, .target = self->target}},
         .outputs = {{problem.out, expected, cells, self->type, 8 * bench_type_epsilon(self->type)}},
         .bytes = (cells + interior) * elem_size,

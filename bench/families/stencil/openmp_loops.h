@@ -1,31 +1,23 @@
 /* The loops of openmp.c for one type. Define REAL and NAME(stem) before each inclusion. */
 
-/* A GPU is quicker with 32-bit indices. */
-static void NAME(target)(const stencil_problem *p, int device) {
+static void NAME(target)(bench_call *call) {
+    const stencil_problem *p = call->problem;
     REAL *restrict out = p->out;
     const REAL *restrict in = p->in;
     int nx = (int)p->nx;
     int ny = (int)p->ny;
     int nz = (int)p->nz;
-    if (nz == 1) {
-#pragma omp target teams distribute parallel for collapse(2) device(device) is_device_ptr(out, in)
-        for (int y = 1; y < ny - 1; y++) {
-            for (int x = 1; x < nx - 1; x++) {
-                int i = y * nx + x;
-                out[i] = STENCIL_2D(in + i, nx);
-            }
-        }
-        return;
-    }
     int plane = nx * ny;
-#pragma omp target teams distribute parallel for collapse(3) device(device) is_device_ptr(out, in)
-    for (int z = 1; z < nz - 1; z++) {
-        for (int y = 1; y < ny - 1; y++) {
-            for (int x = 1; x < nx - 1; x++) {
-                int i = z * plane + y * nx + x;
-                out[i] = STENCIL_3D(in + i, nx, plane);
-            }
-        }
+    bench_teams shape =
+        bench_teams_for(call, (p->nx - 2) * (p->ny - 2) * (nz == 1 ? 1 : p->nz - 2));
+    if (nz == 1 && shape.teams == 0) {
+        TARGET_2D()
+    } else if (nz == 1) {
+        TARGET_2D(BENCH_IN_TEAMS(shape))
+    } else if (shape.teams == 0) {
+        TARGET_3D()
+    } else {
+        TARGET_3D(BENCH_IN_TEAMS(shape))
     }
 }
 

@@ -54,7 +54,7 @@ static void compare(bench_session *session, const bench_case *self, bench_functi
         .problem = &problem,
         .ferry = ferry,
         .peers = {{"CUB", BENCH_CUDA_STREAM, BENCH_CUDA(triad_cub), .target = self->target},
-                  {"OpenMP target", BENCH_OPENMP_TARGET, .run = triad_openmp_target},
+                  BENCH_TARGET_LOOP("OpenMP target", triad_openmp_target),
                   {"OpenMP simd", BENCH_HOST_THREADS, triad_openmp_simd, .target = self->target}},
         .outputs = {{problem.a, expected, n, BENCH_F32, fused_rounding}},
         .bytes = 3 * n * sizeof(float),
@@ -73,16 +73,14 @@ static void run_kernel(bench_session *session, const bench_case *self) {
 enum { quick = 100003 };
 
 static const bench_case cases[] = {
-    {"triad/f32", run_triad, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(28), quick, BENCH_SPEED(0.95)},
+    {"triad/f32", run_triad, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(28), quick, BENCH_TIME(1.03)},
     {"triad/kernel/f32", run_kernel, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(28), quick,
      BENCH_SPEED(0.97)},
     {"triad/f32", run_triad, BENCH_F32, BENCH_ON_CPU, BENCH_POW2(26), quick, BENCH_SPEED(0.95)},
-    /* From where the launch takes all the time, to where memory does. */
+    /* From where the launch takes all the time, towards where memory does. */
     {"sweep/triad/f32", run_triad, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(10), 1, BENCH_TIME(1.03)},
     {"sweep/triad/f32", run_triad, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(16), 33, BENCH_TIME(1.03)},
     {"sweep/triad/f32", run_triad, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(20), 1025, BENCH_TIME(1.03)},
     {"sweep/triad/f32", run_triad, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(24), 4099, BENCH_TIME(1.03)},
-    {"sweep/triad/f32", run_triad, BENCH_F32, BENCH_ON_GPU, BENCH_POW2(28), quick,
-     BENCH_TIME(1.03)},
 };
 BENCH_FAMILY(cases);

@@ -1,5 +1,12 @@
 #include "transform.h"
 
+#define TARGET_LOOP(index, clauses)                                                                \
+    BENCH_PRAGMA(omp target teams distribute parallel for device(call->omp_device)                 \
+                 is_device_ptr(a, b, c) clauses)                                                   \
+    for (index i = 0; i < (index)n; i++) {                                                         \
+        a[i] = b[i] + scale * c[i];                                                                \
+    }
+
 void triad_openmp_target(bench_call *call) {
     const triad_problem *p = call->problem;
     float *restrict a = p->a;
@@ -7,9 +14,11 @@ void triad_openmp_target(bench_call *call) {
     const float *restrict c = p->c;
     float scale = p->scale;
     size_t n = p->n;
-#pragma omp target teams distribute parallel for device(call->omp_device) is_device_ptr(a, b, c)
-    for (size_t i = 0; i < n; i++) {
-        a[i] = b[i] + scale * c[i];
+    bench_teams shape = bench_teams_for(call, n);
+    if (shape.teams == 0) {
+        TARGET_LOOP(size_t, )
+    } else {
+        TARGET_LOOP(int, BENCH_IN_TEAMS(shape))
     }
 }
 
