@@ -32,6 +32,11 @@ class Row:
     verdict: str
 
     @property
+    def speed(self) -> float:
+        """The peer's time over Ferry's."""
+        return 1 / float(self.ratio) if self.ratio_of == "time" else float(self.ratio)
+
+    @property
     def is_plain_openmp(self) -> bool:
         return self.kind in ("gpu", "loops") and self.peer.startswith("OpenMP")
 

@@ -1,51 +1,33 @@
 #!/usr/bin/env python3
-"""Rewrites the tables of docs/performance.md from `ferry-bench --csv`.
+"""Rewrites the tables of docs/performance.md from `ferry-bench --csv`, and then its summary.
 
-A table stands between `<!-- bench KIND PATTERN... -->` and `<!-- end -->`. It holds the cases on
-that kind of device whose names match the shell patterns, in the order of the patterns. Every case
-must be in some table, so that no miss goes unpublished. The tables of a kind that was not measured
-stay as they are. The GPU's `loops/` cases take two runs, and have the kind `loops`.
+A table holds the cases on its kind of device whose names match its shell patterns, in the order of
+the patterns. Every case must be in some table, so that no miss goes unpublished. A table of which
+no case was measured stays as it is.
 """
 
 import argparse
 import re
 import sys
-from collections.abc import Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from bench_csv import ReportError, Row, fastest, read_rows
-
-TABLE = re.compile(r"(<!-- bench (\w+)\s([^>]*)-->\n).*?(<!-- end -->)", re.DOTALL)
-TITLES = ["Case", "Ferry", "Peer", "Its time", "Ratio", "Target", "Plain OpenMP"]
-RULES = ["---", "---:", "---", "---:", "---", "---", "---:"]
+from bench_page import MODEL, PAGE, TABLE, Line, format_table, lines_in
+from bench_summary import KINDS, with_summary
 
 
-def lines_of(rows: list[Row]) -> Iterator[list[str]]:
-    """A line for each peer of one case. Plain OpenMP with no target goes in the last column."""
-    compared = [row for row in rows if row.target or not row.is_plain_openmp] or rows
-    openmp = fastest(row for row in rows if row not in compared)
-    for row in compared:
-        target = row.target.replace(">=", "≥").replace("<=", "≤")
-        yield [
-            f"`{row.case}`",
-            row.ferry_us,
-            row.peer,
-            row.peer_us,
-            f"{row.ratio_of} {row.ratio}".strip(),
-            f"{target}, **missed**" if row.verdict == "MISSED" else target,
-            openmp.peer_us if openmp else "",
-        ]
-
-
-def format_table(cases: list[list[Row]]) -> str:
-    body = [line for rows in cases for line in lines_of(rows)]
-    columns = len(TITLES) if any(line[-1] for line in body) else len(TITLES) - 1
-    return "".join(
-        "|" + "".join(f" {cell} |" if cell else " |" for cell in line[:columns]) + "\n"
-        for line in (TITLES, RULES, *body)
-    )
+def line_of(rows: list[Row]) -> Line:
+    """Plain OpenMP on a GPU has a column of its own, unless it is the only peer."""
+    peer = fastest(row for row in rows if not row.is_plain_openmp)
+    openmp = fastest(row for row in rows if row.is_plain_openmp)
+    if peer is None:
+        peer, openmp = openmp, None
+    if peer is None:
+        return Line(rows[0].case, rows[0].ferry_us)
+    openmp_us = openmp.peer_us if openmp else ""
+    return Line(peer.case, peer.ferry_us, peer.peer, peer.peer_us, f"{peer.speed:.3f}", openmp_us)
 
 
 def is_loop(row: Row) -> bool:
@@ -53,60 +35,73 @@ def is_loop(row: Row) -> bool:
 
 
 def loop_rows(with_ferry: list[Row], without: list[Row]) -> list[Row]:
-    """Ferry's side of the second run is the first one's plain OpenMP."""
+    """The GPU's `loops/` cases take two runs: Ferry's side of the second is plain OpenMP."""
     plain = {
-        row.case: replace(row, peer="OpenMP", peer_us=row.ferry_us, target="") for row in without
+        row.case: replace(row, peer="OpenMP", peer_us=row.ferry_us)
+        for row in without
+        if is_loop(row)
     }
     loops = [row for row in with_ferry if is_loop(row)]
-    peers = [plain[case] for case in dict.fromkeys(row.case for row in loops) if case in plain]
-    return [replace(row, kind="loops") for row in loops + peers]
+    cases = dict.fromkeys(row.case for row in loops)
+    if lacking := [case for case in cases if case not in plain]:
+        raise ReportError(f"{lacking[0]} also needs a run with FERRY_REGIONS=openmp")
+    return [replace(row, kind="loops") for row in loops + [plain[case] for case in cases]]
 
 
 def rewrite(page: str, rows: list[Row]) -> str:
-    if not any(row.target for row in rows):
+    if rows and not any(row.target for row in rows):
         raise ReportError("no case has a target; run the benchmark without --quick")
-    measured: dict[str, dict[str, list[Row]]] = {}
-    for row in rows:
-        measured.setdefault(row.kind, {}).setdefault(row.case, []).append(row)
-    unplaced = {(row.kind, row.case) for row in rows}
+    measured: dict[tuple[str, str], list[Row]] = {}
+    # A row without a time is a mean of others.
+    for row in (row for row in rows if row.ferry_us):
+        measured.setdefault((row.kind, row.case), []).append(row)
+    unplaced = dict(measured)
 
     def fill(table: re.Match[str]) -> str:
-        start, kind, patterns, end = table.groups()
-        if kind not in measured:
+        start, kind, patterns, _, end = table.groups()
+        matches = {
+            pattern: [key for key in measured if key[0] == kind and fnmatchcase(key[1], pattern)]
+            for pattern in patterns.split()
+        }
+        if not any(matches.values()):
             return table[0]
-        chosen: dict[str, list[Row]] = {}
-        for pattern in patterns.split():
-            found = {
-                case: own for case, own in measured[kind].items() if fnmatchcase(case, pattern)
-            }
-            if not found:
-                raise ReportError(f"no case on the {kind} matches {pattern}; run all cases")
-            chosen |= found
-        unplaced.difference_update((kind, case) for case in chosen)
-        return f"{start}\n{format_table(list(chosen.values()))}\n{end}"
+        lines = []
+        for pattern, keys in matches.items():
+            if not keys:
+                raise ReportError(f"no case on the {kind} matches {pattern}; run the whole table")
+            lines += [line_of(unplaced.pop(key)) for key in keys if key in unplaced]
+        return f"{start}\n{format_table(lines)}\n{end}"
 
     page = TABLE.sub(fill, page)
     if unplaced:
         names = ", ".join(f"{kind} {case}" for kind, case in sorted(unplaced))
         raise ReportError(f"these are in no table, so add a pattern for them: {names}")
-    return page
+    models = {row.kind: row.model for row in rows}
+    page = MODEL.sub(lambda name: name[1] + models.get(name[2], name[3]) + name[4], page)
+    return with_summary(page)
+
+
+def cases_in(page: str) -> set[str]:
+    return {f"{kind} {line.case}" for kind in KINDS for line in lines_in(page, kind)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("csv", type=Path, nargs="*")
-    parser.add_argument("--loops", type=Path, nargs=2, metavar=("WITH_FERRY", "WITHOUT"))
-    default = Path(__file__).resolve().parents[1] / "docs/performance.md"
-    parser.add_argument("--page", type=Path, default=default, help="by default docs/performance.md")
+    parser.add_argument("csv", type=Path, nargs="*", help="on a GPU, with FERRY_REGIONS=openmp")
+    parser.add_argument("--loops", type=Path, metavar="CSV", help="the GPU's loops/, without it")
     options = parser.parse_args()
     try:
-        rows = [row for row in read_rows(options.csv) if not is_loop(row)]
+        every = read_rows(options.csv)
+        rows = [row for row in every if not is_loop(row)]
         if options.loops:
-            rows += loop_rows(*(read_rows([path]) for path in options.loops))
-        page = rewrite(options.page.read_text(encoding="utf-8"), rows)
-        options.page.write_text(page, encoding="utf-8")
+            rows += loop_rows(read_rows([options.loops]), every)
+        before = PAGE.read_text(encoding="utf-8")
+        after = rewrite(before, rows)
+        PAGE.write_text(after, encoding="utf-8")
     except (ReportError, OSError) as error:
         sys.exit(f"tables.py: {error}")
+    for case in sorted(cases_in(before) - cases_in(after)):
+        print(f"tables.py: {case} was not measured, and has left its table", file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -46,6 +46,20 @@ ensure_cccl() {
     fetch_cccl
 }
 
+ensure_matplotlib() {
+    local venv=build/chart
+    ! "$venv/bin/python" -c 'import matplotlib' 2>/dev/null || return 0
+    install_packages python3-venv ca-certificates
+    say "installing with pip, into $venv: matplotlib"
+    /usr/bin/python3 -m venv "$venv"
+    "$venv/bin/pip" install -q 'matplotlib~=3.10' >&2
+}
+
+# oneDPL is packaged for no other machine.
+is_x86() {
+    [[ $(uname -m) == x86_64 ]]
+}
+
 # The benchmark's peers on a CPU. Debian 12 has no oneDPL, and its Highway and oneTBB are years old.
 ensure_cpu_peers() {
     local root=$PWD/build/peers package=onedpl-devel==2022.14.0
