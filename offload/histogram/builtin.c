@@ -12,11 +12,21 @@
 typedef __typeof__(__builtin_choose_expr(BITS == 32, 0.0f, 0.0)) element;
 typedef ferry_float_bins even_bins;
 
+static inline double place_of(element x, even_bins rule) {
+    return ((BITS == 32 ? (double)x : (double)x * rule.unit) - rule.origin) * rule.ratio;
+}
+
 static inline uint32_t even_bin(element x, even_bins rule) {
-    double from_lo = (BITS == 32 ? (double)x : (double)x * rule.unit) - rule.origin;
     bool is_inside = (x >= (element)rule.lo) & (x < (element)rule.hi);
-    uint32_t bin = (uint32_t)(int32_t)(is_inside ? from_lo * rule.ratio : 0);
+#if FERRY_DETAIL_ON_GPU
+    double place = place_of(x, rule);
+    uint32_t bin = (uint32_t)(int32_t)(is_inside ? place : 0);
     return is_inside ? ferry_detail_min_u32(bin, rule.last) : UINT32_MAX;
+#else
+    /* The same bin. SSE2 has a minimum and a maximum of floats, and none of these integers. */
+    double place = place_of(x > (element)rule.lo ? x : (element)rule.lo, rule);
+    return (uint32_t)(int32_t)(place < rule.last ? place : rule.last) | -(uint32_t)!is_inside;
+#endif
 }
 #else
 typedef FERRY_DETAIL_JOIN(WITH_BITS(uint), _t) element;

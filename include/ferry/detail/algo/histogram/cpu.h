@@ -16,19 +16,33 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(count_runs)(ferry_detail_histogram_plan
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(count_part)(FERRY_DETAIL_JOB job, uint32_t *table,
                                                      size_t begin, size_t end) {
+    enum { most_copies = FERRY_DETAIL_HISTOGRAM_CORE_COPIES };
     uint32_t bins[FERRY_DETAIL_HISTOGRAM_CORE_BLOCK], copies = job.plan.copies;
+    size_t row = (size_t)job.plan.bins + 1;
     for (size_t at = begin; at < end; at += FERRY_DETAIL_HISTOGRAM_CORE_BLOCK) {
         size_t length = ferry_detail_min_size(FERRY_DETAIL_HISTOGRAM_CORE_BLOCK, end - at);
+#if FERRY_DETAIL_FROM_ARRAY
+        /* Otherwise memory would be idle while the block is counted. */
+        ferry_detail_prefetch(job.source.in + at, length * sizeof *job.source.in);
+#endif
         for (size_t i = 0; i < length; i++) {
-            bins[i] = (uint32_t)ferry_detail_min_size(FERRY_DETAIL_MY(bin_at)(job.source, at + i),
-                                                      job.plan.bins);
+            /* Narrowed first, since SSE2 cannot compare wide integers. */
+            size_t bin = FERRY_DETAIL_MY(bin_at)(job.source, at + i);
+            uint32_t narrow = (uint32_t)bin | -(uint32_t)(bin >> 32 != 0);
+            bins[i] = ferry_detail_min_u32(narrow, job.plan.bins);
         }
         if (copies == 0) {
             FERRY_DETAIL_MY(count_runs)(job.plan, bins, length);
             continue;
         }
-        for (size_t i = 0; i < length; i++) {
-            table[(size_t)bins[i] * copies + (i & (copies - 1))]++;
+        size_t i = 0;
+        for (; copies == most_copies && i + most_copies <= length; i += most_copies) {
+            for (size_t copy = 0; copy < most_copies; copy++) {
+                table[copy * row + bins[i + copy]]++;
+            }
+        }
+        for (; i < length; i++) {
+            table[bins[i]]++;
         }
     }
 }
@@ -49,7 +63,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_
         for (size_t bin = 0; plan.copies > 0 && bin < plan.bins; bin++) {
             uint64_t total = 0;
             for (size_t copy = 0; copy < plan.copies; copy++) {
-                total += table[bin * plan.copies + copy];
+                total += table[copy * (plan.bins + 1) + bin];
             }
             if (total > 0) {
                 ferry_atomic_add(&plan.counts[bin], total);
