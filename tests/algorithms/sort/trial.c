@@ -56,6 +56,9 @@ static void write_keys(const trial *what, char *keys) {
     uint64_t fixed = random_bits() & what->fixed_bits;
     for (size_t i = 0; i < what->n; i++) {
         uint64_t bits = random_bits();
+        for (unsigned left = what->thinnings; left > 0; left--) {
+            bits &= random_bits();
+        }
         uint64_t choice = random_bits() % (what->shape == MIXED ? 32 : 16384);
         if (what->shape == DEPENDENT) {
             size_t low_bits = 8 * (size - 3);

@@ -23,6 +23,7 @@ typedef struct trial {
     key_shape shape;
     size_t n;
     uint64_t fixed_bits; /* those that are the same in every key */
+    unsigned thinnings; /* each clears half of a key's ones, so that low digits get more frequent */
     bool descending, keys_in_place, values_in_place;
     bool has_bits, has_count;
     unsigned begin_bit, end_bit;

@@ -1,111 +1,39 @@
-/* Part of instance.h: the path for a CPU. Each thread has one part of the keys. A first walk finds
- * the digits that vary, and for each of those the threads count their parts and then scatter
- * them. */
+/* Part of instance.h: the path for a CPU. A first walk finds the digits that vary. A long sort of
+ * wide keys then goes by levels, from the highest digit. Any other makes a pass for each digit,
+ * from the lowest, in which each thread counts its part of the keys and then scatters it. */
+#define FERRY_DETAIL_RADIX_CALLED static __attribute__((noinline, unused))
+#define FERRY_DETAIL_RADIX_BY_FOUR _Pragma("clang loop unroll_count(4)")
+#define FERRY_DETAIL_RADIX_WIDE _Pragma("clang loop vectorize_width(16) interleave_count(1)")
 
-typedef struct {
-    size_t begin, end, n;
-} FERRY_DETAIL_MY(part);
+/* Sanitizers, for one, keep those requests from being met. */
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wpass-failed"
+#include <ferry/detail/algo/sort/cpu_walks.h>
 
-FERRY_DETAIL_INLINE FERRY_DETAIL_MY(part)
-    FERRY_DETAIL_MY(part_of)(ferry_detail_radix_job job, size_t index) {
-    size_t n = ferry_detail_counted(job.n, job.count);
-    size_t span = ferry_detail_divide_up(n, job.parts);
-    FERRY_DETAIL_MY(part)
-    part = {ferry_detail_min_size(index * span, n), ferry_detail_min_size((index + 1) * span, n),
-            n};
-    return part;
-}
+#include <ferry/detail/algo/sort/cpu_bucket.h>
+#include <ferry/detail/algo/sort/cpu_levels.h>
+#pragma clang diagnostic pop
 
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(find_varying_digits)(ferry_detail_radix_job job,
-                                                              FERRY_DETAIL_MY(part) part) {
-    FERRY_DETAIL_RADIX_DIGIT all = FERRY_DETAIL_MY(bits_of)(job, 0, 64);
-    const FERRY_DETAIL_RADIX_KEY *keys = job.keys_in;
-    FERRY_DETAIL_RADIX_WORD first = FERRY_DETAIL_MY(of_key)(all, keys[0]);
-    FERRY_DETAIL_RADIX_WORD differing = 0;
-    for (size_t at = part.begin; at < part.end; at++) {
-        differing |= FERRY_DETAIL_MY(of_key)(all, keys[at]) ^ first;
-    }
-    FERRY_DETAIL_RADIX_ROLLED
-    for (uint32_t bit = 1; differing != 0; differing >>= ferry_detail_radix_bits, bit <<= 1) {
-        if (differing % ferry_detail_radix != 0) {
-            ferry_atomic_or((uint32_t *)job.varying, bit);
-        }
-    }
-}
-
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(count_part)(FERRY_DETAIL_RADIX_DIGIT digit, uintptr_t keys,
-                                                     FERRY_DETAIL_MY(part) part, size_t *counts) {
-    /* Two tables halve the wait for a counter that was just written. */
-    size_t tables[2][ferry_detail_radix + 8] = {{0}};
-    for (size_t at = part.begin; at < part.end; at++) {
-        tables[at % 2][FERRY_DETAIL_MY(of_key)(digit, FERRY_DETAIL_MY(key_at)(keys, at))]++;
-    }
-    FERRY_DETAIL_RADIX_ROLLED
-    for (size_t d = 0; d < ferry_detail_radix; d++) {
-        counts[d] = tables[0][d] + tables[1][d];
-    }
-}
-
-/* Writing a digit's keys in runs spares the caches, where 256 streams would evict each other. */
-typedef struct {
-    FERRY_DETAIL_RADIX_KEY keys[FERRY_DETAIL_RADIX_GATHERED_KEYS];
-    FERRY_DETAIL_VALUE
-    values[FERRY_DETAIL_MY(value_size) != 0 ? FERRY_DETAIL_RADIX_GATHERED_KEYS : 1];
-} FERRY_DETAIL_MY(run);
-
-static __attribute__((noinline, unused)) void
-FERRY_DETAIL_MY(write_run)(const ferry_detail_radix_move *move, size_t at,
-                           const FERRY_DETAIL_MY(run) * run, size_t count) {
-    FERRY_DETAIL_RADIX_KEY *keys = (FERRY_DETAIL_RADIX_KEY *)move->to.keys;
-    FERRY_DETAIL_VALUE *values = (FERRY_DETAIL_VALUE *)move->to.values;
-    if (keys != NULL) {
-        __builtin_memcpy(keys + at, run->keys, count * sizeof *keys);
-    }
-    if (FERRY_DETAIL_MY(value_size) == sizeof(uint32_t) && move->widens) {
-        for (size_t i = 0; i < count; i++) {
-            ((size_t *)move->to.values)[at + i] = run->values[i];
-        }
-    } else if (FERRY_DETAIL_MY(value_size) != 0) {
-        __builtin_memcpy(values + at, run->values, count * sizeof *values);
-    }
-}
-
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(scatter_part)(ferry_detail_radix_job job,
-                                                       ferry_detail_radix_move move,
-                                                       FERRY_DETAIL_MY(part) part, size_t index) {
-    const size_t *counts = (const size_t *)job.counts;
-    size_t next[ferry_detail_radix];
-    size_t total = 0;
-    FERRY_DETAIL_RADIX_ROLLED
-    for (size_t d = 0; d < ferry_detail_radix; d++) {
-        next[d] = total;
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(pass_over_part)(ferry_detail_radix_job job,
+                                                         FERRY_DETAIL_MY(part) part, size_t index,
+                                                         bool only_counts) {
+    ferry_detail_radix_move move =
+        ferry_detail_radix_route(job, *(const uint32_t *)job.varying, part.n);
+    size_t *counts = (size_t *)job.counts;
+    if (move.sorts && only_counts) {
+        FERRY_DETAIL_MY(count_part)(FERRY_DETAIL_MY(digit_for)(job), move.from.keys, part,
+                                    counts + index * ferry_detail_radix);
+    } else if (move.sorts) {
+        size_t next[ferry_detail_radix];
+        FERRY_DETAIL_MY(find_places)(next, counts, job.parts, index, 0);
+        FERRY_DETAIL_MY(scatter_part)(FERRY_DETAIL_MY(digit_for)(job), &move, part, next,
+                                      (FERRY_DETAIL_MY(runs) *)job.states + index);
+    } else if (move.moves && !only_counts) {
         FERRY_DETAIL_RADIX_ROLLED
-        for (size_t other = 0; other < job.parts; other++) {
-            next[d] += other < index ? counts[other * ferry_detail_radix + d] : 0;
-            total += counts[other * ferry_detail_radix + d];
+        for (size_t at = part.begin; at < part.end; at++) {
+            FERRY_DETAIL_MY(put)(move, at, FERRY_DETAIL_MY(key_at)(move.from.keys, at),
+                                 FERRY_DETAIL_MY(value_at)(move.from.values, at));
         }
-    }
-    FERRY_DETAIL_RADIX_DIGIT digit = FERRY_DETAIL_MY(digit_for)(job);
-    FERRY_DETAIL_MY(run) *runs = (FERRY_DETAIL_MY(run) *)job.states + index * ferry_detail_radix;
-    uint32_t held[ferry_detail_radix] = {0};
-    ferry_detail_radix_arrays from = move.from;
-    for (size_t at = part.begin; at < part.end; at++) {
-        FERRY_DETAIL_RADIX_WORD key = FERRY_DETAIL_MY(key_at)(from.keys, at);
-        size_t d = FERRY_DETAIL_MY(of_key)(digit, key);
-        uint32_t slot = held[d]++;
-        runs[d].keys[slot] = (FERRY_DETAIL_RADIX_KEY)key;
-        if (FERRY_DETAIL_MY(value_size) != 0) {
-            runs[d].values[slot] = FERRY_DETAIL_MY(value_at)(from.values, at);
-        }
-        if (slot == FERRY_DETAIL_RADIX_GATHERED_KEYS - 1) {
-            FERRY_DETAIL_MY(write_run)(&move, next[d], runs + d, FERRY_DETAIL_RADIX_GATHERED_KEYS);
-            next[d] += FERRY_DETAIL_RADIX_GATHERED_KEYS;
-            held[d] = 0;
-        }
-    }
-    FERRY_DETAIL_RADIX_ROLLED
-    for (size_t d = 0; d < ferry_detail_radix; d++) {
-        FERRY_DETAIL_MY(write_run)(&move, next[d], runs + d, held[d]);
     }
 }
 
@@ -114,38 +42,42 @@ typedef struct {
     enum {
         FERRY_DETAIL_MY(finding_digits),
         FERRY_DETAIL_MY(counting),
-        FERRY_DETAIL_MY(moving)
+        FERRY_DETAIL_MY(moving),
+        FERRY_DETAIL_MY(sorting_buckets)
     } phase;
 } FERRY_DETAIL_MY(step);
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end,
                                                 FERRY_DETAIL_MY(step) step) {
     ferry_detail_radix_job job = step.job;
+    /* The first test spares narrow keys the code. */
+    bool by_levels = FERRY_DETAIL_MY(key_size) >= sizeof(uint32_t) && job.levels != 0;
+    bool only_counts = step.phase == FERRY_DETAIL_MY(counting);
     FERRY_DETAIL_RADIX_ROLLED
     for (size_t index = begin; index < end; index++) {
         FERRY_DETAIL_MY(part) part = FERRY_DETAIL_MY(part_of)(job, index);
         if (step.phase == FERRY_DETAIL_MY(finding_digits)) {
             ferry_detail_check_counted(job.n, job.count, job.count_error);
             FERRY_DETAIL_MY(find_varying_digits)(job, part);
-            continue;
-        }
-        ferry_detail_radix_move move =
-            ferry_detail_radix_route(job, *(const uint32_t *)job.varying, part.n);
-        if (move.sorts && step.phase == FERRY_DETAIL_MY(counting)) {
-            FERRY_DETAIL_MY(count_part)(FERRY_DETAIL_MY(digit_for)(job), move.from.keys, part,
-                                        (size_t *)job.counts + index * ferry_detail_radix);
-        } else if (move.sorts) {
-            FERRY_DETAIL_MY(scatter_part)(job, move, part, index);
-        } else if (move.moves && step.phase == FERRY_DETAIL_MY(moving)) {
-            FERRY_DETAIL_RADIX_ROLLED
-            for (size_t at = part.begin; at < part.end; at++) {
-                FERRY_DETAIL_MY(put)(move, at, FERRY_DETAIL_MY(key_at)(move.from.keys, at),
-                                     FERRY_DETAIL_MY(value_at)(move.from.values, at));
+            if (by_levels && index == 0) {
+                FERRY_DETAIL_MY(start_levels)(job, part.n);
             }
+        } else if (!by_levels) {
+            FERRY_DETAIL_MY(pass_over_part)(job, part, index, only_counts);
+        } else if (step.phase == FERRY_DETAIL_MY(sorting_buckets)) {
+            FERRY_DETAIL_MY(sort_buckets)(job, index, part.n);
+        } else {
+            FERRY_DETAIL_MY(split_spans)(job, index, only_counts);
         }
     }
 }
 FERRY_DETAIL_CPU_KERNEL(FERRY_DETAIL_MY(cores), FERRY_DETAIL_MY(step));
+
+FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_phase)(ferry_detail_builder *builder,
+                                                       FERRY_DETAIL_MY(step) step) {
+    FERRY_DETAIL_ADD_CPU_STEP(builder, FERRY_DETAIL_MY(cores), step, step.job.parts,
+                              step.job.parts == 1);
+}
 
 FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_cores)(ferry_detail_builder *builder,
                                                        ferry_detail_radix_job job) {
@@ -153,16 +85,35 @@ FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_cores)(ferry_detail_builder *bui
                                                  FERRY_DETAIL_MY(value_size));
     job.parts = (uint32_t)ferry_detail_min_size(
         builder->threads, ferry_detail_divide_up(job.n, FERRY_DETAIL_RADIX_PART_KEYS));
-    size_t cells = (size_t)job.parts * ferry_detail_radix;
+    /* Wide indices would overwrite what other buckets keep in the output. */
+    bool by_levels = passes > 2 && !job.widens && job.n >= FERRY_DETAIL_RADIX_LEVELS_FROM_KEYS;
+    size_t spans = by_levels ? (size_t)FERRY_DETAIL_MY(spans_in_part) * job.parts : 0;
+    if (by_levels) {
+        job.levels = (uintptr_t)ferry_detail_builder_scratch(
+            builder,
+            FERRY_DETAIL_MY(levels) * sizeof(FERRY_DETAIL_MY(level)) +
+                spans * sizeof(FERRY_DETAIL_MY(span)),
+            1);
+    }
     job.states =
-        (uintptr_t)ferry_detail_builder_scratch(builder, cells, sizeof(FERRY_DETAIL_MY(run)));
+        (uintptr_t)ferry_detail_builder_scratch(builder, job.parts, sizeof(FERRY_DETAIL_MY(runs)));
+    size_t cells = (job.parts + spans) * ferry_detail_radix;
     job.counts = (uintptr_t)ferry_detail_builder_scratch(builder, cells + 1, sizeof(size_t));
     job.varying = job.counts + cells * sizeof(size_t);
     ferry_detail_builder_zero(builder, (void *)job.varying, sizeof(uint32_t));
-    FERRY_DETAIL_MY(step) step = {job, FERRY_DETAIL_MY(finding_digits)};
-    for (uint32_t i = 0; i <= 2 * passes; i++) {
-        FERRY_DETAIL_ADD_CPU_STEP(builder, FERRY_DETAIL_MY(cores), step, job.parts, job.parts == 1);
-        step.job.pass = i / 2;
-        step.phase = i % 2 == 0 ? FERRY_DETAIL_MY(counting) : FERRY_DETAIL_MY(moving);
+    FERRY_DETAIL_MY(add_phase)(builder,
+                               (FERRY_DETAIL_MY(step)){job, FERRY_DETAIL_MY(finding_digits)});
+    for (job.pass = 0; job.pass < passes; job.pass++) {
+        FERRY_DETAIL_MY(add_phase)(builder,
+                                   (FERRY_DETAIL_MY(step)){job, FERRY_DETAIL_MY(counting)});
+        FERRY_DETAIL_MY(add_phase)(builder, (FERRY_DETAIL_MY(step)){job, FERRY_DETAIL_MY(moving)});
+        if (by_levels && job.pass + 1 < passes) {
+            FERRY_DETAIL_MY(add_phase)(
+                builder, (FERRY_DETAIL_MY(step)){job, FERRY_DETAIL_MY(sorting_buckets)});
+        }
     }
 }
+
+#undef FERRY_DETAIL_RADIX_CALLED
+#undef FERRY_DETAIL_RADIX_BY_FOUR
+#undef FERRY_DETAIL_RADIX_WIDE

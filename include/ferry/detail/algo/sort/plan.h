@@ -34,6 +34,7 @@ typedef struct ferry_detail_radix_job {
     size_t first_tile;
     size_t lead; /* how many keys ahead of its own a group warms the cache */
     ferry_detail_kernel_error count_error;
+    uintptr_t levels; /* of a CPU, or 0 if it goes from the lowest digit */
 } ferry_detail_radix_job;
 
 /* Adds the steps of a checked job with at least one key. */

@@ -57,4 +57,14 @@
 #define FERRY_DETAIL_RADIX_PART_KEYS 16384
 #define FERRY_DETAIL_RADIX_GATHERED_KEYS 32
 
+/* On a CPU: the keys whose digits are found at once, and the tables that they are counted in. */
+#define FERRY_DETAIL_RADIX_BLOCK_KEYS 256
+#define FERRY_DETAIL_RADIX_COUNTER_COPIES 4
+
+/* On a CPU: the fewest keys that are split into buckets, the bytes of a bucket that fit a core's
+ * cache twice, and the most keys that are sorted by insertion. */
+#define FERRY_DETAIL_RADIX_LEVELS_FROM_KEYS 131072
+#define FERRY_DETAIL_RADIX_CACHED_BYTES (640 << 10)
+#define FERRY_DETAIL_RADIX_INSERTED_KEYS 40
+
 #endif
