@@ -99,6 +99,17 @@ static void take_scratch(ferry_detail_builder *builder, ferry_detail_merge_plan 
     }
 }
 
+static size_t longest_merged(const ferry_detail_builder *builder,
+                             const ferry_detail_merge_call *call, size_t n) {
+    size_t fewest = FERRY_DETAIL_MERGE_HUGE_KEYS_PER_UNIT *
+                    (builder->on_groups ? builder->compute_units : builder->threads);
+    size_t longest = call->offsets.length != 0 ? call->offsets.length : n;
+    if (call->sort_huge == NULL || longest < fewest) {
+        return longest;
+    }
+    return call->segments == 1 ? 0 : ferry_detail_min_size(longest, n / 2);
+}
+
 bool ferry_detail_plan_merge(ferry_detail_builder *builder, ferry_detail_merge_plan *plan,
                              ferry_queue *queue, const ferry_detail_merge_call *call,
                              ferry_detail_merge_kind kind, uint32_t capacity) {
@@ -128,7 +139,8 @@ bool ferry_detail_plan_merge(ferry_detail_builder *builder, ferry_detail_merge_p
                                       .slack = slack,
                                       .value_size = (uint32_t)call->out.values.elem_size,
                                       .offsets = offsets,
-                                      .segments = call->segments};
+                                      .segments = call->segments,
+                                      .longest = longest_merged(builder, call, n)};
     if (segmented && call->segments == 0) {
         ferry_detail_builder_copy(builder, out.keys, plan->a.keys, n * key_size);
         ferry_detail_builder_copy(builder, out.values, plan->a.values, n * plan->value_size);
@@ -145,6 +157,10 @@ bool ferry_detail_plan_merge(ferry_detail_builder *builder, ferry_detail_merge_p
 ferry_status ferry_detail_finish_merge(ferry_detail_builder *builder,
                                        const ferry_detail_merge_plan *plan,
                                        const ferry_detail_merge_call *call) {
+    size_t longest = plan->offsets.length != 0 ? plan->offsets.length : plan->n;
+    if (builder->status == FERRY_OK && plan->marks != NULL && plan->longest < longest) {
+        call->sort_huge(builder, plan, call);
+    }
     void *values = (void *)call->out.values.pointer;
     if (plan->value_size > 0 && plan->out.values != values) {
         ferry_detail_builder_copy(builder, values, plan->out.values, plan->n * plan->value_size);

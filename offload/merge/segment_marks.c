@@ -23,6 +23,11 @@ FERRY_DETAIL_INLINE void mark_head(marking job, size_t segment) {
         ferry_detail_raise(job.end_error);
     } else if (begin < ferry_detail_min_size(end, plan.n)) {
         (void)ferry_atomic_or(&plan.heads[begin / 32], 1U << begin % 32);
+        if (end - begin > plan.longest) {
+            /* Only bad offsets can bring two items here. */
+            (void)ferry_atomic_exchange(&plan.marks->huge_begin, begin);
+            (void)ferry_atomic_exchange(&plan.marks->huge_count, end - begin);
+        }
     }
 }
 
@@ -41,9 +46,10 @@ FERRY_DETAIL_INLINE ferry_detail_cut find_cut(ferry_detail_merge_plan plan, size
     cut.begin = ferry_detail_offset_at(plan.offsets, after - 1);
     cut.end = ferry_detail_min_size(ferry_detail_offset_at(plan.offsets, after), plan.n);
     cut.first_tile = (cut.begin + plan.slack) / plan.stride;
+    cut.is_huge = cut.end - cut.begin > plan.longest;
     if (cut.first_tile == tile) {
         cut.start = cut.begin;
-    } else {
+    } else if (!cut.is_huge) {
         cut.passes = ferry_detail_passes_for((cut.end - 1) / plan.stride - cut.first_tile + 1);
     }
     return cut;

@@ -27,7 +27,7 @@ uint32_t ferry_detail_radix_prepare(ferry_detail_builder *builder, ferry_detail_
     job->in_place =
         job->keys_out == job->keys_in || (value_size != 0 && job->values_out == job->values_in);
     passes += job->in_place && passes % 2 == 1;
-    if (passes > 1) {
+    if (passes > 1 && job->odd.keys == 0) {
         job->odd.keys = scratch_for(builder, job->n, key_size);
         job->odd.values = scratch_for(builder, job->n, value_size);
     }

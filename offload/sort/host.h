@@ -9,6 +9,9 @@ typedef struct ferry_radix_pairs {
     ferry_detail_radix_instance *narrow, *wide;
 } ferry_radix_pairs;
 
+ferry_detail_radix_instance ferry_radix_keys_8, ferry_radix_keys_16, ferry_radix_keys_32,
+    ferry_radix_keys_64;
+
 ferry_radix_pairs ferry_radix_pairs_8(void);
 ferry_radix_pairs ferry_radix_pairs_16(void);
 ferry_radix_pairs ferry_radix_pairs_32(void);

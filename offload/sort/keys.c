@@ -5,6 +5,11 @@
 #define FERRY_KEY_TYPE FERRY_DETAIL_JOIN(FERRY_DETAIL_JOIN(uint, KEY_BITS), _t)
 #include <ferry/detail/algo/sort/instance.h>
 
+void FERRY_DETAIL_JOIN(ferry_radix_keys_, KEY_BITS)(ferry_detail_builder *builder,
+                                                    ferry_detail_radix_job job) {
+    sort_keys(builder, job);
+}
+
 #define DEFINE_SORT(suffix, type)                                                                  \
     ferry_status ferry_detail_sort_##suffix(ferry_queue *queue, void *out, const void *in,         \
                                             size_t n, ferry_sort_options options) {                \

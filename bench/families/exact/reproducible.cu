@@ -33,9 +33,10 @@ struct kept_scratch {
 void reproducible_sum_cub(bench_call *call) {
     namespace execution = cuda::std::execution;
     const auto &p = bench_problem<exact_problem>(call);
-    const execution::env how{cuda::stream_ref{bench_stream(call)},
-                             cuda::execution::require(cuda::execution::determinism::gpu_to_gpu),
-                             execution::prop{cuda::mr::get_memory_resource, kept_scratch{call}}};
+    const auto same_bits = cuda::execution::require(cuda::execution::determinism::gpu_to_gpu);
+    using resource = execution::prop<cuda::mr::get_memory_resource_t, kept_scratch>;
+    const execution::env<cuda::stream_ref, std::decay_t<decltype(same_bits)>, resource> how{
+        cuda::stream_ref{bench_stream(call)}, same_bits, resource{{}, kept_scratch{call}}};
     bench_cuda_require(cub::DeviceReduce::Sum(static_cast<const float *>(p.x),
                                               static_cast<float *>(p.result), bench_int(p.n), how));
     if (call->scratch == nullptr) {

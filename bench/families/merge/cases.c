@@ -2,6 +2,7 @@
 
 #include <ferry/merge.h>
 #include <ferry/segmented_sort.h>
+#include <ferry/sort.h>
 #include <string.h>
 
 #define FERRY_NAME sort_keys
@@ -78,7 +79,44 @@ DEFINE_SEGMENTED(run_medium, 128, 256, false)
 DEFINE_SEGMENTED(run_long, 2000, 6000, false)
 DEFINE_SEGMENTED(run_skewed, 0, 3, true)
 
-#define ON_GPU(exponent) BENCH_U32, BENCH_ON_GPU, BENCH_POW2(exponent), 20011, BENCH_SPEED(0.9)
+static void sort_whole(bench_call *call) {
+    const merge_problem *p = call->problem;
+    bench_require(ferry_sort(call->queue, p->keys_out, p->keys_in, p->n));
+}
+
+static bool is_wholly_sorted(const bench_call *call) {
+    const merge_problem *p = call->problem;
+    uint32_t *in = bench_host_array(call->session, 2 * p->n, sizeof *in), *out = in + p->n;
+    bench_copy(call->session, in, p->keys_in, p->n * sizeof *in);
+    bench_copy(call->session, out, p->keys_out, p->n * sizeof *out);
+    uint64_t balance = 0;
+    bool ascends = true;
+    for (size_t i = 0; i < p->n; i++) {
+        balance += (uint64_t)in[i] * in[i] - (uint64_t)out[i] * out[i];
+        ascends &= i == 0 || out[i - 1] <= out[i];
+    }
+    return ascends && balance == 0;
+}
+
+static void compare_huge(bench_session *session, const bench_case *self, segment_shape shape) {
+    merge_problem problem;
+    bench_comparison comparison = set_up_segments(session, &problem, self->size, false, shape);
+    comparison.ferry = segmented_sort_ferry;
+    comparison.peers[0] = (bench_peer){"ferry_sort", BENCH_FERRY, sort_whole, self->target,
+                                       .is_right = is_wholly_sorted};
+    bench_compare(session, &comparison);
+}
+
+static void run_one(bench_session *session, const bench_case *self) {
+    compare_huge(session, self, (segment_shape){self->size, self->size, false});
+}
+
+static void run_huge(bench_session *session, const bench_case *self) {
+    compare_huge(session, self, (segment_shape){0, 3, true});
+}
+
+#define BESIDE_SORT(exponent) BENCH_U32, BENCH_ON_GPU, BENCH_POW2(exponent), 40009, BENCH_TIME(1.3)
+#define ON_GPU(exponent) BENCH_U32, BENCH_ON_GPU, BENCH_POW2(exponent), 20011, BENCH_SPEED(1.0)
 #define ON_CPU BENCH_U32, BENCH_ON_CPU, BENCH_POW2(24), 40009, BENCH_SPEED(1.0)
 
 static const bench_case cases[] = {
@@ -93,6 +131,9 @@ static const bench_case cases[] = {
     {"segmented_sort/2000-6000/keys", run_long, ON_GPU(26)},
     /* CUB gives the huge segment to one group, so a larger one would take it seconds. */
     {"segmented_sort/skewed/keys", run_skewed, ON_GPU(24)},
+    {"segmented_sort/one/keys", run_one, BESIDE_SORT(26)},
+    {"segmented_sort/huge/keys", run_huge, BESIDE_SORT(24)},
+    {"segmented_sort/huge/keys", run_huge, BESIDE_SORT(27)},
     {"merge/keys", run_merge, ON_CPU},
     {"merge/pairs", run_merge, ON_CPU},
     {"merge_sort/keys", run_merge_sort, ON_CPU},

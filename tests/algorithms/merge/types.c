@@ -1,6 +1,7 @@
 /* Merges and segmented sorts of every built-in type. Random bits give floats of every class. */
 #include "reference.h"
 
+#include <ferry/detail/arch/tuning/merge.h>
 #include <ferry/merge.h>
 #include <ferry/segmented_sort.h>
 #include <math.h>
@@ -77,6 +78,25 @@ DEVICE_TEST(segments_of_every_type_are_sorted_in_both_directions) {
         expect_ok(type.sort(queue, rows, on_device, segments, options));
         expect_table(queue, rows,
                      with_sorted_segments(input, offsets, segments, type.orders[i % 2]));
+    }
+}
+
+/* The length is the least from which the radix sort takes such a segment. */
+DEVICE_TEST(a_huge_segment_of_every_type_is_sorted) {
+    ferry_device_properties properties;
+    expect_ok(ferry_device_get_properties(device, &properties));
+    size_t n = FERRY_DETAIL_MERGE_HUGE_KEYS_PER_UNIT * properties.compute_units + 99;
+    const size_t offsets[] = {3, 10, n / 3 | 1, n - 40, n - 2};
+    const size_t segments = COUNT_OF(offsets) - 1;
+    const size_t *on_device = upload(queue, offsets, sizeof offsets);
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        table input = random_table(n, types[i].size, i % VALUE_SIZES * 4);
+        ferry_segmented_sort_options options = {.descending = i % 4 % 3 == 0};
+        test_case("%s with values of %zu bytes", types[i].name, input.value_size);
+        table rows = guarded(queue, input);
+        expect_ok(types[i].sort(queue, rows, on_device, segments, options));
+        key_order order = types[i].orders[options.descending];
+        expect_table(queue, rows, with_sorted_segments(input, offsets, segments, order));
     }
 }
 

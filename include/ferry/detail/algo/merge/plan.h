@@ -3,7 +3,10 @@
  * The output is cut into tiles. A sort first sorts each tile. A segment that lies in several tiles
  * then takes passes, each of which merges its runs in pairs, between `out` and a spare array. It
  * starts in the array that makes it end in `out`, so no pass touches a segment that is finished. A
- * plain sort has one segment, and a merge is one pass. */
+ * plain sort has one segment, and a merge is one pass.
+ *
+ * A built-in segmented sort leaves a *huge* segment, of which there is at most one, to the radix
+ * sort. */
 #ifndef FERRY_DETAIL_ALGO_MERGE_PLAN_H
 #define FERRY_DETAIL_ALGO_MERGE_PLAN_H
 
@@ -31,6 +34,8 @@ typedef struct ferry_detail_pair_arrays {
     ferry_detail_array keys, values;
 } ferry_detail_pair_arrays;
 
+struct ferry_detail_merge_plan;
+
 /* The input of a sort is `a`. */
 typedef struct ferry_detail_merge_call {
     const char *name;
@@ -40,16 +45,22 @@ typedef struct ferry_detail_merge_call {
     ferry_detail_offsets offsets;
     size_t segments;
     bool is_builtin; /* and so takes values of only 4 or 8 bytes, at any alignment */
+    /* Adds the steps that sort a huge segment, or is NULL. */
+    void (*sort_huge)(ferry_detail_builder *builder, const struct ferry_detail_merge_plan *plan,
+                      const struct ferry_detail_merge_call *call);
+    uint64_t radix_flip;
 } ferry_detail_merge_call;
 
 typedef struct ferry_detail_pairs {
     char *keys, *values;
 } ferry_detail_pairs;
 
-/* Where a tile starts, and the segment that is cut there. `passes` is 0 if none is. */
+/* Where a tile starts, and the segment that is cut there. `passes` is 0 if none is, or it
+ * `is_huge`. */
 typedef struct ferry_detail_cut {
     size_t start, begin, end, first_tile;
     uint32_t passes;
+    bool is_huge;
 } ferry_detail_cut;
 
 /* The `count` outputs from `first` on, of the merge of [begin, middle) and [middle, end). */
@@ -63,6 +74,7 @@ typedef struct ferry_detail_piece {
 typedef struct ferry_detail_segment_marks {
     uint32_t disordered; /* the offsets decrease or pass n, so there are no segments */
     uint32_t passes;     /* the most that any segment needs */
+    size_t huge_begin, huge_count;
 } ferry_detail_segment_marks;
 
 typedef struct ferry_detail_merge_plan {
@@ -77,6 +89,7 @@ typedef struct ferry_detail_merge_plan {
 
     ferry_detail_offsets offsets;
     size_t segments;
+    size_t longest; /* of the segments that are merged; any longer one is huge */
     ferry_detail_cut *cuts;
     ferry_detail_segment_marks *marks;
     uint32_t *heads; /* a bit for each element that begins a segment */
@@ -101,6 +114,12 @@ FERRY_DETAIL_API void ferry_detail_mark_segments(ferry_detail_builder *builder,
 /* The passes that make one run out of `runs`. */
 FERRY_DETAIL_INLINE uint32_t ferry_detail_passes_for(size_t runs) {
     return runs > 1 ? 64 - (uint32_t)__builtin_clzll(runs - 1) : 0;
+}
+
+/* The most passes that a sort can need. */
+FERRY_DETAIL_INLINE uint32_t ferry_detail_most_passes(ferry_detail_merge_plan plan) {
+    size_t runs = plan.longest <= plan.slack ? 1 : plan.longest / plan.stride + 2;
+    return ferry_detail_passes_for(ferry_detail_min_size(runs, plan.tiles));
 }
 
 /* How far `position` lies beyond `start`, as a number from 0 to `most`. */
@@ -134,7 +153,7 @@ FERRY_DETAIL_INLINE ferry_detail_piece ferry_detail_piece_at(ferry_detail_merge_
         return piece;
     }
     size_t tile = index;
-    ferry_detail_cut cut = {0, 0, 0, 0, 0};
+    ferry_detail_cut cut = {0, 0, 0, 0, 0, false};
     if (kind == ferry_detail_kind_merge_sort) {
         cut.end = ferry_detail_counted(plan.n, plan.count);
         cut.passes = ferry_detail_passes_for(ferry_detail_divide_up(cut.end, plan.stride));
@@ -185,6 +204,11 @@ FERRY_DETAIL_INLINE ferry_detail_sort_tile ferry_detail_segmented_tile(ferry_det
         after.start = ferry_detail_min_size(before.start + plan.stride, plan.n);
         before.passes = after.passes = 0;
         end = 0;
+        if (index == 0) {
+            plan.marks->huge_count = 0;
+        }
+    } else if (before.is_huge && after.is_huge) {
+        after.start = before.start;
     }
     uint32_t count = (uint32_t)(after.start - before.start);
     ferry_detail_sort_tile tile = {

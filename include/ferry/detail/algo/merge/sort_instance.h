@@ -26,7 +26,7 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_queue *queue,
         } else {
             FERRY_DETAIL_ADD_CPU_STEP(&builder, FERRY_DETAIL_MY(sort_on_cores), job, tiles, false);
         }
-        for (; job.plan.pass < ferry_detail_passes_for(tiles); job.plan.pass++) {
+        for (; job.plan.pass < ferry_detail_most_passes(job.plan); job.plan.pass++) {
             FERRY_DETAIL_MY(add_pass)(&builder, &job);
         }
     }

@@ -50,6 +50,7 @@ typedef struct {
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end,
                                                 FERRY_DETAIL_MY(step) step) {
     ferry_detail_radix_job job = step.job;
+    FERRY_DETAIL_MY(skip_to_start)(&job);
     /* The first test spares narrow keys the code. */
     bool by_levels = FERRY_DETAIL_MY(key_size) >= sizeof(uint32_t) && job.levels != 0;
     bool only_counts = step.phase == FERRY_DETAIL_MY(counting);

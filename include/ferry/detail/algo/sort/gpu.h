@@ -47,6 +47,7 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(look_back)(FERRY_DETAIL_MY(state) *
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(sort_tile)(ferry_item it, ferry_detail_radix_job job,
                                                     uint32_t most_rows) {
+    FERRY_DETAIL_MY(skip_to_start)(&job);
     uint32_t rank = ferry_local_rank(it);
     uint32_t earlier = (uint32_t)ferry_group_id(it, 0);
     uint32_t size = job.rows * ferry_local_volume(it);
@@ -132,6 +133,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(alone)(ferry_item it, ferry_detail_radi
     if (ferry_local_rank(it) == 0) {
         ferry_detail_check_counted(job.n, job.count, job.count_error);
     }
+    FERRY_DETAIL_MY(skip_to_start)(&job);
     uint32_t count = (uint32_t)ferry_detail_counted(job.n, job.count);
     ferry_detail_radix_move move = ferry_detail_radix_only_move(job);
     FERRY_DETAIL_MY(tile)

@@ -126,6 +126,10 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(digit_histogram)(ferry_item it,
     FERRY_SHARED uint32_t counts[cells];
     uint32_t rank = ferry_local_rank(it);
     size_t n = ferry_detail_counted(job.n, job.count);
+    if (n == 0 && job.start != NULL) {
+        return; /* the usual case in a segmented sort; every later kernel tests the count too */
+    }
+    FERRY_DETAIL_MY(skip_to_start)(&job);
     FERRY_DETAIL_RADIX_ROLLED
     for (uint32_t cell = rank; cell < cells; cell += ferry_detail_radix) {
         counts[cell] = 0;

@@ -280,6 +280,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(finish)(ferry_item it, ferry_detail_rad
     if (low_digits == 0 || begin >= n) {
         return;
     }
+    FERRY_DETAIL_MY(skip_to_start)(&job);
     ferry_detail_radix_range span = {begin, ferry_detail_min_size(begin + job.tile_keys, n)};
     FERRY_DETAIL_RADIX_WORD low_bits =
         ((FERRY_DETAIL_RADIX_WORD)1 << (job.begin_bit + low_digits * ferry_detail_radix_bits)) - 1;

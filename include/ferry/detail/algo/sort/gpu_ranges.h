@@ -82,6 +82,10 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(sort_range)(ferry_item it, ferry_detail
 }
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(sort_ranges)(ferry_item it, ferry_detail_radix_job job) {
+    FERRY_DETAIL_MY(skip_to_start)(&job);
+    if (ferry_detail_counted(job.n, job.count) == 0) {
+        return;
+    }
     const ferry_detail_radix_runs *runs = (const ferry_detail_radix_runs *)job.runs;
     FERRY_DETAIL_RADIX_ROLLED
     for (size_t index = ferry_group_id(it, 0); index < runs->range_count; index += job.parts) {

@@ -118,6 +118,18 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(put)(ferry_detail_radix_move move, size
     FERRY_DETAIL_MY(put_value)(move, at, value);
 }
 
+/* Moves the job's arrays to its start. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(skip_to_start)(ferry_detail_radix_job *job) {
+    size_t start = job->start != NULL ? *job->start : 0;
+    size_t keys = start * FERRY_DETAIL_MY(key_size), values = start * FERRY_DETAIL_MY(value_size);
+    job->keys_in = (const void *)((uintptr_t)job->keys_in + keys);
+    job->keys_out = (void *)((uintptr_t)job->keys_out + keys);
+    job->values_in = (const void *)((uintptr_t)job->values_in + values);
+    job->values_out = (void *)((uintptr_t)job->values_out + values);
+    job->even.keys += keys;
+    job->even.values += values;
+}
+
 #include <ferry/detail/algo/sort/cpu.h>
 #include <ferry/detail/algo/sort/gpu_tile.h>
 #include <ferry/detail/algo/sort/gpu_write.h>

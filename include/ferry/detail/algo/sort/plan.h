@@ -16,12 +16,13 @@ typedef struct ferry_detail_radix_job {
     void *keys_out, *values_out;     /* with no keys_out, the sorted keys are dropped */
     size_t n;
     const size_t *count;
-    uint64_t flip; /* the bits to invert, for keys to ascend as unsigned integers */
+    const size_t *start; /* on the device: how many elements of each array to skip, or NULL */
+    uint64_t flip;       /* the bits to invert, for keys to ascend as unsigned integers */
     uint32_t begin_bit, end_bit;
     bool is_float;
     bool widens; /* values_out is of size_t, though the instance has 4-byte values */
 
-    /* The instance sets the rest. */
+    /* The instance sets the rest, but keeps an `odd` that it is given. */
     bool in_place;
     bool even_keys_follow_values;
     ferry_detail_radix_arrays odd, even; /* where data lies with so many moves still to come */

@@ -22,6 +22,9 @@
 /* Most of its passes usually have nothing to do, so they get few groups, which loop. */
 #define FERRY_DETAIL_MERGE_SPARSE_GROUPS_PER_UNIT 32
 
+/* From so many keys for each compute unit or thread on, it is ready for a huge segment. */
+#define FERRY_DETAIL_MERGE_HUGE_KEYS_PER_UNIT ((size_t)16384)
+
 /* On a CPU: the elements of a tile, and of the runs that are sorted by insertion. */
 #define FERRY_DETAIL_MERGE_CPU_TILE 16384
 #define FERRY_DETAIL_MERGE_CPU_RUN 8
