@@ -1,4 +1,4 @@
-/* Part of instance.h: the path for a GPU, in one launch whose speed does not depend on the
+/* Part of instance.h: the path for a GPU, in one launch whose speed depends little on the
  * exponents.
  *
  * A group has a table of 32-bit cells in shared memory, with a row for every 16 bits that a term
@@ -24,26 +24,67 @@ enum {
     MY(shifted_bits) = EXACT_FACTORS * (MY(fraction_bits) + 1) + 15,
     MY(pieces) = (MY(shifted_bits) - MY(last_piece_bits) + 15) / 16 + 1,
 
+    /* Floats whose exponents differ by at most this are first added up in a double. */
+    MY(adds_in_double) = EXACT_FACTORS == 1 && sizeof(FERRY_TYPE) == sizeof(float),
+    MY(narrow_exponents) =
+        EXACT_FRACTION_BITS(sizeof(double)) - EXACT_FRACTION_BITS(sizeof(float)) - 4,
+    MY(most_pieces) = MY(adds_in_double) ? 4 : MY(pieces),
+
     MY(columns) = 32,
     MY(first_digit) = MY(lowest) / exact_digit_bits,
-    MY(digits) = (MY(highest) / 16 + MY(pieces) + 1) / 2 - MY(first_digit),
+    MY(digits) = (MY(highest) / 16 + MY(most_pieces) + 1) / 2 - MY(first_digit),
     MY(rows) = 2 * MY(digits),
     MY(tiles_between_drains) = (1 << (31 - MY(last_piece_bits))) / (MY(tile) / MY(columns))
 };
 
 _Static_assert(MY(threads) % MY(columns) == 0 && MY(tiles_between_drains) >= 1,
                "the terms of a tile must fit the cells");
+_Static_assert(!MY(adds_in_double) || MY(share) <= 16, "a share's carries have four bits");
 _Static_assert(MY(first_digit) + MY(digits) < FERRY_EXACT_DIGITS, "the last carry needs a digit");
 
-FERRY_DETAIL_INLINE void MY(add_term)(int32_t *column, exact_term term) {
+FERRY_DETAIL_INLINE void MY(add_term)(int32_t *column, exact_term term, uint32_t pieces) {
     int32_t *cell = column + (size_t)((term.position / 16 - 2 * MY(first_digit)) * MY(columns));
     int32_t factor = 1 - 2 * (int32_t)term.sign;
     FERRY_DETAIL_UNROLL
-    for (uint32_t piece = 0; piece < MY(pieces); piece++) {
+    for (uint32_t piece = 0; piece < pieces; piece++) {
         uint32_t bits = exact_piece(term, term.position % 16, piece);
         ferry_atomic_add(cell + (size_t)piece * MY(columns),
-                         factor * (int32_t)(piece + 1 < MY(pieces) ? bits & 0xFFFF : bits));
+                         factor * (int32_t)(piece + 1 < pieces ? bits & 0xFFFF : bits));
     }
+}
+
+/* Adds a share of floats as one term, if each is normal or 0 and no sum of them needs rounding in a
+ * double. Returns a bit for each kind of term that it has added. */
+FERRY_DETAIL_INLINE uint32_t MY(add_narrow_share)(int32_t *column, const uint64_t *x) {
+    uint32_t least = UINT32_MAX, most = 0, any = 0, all = UINT32_MAX;
+    FERRY_DETAIL_UNROLL
+    for (size_t k = 0; k < MY(share); k++) {
+        uint32_t magnitude = (uint32_t)x[k] * 2;
+        least = ferry_detail_min_u32(least, magnitude - 1); /* which passes over zeros */
+        most = magnitude > most ? magnitude : most;
+        any |= (uint32_t)x[k];
+        all &= (uint32_t)x[k];
+    }
+    exact_format single = exact_format_of(sizeof(float));
+    uint32_t low = exact_field(least / 2, single), high = exact_field(most / 2, single);
+    if (low == 0 || high > low + MY(narrow_exponents) || high == exact_special_field(single)) {
+        return 0;
+    }
+    double sum = 0;
+    FERRY_DETAIL_UNROLL
+    for (size_t k = 0; k < MY(share); k++) {
+        sum += (double)__builtin_bit_cast(float, (uint32_t)x[k]);
+    }
+    if (sum != 0) {
+        /* The table ends at a float's last bit, below which the sum has only zeros. */
+        exact_term term =
+            exact_term_of(__builtin_bit_cast(uint64_t, sum), exact_format_of(sizeof sum));
+        uint32_t position = exact_lowest_position(single) + low - 1;
+        term.low >>= position - term.position;
+        term.position = position;
+        MY(add_term)(column, term, MY(most_pieces));
+    }
+    return (~all >> 31) << FERRY_EXACT_PLUS | (any >> 31) << FERRY_EXACT_MINUS;
 }
 
 /* Adds a thread's share of a whole tile, if it is all finite. Returns a bit for each kind of term
@@ -55,6 +96,13 @@ FERRY_DETAIL_INLINE uint32_t MY(add_finite_share)(int32_t *column, exact_job job
     for (size_t k = 0; k < MY(share); k++) {
         x[k] = MY(bits_at)(job.x, first + k * MY(threads));
         y[k] = MY(factor_at)(job, first + k * MY(threads));
+    }
+    uint32_t kinds = MY(adds_in_double) ? MY(add_narrow_share)(column, x) : 0;
+    if (kinds != 0) {
+        return kinds;
+    }
+    FERRY_DETAIL_UNROLL
+    for (size_t k = 0; k < MY(share); k++) {
         specials |= !exact_is_finite(MY(terms)(), x[k], y[k]);
     }
     if (specials != 0) {
@@ -64,7 +112,7 @@ FERRY_DETAIL_INLINE uint32_t MY(add_finite_share)(int32_t *column, exact_job job
     FERRY_DETAIL_UNROLL
     for (size_t k = 0; k < MY(share); k++) {
         exact_term term = exact_finite_term(MY(terms)(), x[k], y[k]);
-        MY(add_term)(column, term);
+        MY(add_term)(column, term, MY(pieces));
         minuses += term.sign;
     }
     return (uint32_t)(minuses < MY(share)) << FERRY_EXACT_PLUS | (uint32_t)(minuses > 0)
@@ -80,7 +128,7 @@ FERRY_DETAIL_INLINE uint32_t MY(add_any_share)(int32_t *column, exact_job job, s
         uint64_t x = MY(bits_at)(job.x, i), y = MY(factor_at)(job, i);
         kinds |= 1U << exact_kind_of(MY(terms)(), x, y);
         if (exact_is_finite(MY(terms)(), x, y)) {
-            MY(add_term)(column, exact_finite_term(MY(terms)(), x, y));
+            MY(add_term)(column, exact_finite_term(MY(terms)(), x, y), MY(pieces));
         }
     }
     return kinds;

@@ -12,22 +12,19 @@
 typedef __typeof__(__builtin_choose_expr(BITS == 32, 0.0f, 0.0)) element;
 typedef ferry_float_bins even_bins;
 
-static inline double place_of(element x, even_bins rule) {
-    return ((BITS == 32 ? (double)x : (double)x * rule.unit) - rule.origin) * rule.ratio;
-}
-
 static inline uint32_t even_bin(element x, even_bins rule) {
+    double place = ((BITS == 32 ? (double)x : (double)x * rule.unit) - rule.origin) * rule.ratio;
     bool is_inside = (x >= (element)rule.lo) & (x < (element)rule.hi);
 #if FERRY_DETAIL_ON_GPU
-    double place = place_of(x, rule);
     uint32_t bin = (uint32_t)(int32_t)(is_inside ? place : 0);
     return is_inside ? ferry_detail_min_u32(bin, rule.last) : UINT32_MAX;
 #else
-    /* The same bin. SSE2 has a minimum and a maximum of floats, and none of these integers. */
-    double place = place_of(x > (element)rule.lo ? x : (element)rule.lo, rule);
-    return (uint32_t)(int32_t)(place < rule.last ? place : rule.last) | -(uint32_t)!is_inside;
+    /* The same bin. SSE2 has a minimum of floats, and none of these integers. */
+    place = place < rule.last ? place : rule.last;
+    return is_inside ? (uint32_t)(int32_t)place : rule.last + 1;
 #endif
 }
+#define FERRY_DETAIL_BIN_IS_AT_MOST_BINS
 #else
 typedef FERRY_DETAIL_JOIN(WITH_BITS(uint), _t) element;
 typedef ferry_integer_bins even_bins;
@@ -54,6 +51,7 @@ static inline uint32_t even_bin(element x, even_bins rule) {
 #define FERRY_CONTEXT even_bins
 #define FERRY_BIN even_bin
 #include <ferry/algo/histogram.h>
+#undef FERRY_DETAIL_BIN_IS_AT_MOST_BINS
 
 typedef struct given_bins {
     const element *edges;

@@ -103,7 +103,7 @@ static size_t longest_merged(const ferry_detail_builder *builder,
                              const ferry_detail_merge_call *call, size_t n) {
     size_t fewest = FERRY_DETAIL_MERGE_HUGE_KEYS_PER_UNIT *
                     (builder->on_groups ? builder->compute_units : builder->threads);
-    size_t longest = call->offsets.length != 0 ? call->offsets.length : n;
+    size_t longest = ferry_detail_longest_segment(call);
     if (call->sort_huge == NULL || longest < fewest) {
         return longest;
     }
@@ -157,10 +157,6 @@ bool ferry_detail_plan_merge(ferry_detail_builder *builder, ferry_detail_merge_p
 ferry_status ferry_detail_finish_merge(ferry_detail_builder *builder,
                                        const ferry_detail_merge_plan *plan,
                                        const ferry_detail_merge_call *call) {
-    size_t longest = plan->offsets.length != 0 ? plan->offsets.length : plan->n;
-    if (builder->status == FERRY_OK && plan->marks != NULL && plan->longest < longest) {
-        call->sort_huge(builder, plan, call);
-    }
     void *values = (void *)call->out.values.pointer;
     if (plan->value_size > 0 && plan->out.values != values) {
         ferry_detail_builder_copy(builder, values, plan->out.values, plan->n * plan->value_size);

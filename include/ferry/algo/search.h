@@ -88,6 +88,20 @@ FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(less)(FERRY_DETAIL_JOB ferry_job,
 #endif
 }
 
+FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(is_before)(FERRY_DETAIL_JOB job, FERRY_DETAIL_VALUE probe,
+                                                    FERRY_DETAIL_VALUE value, bool upper) {
+    return upper ? !FERRY_DETAIL_MY(less)(job, value, probe)
+                 : FERRY_DETAIL_MY(less)(job, probe, value);
+}
+
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_position)(FERRY_DETAIL_JOB job, size_t at,
+                                                         size_t position) {
+    if (at < job.n) {
+        /* The positions may take the place of values of another type. */
+        ferry_detail_move_pack(&job.positions[at], &position, sizeof position, true);
+    }
+}
+
 /* Searches for `count` values that lie `stride` apart. The number of steps depends only on the
  * array's length, so the searches advance together and their loads overlap. */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(search)(FERRY_DETAIL_JOB job, size_t first, size_t stride,
@@ -100,24 +114,18 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(search)(FERRY_DETAIL_JOB job, size_t fi
         passed[k] = 0;
     }
     FERRY_DETAIL_KEEP_ROLLED
-    for (size_t candidates = job.sorted_count + 1, half = 0; candidates > 1; candidates -= half) {
-        /* Exact halves of a power of two would put all the first probes in one bank of a cache. */
-        half = candidates / 2 - candidates / 64;
+    for (size_t candidates = job.sorted_count + 1; candidates > 1; candidates -= candidates / 2) {
+        size_t half = candidates / 2;
         FERRY_DETAIL_UNROLL
         for (size_t k = 0; k < count; k++) {
-            FERRY_DETAIL_VALUE probe = job.sorted[passed[k] + half - 1];
-            bool is_before = upper ? !FERRY_DETAIL_MY(less)(job, values[k], probe)
-                                   : FERRY_DETAIL_MY(less)(job, probe, values[k]);
+            bool is_before =
+                FERRY_DETAIL_MY(is_before)(job, job.sorted[passed[k] + half - 1], values[k], upper);
             passed[k] += __builtin_unpredictable(is_before) ? half : 0;
         }
     }
     FERRY_DETAIL_UNROLL
     for (size_t k = 0; k < count; k++) {
-        if (first + k * stride < job.n) {
-            /* The positions may take the place of values of another type. */
-            ferry_detail_move_pack(&job.positions[first + k * stride], &passed[k], sizeof(size_t),
-                                   true);
-        }
+        FERRY_DETAIL_MY(write_position)(job, first + k * stride, passed[k]);
     }
 }
 
@@ -148,6 +156,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_DETAIL_JOB
     }
 }
 FERRY_DETAIL_GROUP_KERNEL(FERRY_DETAIL_MY(threads), FERRY_DETAIL_MY(groups), FERRY_DETAIL_JOB);
+
+#include <ferry/detail/algo/indexed/short_search.h>
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_DETAIL_JOB job) {
     FERRY_DETAIL_MY(check_counts)(job);
@@ -200,12 +210,12 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(const char *call, b
             &builder, FERRY_ERR_BOUNDS,
             "*options.sorted_count is more than sorted_count; pass the capacity of sorted there");
     }
-    if (builder.on_groups) {
-        FERRY_DETAIL_ADD_GPU_STEP(&builder, FERRY_DETAIL_MY(groups), job,
-                                  ferry_detail_divide_up(n, FERRY_DETAIL_MY(tile)), 0);
-    } else {
+    if (!builder.on_groups) {
         FERRY_DETAIL_ADD_CPU_STEP(&builder, FERRY_DETAIL_MY(cores), job, n,
                                   n < FERRY_DETAIL_SEARCH_SERIAL_BELOW);
+    } else if (!FERRY_DETAIL_MY(add_short)(&builder, job)) {
+        FERRY_DETAIL_ADD_GPU_STEP(&builder, FERRY_DETAIL_MY(groups), job,
+                                  ferry_detail_divide_up(n, FERRY_DETAIL_MY(tile)), 0);
     }
     return ferry_detail_builder_submit(&builder);
 }

@@ -123,7 +123,7 @@ inline std::vector<LoadInst *> elementwise_loads(Function &kernel) {
 }
 
 inline void prefetch_elements(Function &kernel) {
-    enum { bytes_ahead = 3072 << 10, least_distances = 8, line_bytes = 128 };
+    enum { bytes_ahead = 4096 << 10, least_distances = 8, line_bytes = 128 };
     std::vector<LoadInst *> loads = elementwise_loads(kernel);
     uint64_t bytes = 0;
     for (const LoadInst *load : loads) {

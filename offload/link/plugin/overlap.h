@@ -2,14 +2,17 @@
  * programmatic dependent launch. Each thread waits for that kernel before it uses memory, so the
  * order holds.
  *
- * No kernel signals the next one early. That slows a kernel of many groups by a third, and lets
- * waiting groups take the GPU from other queues. */
+ * Only a brief kernel signals the next one before its end. That would slow a kernel of many groups
+ * by a third, and behind a long one the waiting groups would take the GPU from other queues. */
 #ifndef FERRY_PLUGIN_OVERLAP_H
 #define FERRY_PLUGIN_OVERLAP_H
 
+#include "effects.h"
 #include "finish.h"
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace ferry {
 
@@ -57,17 +60,50 @@ inline Instruction *place_to_wait(BasicBlock &block) {
                                                                           : nullptr;
 }
 
+inline void add_dependency_control(IRBuilder<> &builder, const char *instruction) {
+    auto *type = FunctionType::get(builder.getVoidTy(), false);
+    builder.CreateCall(InlineAsm::get(type, instruction, "~{memory}", true))->setDoesNotThrow();
+}
+
+inline bool is_straight(Function &kernel) {
+    return count_loops(kernel) == 0 &&
+           all_of(instructions_of<CallBase>(kernel), [](const CallBase *call) {
+               return isa<IntrinsicInst>(call) || call->isInlineAsm();
+           });
+}
+
+inline void signal_if_small(Instruction *place) {
+    enum { most_groups = 1024 };
+    IRBuilder<> builder(place);
+    Value *groups = builder.getInt32(1);
+    for (Intrinsic::ID axis :
+         {Intrinsic::nvvm_read_ptx_sreg_nctaid_x, Intrinsic::nvvm_read_ptx_sreg_nctaid_y,
+          Intrinsic::nvvm_read_ptx_sreg_nctaid_z}) {
+        groups = builder.CreateMul(builder.CreateIntrinsic(builder.getInt32Ty(), axis, {}), groups);
+    }
+    Value *is_small = builder.CreateICmpULE(groups, builder.getInt32(most_groups));
+    builder.SetInsertPoint(SplitBlockAndInsertIfThen(is_small, place, false));
+    add_dependency_control(builder, "griddepcontrol.launch_dependents;");
+}
+
 inline void add_waits(Function &kernel) {
-    auto *type = FunctionType::get(Type::getVoidTy(kernel.getContext()), false);
-    InlineAsm *wait = InlineAsm::get(type, "griddepcontrol.wait;", "~{memory}", true);
+    std::vector<Instruction *> places;
     SetVector<BasicBlock *> blocks;
     blocks.insert(&kernel.getEntryBlock());
     for (size_t i = 0; i < blocks.size(); i++) {
         BasicBlock *block = blocks[i];
         if (Instruction *place = place_to_wait(*block)) {
-            IRBuilder<>(place).CreateCall(wait)->setDoesNotThrow();
+            places.push_back(place);
         } else {
             blocks.insert(succ_begin(block), succ_end(block));
+        }
+    }
+    bool is_brief = is_straight(kernel);
+    for (Instruction *place : places) {
+        IRBuilder<> builder(place);
+        add_dependency_control(builder, "griddepcontrol.wait;");
+        if (is_brief && !isa<ReturnInst>(place)) {
+            signal_if_small(place);
         }
     }
 }

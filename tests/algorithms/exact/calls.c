@@ -2,6 +2,8 @@
 #include "graphs/recording.h"
 #include "reference.h"
 
+#include <math.h>
+
 enum { N = 40009 };
 
 DEVICE_TEST(a_graph_reads_the_count_at_each_replay) {
@@ -47,6 +49,23 @@ DEVICE_TEST(eight_queues_sum_at_once) {
     for (size_t call = 0; call < (size_t)QUEUES * ROUNDS; call++) {
         expect_elements(queues[call % QUEUES], &out[call], double,
                         reference_sum(x + call, NULL, N - call).f64);
+    }
+}
+
+/* Each of a GPU's threads gets one small float and 15 large ones, which a second tile cancels. */
+DEVICE_TEST(floats_are_exact_on_both_sides_of_what_a_double_holds) {
+    enum { THREADS = 256, TILE = 16 * THREADS };
+    static const int smallest[] = {-127, -126, -125, 0, 99};
+    double *x = host_zeros((size_t)2 * TILE * sizeof *x);
+    for (size_t i = 0; i < 4 * COUNT_OF(smallest); i++) {
+        int exponent = smallest[i / 4], gap = 25 + (int)(i % 4);
+        test_case("2^%d and 2^%d", exponent, exponent + gap);
+        for (size_t at = 0; at < TILE; at++) {
+            double large = at < THREADS ? 0 : ldexp(0x1.FFFFFEp0, exponent + gap);
+            x[at] = at < THREADS ? (double)(float)ldexp(0x1.000006p0, exponent) : large;
+            x[TILE + at] = -large;
+        }
+        check_floats(queue, x, x, (size_t)2 * TILE, 0);
     }
 }
 

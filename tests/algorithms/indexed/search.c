@@ -83,6 +83,16 @@ DEVICE_TEST(bounds_are_right_at_every_length_and_in_place) {
     check_bounds(queue, 77, 5000);
 }
 
+/* So many that a GPU copies the array to shared memory. */
+DEVICE_TEST(many_values_are_found_in_a_short_array) {
+    const size_t lengths[] = {0, 1, 127, 1024};
+    ferry_device_properties properties;
+    expect_ok(ferry_device_get_properties(device, &properties));
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        check_bounds(queue, lengths[i], properties.compute_units * 16 * (lengths[i] + 1024) + 77);
+    }
+}
+
 typedef struct record {
     int32_t fields[5];
 } record;

@@ -62,28 +62,53 @@ DEVICE_TEST(the_finish_keeps_to_the_bits_and_the_count) {
     }
 }
 
-static uint32_t low_digits(uint32_t digits, size_t n, uint32_t odd_one,
-                           ferry_detail_radix_spread spread) {
+/* All digits are even but `constant`. */
+static uint32_t low_digits(uint32_t digits, size_t n, uint32_t constant, float copies) {
     ferry_detail_radix_spread spreads[8];
     for (uint32_t digit = 0; digit < digits; digit++) {
-        spreads[digit] = digit == odd_one ? spread : (ferry_detail_radix_spread){1.01f / 256, 1.1f};
+        spreads[digit] = digit == constant ? (ferry_detail_radix_spread){1, 1e9f}
+                                           : (ferry_detail_radix_spread){1.01f / 256, 1.1f};
     }
-    return ferry_detail_radix_low_digits(spreads, digits, n, WINDOW);
+    return ferry_detail_radix_low_digits(spreads, digits, n, copies, WINDOW);
 }
 
 TEST(passes_take_just_the_digits_that_make_runs_fit_a_window) {
-    const ferry_detail_radix_spread constant = {1, 1e9f};
-    assert_int_equal(low_digits(4, (size_t)1 << 20, 8, constant), 3);
-    assert_int_equal(low_digits(4, (size_t)1 << 28, 8, constant), 2);
-    assert_int_equal(low_digits(8, (size_t)1 << 28, 8, constant), 6);
-    assert_int_equal(low_digits(8, (size_t)1 << 29, 8, constant), 5);
-    assert_int_equal(low_digits(8, (size_t)1 << 28, 7, constant), 5);
+    assert_int_equal(low_digits(4, (size_t)1 << 20, 8, 1), 3);
+    assert_int_equal(low_digits(4, (size_t)1 << 28, 8, 1), 2);
+    assert_int_equal(low_digits(8, (size_t)1 << 28, 8, 1), 6);
+    assert_int_equal(low_digits(8, (size_t)1 << 29, 8, 1), 5);
+    assert_int_equal(low_digits(8, (size_t)1 << 28, 7, 1), 5);
 }
 
 TEST(passes_take_every_digit_if_finishing_would_not_pay) {
-    const ferry_detail_radix_spread constant = {1, 1e9f}, of_copies = {1.1f / 256, 20};
-    assert_int_equal(low_digits(4, (size_t)1 << 29, 8, constant), 0);
-    assert_int_equal(low_digits(4, (size_t)1 << 28, 3, constant), 0);
-    assert_int_equal(low_digits(8, (size_t)1 << 28, 5, constant), 0);
-    assert_int_equal(low_digits(8, (size_t)1 << 28, 4, of_copies), 0);
+    assert_int_equal(low_digits(4, (size_t)1 << 29, 8, 1), 0);
+    assert_int_equal(low_digits(4, (size_t)1 << 28, 3, 1), 0);
+    assert_int_equal(low_digits(8, (size_t)1 << 28, 5, 1), 0);
+    assert_int_equal(low_digits(8, (size_t)1 << 28, 8, 20), 0);
+}
+
+/* Of 2^22 keys that are multiples of `step`. */
+static double sampled_clump(uint64_t step, size_t copies) {
+    enum { n = 1 << 22 };
+    double counts[ferry_detail_radix] = {0}, mean = 4096.0 / (double)ferry_detail_radix, sum = 0;
+    for (size_t i = 0; i < n / copies; i++) {
+        uint32_t hash = ferry_detail_radix_hash(i * step);
+        if (hash < ferry_detail_radix_sampled_below(n)) {
+            counts[ferry_detail_radix_sample_digit(hash)] += (double)copies;
+        }
+    }
+    for (size_t digit = 0; digit < ferry_detail_radix; digit++) {
+        sum += (counts[digit] - mean) * (counts[digit] - mean);
+    }
+    return sum / mean / (ferry_detail_radix - 1);
+}
+
+TEST(the_sample_tells_copies_from_evenly_spaced_keys) {
+    const uint64_t steps[] = {1, 1024, (uint64_t)1 << 42, 0x9E3779B1, 0x9E3779B97F4A7C15};
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        test_case("step %zu", i);
+        assert_true(sampled_clump(steps[i], 1) < 2);
+        assert_true(sampled_clump(steps[i], 16) > 8);
+        assert_true(sampled_clump(steps[i], 65536) > 8);
+    }
 }

@@ -112,6 +112,8 @@ uint32_t simulated_atomic_load_inc_32_p0(uint32_t *counter, uint32_t limit) {
 
 void simulated_griddepcontrol_wait(void) {}
 
+void simulated_griddepcontrol_launch_dependents(void) {}
+
 void simulated_prefetch_L2(const void *address) {
     (void)address;
 }

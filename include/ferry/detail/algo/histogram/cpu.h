@@ -26,10 +26,14 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(count_part)(FERRY_DETAIL_JOB job, uint3
         ferry_detail_prefetch(job.source.in + at, length * sizeof *job.source.in);
 #endif
         for (size_t i = 0; i < length; i++) {
-            /* Narrowed first, since SSE2 cannot compare wide integers. */
             size_t bin = FERRY_DETAIL_MY(bin_at)(job.source, at + i);
+#ifdef FERRY_DETAIL_BIN_IS_AT_MOST_BINS
+            bins[i] = (uint32_t)bin;
+#else
+            /* Narrowed first, since SSE2 cannot compare wide integers. */
             uint32_t narrow = (uint32_t)bin | -(uint32_t)(bin >> 32 != 0);
             bins[i] = ferry_detail_min_u32(narrow, job.plan.bins);
+#endif
         }
         if (copies == 0) {
             FERRY_DETAIL_MY(count_runs)(job.plan, bins, length);

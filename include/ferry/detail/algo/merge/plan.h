@@ -111,6 +111,11 @@ FERRY_DETAIL_API ferry_status ferry_detail_finish_merge(ferry_detail_builder *bu
 FERRY_DETAIL_API void ferry_detail_mark_segments(ferry_detail_builder *builder,
                                                  ferry_detail_merge_plan *plan);
 
+/* As far as the host knows. */
+FERRY_DETAIL_GENERATED size_t ferry_detail_longest_segment(const ferry_detail_merge_call *call) {
+    return call->offsets.length != 0 ? call->offsets.length : call->a_count + call->b_count;
+}
+
 /* The passes that make one run out of `runs`. */
 FERRY_DETAIL_INLINE uint32_t ferry_detail_passes_for(size_t runs) {
     return runs > 1 ? 64 - (uint32_t)__builtin_clzll(runs - 1) : 0;

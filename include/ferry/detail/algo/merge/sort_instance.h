@@ -26,6 +26,10 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_queue *queue,
         } else {
             FERRY_DETAIL_ADD_CPU_STEP(&builder, FERRY_DETAIL_MY(sort_on_cores), job, tiles, false);
         }
+        /* A GPU works on this while the host enqueues the passes, which may all be idle. */
+        if (builder.status == FERRY_OK && job.plan.longest < ferry_detail_longest_segment(call)) {
+            call->sort_huge(&builder, &job.plan, call);
+        }
         for (; job.plan.pass < ferry_detail_most_passes(job.plan); job.plan.pass++) {
             FERRY_DETAIL_MY(add_pass)(&builder, &job);
         }

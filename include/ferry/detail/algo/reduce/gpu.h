@@ -1,6 +1,7 @@
 /* Part of ferry/algo/reduce.h: the path for a GPU, in one launch. Each group reduces a part, and
  * the last to finish combines them all, in an order that does not depend on which that is. */
 #include <ferry/detail/algo/common/group_reduce.h>
+#include <ferry/detail/algo/common/resident.h>
 
 enum {
     FERRY_DETAIL_MY(threads) = FERRY_DETAIL_REDUCE_THREADS,
@@ -209,4 +210,10 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_DETAIL_JOB
         FERRY_DETAIL_MY(finish)(job, total);
     }
 }
+#ifdef FERRY_DETAIL_COMBINE_IN_ORDER
+/* A position takes so many registers that the groups would not all run at once. */
+FERRY_DETAIL_RESIDENT_KERNEL(FERRY_DETAIL_MY(threads), 2048, FERRY_DETAIL_MY(groups),
+                             FERRY_DETAIL_JOB);
+#else
 FERRY_DETAIL_GROUP_KERNEL(FERRY_DETAIL_MY(threads), FERRY_DETAIL_MY(groups), FERRY_DETAIL_JOB);
+#endif

@@ -53,8 +53,10 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(sort_tile)(ferry_item it, ferry_detail_
     uint32_t size = job.rows * ferry_local_volume(it);
     size_t n = ferry_detail_counted(job.n, job.count);
     size_t begin = (job.first_tile + earlier) * size;
-    ferry_detail_radix_move move =
-        ferry_detail_radix_route(job, *(const FERRY_DETAIL_GLOBAL uint32_t *)job.varying, n);
+    /* The idle launches come last, so that a short sort works while the host makes them. */
+    uint32_t varying = *(const FERRY_DETAIL_GLOBAL uint32_t *)job.varying;
+    job.pass = ferry_detail_radix_pass_of(job, varying, job.pass);
+    ferry_detail_radix_move move = ferry_detail_radix_route(job, varying, n);
     if (begin >= n || !move.moves) {
         return;
     }

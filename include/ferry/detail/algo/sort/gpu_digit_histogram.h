@@ -21,6 +21,28 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(tally)(ferry_item it, uint32_t *counts,
     }
 }
 
+/* The sample's counts follow those of the banks. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(sample)(ferry_detail_radix_job job, uint32_t *counts,
+                                                 const FERRY_DETAIL_RADIX_WORD *bits,
+                                                 uint32_t count) {
+    uint32_t least = UINT32_MAX;
+    FERRY_DETAIL_RADIX_UNROLLED
+    for (uint32_t k = 0; k < count; k++) {
+        least = ferry_detail_min_u32(least, ferry_detail_radix_hash(bits[k]));
+    }
+    if (!FERRY_DETAIL_MY(finishes_runs) || __builtin_expect(least >= job.sampled_below, 1)) {
+        return;
+    }
+    uint32_t *samples = counts + (size_t)FERRY_DETAIL_MY(banks) * ferry_detail_radix;
+    FERRY_DETAIL_RADIX_UNROLLED
+    for (uint32_t k = 0; k < count; k++) {
+        uint32_t hash = ferry_detail_radix_hash(bits[k]);
+        if (hash < job.sampled_below) {
+            ferry_atomic_add(samples + ferry_detail_radix_sample_digit(hash), 1U);
+        }
+    }
+}
+
 /* Adds up the banks, and adds the sums to the totals of all groups. */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(report)(ferry_item it, uint64_t *totals,
                                                  const uint32_t *counts) {
@@ -37,6 +59,11 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(report)(ferry_item it, uint64_t *totals
         if (sum != 0) {
             ferry_atomic_add(totals + (pass * ferry_detail_radix + digit), (uint64_t)sum);
         }
+    }
+    uint64_t samples = counts[FERRY_DETAIL_MY(banks) * ferry_detail_radix + digit];
+    if (samples != 0) {
+        ferry_atomic_add(totals + (FERRY_DETAIL_MY(key_size) * ferry_detail_radix + digit),
+                         samples);
     }
 }
 
@@ -62,23 +89,25 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(tally_keys)(ferry_item it, ferry_detail
             for (size_t k = 0; k < FERRY_DETAIL_MY(chunk); k++) {
                 FERRY_DETAIL_MY(tally)(it, counts, bits[k]);
             }
+            FERRY_DETAIL_MY(sample)(job, counts, bits, FERRY_DETAIL_MY(chunk));
         }
     }
     FERRY_DETAIL_RADIX_ROLLED
     for (; at < n; at += ferry_detail_radix) {
         FERRY_DETAIL_RADIX_WORD key = FERRY_DETAIL_MY(key_at)((uintptr_t)job.keys_in, at);
-        FERRY_DETAIL_MY(tally)(it, counts, FERRY_DETAIL_MY(of_key)(all, key));
+        FERRY_DETAIL_RADIX_WORD bits = FERRY_DETAIL_MY(of_key)(all, key);
+        FERRY_DETAIL_MY(tally)(it, counts, bits);
+        FERRY_DETAIL_MY(sample)(job, counts, &bits, 1);
     }
 }
 
 /* Item d has the `total` of the value d. Only item 0 gets the result. */
 FERRY_DETAIL_INLINE ferry_detail_radix_spread FERRY_DETAIL_MY(spread_of)(ferry_item it,
-                                                                         uint64_t total, size_t n) {
-    float mean = (float)n / (float)ferry_detail_radix, excess = (float)total - mean;
+                                                                         uint64_t total, float n) {
+    float mean = n / (float)ferry_detail_radix, excess = (float)total - mean;
     float most = ferry_group_reduce_to_first(it, (float)total, FERRY_MAX);
     float squares = ferry_group_reduce_to_first(it, excess * excess, FERRY_SUM);
-    ferry_detail_radix_spread spread = {most / (float)n,
-                                        squares / (mean * (ferry_detail_radix - 1))};
+    ferry_detail_radix_spread spread = {most / n, squares / (mean * (ferry_detail_radix - 1))};
     return spread;
 }
 
@@ -95,22 +124,24 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(plan_passes)(ferry_item it, ferry_detai
     FERRY_DETAIL_RADIX_ROLLED
     for (uint32_t pass = 0; pass < FERRY_DETAIL_MY(key_size); pass++, cell += ferry_detail_radix) {
         uint64_t total = next;
-        next = pass + 1 < FERRY_DETAIL_MY(key_size) ? cell[ferry_detail_radix] : 0;
+        next = cell[ferry_detail_radix];
         varying |= (uint32_t)!ferry_barrier_any(it, total == n) << pass;
         *cell = ferry_group_scan_exclusive(it, total, FERRY_SUM);
         if (may_finish && n > 0) {
-            ferry_detail_radix_spread spread = FERRY_DETAIL_MY(spread_of)(it, total, n);
+            ferry_detail_radix_spread spread = FERRY_DETAIL_MY(spread_of)(it, total, (float)n);
             if (rank == 0) {
                 spreads[pass] = spread;
             }
         }
     }
+    float samples = (float)n * (float)job.sampled_below * 0x1p-32f;
+    float copies = may_finish && n > 0 ? FERRY_DETAIL_MY(spread_of)(it, next, samples).clump : 0;
     if (rank != 0) {
         return;
     }
     if (may_finish) {
         ferry_detail_radix_runs runs = {
-            n > 0 ? ferry_detail_radix_low_digits(spreads, FERRY_DETAIL_MY(key_size), n,
+            n > 0 ? ferry_detail_radix_low_digits(spreads, FERRY_DETAIL_MY(key_size), n, copies,
                                                   job.window_keys)
                   : 0,
             0};
@@ -122,7 +153,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(plan_passes)(ferry_item it, ferry_detai
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(digit_histogram)(ferry_item it,
                                                           ferry_detail_radix_job job) {
-    enum { cells = FERRY_DETAIL_MY(banks) * ferry_detail_radix };
+    enum { cells = (FERRY_DETAIL_MY(banks) + 1) * ferry_detail_radix };
     FERRY_SHARED uint32_t counts[cells];
     uint32_t rank = ferry_local_rank(it);
     size_t n = ferry_detail_counted(job.n, job.count);

@@ -44,6 +44,7 @@ FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(allow_finish)(ferry_detail_builder *
     size_t keys = (room - FERRY_DETAIL_MY(bucket_bytes)) / FERRY_DETAIL_MY(window_cell_bytes);
     job->window_keys =
         (uint32_t)ferry_detail_min_size(keys / 32 * 32, FERRY_DETAIL_RADIX_WINDOW_KEYS);
+    job->sampled_below = ferry_detail_radix_sampled_below(job->n);
     /* Two ranges in a row of one span are longer than a window. */
     size_t ranges = 2 * (job->n / job->window_keys) +
                     2 * ferry_detail_divide_up(job->n, FERRY_DETAIL_MY(span_for)(builder, *job));
@@ -107,7 +108,9 @@ FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_groups)(ferry_detail_builder *bu
     job.states = (uintptr_t)ferry_detail_builder_scratch(builder, tiles * ferry_detail_radix,
                                                          sizeof(uint32_t));
     job.counts = (uintptr_t)ferry_detail_builder_scratch(builder, stretches + 1, table_bytes);
-    ferry_detail_builder_zero(builder, (void *)job.counts, table_bytes);
+    /* The sample's counts borrow a row of the second table. */
+    ferry_detail_builder_zero(builder, (void *)job.counts,
+                              table_bytes + sizeof(uint64_t) * ferry_detail_radix);
     if (FERRY_DETAIL_MY(finishes_runs)) {
         FERRY_DETAIL_MY(allow_finish)(builder, &job);
     }

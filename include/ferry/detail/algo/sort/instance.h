@@ -126,6 +126,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(skip_to_start)(ferry_detail_radix_job *
     job->keys_out = (void *)((uintptr_t)job->keys_out + keys);
     job->values_in = (const void *)((uintptr_t)job->values_in + values);
     job->values_out = (void *)((uintptr_t)job->values_out + values);
+    job->odd.keys += keys;
+    job->odd.values += values;
     job->even.keys += keys;
     job->even.values += values;
 }

@@ -31,7 +31,8 @@ typedef struct ferry_detail_radix_job {
     uintptr_t runs; /* a ferry_detail_radix_runs, or 0 if the passes sort by every digit */
     uint32_t pass, rows, parts, stretch;
     uint32_t tile_keys;
-    uint32_t window_keys; /* the most that a group can finish in shared memory */
+    uint32_t window_keys;   /* the most that a group can finish in shared memory */
+    uint32_t sampled_below; /* a key is sampled if its hash is */
     size_t first_tile;
     size_t lead; /* how many keys ahead of its own a group warms the cache */
     ferry_detail_kernel_error count_error;
@@ -63,10 +64,25 @@ ferry_detail_radix_only_move(ferry_detail_radix_job job) {
 
 /* The data must move at least once, and in place an even number of times. Where the varying digits
  * do not see to that, the first pass with a constant one copies. */
+FERRY_DETAIL_INLINE uint32_t ferry_detail_radix_moving(ferry_detail_radix_job job,
+                                                       uint32_t varying) {
+    bool copies = varying == 0 || (job.in_place && __builtin_popcount(varying) % 2 == 1);
+    return copies ? varying | (varying + 1) : varying;
+}
+
+/* The pass that makes move number `turn`, or else one that makes none. */
+FERRY_DETAIL_INLINE uint32_t ferry_detail_radix_pass_of(ferry_detail_radix_job job,
+                                                        uint32_t varying, uint32_t turn) {
+    uint32_t moving = ferry_detail_radix_moving(job, varying);
+    _Pragma("clang loop unroll(disable)") for (; turn > 0; turn--) {
+        moving &= moving - 1;
+    }
+    return (uint32_t)__builtin_ctz(moving | 1U << 31);
+}
+
 FERRY_DETAIL_INLINE ferry_detail_radix_move ferry_detail_radix_route(ferry_detail_radix_job job,
                                                                      uint32_t varying, size_t n) {
-    bool copies = varying == 0 || (job.in_place && __builtin_popcount(varying) % 2 == 1);
-    uint32_t moving = copies ? varying | (varying + 1) : varying;
+    uint32_t moving = ferry_detail_radix_moving(job, varying);
     uint32_t earlier = (1U << job.pass) - 1;
     int to_come = __builtin_popcount(moving >> job.pass >> 1);
     if (job.even_keys_follow_values) {

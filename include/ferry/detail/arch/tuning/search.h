@@ -7,6 +7,11 @@
 #define FERRY_DETAIL_SEARCH_PER_THREAD 1
 #define FERRY_DETAIL_SEARCH_PER_CORE 16
 
+/* On a GPU, each group copies an array of up to these bytes to its shared memory. */
+#define FERRY_DETAIL_SHORT_SEARCH_BYTES (24 << 10)
+#define FERRY_DETAIL_SHORT_SEARCH_PER_THREAD 4
+#define FERRY_DETAIL_SHORT_SEARCH_GROUPS_PER_UNIT 16
+
 /* A search costs more than an element of other algorithms, so threads pay off sooner. */
 #define FERRY_DETAIL_SEARCH_SERIAL_BELOW 512
 
