@@ -116,7 +116,9 @@ FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_launch)(ferry_detail_builder *bu
     job->partials = (uintptr_t)workspace.memory;
     uint32_t room = ferry_detail_workspace_bytes / sizeof(FERRY_DETAIL_VALUE);
     if (builder->on_groups) {
-#if FERRY_DETAIL_FROM_ARRAY
+#if defined(FERRY_DETAIL_COMBINE_IN_ORDER)
+        uint32_t per_unit = FERRY_DETAIL_REDUCE_POSITION_GROUPS_PER_UNIT;
+#elif FERRY_DETAIL_FROM_ARRAY
         uint32_t per_unit = FERRY_DETAIL_REDUCE_ARRAY_GROUPS_PER_UNIT;
 #else
         uint32_t per_unit = FERRY_DETAIL_REDUCE_FUNCTION_GROUPS_PER_UNIT;

@@ -211,9 +211,10 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_DETAIL_JOB
     }
 }
 #ifdef FERRY_DETAIL_COMBINE_IN_ORDER
-/* A position takes so many registers that the groups would not all run at once. */
-FERRY_DETAIL_RESIDENT_KERNEL(FERRY_DETAIL_MY(threads), 2048, FERRY_DETAIL_MY(groups),
-                             FERRY_DETAIL_JOB);
+FERRY_DETAIL_RESIDENT_KERNEL(FERRY_DETAIL_MY(threads),
+                             FERRY_DETAIL_MY(threads) *
+                                 FERRY_DETAIL_REDUCE_POSITION_GROUPS_PER_UNIT,
+                             FERRY_DETAIL_MY(groups), FERRY_DETAIL_JOB);
 #else
 FERRY_DETAIL_GROUP_KERNEL(FERRY_DETAIL_MY(threads), FERRY_DETAIL_MY(groups), FERRY_DETAIL_JOB);
 #endif

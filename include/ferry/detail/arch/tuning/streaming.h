@@ -12,5 +12,7 @@
 #define FERRY_DETAIL_REDUCE_FUNCTION_LOADS 8
 #define FERRY_DETAIL_REDUCE_ARRAY_GROUPS_PER_UNIT 8
 #define FERRY_DETAIL_REDUCE_FUNCTION_GROUPS_PER_UNIT 32
+/* For argmin and argmax, whose registers let no more run at once. */
+#define FERRY_DETAIL_REDUCE_POSITION_GROUPS_PER_UNIT 6
 
 #endif
