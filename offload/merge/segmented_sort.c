@@ -1,5 +1,5 @@
 /* The functions of ferry/segmented_sort.h for the keys that KEY_BITS and IS_FLOAT describe. */
-#include "sort/host.h"
+#include "common/radix.h"
 
 #include <ferry/segmented_sort.h>
 

@@ -2,20 +2,9 @@
 #ifndef FERRY_OFFLOAD_SORT_HOST_H
 #define FERRY_OFFLOAD_SORT_HOST_H
 
+#include "common/radix.h"
+
 #include <ferry/detail/algo/sort/order.h>
-
-/* The instances for one width of key, with values of 4 and of 8 bytes. */
-typedef struct ferry_radix_pairs {
-    ferry_detail_radix_instance *narrow, *wide;
-} ferry_radix_pairs;
-
-ferry_detail_radix_instance ferry_radix_keys_8, ferry_radix_keys_16, ferry_radix_keys_32,
-    ferry_radix_keys_64;
-
-ferry_radix_pairs ferry_radix_pairs_8(void);
-ferry_radix_pairs ferry_radix_pairs_16(void);
-ferry_radix_pairs ferry_radix_pairs_32(void);
-ferry_radix_pairs ferry_radix_pairs_64(void);
 
 ferry_status ferry_radix_sort(ferry_queue *queue, void *out, const void *in, size_t n,
                               ferry_sort_options options, ferry_detail_type type,

@@ -12,6 +12,7 @@
 #include <stdlib.h>
 
 enum { permanent_leases = 4, lasting_leases = 4, leases_tried = 2 };
+enum { zeros_for_groups = ferry_detail_tile_status_bytes + ferry_detail_totals_bytes };
 
 typedef struct blocks {
     ferry_block *on_device, *pinned; /* both NULL, or neither */
@@ -169,7 +170,7 @@ static lease *lease_of(const char *call, ferry_queue *queue) {
 
 static bool write_zeros(const char *call, ferry_device *device, void *memory, size_t bytes) {
     /* A const one would fill the file. */
-    static char zeros[ferry_alignment + ferry_detail_tile_status_bytes];
+    static char zeros[ferry_alignment + zeros_for_groups];
     if (ferry_copy_now((ferry_copy_side){.device = device, .pointer = memory},
                        (ferry_copy_side){.device = ferry_host_device(), .pointer = zeros}, bytes)) {
         return true;
@@ -179,11 +180,11 @@ static bool write_zeros(const char *call, ferry_device *device, void *memory, si
     return false;
 }
 
-/* The tickets, and then the tile status array, which only group kernels use. */
+/* The tickets, and then the tile status array and the totals, which only group kernels use. */
 static size_t zeroed_bytes(const ferry_device *device) {
     bool on_groups =
         device->kind == FERRY_DEVICE_GPU || ferry_settings_get()->cpu_runs_gpu_algorithms;
-    return ferry_alignment + (on_groups ? ferry_detail_tile_status_bytes : 0);
+    return ferry_alignment + (on_groups ? zeros_for_groups : 0);
 }
 
 static ferry_block *take_block(const char *call, ferry_pool *pool, size_t bytes) {
@@ -236,10 +237,12 @@ static bool begin_lease(lease *own, const char *call) {
     if (own->held.on_device == NULL) {
         char *begin = taken.on_device->region.begin;
         size_t zeroed = zeroed_bytes(device);
-        own->workspace =
-            (ferry_workspace){{(void *)begin, begin + zeroed,
-                               zeroed > ferry_alignment ? begin + ferry_alignment : NULL},
-                              taken.pinned->region.begin};
+        own->workspace = (ferry_workspace){{(void *)begin, begin + zeroed, NULL, NULL},
+                                           taken.pinned->region.begin};
+        if (zeroed > ferry_alignment) {
+            own->workspace.on_device.tile_status = begin + ferry_alignment;
+            own->workspace.on_device.totals = (void *)(begin + zeroed - ferry_detail_totals_bytes);
+        }
         own->held = taken;
         taken = (blocks){0};
         enlist(list, own);

@@ -19,7 +19,7 @@ typedef struct ferry_detail_array {
     {#argument, argument, sizeof *(argument), __alignof__(*(argument))}
 
 enum { ferry_detail_max_results = 2, ferry_detail_workspace_bytes = 128 << 10 };
-enum { ferry_detail_tile_status_bytes = 256 << 10 };
+enum { ferry_detail_tile_status_bytes = 256 << 10, ferry_detail_totals_bytes = 18 << 10 };
 
 typedef struct ferry_detail_builder {
     ferry_status status;
@@ -100,6 +100,7 @@ typedef struct ferry_detail_workspace {
     uint32_t *tickets; /* 64 counters, which are 0 between calls: each user must leave them so */
     void *memory;      /* ferry_detail_workspace_bytes of anything */
     void *tile_status; /* ferry_detail_tile_status_bytes that start as 0, for tile_status.h alone */
+    uint64_t *totals;  /* ferry_detail_totals_bytes for group kernels, kept at 0 like the tickets */
 } ferry_detail_workspace;
 
 FERRY_DETAIL_API ferry_detail_workspace

@@ -167,7 +167,8 @@ FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_pass)(ferry_detail_builder *buil
     }
     size_t groups = ferry_detail_min_size(
         pieces, FERRY_DETAIL_MY(segmented)
-                    ? (size_t)builder->compute_units * FERRY_DETAIL_MERGE_SPARSE_GROUPS_PER_UNIT
+                    ? (size_t)builder->compute_units *
+                          FERRY_DETAIL_MERGE_SPARSE_GROUPS_PER_UNIT(job->plan.pass)
                     : SIZE_MAX);
     FERRY_DETAIL_ADD_GPU_STEP(builder, FERRY_DETAIL_MY(find_pieces), *job,
                               pieces / FERRY_DETAIL_MY(searchers) + 1, 0);

@@ -8,6 +8,10 @@ enum {
     FERRY_DETAIL_MY(banks) = 32
 };
 
+FERRY_DETAIL_ASSERT((FERRY_DETAIL_MY(key_size) + 1) * sizeof(uint64_t) * ferry_detail_radix <=
+                        ferry_detail_totals_bytes,
+                    "each digit has a row of totals, and so has the sample");
+
 /* Each bank of shared memory counts the digits of one pass. The lanes take the passes in different
  * orders, so that no two are ever in the same bank. */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(tally)(ferry_item it, uint32_t *counts,
@@ -111,14 +115,14 @@ FERRY_DETAIL_INLINE ferry_detail_radix_spread FERRY_DETAIL_MY(spread_of)(ferry_i
     return spread;
 }
 
-/* The last group turns the totals into starts. */
+/* The last group turns the totals into starts, and clears them for the next call. */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(plan_passes)(ferry_item it, ferry_detail_radix_job job,
                                                       size_t n) {
     FERRY_SHARED ferry_detail_radix_spread shared_spreads[FERRY_DETAIL_MY(key_size)];
     ferry_detail_radix_spread *spreads = (ferry_detail_radix_spread *)shared_spreads;
     uint32_t rank = ferry_local_rank(it);
     bool may_finish = FERRY_DETAIL_MY(finishes_runs) && job.runs != 0;
-    uint64_t *cell = (uint64_t *)job.counts + rank;
+    uint64_t *cell = (uint64_t *)job.totals + rank;
     uint64_t next = *cell;
     uint32_t varying = 0;
     FERRY_DETAIL_RADIX_ROLLED
@@ -126,7 +130,9 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(plan_passes)(ferry_item it, ferry_detai
         uint64_t total = next;
         next = cell[ferry_detail_radix];
         varying |= (uint32_t)!ferry_barrier_any(it, total == n) << pass;
-        *cell = ferry_group_scan_exclusive(it, total, FERRY_SUM);
+        *cell = 0;
+        ((uint64_t *)job.counts)[pass * ferry_detail_radix + rank] =
+            ferry_group_scan_exclusive(it, total, FERRY_SUM);
         if (may_finish && n > 0) {
             ferry_detail_radix_spread spread = FERRY_DETAIL_MY(spread_of)(it, total, (float)n);
             if (rank == 0) {
@@ -134,6 +140,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(plan_passes)(ferry_item it, ferry_detai
             }
         }
     }
+    *cell = 0;
     float samples = (float)n * (float)job.sampled_below * 0x1p-32f;
     float copies = may_finish && n > 0 ? FERRY_DETAIL_MY(spread_of)(it, next, samples).clump : 0;
     if (rank != 0) {
@@ -172,7 +179,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(digit_histogram)(ferry_item it,
         ((FERRY_DETAIL_GLOBAL uint32_t *)job.states)[index * ferry_detail_radix + rank] = 0;
     }
     ferry_barrier(it);
-    FERRY_DETAIL_MY(report)(it, (uint64_t *)job.counts, (uint32_t *)counts);
+    FERRY_DETAIL_MY(report)(it, (uint64_t *)job.totals, (uint32_t *)counts);
     ferry_barrier(it);
     if (!ferry_barrier_any(it, rank == 0 && ferry_detail_finished_last(job.ticket, 1, job.parts))) {
         return;

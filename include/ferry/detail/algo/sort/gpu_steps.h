@@ -104,13 +104,11 @@ FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(add_groups)(ferry_detail_builder *bu
     size_t table_bytes = sizeof(uint64_t) * FERRY_DETAIL_MY(key_size) * ferry_detail_radix;
     ferry_detail_workspace workspace = ferry_detail_builder_workspace(builder);
     job.ticket = (uintptr_t)workspace.tickets;
+    job.totals = (uintptr_t)workspace.totals;
     job.varying = (uintptr_t)workspace.memory;
     job.states = (uintptr_t)ferry_detail_builder_scratch(builder, tiles * ferry_detail_radix,
                                                          sizeof(uint32_t));
     job.counts = (uintptr_t)ferry_detail_builder_scratch(builder, stretches + 1, table_bytes);
-    /* The sample's counts borrow a row of the second table. */
-    ferry_detail_builder_zero(builder, (void *)job.counts,
-                              table_bytes + sizeof(uint64_t) * ferry_detail_radix);
     if (FERRY_DETAIL_MY(finishes_runs)) {
         FERRY_DETAIL_MY(allow_finish)(builder, &job);
     }

@@ -27,7 +27,7 @@ typedef struct ferry_detail_radix_job {
     bool even_keys_follow_values;
     ferry_detail_radix_arrays odd, even; /* where data lies with so many moves still to come */
     uintptr_t varying;                   /* a uint32_t, with a bit for each digit that varies */
-    uintptr_t counts, states, ticket;
+    uintptr_t counts, states, ticket, totals;
     uintptr_t runs; /* a ferry_detail_radix_runs, or 0 if the passes sort by every digit */
     uint32_t pass, rows, parts, stretch;
     uint32_t tile_keys;

@@ -19,8 +19,9 @@
 /* A segmented sort leaves this fraction of a tile free, so that short segments are never cut. */
 #define FERRY_DETAIL_MERGE_SLACK_DIVISOR 16
 
-/* Most of its passes usually have nothing to do, so they get few groups, which loop. */
-#define FERRY_DETAIL_MERGE_SPARSE_GROUPS_PER_UNIT 32
+/* Most of its passes usually have nothing to do, least of all the late ones. So they get few
+ * groups, which loop. */
+#define FERRY_DETAIL_MERGE_SPARSE_GROUPS_PER_UNIT(pass) ((pass) < 2 ? 32U : 8U)
 
 /* From so many keys for each compute unit or thread on, it is ready for a huge segment. */
 #define FERRY_DETAIL_MERGE_HUGE_KEYS_PER_UNIT ((size_t)16384)
