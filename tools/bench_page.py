@@ -50,5 +50,6 @@ def parse_table(text: str) -> list[Line]:
 
 
 def lines_in(page: str, kind: str) -> list[Line]:
+    """The first line of each case."""
     tables = (table[4] for table in TABLE.finditer(page) if table[2] == kind)
-    return [line for table in tables for line in parse_table(table)]
+    return [line for table in tables for line in parse_table(table) if line.ferry_us]

@@ -30,6 +30,17 @@ def line_of(rows: list[Row]) -> Line:
     return Line(peer.case, peer.ferry_us, peer.peer, peer.peer_us, f"{peer.speed:.3f}", openmp_us)
 
 
+def lines_of(rows: list[Row]) -> list[Line]:
+    """A slower peer on a GPU gets a further line, without Ferry's time, if it has a target."""
+    first = line_of(rows)
+    slower = (
+        row
+        for row in rows
+        if row.kind == "gpu" and row.target and not row.is_plain_openmp and row.peer != first.peer
+    )
+    return [first, *(Line(row.case, "", row.peer, row.peer_us, f"{row.speed:.3f}") for row in slower)]
+
+
 def is_loop(row: Row) -> bool:
     return row.kind == "gpu" and row.case.startswith("loops/")
 
@@ -69,7 +80,7 @@ def rewrite(page: str, rows: list[Row]) -> str:
         for pattern, keys in matches.items():
             if not keys:
                 raise ReportError(f"no case on the {kind} matches {pattern}; run the whole table")
-            lines += [line_of(unplaced.pop(key)) for key in keys if key in unplaced]
+            lines += [line for key in keys if key in unplaced for line in lines_of(unplaced.pop(key))]
         return f"{start}\n{format_table(lines)}\n{end}"
 
     page = TABLE.sub(fill, page)

@@ -56,6 +56,12 @@ class ReportsTest(unittest.TestCase):
         self.assertNotIn("old", page)
         self.assertEqual(tables.rewrite(page, read(*SUM)), page)
 
+    def test_a_slower_peer_with_a_target_is_shown_but_not_counted(self) -> None:
+        rows = read(SUM[0], SUM[1].replace("0.900,,", "0.900,>= 1.00,MISSED"))
+        page = tables.rewrite(f"{PAGE}<!-- summary -->\n<!-- end -->", rows)
+        self.assertEqual(cases(page)[1], "| `sum/1` | | CUDA | 9.00 | 0.900 |")
+        self.assertIn("| GPU | 2 | 2.00 | 2.90 |", page)
+
     def test_summary(self) -> None:
         more = [
             "gpu:0,A,sum/3,1.00,,CUB,2.00,,speed,2.000,,",

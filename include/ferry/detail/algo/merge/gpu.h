@@ -259,23 +259,19 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_MY(sources)
     return from;
 }
 
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(warm_run)(FERRY_DETAIL_JOB job, ferry_detail_pairs run,
-                                                   uint32_t count) {
-    ferry_detail_warm((uintptr_t)run.keys, count * (uint32_t)sizeof(FERRY_DETAIL_KEY));
-    ferry_detail_warm((uintptr_t)run.values, count * (uint32_t)FERRY_DETAIL_MY(value_size)(job));
-}
-
-/* Asks for a later group's piece to be brought to the cache. */
+/* Asks for the keys of a later group's piece to be brought to the cache. Its values would be gone
+ * again before it needs them. */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(fetch_ahead)(FERRY_DETAIL_JOB job, size_t index) {
     enum {
+        size = sizeof(FERRY_DETAIL_KEY),
         bytes = FERRY_DETAIL_MY(capacity) * FERRY_DETAIL_MY(widest) * FERRY_DETAIL_IF_PAIRS(2, 1),
         lead = FERRY_DETAIL_MERGE_AHEAD_KIB * 1024 / bytes
     };
     if (lead != 0 && index + lead < job.plan.tiles) {
         FERRY_DETAIL_MY(sources)
         later = FERRY_DETAIL_MY(sources_of)(job, FERRY_DETAIL_MY(load_piece)(job, index + lead));
-        FERRY_DETAIL_MY(warm_run)(job, later.left, later.left_count);
-        FERRY_DETAIL_MY(warm_run)(job, later.right, later.count - later.left_count);
+        ferry_detail_warm((uintptr_t)later.left.keys, later.left_count * size);
+        ferry_detail_warm((uintptr_t)later.right.keys, (later.count - later.left_count) * size);
     }
 }
 

@@ -20,8 +20,11 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(tally)(ferry_item it, uint32_t *counts,
     for (uint32_t turn = 0; turn < FERRY_DETAIL_MY(key_size); turn++) {
         uint32_t bank = ferry_local_rank(it) % FERRY_DETAIL_MY(banks) ^ turn;
         uint32_t pass = bank % FERRY_DETAIL_MY(key_size);
-        uint32_t digit = (bits >> pass * ferry_detail_radix_bits) % ferry_detail_radix;
-        ferry_atomic_add(counts + (digit * FERRY_DETAIL_MY(banks) + bank), 1U);
+        /* One rotation both finds the digit and makes it the offset of a row of 2^7 bytes. */
+        uint32_t word = (uint32_t)((uint64_t)bits >> pass / 4 * 32);
+        uint32_t row = __builtin_rotateright32(word, pass % 4 * ferry_detail_radix_bits + 32 - 7) &
+                       (ferry_detail_radix - 1) << 7;
+        ferry_atomic_add((uint32_t *)(void *)((char *)counts + (row | bank * 4)), 1U);
     }
 }
 

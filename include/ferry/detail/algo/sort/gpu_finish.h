@@ -8,9 +8,9 @@
  * only asks which run it is in. */
 
 enum {
-    FERRY_DETAIL_MY(window_threads) =
-        FERRY_DETAIL_RADIX_WINDOW_THREADS(FERRY_DETAIL_MY(key_size), FERRY_DETAIL_MY(value_size)),
-    FERRY_DETAIL_MY(window_rows) = FERRY_DETAIL_RADIX_WINDOW_KEYS / FERRY_DETAIL_MY(window_threads),
+    FERRY_DETAIL_MY(window_threads) = FERRY_DETAIL_RADIX_WINDOW_THREADS,
+    FERRY_DETAIL_MY(window_rows) =
+        FERRY_DETAIL_RADIX_WINDOW_KEYS(FERRY_DETAIL_MY(key_size)) / FERRY_DETAIL_MY(window_threads),
     FERRY_DETAIL_MY(buckets) = 1 << FERRY_DETAIL_RADIX_BUCKET_BITS,
     FERRY_DETAIL_MY(bucket_words) = FERRY_DETAIL_MY(buckets) / 2 / FERRY_DETAIL_MY(window_threads),
     FERRY_DETAIL_MY(bucket_bytes) = FERRY_DETAIL_MY(buckets) * sizeof(uint16_t) + 16,
@@ -27,6 +27,7 @@ typedef struct {
     FERRY_DETAIL_VALUE *values;   /* in their first order */
     FERRY_DETAIL_RADIX_KEY *keys; /* by bucket */
     uint16_t *origins;            /* where each of those keys was */
+    bool ties_are_alike;          /* so that their order cannot be seen, and needs no origins */
 
     FERRY_DETAIL_RADIX_DIGIT all;
     size_t begin;
@@ -120,8 +121,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_window)(ferry_item it, ferry_deta
             uint32_t other = each == slot ? last : each;
             FERRY_DETAIL_RADIX_WORD rival =
                 FERRY_DETAIL_MY(order_of)(window->all, window->keys[other]);
-            place += rival < order;
-            if (__builtin_expect(rival == order, 0)) {
+            place += rival < order || (window->ties_are_alike && rival == order && other < slot);
+            if (!window->ties_are_alike && __builtin_expect(rival == order, 0)) {
                 place += window->origins[other] < window->origins[slot];
             }
         }
@@ -177,7 +178,9 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(finish_window)(ferry_item it,
         if (at < count) {
             uint32_t slot = window->starts[seats[row] >> 16] + (seats[row] & UINT16_MAX);
             window->keys[slot] = (FERRY_DETAIL_RADIX_KEY)keys[row];
-            window->origins[slot] = (uint16_t)at;
+            if (!window->ties_are_alike) {
+                window->origins[slot] = (uint16_t)at;
+            }
         }
     }
     if (FERRY_DETAIL_MY(value_size) != 0) {
@@ -193,8 +196,14 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(finish_window)(ferry_item it,
     return count;
 }
 
+/* Integers, and if they are alone, all their bits. */
+FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(is_plain)(ferry_detail_radix_job job) {
+    return !job.is_float && (FERRY_DETAIL_MY(value_size) != 0 ||
+                             job.end_bit - job.begin_bit == 8 * FERRY_DETAIL_MY(key_size));
+}
+
 FERRY_DETAIL_INLINE FERRY_DETAIL_MY(window)
-    FERRY_DETAIL_MY(window_for)(ferry_item it, ferry_detail_radix_job job, bool is_float) {
+    FERRY_DETAIL_MY(window_for)(ferry_item it, ferry_detail_radix_job job, bool is_plain) {
     char *memory = (char *)ferry_dynamic_shared(it);
     char *values = memory + FERRY_DETAIL_MY(bucket_bytes);
     char *keys = values + (size_t)job.window_keys * FERRY_DETAIL_MY(value_size);
@@ -205,7 +214,8 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_MY(window)
               .keys = (void *)keys,
               .origins = (void *)(keys + (size_t)job.window_keys * FERRY_DETAIL_MY(key_size)),
               .all = FERRY_DETAIL_MY(bits_of)(job, 0, 64)};
-    window.all.is_float = is_float;
+    window.all.is_float &= !is_plain;
+    window.ties_are_alike = is_plain && FERRY_DETAIL_MY(value_size) == 0;
     return window;
 }
 
@@ -234,8 +244,8 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(load_window)(ferry_item it, ferry_d
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(finish_span)(ferry_item it, ferry_detail_radix_job job,
                                                       ferry_detail_radix_range span, size_t n,
                                                       FERRY_DETAIL_RADIX_WORD low_bits,
-                                                      bool is_float) {
-    FERRY_DETAIL_MY(window) window = FERRY_DETAIL_MY(window_for)(it, job, is_float);
+                                                      bool is_plain) {
+    FERRY_DETAIL_MY(window) window = FERRY_DETAIL_MY(window_for)(it, job, is_plain);
     FERRY_DETAIL_RADIX_DIGIT all = window.all;
     FERRY_DETAIL_RADIX_WORD last = FERRY_DETAIL_MY(order_at)(job, all, span.end - 1) | low_bits;
     if (span.begin > 0) {
@@ -284,14 +294,13 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(finish)(ferry_item it, ferry_detail_rad
     ferry_detail_radix_range span = {begin, ferry_detail_min_size(begin + job.tile_keys, n)};
     FERRY_DETAIL_RADIX_WORD low_bits =
         ((FERRY_DETAIL_RADIX_WORD)1 << (job.begin_bit + low_digits * ferry_detail_radix_bits)) - 1;
-    /* On a GPU, integers are worth a copy of their own. */
-    if (FERRY_DETAIL_ON_GPU && !job.is_float) {
-        FERRY_DETAIL_MY(finish_span)(it, job, span, n, low_bits, false);
+    /* On a GPU, plain keys are worth a copy of their own. */
+    bool is_plain = FERRY_DETAIL_MY(is_plain)(job);
+    if (FERRY_DETAIL_ON_GPU && is_plain) {
+        FERRY_DETAIL_MY(finish_span)(it, job, span, n, low_bits, true);
     } else {
-        FERRY_DETAIL_MY(finish_span)(it, job, span, n, low_bits, job.is_float);
+        FERRY_DETAIL_MY(finish_span)(it, job, span, n, low_bits, !FERRY_DETAIL_ON_GPU && is_plain);
     }
 }
-FERRY_DETAIL_RESIDENT_KERNEL(FERRY_DETAIL_MY(window_threads),
-                             FERRY_DETAIL_RADIX_WINDOW_RESIDENT(FERRY_DETAIL_MY(key_size),
-                                                                FERRY_DETAIL_MY(value_size)),
-                             FERRY_DETAIL_MY(finish), ferry_detail_radix_job);
+FERRY_DETAIL_BOUNDED_KERNEL(FERRY_DETAIL_MY(window_threads), FERRY_DETAIL_RADIX_WINDOW_GROUPS,
+                            FERRY_DETAIL_MY(finish), ferry_detail_radix_job);

@@ -42,8 +42,8 @@ FERRY_DETAIL_GENERATED void FERRY_DETAIL_MY(allow_finish)(ferry_detail_builder *
         return;
     }
     size_t keys = (room - FERRY_DETAIL_MY(bucket_bytes)) / FERRY_DETAIL_MY(window_cell_bytes);
-    job->window_keys =
-        (uint32_t)ferry_detail_min_size(keys / 32 * 32, FERRY_DETAIL_RADIX_WINDOW_KEYS);
+    job->window_keys = (uint32_t)ferry_detail_min_size(
+        keys / 32 * 32, FERRY_DETAIL_RADIX_WINDOW_KEYS(FERRY_DETAIL_MY(key_size)));
     job->sampled_below = ferry_detail_radix_sampled_below(job->n);
     /* Two ranges in a row of one span are longer than a window. */
     size_t ranges = 2 * (job->n / job->window_keys) +

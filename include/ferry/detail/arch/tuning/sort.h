@@ -40,11 +40,11 @@
 #define FERRY_DETAIL_RADIX_DIGIT_HISTOGRAM_GROUPS_PER_UNIT 4
 
 /* The finish of runs: the most keys of a window, which hold a run of 2^28 random keys after two
- * passes; its items, and those that share a compute unit; its buckets, and the most keys in one,
- * which is a power of 2; and the most windows of a group. */
-#define FERRY_DETAIL_RADIX_WINDOW_KEYS 5120
-#define FERRY_DETAIL_RADIX_WINDOW_THREADS(key, value) 512
-#define FERRY_DETAIL_RADIX_WINDOW_RESIDENT(key, value) ((key) + (value) == 4 ? 1536 : 1024)
+ * passes; its items, and the groups that share a compute unit; its buckets, and the most keys in
+ * one, which is a power of 2; and the most windows of a group. */
+#define FERRY_DETAIL_RADIX_WINDOW_KEYS(key) ((key) == 4 ? 4608 : 5120)
+#define FERRY_DETAIL_RADIX_WINDOW_THREADS 512
+#define FERRY_DETAIL_RADIX_WINDOW_GROUPS 2
 #define FERRY_DETAIL_RADIX_BUCKET_BITS 13
 #define FERRY_DETAIL_RADIX_BUCKET_KEYS 64
 #define FERRY_DETAIL_RADIX_SPAN_WINDOWS 6
