@@ -8,9 +8,10 @@
 
 static void sort_huge(ferry_detail_builder *builder, const ferry_detail_merge_plan *plan,
                       const ferry_detail_merge_call *call) {
+    ferry_detail_pairs in = ferry_detail_is_half_in_place(*plan) ? plan->out : plan->a;
     ferry_detail_radix_job job = {
-        .keys_in = plan->a.keys,
-        .values_in = plan->a.values,
+        .keys_in = in.keys,
+        .values_in = in.values,
         .keys_out = plan->out.keys,
         .values_out = plan->out.values,
         .n = plan->n,

@@ -1,6 +1,7 @@
 /* Segmented sorts of many shapes. */
 #include "reference.h"
 
+#include <ferry/detail/arch/tuning/merge.h>
 #include <ferry/segmented_sort.h>
 
 static bool byte_less(const void *a, const void *b) {
@@ -86,6 +87,27 @@ DEVICE_TEST(a_huge_segment_may_lie_among_tiny_and_empty_ones) {
     }
     lower_group_limit(device, 7);
     check_shape(queue, offsets[segments], offsets, segments);
+}
+
+DEVICE_TEST(either_array_of_a_huge_segment_may_be_in_place) {
+    ferry_device_properties properties;
+    expect_ok(ferry_device_get_properties(device, &properties));
+    size_t n = FERRY_DETAIL_MERGE_HUGE_KEYS_PER_UNIT * properties.compute_units + 99;
+    const size_t offsets[] = {500, n - 700, n - 3};
+    const size_t *on_device = upload(queue, offsets, sizeof offsets);
+    table input = random_pairs(n);
+    for (size_t segments = 1; segments <= 2; segments++) {
+        table expected = with_sorted_segments(input, offsets, segments, byte_less);
+        for (unsigned way = 0; way < 4; way++) {
+            test_case("%zu segments, way %u", segments, way);
+            table in = guarded(queue, input);
+            table out = guarded(queue, random_pairs(n));
+            out.keys = way & 1 ? in.keys : out.keys;
+            out.values = way & 2 ? in.values : out.values;
+            expect_ok(sort_pairs(queue, out, in, on_device, segments));
+            expect_table(queue, out, expected);
+        }
+    }
 }
 
 DEVICE_TEST(elements_outside_all_segments_are_copied) {

@@ -121,6 +121,12 @@ FERRY_DETAIL_INLINE uint32_t ferry_detail_passes_for(size_t runs) {
     return runs > 1 ? 64 - (uint32_t)__builtin_clzll(runs - 1) : 0;
 }
 
+/* The tiles at the ends of a huge segment reorder their part of it. If that changes only one of the
+ * input's arrays, all its tiles do so, and the radix sort then reads the output. */
+FERRY_DETAIL_INLINE bool ferry_detail_is_half_in_place(ferry_detail_merge_plan plan) {
+    return (plan.a.keys == plan.out.keys) != (plan.a.values == plan.out.values);
+}
+
 /* The most passes that a sort can need. */
 FERRY_DETAIL_INLINE uint32_t ferry_detail_most_passes(ferry_detail_merge_plan plan) {
     size_t runs = plan.longest <= plan.slack ? 1 : plan.longest / plan.stride + 2;
@@ -212,7 +218,7 @@ FERRY_DETAIL_INLINE ferry_detail_sort_tile ferry_detail_segmented_tile(ferry_det
         if (index == 0) {
             plan.marks->huge_count = 0;
         }
-    } else if (before.is_huge && after.is_huge) {
+    } else if (before.is_huge && after.is_huge && !ferry_detail_is_half_in_place(plan)) {
         after.start = before.start;
     }
     uint32_t count = (uint32_t)(after.start - before.start);
