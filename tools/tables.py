@@ -38,7 +38,10 @@ def lines_of(rows: list[Row]) -> list[Line]:
         for row in rows
         if row.kind == "gpu" and row.target and not row.is_plain_openmp and row.peer != first.peer
     )
-    return [first, *(Line(row.case, "", row.peer, row.peer_us, f"{row.speed:.3f}") for row in slower)]
+    return [
+        first,
+        *(Line(row.case, "", row.peer, row.peer_us, f"{row.speed:.3f}") for row in slower),
+    ]
 
 
 def is_loop(row: Row) -> bool:
@@ -80,7 +83,9 @@ def rewrite(page: str, rows: list[Row]) -> str:
         for pattern, keys in matches.items():
             if not keys:
                 raise ReportError(f"no case on the {kind} matches {pattern}; run the whole table")
-            lines += [line for key in keys if key in unplaced for line in lines_of(unplaced.pop(key))]
+            lines += [
+                line for key in keys if key in unplaced for line in lines_of(unplaced.pop(key))
+            ]
         return f"{start}\n{format_table(lines)}\n{end}"
 
     page = TABLE.sub(fill, page)

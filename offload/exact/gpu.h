@@ -25,7 +25,7 @@ enum {
     MY(pieces) = (MY(shifted_bits) - MY(last_piece_bits) + 15) / 16 + 1,
 
     /* Floats whose exponents differ by at most this are first added up in a double. */
-    MY(adds_in_double) = EXACT_FACTORS == 1 && sizeof(FERRY_TYPE) == sizeof(float),
+    MY(adds_in_double) = EXACT_FACTORS == 1 && MY(fraction_bits) == 23,
     MY(narrow_exponents) =
         EXACT_FRACTION_BITS(sizeof(double)) - EXACT_FRACTION_BITS(sizeof(float)) - 4,
     MY(most_pieces) = MY(adds_in_double) ? 4 : MY(pieces),

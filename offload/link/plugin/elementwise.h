@@ -6,6 +6,7 @@
 #include "effects.h"
 #include "streaming.h"
 
+#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -19,7 +20,7 @@ class Strides {
     using Stride = std::optional<int64_t>;
     DenseMap<const Value *, Stride> known;
 
-    Stride of_call(const IntrinsicInst &call) {
+    static Stride of_call(const IntrinsicInst &call) {
         switch (call.getIntrinsicID()) {
         case Intrinsic::nvvm_read_ptx_sreg_tid_x:
             return 1;
@@ -31,7 +32,7 @@ class Strides {
         }
     }
 
-    Stride of_element(const GetElementPtrInst &element) {
+    Stride of_element(const GetElementPtrInst &element) const {
         Stride base = of(element.getPointerOperand());
         Stride index = element.getNumIndices() == 1 ? of(element.getOperand(1)) : Stride();
         auto size = static_cast<int64_t>(
@@ -39,7 +40,7 @@ class Strides {
         return base && index ? Stride(*base + *index * size) : Stride();
     }
 
-    Stride of_operation(const BinaryOperator &operation) {
+    Stride of_operation(const BinaryOperator &operation) const {
         Stride left = of(operation.getOperand(0));
         Stride right = of(operation.getOperand(1));
         if (!left || !right || (*left == 0 && *right == 0)) {
@@ -59,14 +60,15 @@ class Strides {
         }
     }
 
-    Stride work_out(const Value *value) {
+    Stride work_out(const Value *value) const {
         using namespace PatternMatch;
         const Value *narrow = nullptr;
         if (match(value, m_AShr(m_Shl(m_Value(narrow), m_SpecificInt(32)), m_ConstantInt()))) {
             /* an index of type int, perhaps with its scaling */
             uint64_t shift =
                 cast<ConstantInt>(cast<Instruction>(value)->getOperand(1))->getZExtValue();
-            return of(narrow) && shift <= 32 ? Stride(*of(narrow) << (32 - shift)) : Stride();
+            Stride stride = of(narrow);
+            return stride && shift <= 32 ? Stride(*stride << (32 - shift)) : Stride();
         }
         if (isa<CastInst>(value) || match(value, m_And(m_Value(), m_SpecificInt(UINT32_MAX)))) {
             return of(cast<Instruction>(value)->getOperand(0));
@@ -85,16 +87,20 @@ class Strides {
         if (const auto *operation = dyn_cast<BinaryOperator>(value)) {
             return of_operation(*operation);
         }
-        return isa<Argument, Constant>(value) ? Stride(0) : Stride();
+        return {};
     }
 
   public:
-    Stride of(const Value *value) {
-        if (!known.contains(value)) {
-            Stride found = work_out(value);
-            known[value] = found;
+    explicit Strides(Function &kernel) {
+        for (const BasicBlock *block : ReversePostOrderTraversal<Function *>(&kernel)) {
+            for (const Instruction &each : *block) {
+                known.try_emplace(&each, work_out(&each));
+            }
         }
-        return known[value];
+    }
+
+    Stride of(const Value *value) const {
+        return isa<Argument, Constant>(value) ? Stride(0) : known.lookup(value);
     }
 };
 
@@ -104,11 +110,13 @@ inline std::vector<LoadInst *> elementwise_loads(Function &kernel) {
     bool is_plain = count_loops(kernel) == 0 &&
                     none_of(instructions_of<CallBase>(kernel),
                             [](const CallBase *call) { return call->mayWriteToMemory(); });
-    Strides strides;
+    if (!is_plain) {
+        return {};
+    }
+    const Strides strides(kernel);
     std::vector<LoadInst *> loads;
     for (LoadInst *load : instructions_of<LoadInst>(kernel)) {
-        std::optional<int64_t> stride =
-            is_plain ? strides.of(load->getPointerOperand()) : std::nullopt;
+        std::optional<int64_t> stride = strides.of(load->getPointerOperand());
         if (stride == 0) {
             continue;
         }

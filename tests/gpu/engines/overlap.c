@@ -28,7 +28,7 @@ FERRY_KERNEL(clear_if, uint32_t *, bool);
 
 static void mirror_in_a_loop(ferry_queue *queue, uint32_t *restrict to,
                              const uint32_t *restrict from, size_t n) {
-    char *order = expect_made(ferry_queue_token(queue));
+    char *order = expect_made(ferry_queue_token(queue));             // NOLINT(*.DeadStores)
     int number = ferry_device_omp_number(ferry_queue_device(queue)); // NOLINT(*.DeadStores)
 #pragma omp target teams distribute parallel for nowait depend(inout : *order) device(number)      \
     is_device_ptr(to, from)

@@ -152,7 +152,6 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(finish_window)(ferry_item it,
     uint32_t seats[FERRY_DETAIL_MY(window_rows)];
     uint32_t all_seats = 0;
     uint64_t policy = FERRY_DETAIL_MY(value_size) != 0 ? ferry_detail_once_policy() : 0;
-    const FERRY_DETAIL_VALUE *values = (const FERRY_DETAIL_VALUE *)job.values_out;
     FERRY_DETAIL_RADIX_UNROLLED
     for (uint32_t row = 0; row < FERRY_DETAIL_MY(window_rows); row++) {
         uint32_t at = row * FERRY_DETAIL_MY(window_threads) + rank;
@@ -161,6 +160,7 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(finish_window)(ferry_item it,
         if (at < size && order <= window->high) {
             seats[row] = FERRY_DETAIL_MY(join_bucket)(window, order);
             if (FERRY_DETAIL_MY(value_size) != 0) {
+                const FERRY_DETAIL_VALUE *values = (const FERRY_DETAIL_VALUE *)job.values_out;
                 ferry_detail_stage_once(window->values + at, values + (window->begin + at),
                                         sizeof *values, policy);
             }
