@@ -5,8 +5,8 @@
 
 #undef FERRY_DETAIL_MERGE_THREADS
 #undef FERRY_DETAIL_MERGE_SHARE
-#define FERRY_DETAIL_MERGE_THREADS(key_size) THREADS
-#define FERRY_DETAIL_MERGE_SHARE(size, has_values) SHARE
+#define FERRY_DETAIL_MERGE_THREADS(key_size, is_large) THREADS
+#define FERRY_DETAIL_MERGE_SHARE(size, has_values, is_large) SHARE
 #define SHAPED(name)                                                                               \
     FERRY_DETAIL_JOIN(FERRY_DETAIL_JOIN(name##_, THREADS), FERRY_DETAIL_JOIN(x, SHARE))
 
@@ -22,15 +22,15 @@
 #define SHARE 23
 #include "merge_shape.h"
 
-#define THREADS 256
-#define SHARE 13
+#define THREADS 512
+#define SHARE 17
 #include "merge_shape.h"
 
 #define THREADS 128
 #define SHARE 23
 #include "merge_shape.h"
 
-static const bench_function shapes[] = {sort_256x17, sort_256x19, sort_256x23, sort_256x13,
+static const bench_function shapes[] = {sort_256x17, sort_256x19, sort_256x23, sort_512x17,
                                         sort_128x23};
 
 static void sort_in_shape(bench_call *call) {

@@ -157,3 +157,26 @@ DEVICE_TEST(a_merge_sort_refuses_bad_arguments) {
                                  (sort_records_options){(void *)keys}),
                  FERRY_ERR_OVERLAP, "options.count");
 }
+
+/* Keys of four bytes alone have tiles of their own shape. */
+#define HIGH_HALF_LESS(a, b) ((a) >> 16 < (b) >> 16)
+#define FERRY_NAME sort_words
+#define FERRY_KEY_TYPE uint32_t
+#define FERRY_LESS HIGH_HALF_LESS
+#include <ferry/algo/merge_sort.h>
+
+static bool high_half_less(const void *a, const void *b) {
+    return HIGH_HALF_LESS(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+DEVICE_TEST(words_alone_are_sorted_stably) {
+    const size_t lengths[] = {1, 8703, 8704, 8705, 43521};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        test_case("n %zu", lengths[i]);
+        table input = random_table(lengths[i], sizeof(uint32_t), 0);
+        table rows = guarded(queue, input);
+        expect_ok(sort_words(queue, (void *)rows.keys, (void *)rows.keys, rows.n));
+        sort_rows(input, 0, input.n, high_half_less);
+        expect_table(queue, rows, input);
+    }
+}

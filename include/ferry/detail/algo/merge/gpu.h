@@ -9,10 +9,13 @@ typedef union {
 
 enum {
     FERRY_DETAIL_MY(searchers) = 128,
-    FERRY_DETAIL_MY(threads) = FERRY_DETAIL_MERGE_THREADS(sizeof(FERRY_DETAIL_KEY)),
+    FERRY_DETAIL_MY(is_large) = FERRY_DETAIL_MY(sorts) && !FERRY_DETAIL_MY(segmented) &&
+                                FERRY_DETAIL_IF_PAIRS(false, sizeof(FERRY_DETAIL_KEY) == 4),
+    FERRY_DETAIL_MY(threads) =
+        FERRY_DETAIL_MERGE_THREADS(sizeof(FERRY_DETAIL_KEY), FERRY_DETAIL_MY(is_large)),
     FERRY_DETAIL_MY(widest) = sizeof(FERRY_DETAIL_MY(key_or_value)),
-    FERRY_DETAIL_MY(share) =
-        FERRY_DETAIL_MERGE_SHARE(FERRY_DETAIL_MY(widest), FERRY_DETAIL_IF_PAIRS(true, false)),
+    FERRY_DETAIL_MY(share) = FERRY_DETAIL_MERGE_SHARE(
+        FERRY_DETAIL_MY(widest), FERRY_DETAIL_IF_PAIRS(true, false), FERRY_DETAIL_MY(is_large)),
     FERRY_DETAIL_MY(capacity) = FERRY_DETAIL_MY(threads) * FERRY_DETAIL_MY(share)
 };
 

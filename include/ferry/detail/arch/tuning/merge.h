@@ -2,12 +2,14 @@
 #ifndef FERRY_DETAIL_ARCH_TUNING_MERGE_H
 #define FERRY_DETAIL_ARCH_TUNING_MERGE_H
 
-/* A power of two, and at least 64. */
-#define FERRY_DETAIL_MERGE_THREADS(key_size) ((key_size) <= 128 ? 256 : 64)
+/* A power of two, and at least 64. A merge sort of 4-byte keys alone `is_large`: its tiles save a
+ * pass for less than that costs. */
+#define FERRY_DETAIL_MERGE_THREADS(key_size, is_large)                                             \
+    ((is_large) ? 512 : (key_size) <= 128 ? 256 : 64)
 
 /* The elements of one item, at most 31. An odd number keeps items in different banks. */
-#define FERRY_DETAIL_MERGE_SHARE(size, has_values)                                                 \
-    ((size) <= 4    ? ((has_values) ? 17 : 19)                                                     \
+#define FERRY_DETAIL_MERGE_SHARE(size, has_values, is_large)                                       \
+    ((size) <= 4    ? ((has_values) || (is_large) ? 17 : 19)                                       \
      : (size) <= 8  ? 11                                                                           \
      : (size) <= 16 ? 7                                                                            \
      : (size) <= 32 ? 3                                                                            \
