@@ -178,7 +178,7 @@ typedef struct bench_output {
     double tolerance; /* absolute; 0 asks for the same bits */
 } bench_output;
 
-enum { BENCH_MAX_PEERS = 4, BENCH_MAX_OUTPUTS = 6 };
+enum { BENCH_MAX_PEERS = 5, BENCH_MAX_OUTPUTS = 6 };
 
 typedef struct bench_comparison {
     const void *problem;

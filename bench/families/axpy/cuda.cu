@@ -1,6 +1,6 @@
 #include "axpy.h"
-#include "cuda_peer.cuh"
 #include "cuda_stream.h"
+#include "early_start.cuh"
 
 namespace {
 const struct {
@@ -15,19 +15,6 @@ __device__ float factors[axpy_table_length];
 
 template <bool Table> __device__ float factor(float a, unsigned i) {
     return Table ? factors[i % axpy_table_length] : a;
-}
-
-enum start { after_end, waits, waits_and_signals };
-
-template <start Start> __device__ void follow_predecessor() {
-#if __CUDA_ARCH__ >= 900
-    if (Start != after_end) {
-        cudaGridDependencySynchronize();
-    }
-    if (Start == waits_and_signals) {
-        cudaTriggerProgrammaticLaunchCompletion();
-    }
-#endif
 }
 
 template <bool Table, start Start = after_end>
@@ -73,24 +60,15 @@ template <bool Table> void launch_steps(bench_call *call, bool blocking) {
     bench_cuda_require(cudaGetLastError());
 }
 
-template <start Start> void launch_early(bench_call *call) {
+template <start Start> void launch_early_steps(bench_call *call) {
     const auto &p = bench_problem<axpy_problem>(call);
     const auto &shape = shapes[call->variant / 2];
     call->variant_name = shape.name;
     auto *kernel = shape.items == 1 ? step_by_one<false, Start> : step_by_four<false, Start>;
-    static const bool can_wait = [kernel] {
-        cudaFuncAttributes facts{};
-        bench_cuda_require(cudaFuncGetAttributes(&facts, kernel));
-        return facts.ptxVersion >= 90;
-    }();
-    cudaLaunchAttribute early{};
-    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    early.val.programmaticStreamSerializationAllowed = can_wait;
     int n = bench_int(p.n), tile = shape.threads * shape.items;
-    const cudaLaunchConfig_t how{
-        dim3((n + tile - 1) / tile), dim3(shape.threads), 0, bench_stream(call), &early, 1};
     for (size_t step = 0; step < p.steps; step++) {
-        bench_cuda_require(cudaLaunchKernelEx(&how, kernel, p.device.y, p.device.x, p.a, n));
+        launch_early(call, kernel, (n + tile - 1) / tile, shape.threads, p.device.y, p.device.x,
+                     p.a, n);
     }
 }
 } // namespace
@@ -117,7 +95,8 @@ void axpy_cuda_graph(bench_call *call) {
 }
 
 void axpy_cuda_early(bench_call *call) {
-    (call->variant % 2 == 0 ? launch_early<waits> : launch_early<waits_and_signals>)(call);
+    (call->variant % 2 == 0 ? launch_early_steps<waits>
+                            : launch_early_steps<waits_and_signals>)(call);
 }
 
 void axpy_cuda_early_graph(bench_call *call) {

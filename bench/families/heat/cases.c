@@ -61,6 +61,8 @@ static void run_heat(bench_session *session, const bench_case *self) {
         .ferry = heat_ferry,
         .peers = {{"CUDA graph", BENCH_CUDA_STREAM, BENCH_CUDA(heat_cuda_graph), self->target,
                    .variants = heat_block_shapes},
+                  {"CUDA graph with PDL", BENCH_CUDA_STREAM, BENCH_CUDA(heat_cuda_early_graph),
+                   .variants = heat_block_shapes},
                   BENCH_TARGET_LOOP("OpenMP target", heat_openmp_target),
                   BENCH_TARGET_LOOP("OpenMP nowait", nowait),
                   {"OpenMP simd", BENCH_HOST_THREADS, .run = heat_openmp_simd}},

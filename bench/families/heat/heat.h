@@ -16,6 +16,7 @@ typedef struct heat_problem {
 enum { heat_block_shapes = 6 };
 
 BENCH_API void heat_cuda_graph(bench_call *call);
+BENCH_API void heat_cuda_early_graph(bench_call *call);
 BENCH_API void heat_openmp_target(bench_call *call);
 BENCH_API void heat_openmp_nowait(bench_call *call);
 BENCH_API void heat_openmp_simd(bench_call *call);
