@@ -34,7 +34,9 @@ static ferry_status sort_columns(ferry_queue *queue, const ferry_column *columns
     }
     move.indices = job.values_out = ferry_detail_builder_scratch(&builder, n, index_size);
     ferry_limit_rows(&move, guide, index_size);
-    size_t for_sort = n * (2 * key_size + index_size + 1);
+    /* An order also needs a place for the sorted keys. */
+    size_t for_sort =
+        ferry_detail_radix_scratch_bytes(&builder, n, key_size + index_size) + (n * key_size);
     size_t for_columns = ferry_column_arena_bytes(&builder, &move);
     const ferry_arena arena =
         ferry_make_arena(&builder, for_sort > for_columns ? for_sort : for_columns, 1);
