@@ -36,7 +36,8 @@ list(JOIN archs "" archs)
 add_custom_command(OUTPUT "${FERRY_PLUGIN}" DEPFILE plugin.d COMMAND_EXPAND_LISTS VERBATIM
     COMMAND "${CMAKE_C_COMPILER}" --driver-mode=g++ -std=c++17 -O1 -DNDEBUG ${warnings} -fno-rtti
             -fno-exceptions -fPIC -fvisibility-inlines-hidden -shared -Wl,-z,relro,-z,nodelete
-            "-I${PROJECT_SOURCE_DIR}/offload" -isystem "${FERRY_LLVM_INCLUDE_DIR}"
+            "-I${PROJECT_SOURCE_DIR}/include" "-I${PROJECT_SOURCE_DIR}/offload"
+            -isystem "${FERRY_LLVM_INCLUDE_DIR}"
             "-DFERRY_EACH_ARCH(apply,name)=${archs}" -DFERRY_HAVE_CUDA=$<BOOL:${FERRY_HAVE_CUDA}>
             -MD -MF plugin.d -o "${FERRY_PLUGIN}"
             "${CMAKE_CURRENT_SOURCE_DIR}/plugin/plugin.cpp"

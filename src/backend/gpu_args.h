@@ -19,13 +19,20 @@ static inline uint32_t ferry_threads_of(const ferry_detail_grid *grid) {
     return grid->x.tile * grid->y.tile * grid->z.tile;
 }
 
+static inline uint16_t ferry_flags_of(const ferry_gpu_launch *launch) {
+    uint32_t blocks = ferry_blocks_of(launch->grid);
+    return (uint16_t)((launch->stop_flag != 0 ? ferry_detail_may_stop : 0) |
+                      (blocks <= ferry_detail_most_small_groups ? ferry_detail_is_small : 0) |
+                      (blocks >= ferry_detail_least_large_groups ? ferry_detail_is_large : 0));
+}
+
 /* `lead` is that of the near grid. */
 static inline void ferry_write_gpu_args(uint64_t *words, const ferry_gpu_launch *launch,
                                         int32_t lead) {
     const ferry_detail_kernel *kernel = launch->kernel;
     ferry_detail_near_grid near_grid = ferry_detail_pack_near(launch->grid, kernel->sized, lead);
     ferry_detail_far_grid far_grid = ferry_detail_pack_far(launch->grid);
-    near_grid.may_stop = launch->stop_flag != 0;
+    near_grid.flags = ferry_flags_of(launch);
     far_grid.stop_flag = launch->stop_flag;
     far_grid.call = launch->call_number;
     uint64_t *arguments = words + (sizeof near_grid / sizeof *words);

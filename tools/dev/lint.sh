@@ -33,7 +33,7 @@ lint() {
         -checks=-misc-const-correctness,-misc-use-anonymous-namespace,-performance-enum-size,-readability-implicit-bool-conversion
     clang-tidy-19 --quiet offload/link/plugin/plugin.cpp -- -std=c++17 -DNDEBUG -fno-rtti \
         -DFERRY_HAVE_CUDA=1 '-DFERRY_EACH_ARCH(apply,name)=apply(name,sm_90)' \
-        -Ioffload -isystem "$(llvm-config-19 --includedir)" &
+        -Iinclude -Ioffload -isystem "$(llvm-config-19 --includedir)" &
     clang-tidy-19 --quiet tests/package/consumer/*.c tests/toolchain/generic_macros.c \
         tests/toolchain/kernels.c tests/toolchain/flags/*.c -- "${standalone_flags[@]}"
     # For the code that only a GPU's pass sees.

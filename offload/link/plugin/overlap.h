@@ -10,6 +10,7 @@
 #include "effects.h"
 #include "finish.h"
 
+#include <ferry/detail/kernel/launch_flags.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -47,12 +48,18 @@ inline bool has_read_only_loads(Function &kernel) {
            });
 }
 
+inline bool is_flags_mark(const Instruction &each) {
+    const auto *call = dyn_cast<CallBase>(&each);
+    const auto *text = call != nullptr ? dyn_cast<InlineAsm>(call->getCalledOperand()) : nullptr;
+    return text != nullptr && text->getAsmString() == FERRY_DETAIL_FLAGS_MARK;
+}
+
 /* The wait comes as late as it can, so that reading the parameters overlaps too, but never in a
  * loop. A thread that does nothing waits as well, or its kernel could end before the earlier one.
  */
 inline Instruction *place_to_wait(BasicBlock &block) {
     for (Instruction &each : block) {
-        if (each.mayReadOrWriteMemory() || each.mayHaveSideEffects()) {
+        if ((each.mayReadOrWriteMemory() || each.mayHaveSideEffects()) && !is_flags_mark(each)) {
             return &each;
         }
     }
@@ -72,18 +79,57 @@ inline bool is_straight(Function &kernel) {
            });
 }
 
-inline void signal_if_small(Instruction *place) {
-    enum { most_groups = 1024 };
-    IRBuilder<> builder(place);
-    Value *groups = builder.getInt32(1);
-    for (Intrinsic::ID axis :
-         {Intrinsic::nvvm_read_ptx_sreg_nctaid_x, Intrinsic::nvvm_read_ptx_sreg_nctaid_y,
-          Intrinsic::nvvm_read_ptx_sreg_nctaid_z}) {
-        groups = builder.CreateMul(builder.CreateIntrinsic(builder.getInt32Ty(), axis, {}), groups);
+/* A program's own loops have none. */
+inline Value *flags_before(Instruction *place) {
+    for (Instruction &each : place->getFunction()->getEntryBlock()) {
+        if (&each == place) {
+            break;
+        }
+        if (is_flags_mark(each)) {
+            return &each;
+        }
     }
-    Value *is_small = builder.CreateICmpULE(groups, builder.getInt32(most_groups));
-    builder.SetInsertPoint(SplitBlockAndInsertIfThen(is_small, place, false));
-    add_dependency_control(builder, "griddepcontrol.launch_dependents;");
+    return nullptr;
+}
+
+inline Value *is_small_launch(IRBuilder<> &builder, Value *flags) {
+    if (flags != nullptr) {
+        return builder.CreateIsNotNull(builder.CreateAnd(flags, ferry_detail_is_small));
+    }
+    Value *groups =
+        builder.CreateIntrinsic(builder.getInt32Ty(), Intrinsic::nvvm_read_ptx_sreg_nctaid_x, {});
+    return builder.CreateICmpULE(groups, builder.getInt32(ferry_detail_most_small_groups));
+}
+
+inline void continue_only_if(IRBuilder<> &builder, Value *condition) {
+    builder.SetInsertPoint(SplitBlockAndInsertIfThen(condition, builder.GetInsertPoint(), false));
+}
+
+inline void add_wait(Instruction *place, bool signals) {
+    Value *flags = flags_before(place);
+    IRBuilder<> builder(place);
+    if (flags != nullptr) {
+        continue_only_if(builder,
+                         builder.CreateIsNull(builder.CreateAnd(flags, ferry_detail_is_large)));
+    }
+    add_dependency_control(builder, "griddepcontrol.wait;");
+    if (signals) {
+        continue_only_if(builder, is_small_launch(builder, flags));
+        add_dependency_control(builder, "griddepcontrol.launch_dependents;");
+    }
+}
+
+/* A thread that has nothing to do gets an exit of its own, so that the others do not wait twice. */
+inline void separate_exits(BasicBlock &block) {
+    Instruction *branch = block.getTerminator();
+    for (unsigned i = 0; i < branch->getNumSuccessors(); i++) {
+        BasicBlock *next = branch->getSuccessor(i);
+        if (isa<ReturnInst>(next->front())) {
+            BasicBlock *own = BasicBlock::Create(block.getContext(), "", block.getParent());
+            IRBuilder<>(own).CreateRetVoid();
+            branch->setSuccessor(i, own);
+        }
+    }
 }
 
 inline void add_waits(Function &kernel) {
@@ -95,16 +141,13 @@ inline void add_waits(Function &kernel) {
         if (Instruction *place = place_to_wait(*block)) {
             places.push_back(place);
         } else {
+            separate_exits(*block);
             blocks.insert(succ_begin(block), succ_end(block));
         }
     }
     bool is_brief = is_straight(kernel);
     for (Instruction *place : places) {
-        IRBuilder<> builder(place);
-        add_dependency_control(builder, "griddepcontrol.wait;");
-        if (is_brief && !isa<ReturnInst>(place)) {
-            signal_if_small(place);
-        }
+        add_wait(place, is_brief && !isa<ReturnInst>(place));
     }
 }
 

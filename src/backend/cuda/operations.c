@@ -36,10 +36,10 @@ static int32_t align_warps(uint32_t *blocks, const ferry_detail_axis *x) {
 }
 
 static const char *add_kernel(ferry_cuda_stream *own, const CUDA_KERNEL_NODE_PARAMS *node,
-                              bool may_start_early) {
+                              bool starts_early) {
 #if CUDA_VERSION >= 12030
     CUgraphNode earlier = own->last_node;
-    if (may_start_early && earlier != NULL && earlier == own->last_kernel &&
+    if (starts_early && earlier != NULL && earlier == own->last_kernel &&
         ferry_cuda_driver.cuGraphAddDependencies_v2 != NULL) {
         const CUgraphEdgeData edge = {.from_port = CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC,
                                       .type = CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC};
@@ -52,13 +52,14 @@ static const char *add_kernel(ferry_cuda_stream *own, const CUDA_KERNEL_NODE_PAR
                                                                      &own->last_node, &edge, 1)));
     }
 #endif
-    (void)may_start_early;
+    (void)starts_early;
     return ADD_NODE(own, cuGraphAddKernelNode, node);
 }
 
 static const char *launch_kernel(ferry_stream *stream, const ferry_loaded_kernel *loaded,
-                                 const uint32_t blocks[3], const uint32_t threads[3],
-                                 uint32_t shared_bytes, const uint64_t *parameters, size_t bytes) {
+                                 bool starts_early, const uint32_t blocks[3],
+                                 const uint32_t threads[3], uint32_t shared_bytes,
+                                 const uint64_t *parameters, size_t bytes) {
     /* One block of parameters is quicker than a pointer to each. */
     void *options[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, (void *)parameters,
                        CU_LAUNCH_PARAM_BUFFER_SIZE, &bytes, CU_LAUNCH_PARAM_END};
@@ -68,7 +69,7 @@ static const char *launch_kernel(ferry_stream *stream, const ferry_loaded_kernel
     ferry_cuda_stream *own = (ferry_cuda_stream *)stream;
     if (own->graph != NULL) {
         const CUDA_KERNEL_NODE_PARAMS node = {.func = loaded->function, SHAPE, .extra = options};
-        const char *error = add_kernel(own, &node, loaded->may_start_early);
+        const char *error = add_kernel(own, &node, starts_early);
         own->last_kernel = own->last_node;
         return error;
     }
@@ -76,7 +77,7 @@ static const char *launch_kernel(ferry_stream *stream, const ferry_loaded_kernel
         .id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
         .value.programmaticStreamSerializationAllowed = 1};
     const CUlaunchConfig how = {SHAPE, .hStream = own->handle, .attrs = (CUlaunchAttribute *)&early,
-                                .numAttrs = loaded->may_start_early};
+                                .numAttrs = starts_early};
     return ferry_cuda_error_of(
         ISSUE_IN_CONTEXT(stream->device, cuLaunchKernelEx(&how, loaded->function, NULL, options)));
 }
@@ -98,15 +99,17 @@ const char *ferry_cuda_issue_launch(ferry_stream *stream, const ferry_gpu_launch
     memset(parameters, 0, bytes);
     ferry_write_gpu_args(parameters + launch->loaded->first_args_word, launch, lead);
 
-    return launch_kernel(stream, launch->loaded, blocks, threads, launch->shared_bytes, parameters,
-                         bytes);
+    bool starts_early =
+        launch->loaded->may_start_early && (ferry_flags_of(launch) & ferry_detail_is_large) == 0;
+    return launch_kernel(stream, launch->loaded, starts_early, blocks, threads,
+                         launch->shared_bytes, parameters, bytes);
 }
 
 const char *ferry_cuda_launch_words(ferry_stream *stream, const ferry_word_launch *launch,
                                     const uint64_t *words) {
-    return launch_kernel(stream, launch->loaded, (uint32_t[]){launch->blocks, 1, 1},
-                         (uint32_t[]){launch->threads, 1, 1}, 0, words,
-                         launch->word_count * sizeof *words);
+    return launch_kernel(stream, launch->loaded, launch->loaded->may_start_early,
+                         (uint32_t[]){launch->blocks, 1, 1}, (uint32_t[]){launch->threads, 1, 1}, 0,
+                         words, launch->word_count * sizeof *words);
 }
 
 /* The driver would block the caller, and read pageable memory out of queue order. */

@@ -68,6 +68,23 @@ STREAM_TEST(each_kernel_sees_all_of_the_one_before) {
     }
 }
 
+/* The first of each pair has too many groups to start early, or to wait. */
+STREAM_TEST(a_large_launch_keeps_its_place_between_small_ones) {
+    const size_t small = 65536, large = (size_t)1 << 26;
+    uint32_t *cells = device_zeros(queue, large * sizeof *cells);
+    uint32_t *other = device_zeros(queue, large * sizeof *other);
+    for (int recorded = 0; recorded < 2; recorded++) {
+        expect_ok(recorded ? ferry_graph_begin(queue) : FERRY_OK);
+        for (int round = 0; round < ROUNDS; round++) {
+            expect_ok(mirror_launch(queue, ferry_range_1d(large), other, cells, large));
+            expect_ok(
+                mirror_launch(queue, ferry_range_1d(small), cells + (large - small), other, small));
+        }
+        expect_ok(recorded ? ferry_graph_replay(queue, end_graph(queue)) : FERRY_OK);
+    }
+    expect_cells(queue, cells + (large - small), small, 2 * 2 * ROUNDS);
+}
+
 static inline void add_arrays(ferry_item it, uint32_t *sums, const uint32_t *a, const uint8_t *b) {
     size_t i = ferry_global_id(it, 0);
     sums[i] = a[i] + b[i] + 1;

@@ -118,7 +118,7 @@ void simulated_prefetch_L2(const void *address) {
     (void)address;
 }
 
-uint32_t simulated_narrow(uint32_t value) {
+uint32_t simulated_flags(uint32_t value) {
     return value;
 }
 

@@ -74,8 +74,7 @@
 /* The bodies that regions call. */
 #if FERRY_DETAIL_ON_GPU
 #define FERRY_DETAIL_GPU_BODY(name, mode)                                                          \
-    if (ferry_detail_is_stopped(ferry_gpu_args.near_grid, ferry_gpu_args.far_grid,                 \
-                                FERRY_DETAIL_FIRST(FERRY_DETAIL_MODE_##mode))) {                   \
+    if (ferry_detail_is_stopped(ferry_gpu_args.near_grid, ferry_gpu_args.far_grid)) {              \
         return;                                                                                    \
     }                                                                                              \
     union {                                                                                        \

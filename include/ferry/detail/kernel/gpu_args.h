@@ -5,6 +5,7 @@
 #ifndef FERRY_DETAIL_KERNEL_GPU_ARGS_H
 #define FERRY_DETAIL_KERNEL_GPU_ARGS_H
 
+#include <ferry/detail/kernel/launch_flags.h>
 #include <ferry/detail/launch.h>
 
 typedef struct ferry_detail_near_grid {
@@ -15,7 +16,7 @@ typedef struct ferry_detail_near_grid {
     /* In a launch that has the piece's three dimensions, the threads that come before the first
      * item along x. Else ferry_detail_folded. */
     int16_t lead;
-    uint16_t may_stop; /* whether the far grid has a stop flag to look at */
+    uint16_t flags; /* see launch_flags.h */
 } ferry_detail_near_grid;
 
 enum { ferry_detail_folded = -1 };
@@ -86,17 +87,14 @@ FERRY_DETAIL_INLINE ferry_detail_far_grid ferry_detail_pack_far(const ferry_deta
 }
 
 /* Every thread of a launch gets the same answer: only its own call can raise the flag meanwhile. */
-FERRY_DETAIL_INLINE bool ferry_detail_is_stopped(ferry_detail_near_grid a, ferry_detail_far_grid b,
-                                                 bool cooperative) {
-    uint32_t may_stop = a.may_stop;
-    /* A test of its whole word adds 4% to the shortest kernels, unless they need `lead` from it. */
+FERRY_DETAIL_INLINE bool ferry_detail_is_stopped(ferry_detail_near_grid a,
+                                                 ferry_detail_far_grid b) {
+    uint32_t flags = a.flags;
+    /* It also prevents a test of their whole word, which adds 4% to the shortest kernels. */
 #ifdef __NVPTX__
-    if (cooperative) {
-        __asm__("// narrow" : "+r"(may_stop));
-    }
+    __asm__(FERRY_DETAIL_FLAGS_MARK : "+r"(flags));
 #endif
-    (void)cooperative;
-    if (__builtin_expect(may_stop == 0, 1)) {
+    if (__builtin_expect((flags & ferry_detail_may_stop) == 0, 1)) {
         return false;
     }
     ferry_detail_stop_flag flag = *(const ferry_detail_stop_flag *)(uintptr_t)b.stop_flag;

@@ -38,7 +38,7 @@ static bool is_stopped(const kernel_call *call, size_t argument_words) {
     ferry_detail_far_grid far_grid;
     memcpy(&near_grid, &call->words[FIRST_WORD], sizeof near_grid);
     memcpy(&far_grid, &call->words[FIRST_WORD + GRID_WORDS + argument_words], sizeof far_grid);
-    return ferry_detail_is_stopped(near_grid, far_grid, false);
+    return ferry_detail_is_stopped(near_grid, far_grid);
 }
 
 static bool step_cells(uint32_t *cells, size_t count, uint32_t digit) {

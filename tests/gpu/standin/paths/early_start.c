@@ -30,6 +30,26 @@ STREAM_TEST(a_kernel_starts_early_unless_it_has_read_only_loads) {
     expect_calls(STANDIN_EARLY_START, 0);
 }
 
+static inline void clear_first(ferry_item it, uint32_t *cells) {
+    if (ferry_global_id(it, 0) == 0) {
+        cells[0] = 0;
+    }
+}
+FERRY_KERNEL(clear_first, uint32_t *);
+
+/* Such a kernel does not wait. */
+STREAM_TEST(a_launch_of_many_groups_does_not_start_early) {
+    uint32_t *cells = warm_cells(queue);
+    expect_ok(clear_first_launch(queue, ferry_range_1d(1), cells));
+    expect_ok(ferry_queue_wait(queue));
+    watch_driver();
+    expect_ok(clear_first_launch(queue, ferry_range_1d((size_t)1 << 20), cells));
+    expect_ok(clear_first_launch(queue, ferry_range_1d((size_t)1 << 27), cells));
+    expect_ok(ferry_queue_wait(queue));
+    expect_calls("cuLaunchKernel", 2);
+    expect_calls(STANDIN_EARLY_START, if_able(1));
+}
+
 STREAM_TEST(in_a_graph_a_kernel_starts_early_only_after_another_kernel) {
     uint32_t *cells = warm_cells(queue);
     uint32_t *pinned = pinned_zeros(queue, BYTES);
