@@ -12,11 +12,11 @@
 
 /* Only the host reads the distance, so it needs no instances of its own. */
 static size_t distance_kib;
-static const size_t distances[] = {0, 2048, 4608, 6144, 9216};
+static const size_t distances[] = {0, 2048, 4608, 6912, 9216};
 #define LABEL(threads, bytes, ahead) #threads " x " #bytes " B, " #ahead " KiB"
 #define LABELS_OF(...)                                                                             \
     LABEL(__VA_ARGS__, 0), LABEL(__VA_ARGS__, 2048), LABEL(__VA_ARGS__, 4608),                     \
-        LABEL(__VA_ARGS__, 6144), LABEL(__VA_ARGS__, 9216)
+        LABEL(__VA_ARGS__, 6912), LABEL(__VA_ARGS__, 9216)
 
 #undef FERRY_DETAIL_SCAN_THREADS
 #define FERRY_DETAIL_SCAN_THREADS APPLY(THREADS_OF, SHAPE)
@@ -33,7 +33,9 @@ static const size_t distances[] = {0, 2048, 4608, 6144, 9216};
 #undef FERRY_DETAIL_SCAN_AHEAD_KIB
 #define FERRY_DETAIL_SCAN_AHEAD_KIB(architecture) distance_kib
 #undef FERRY_DETAIL_SCAN_REDUCE_AHEAD_KIB
-#define FERRY_DETAIL_SCAN_REDUCE_AHEAD_KIB distance_kib
+#define FERRY_DETAIL_SCAN_REDUCE_AHEAD_KIB(architecture) distance_kib
+#undef FERRY_DETAIL_SCAN_BY_KEY_AHEAD_KIB
+#define FERRY_DETAIL_SCAN_BY_KEY_AHEAD_KIB distance_kib
 
 #define SWEEP(name, algorithm, mean_run, shapes)                                                   \
     static void name##_variant(bench_call *call) {                                                 \
@@ -84,13 +86,13 @@ static const bench_function wide[] = {run_wide_256_176, run_wide_128_176, run_wi
          ? FERRY_DETAIL_JOIN(name, _scan_inclusive)(queue, (p)->out, (p)->keys, (p)->in, (p)->n)   \
          : FERRY_DETAIL_JOIN(name, _reduce)(queue, (p)->keys_out, (p)->out, (p)->runs, (p)->keys,  \
                                             (p)->in, (p)->n))
+#define SHAPE 128, 208
+#include "scan_shape.h"
+#define SHAPE 128, 176
+#include "scan_shape.h"
 #define SHAPE 256, 112
 #include "scan_shape.h"
-#define SHAPE 192, 112
-#include "scan_shape.h"
-#define SHAPE 128, 112
-#include "scan_shape.h"
-static const bench_function keyed[] = {run_keyed_256_112, run_keyed_192_112, run_keyed_128_112};
+static const bench_function keyed[] = {run_keyed_128_208, run_keyed_128_176, run_keyed_256_112};
 
 #undef FAMILY
 #undef TEMPLATE
@@ -100,11 +102,14 @@ static const bench_function keyed[] = {run_keyed_256_112, run_keyed_192_112, run
 #undef KEY
 #define ENQUEUE(name, queue, p)                                                                    \
     FERRY_DETAIL_JOIN(name, _reduce)(queue, (p)->out, (p)->in, (p)->offsets, (p)->n, (p)->segments)
-#define SHAPE 128, 128
+#define SHAPE 128, 240
 #include "scan_shape.h"
-#define SHAPE 256, 128
+#define SHAPE 128, 208
 #include "scan_shape.h"
-static const bench_function segmented[] = {run_segmented_128_128, run_segmented_256_128};
+#define SHAPE 256, 176
+#include "scan_shape.h"
+static const bench_function segmented[] = {run_segmented_128_240, run_segmented_128_208,
+                                           run_segmented_256_176};
 
 SWEEP(sweep_scan, SCAN_INCLUSIVE, 0, plain)
 SWEEP(sweep_wide_scan, SCAN_INCLUSIVE, 0, wide)

@@ -145,3 +145,46 @@ DEVICE_TEST(runs_of_users_types_keep_their_order) {
     expect_ok(by_offset_scan_exclusive(queue, out, indices, offsets, n, runs));
     expect_contents(queue, out, exclusive, bytes);
 }
+
+typedef struct longest_key {
+    uint32_t words[64];
+} longest_key;
+
+/* Of all values, those of one byte have the most elements in a share. */
+#define FERRY_NAME by_longest
+#define FERRY_TYPE uint8_t
+#define FERRY_OPERATOR(a, b) ((uint8_t)((a) + (b)))
+#define FERRY_IDENTITY 0
+#define FERRY_KEY_TYPE longest_key
+#define FERRY_EQUAL(a, b) ((a).words[63] == (b).words[63])
+#include <ferry/algo/by_key.h>
+
+DEVICE_TEST(the_longest_keys_may_be_overwritten) {
+    enum { n = 20011 };
+    longest_key *keys = host_zeros(n * sizeof *keys);
+    longest_key *firsts = host_zeros(n * sizeof *firsts);
+    uint8_t *in = host_zeros(n);
+    uint8_t *totals = host_zeros(n);
+    size_t runs = 0;
+    for (uint32_t i = 0; i < n; i++) {
+        bool is_head = i == 0 || random_bits() % (i < n / 2 ? 3 : 200) == 0;
+        runs += is_head;
+        keys[i] = (longest_key){{[0] = i, [63] = (uint32_t)runs}};
+        if (is_head) {
+            firsts[runs - 1] = keys[i];
+        }
+        in[i] = (uint8_t)random_bits();
+        totals[runs - 1] += in[i];
+    }
+    keys = upload(queue, keys, n * sizeof *keys);
+    in = upload(queue, in, n);
+    longest_key *places[] = {device_zeros(queue, n * sizeof *keys), keys};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        uint8_t *out = device_zeros(queue, n);
+        size_t *count = device_zeros(queue, sizeof *count);
+        expect_ok(by_longest_reduce(queue, places[i], out, count, keys, in, n));
+        expect_elements(queue, count, size_t, runs);
+        expect_contents(queue, out, totals, runs);
+        expect_contents(queue, places[i], firsts, runs * sizeof *firsts);
+    }
+}

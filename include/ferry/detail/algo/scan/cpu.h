@@ -108,7 +108,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(tile_on_core)(FERRY_DETAIL_JOB job, uin
             uint16_t starts[FERRY_DETAIL_MY(share)];
             FERRY_DETAIL_MY(list_heads)(starts, FERRY_DETAIL_MY(share), 0, rank, part.heads);
             ferry_detail_listed_runs runs = {before.heads, starts,
-                                             (uint32_t)__builtin_popcount(part.heads)};
+                                             (uint32_t)__builtin_popcountg(part.heads)};
             FERRY_DETAIL_MY(write_listed)(alone, job, &space, keys, false, tile.first, runs);
         }
 #endif

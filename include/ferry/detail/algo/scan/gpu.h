@@ -19,8 +19,11 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(mark_heads)(ferry_item it, FERRY_DETAIL
         ferry_detail_scan_team group = {ferry_local_rank(it), FERRY_DETAIL_MY(threads)};
         ferry_detail_hold_keys(group, job.plan, tile, (char *)(space + 1));
     }
-    if (warp.rank < length / 32) {
-        space->heads[begin / 32 + warp.rank] = 0;
+    FERRY_DETAIL_UNROLL
+    for (uint32_t word = 0; word < length / 32; word += warp.size) {
+        if (word + warp.rank < length / 32) {
+            space->heads[begin / 32 + word + warp.rank] = 0;
+        }
     }
     ferry_warp_barrier(it);
     FERRY_DETAIL_FOR_KEYS(job.plan, mark_keys, warp, job.plan, tile.first, begin,

@@ -80,9 +80,13 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_detail_builde
     }
     if (builder->on_groups) {
         size_t read = (call->in.elem_size + call->keys.elem_size) * tile;
-        size_t ahead_kib = call->has_segments && FERRY_DETAIL_MY(reduces)(*job)
-                               ? FERRY_DETAIL_SCAN_REDUCE_AHEAD_KIB
+#ifdef FERRY_DETAIL_SCAN_BY_KEY
+        size_t ahead_kib = FERRY_DETAIL_SCAN_BY_KEY_AHEAD_KIB;
+#else
+        size_t ahead_kib = FERRY_DETAIL_MY(reduces)(*job)
+                               ? FERRY_DETAIL_SCAN_REDUCE_AHEAD_KIB(builder->architecture)
                                : FERRY_DETAIL_SCAN_AHEAD_KIB(builder->architecture);
+#endif
         job->plan.tiles_ahead = read > 0 ? (uint32_t)(ahead_kib * 1024 / read) : 0;
         job->plan.tile_status = ferry_detail_builder_tile_status(
             builder, FERRY_DETAIL_MY(count_tiles)(job->plan), sizeof(FERRY_DETAIL_CARRY));

@@ -6,13 +6,14 @@ enum {
     FERRY_DETAIL_KEYED(key_pack) = sizeof(FERRY_DETAIL_SCAN_KEY) <= 2
                                        ? 4
                                        : FERRY_DETAIL_PER_PACK(sizeof(FERRY_DETAIL_SCAN_KEY)),
-    FERRY_DETAIL_KEYED(key_packs) = FERRY_DETAIL_MY(share) / FERRY_DETAIL_KEYED(key_pack),
-    FERRY_DETAIL_KEYED(key_loads) = !FERRY_DETAIL_ON_GPU || sizeof(FERRY_DETAIL_SCAN_KEY) > 16 ||
-                                            FERRY_DETAIL_KEYED(key_packs) == 0
-                                        ? 1
-                                    : FERRY_DETAIL_KEYED(key_packs) < FERRY_DETAIL_SCAN_KEY_LOADS
-                                        ? FERRY_DETAIL_KEYED(key_packs)
-                                        : FERRY_DETAIL_SCAN_KEY_LOADS
+    FERRY_DETAIL_KEYED(key_packs) = (FERRY_DETAIL_MY(share) - 1) / FERRY_DETAIL_KEYED(key_pack) + 1,
+    /* A share's packs are loaded in rounds of equal length. */
+    FERRY_DETAIL_KEYED(key_rounds) =
+        (FERRY_DETAIL_KEYED(key_packs) - 1) / FERRY_DETAIL_SCAN_KEY_LOADS + 1,
+    FERRY_DETAIL_KEYED(key_loads) =
+        !FERRY_DETAIL_ON_GPU || sizeof(FERRY_DETAIL_SCAN_KEY) > 16
+            ? 1
+            : (FERRY_DETAIL_KEYED(key_packs) - 1) / FERRY_DETAIL_KEYED(key_rounds) + 1
 };
 
 /* `loads` packs of keys from `at` on, `stride` apart. Several must lie whole words of heads
@@ -72,8 +73,13 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(mark_keys)(ferry_detail_scan_team te
     uint32_t rest = is_aligned && begin < end ? end - end % pack : begin;
     uint32_t at = begin + team.rank * pack, stride = team.size * pack;
     FERRY_DETAIL_KEEP_ROLLED
-    for (; at + (loads - 1) * stride < rest; at += loads * stride) {
+    while (at + (loads - 1) * stride < rest) {
         FERRY_DETAIL_KEYED(mark_packs)(plan, first, at, stride, loads, heads);
+        at += loads * stride;
+        /* To mark a pack twice does no harm, and is quicker than a short round. */
+        if (loads > 1 && at < rest && at + (loads - 1) * stride >= rest) {
+            at -= (loads - 1 - (rest - 1 - at) / stride) * stride;
+        }
     }
     FERRY_DETAIL_KEEP_ROLLED
     for (; loads > 1 && at < rest; at += stride) {
@@ -102,6 +108,23 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(pick_keys)(ferry_detail_scan_team te
                 ((FERRY_DETAIL_SCAN_KEY *)to + j)[(size_t)k * team.size] = firsts[k];
             }
         }
+    }
+}
+
+/* The same into shared memory. ferry_detail_await_staged() finishes it. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(stage_keys)(ferry_detail_scan_team team, void *to,
+                                                        const void *keys,
+                                                        ferry_detail_listed_runs runs) {
+    enum { size = sizeof(FERRY_DETAIL_SCAN_KEY) };
+    if ((size != 4 && size != 8) || __alignof__(FERRY_DETAIL_SCAN_KEY) < size) {
+        FERRY_DETAIL_KEYED(pick_keys)(team, to, keys, runs);
+        return;
+    }
+    uint64_t policy = ferry_detail_once_policy();
+    FERRY_DETAIL_KEEP_ROLLED
+    for (uint32_t j = team.rank; j < runs.count; j += team.size) {
+        ferry_detail_stage_once((FERRY_DETAIL_SCAN_KEY *)to + j,
+                                (const FERRY_DETAIL_SCAN_KEY *)keys + runs.starts[j], size, policy);
     }
 }
 

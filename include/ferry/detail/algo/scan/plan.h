@@ -16,6 +16,7 @@
 /* Types of the instance that is being defined. */
 #define FERRY_DETAIL_CARRY FERRY_DETAIL_MY(carry)
 #define FERRY_DETAIL_SPACE FERRY_DETAIL_MY(space)
+#define FERRY_DETAIL_HEADS FERRY_DETAIL_MY(heads)
 
 /* A CPU runs the GPU path only under test, so there it is compiled in haste. */
 #if FERRY_DETAIL_ON_GPU
@@ -106,11 +107,13 @@ FERRY_DETAIL_INLINE void ferry_detail_mark_heads(uint32_t *heads, uint32_t at, u
 #endif
 }
 
-/* `count` bits of that map, which are 1 to 32. It has a spare word at its end. */
-FERRY_DETAIL_INLINE uint32_t ferry_detail_share_heads(const uint32_t *heads, uint32_t at,
+/* `count` bits of that map, which are 1 to 64. It has two spare words at its end. */
+FERRY_DETAIL_INLINE uint64_t ferry_detail_share_heads(const uint32_t *heads, uint32_t at,
                                                       uint32_t count) {
-    uint64_t both = (uint64_t)heads[at / 32 + 1] << 32 | heads[at / 32];
-    return (uint32_t)(both >> at % 32) & UINT32_MAX >> (32 - count);
+    const uint32_t *words = heads + at / 32;
+    uint32_t low = (uint32_t)(((uint64_t)words[1] << 32 | words[0]) >> at % 32);
+    uint32_t high = count > 32 ? (uint32_t)(((uint64_t)words[2] << 32 | words[1]) >> at % 32) : 0;
+    return ((uint64_t)high << 32 | low) & UINT64_MAX >> (64 - count);
 }
 
 #endif

@@ -36,12 +36,14 @@ FERRY_DETAIL_INLINE char *FERRY_DETAIL_MY(picked_keys)(ferry_item it, FERRY_DETA
 }
 
 /* Lists the `heads` of share `rank` from entry `next` on, as far as they fit. Returns the rest. */
-FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(list_heads)(uint16_t *starts, uint32_t length,
-                                                         uint32_t next, uint32_t rank,
-                                                         uint32_t heads) {
+FERRY_DETAIL_INLINE FERRY_DETAIL_HEADS FERRY_DETAIL_MY(list_heads)(uint16_t *starts,
+                                                                   uint32_t length, uint32_t next,
+                                                                   uint32_t rank,
+                                                                   FERRY_DETAIL_HEADS heads) {
     FERRY_DETAIL_KEEP_ROLLED
     for (; heads != 0 && next < length; heads &= heads - 1) {
-        starts[next++] = (uint16_t)(rank * FERRY_DETAIL_MY(share) + (uint32_t)__builtin_ctz(heads));
+        starts[next++] =
+            (uint16_t)(rank * FERRY_DETAIL_MY(share) + (uint32_t)__builtin_ctzg(heads));
     }
     return heads;
 }
@@ -53,8 +55,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(pick_early)(ferry_item it, FERRY_DETAIL
                                                      ferry_detail_scan_tile tile, uint32_t owner) {
     ferry_detail_scan_team warp = {ferry_lane(it), ferry_warp_width(it)};
     uint32_t rank = owner * warp.size + warp.rank, length = FERRY_DETAIL_MY(list_length)(it, job);
-    uint32_t heads = FERRY_DETAIL_MY(share_of)(space, tile, rank).heads;
-    uint32_t own = (uint32_t)__builtin_popcount(heads), through = own;
+    FERRY_DETAIL_HEADS heads = FERRY_DETAIL_MY(share_of)(space, tile, rank).heads;
+    uint32_t own = (uint32_t)__builtin_popcountg(heads), through = own;
     FERRY_DETAIL_UNROLL
     for (uint32_t distance = 1; distance < warp.size; distance *= 2) {
         uint32_t below = ferry_warp_shuffle_up(it, through, distance);
@@ -65,7 +67,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(pick_early)(ferry_item it, FERRY_DETAIL
     ferry_detail_listed_runs runs = {
         0, starts, ferry_detail_min_u32(length, ferry_warp_shuffle(it, through, warp.size - 1))};
     ferry_warp_barrier(it);
-    FERRY_DETAIL_FOR_KEY_SIZE(job.plan, pick_keys, warp,
+    FERRY_DETAIL_FOR_KEY_SIZE(job.plan, stage_keys, warp,
                               FERRY_DETAIL_MY(picked_keys)(it, job, space, owner),
                               ferry_detail_keys_of(job.plan, tile), runs);
 }
@@ -79,14 +81,15 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(pick_while_waiting)(ferry_item it, FERR
     for (uint32_t turn = warp == 0; job.plan.picks > 0 && turn <= (warp + 1 == warps); turn++) {
         FERRY_DETAIL_MY(pick_early)(it, job, space, tile, turn == 0 ? warp : 0);
     }
+    ferry_detail_await_staged();
 }
 
 /* Each lane has the `heads` of its share, and the number of runs `before` it. The lanes list the
  * warp's runs, and then take them in turn, so that their stores are neighbours. */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_runs)(ferry_item it, FERRY_DETAIL_JOB job,
                                                      FERRY_DETAIL_SPACE *space,
-                                                     ferry_detail_scan_tile tile, uint32_t heads,
-                                                     size_t before) {
+                                                     ferry_detail_scan_tile tile,
+                                                     FERRY_DETAIL_HEADS heads, size_t before) {
     ferry_detail_scan_team warp = {ferry_lane(it), ferry_warp_width(it)};
     uint32_t rank = ferry_local_rank(it), begin = (rank - warp.rank) * FERRY_DETAIL_MY(share);
     if (begin >= tile.count) {
@@ -95,7 +98,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_runs)(ferry_item it, FERRY_DETAIL
     uint32_t last_lane =
         ferry_detail_min_u32((tile.count - begin - 1) / FERRY_DETAIL_MY(share), warp.size - 1);
     size_t base = ferry_warp_shuffle(it, before, 0);
-    uint32_t through = (uint32_t)(before - base) + (uint32_t)__builtin_popcount(heads);
+    uint32_t through = (uint32_t)(before - base) + (uint32_t)__builtin_popcountg(heads);
     uint32_t runs = ferry_warp_shuffle(it, through, last_lane),
              length = FERRY_DETAIL_MY(list_length)(it, job);
     uint16_t *starts = space->starts + (size_t)ferry_warp_id(it) * length;
@@ -104,7 +107,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_runs)(ferry_item it, FERRY_DETAIL
     for (uint32_t done = 0; done < runs; done += length) {
         bool are_picked = done == 0 && job.plan.picks > 0;
         if (!are_picked || runs > length) {
-            uint32_t next = through - (uint32_t)__builtin_popcount(heads) - done;
+            uint32_t next = through - (uint32_t)__builtin_popcountg(heads) - done;
             heads = FERRY_DETAIL_MY(list_heads)(starts, length, next, rank, heads);
         }
         ferry_warp_barrier(it);

@@ -1,15 +1,18 @@
 /* Part of instance.h: the shape of a tile, which is cut into a share for each thread. */
 enum {
 #if defined(FERRY_DETAIL_SCAN_BY_KEY)
+    FERRY_DETAIL_MY(has_keys) = true,
     FERRY_DETAIL_MY(tuned_threads) = FERRY_DETAIL_SCAN_BY_KEY_THREADS,
     FERRY_DETAIL_MY(tuned_resident) = FERRY_DETAIL_SCAN_BY_KEY_RESIDENT_THREADS,
     FERRY_DETAIL_MY(fitting) = FERRY_DETAIL_SCAN_BY_KEY_SHARE_BYTES / sizeof(FERRY_DETAIL_VALUE),
 #elif defined(FERRY_DETAIL_SCAN_BY_SEGMENT)
+    FERRY_DETAIL_MY(has_keys) = false,
     FERRY_DETAIL_MY(tuned_threads) = FERRY_DETAIL_SCAN_BY_SEGMENT_THREADS,
     FERRY_DETAIL_MY(tuned_resident) = FERRY_DETAIL_SCAN_BY_SEGMENT_RESIDENT_THREADS,
     FERRY_DETAIL_MY(fitting) =
         FERRY_DETAIL_SCAN_BY_SEGMENT_SHARE_BYTES / sizeof(FERRY_DETAIL_VALUE),
 #else
+    FERRY_DETAIL_MY(has_keys) = false,
     FERRY_DETAIL_MY(tuned_threads) = FERRY_DETAIL_SCAN_THREADS,
     FERRY_DETAIL_MY(tuned_resident) = FERRY_DETAIL_SCAN_RESIDENT_THREADS,
     FERRY_DETAIL_MY(fitting) = FERRY_DETAIL_SCAN_SHARE_BYTES / sizeof(FERRY_DETAIL_VALUE),
@@ -22,7 +25,7 @@ enum {
     FERRY_DETAIL_MY(in_packs) = 16 % sizeof(FERRY_DETAIL_VALUE) == 0,
     /* A share's heads fit one word. */
     FERRY_DETAIL_MY(allowed) =
-        FERRY_DETAIL_HAS_RUNS && FERRY_DETAIL_MY(fitting) > 32 ? 32 : FERRY_DETAIL_MY(fitting),
+        FERRY_DETAIL_HAS_RUNS && FERRY_DETAIL_MY(fitting) > 64 ? 64 : FERRY_DETAIL_MY(fitting),
     /* Shares start an odd number of packs apart, so that a warp's accesses spread over the
      * banks. */
     FERRY_DETAIL_MY(share) = FERRY_DETAIL_MY(in_packs)      ? FERRY_DETAIL_MY(allowed)
@@ -31,8 +34,12 @@ enum {
     FERRY_DETAIL_MY(pitch) =
         (FERRY_DETAIL_MY(share) / FERRY_DETAIL_MY(pack) | 1) * FERRY_DETAIL_MY(pack),
     FERRY_DETAIL_MY(tile) = FERRY_DETAIL_MY(threads) * FERRY_DETAIL_MY(share),
-    FERRY_DETAIL_MY(head_words) = FERRY_DETAIL_MY(tile) / 32 + 1
+    FERRY_DETAIL_MY(head_words) = FERRY_DETAIL_MY(tile) / 32 + 2
 };
+
+/* A bit for each element of a share that starts a run. */
+typedef __typeof__(__builtin_choose_expr(FERRY_DETAIL_HAS_RUNS && FERRY_DETAIL_MY(share) > 32,
+                                         (uint64_t)0, (uint32_t)0)) FERRY_DETAIL_HEADS;
 
 /* What some elements pass on to those after them: the total since their last head. */
 typedef struct __attribute__((packed, aligned(4))) {

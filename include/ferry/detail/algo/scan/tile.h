@@ -58,6 +58,15 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(end_of_packs)(uintptr_t address, bo
                : begin;
 }
 
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(stage_pack)(void *cell, const void *from,
+                                                     uint64_t policy) {
+    if (FERRY_DETAIL_MY(has_keys)) {
+        ferry_detail_stage_once(cell, from, 16, policy);
+    } else {
+        ferry_detail_stage_16(cell, from);
+    }
+}
+
 /* Starts to load positions [begin, end). ferry_detail_await_staged() finishes it. */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(load)(ferry_detail_scan_team team, FERRY_DETAIL_JOB job,
                                                FERRY_DETAIL_SPACE *space, size_t first,
@@ -66,21 +75,23 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(load)(ferry_detail_scan_team team, FERR
     uint32_t rest =
         FERRY_DETAIL_MY(end_of_packs)(job.plan.in, FERRY_DETAIL_MY(in_is_plain)(job), begin, end);
     uintptr_t in = job.plan.in + first * sizeof(FERRY_DETAIL_VALUE);
+    /* Keys are read again when they are picked, so values make way for them in the cache. */
+    uint64_t policy = FERRY_DETAIL_MY(has_keys) ? ferry_detail_once_policy() : 0;
     if (FERRY_DETAIL_ON_GPU && rest - begin == team.size * FERRY_DETAIL_MY(share)) {
         /* A warp's whole shares take far fewer instructions. */
         uint32_t at = begin + team.rank * pack;
         const FERRY_DETAIL_VALUE *from = (const FERRY_DETAIL_VALUE *)in + at;
         FERRY_DETAIL_UNROLL
         for (uint32_t k = 0; k < FERRY_DETAIL_MY(share) / pack; k++) {
-            ferry_detail_stage_16(FERRY_DETAIL_MY(cell)(space, at + k * team.size * pack),
-                                  from + (size_t)k * team.size * pack);
+            FERRY_DETAIL_MY(stage_pack)(FERRY_DETAIL_MY(cell)(space, at + k * team.size * pack),
+                                        from + (size_t)k * team.size * pack, policy);
         }
         return;
     }
     FERRY_DETAIL_KEEP_ROLLED
     for (uint32_t at = begin + team.rank * pack; at < rest; at += team.size * pack) {
-        ferry_detail_stage_16(FERRY_DETAIL_MY(cell)(space, at),
-                              (const void *)(in + at * sizeof(FERRY_DETAIL_VALUE)));
+        FERRY_DETAIL_MY(stage_pack)(FERRY_DETAIL_MY(cell)(space, at),
+                                    (const void *)(in + at * sizeof(FERRY_DETAIL_VALUE)), policy);
     }
     FERRY_DETAIL_FOR_INPUT_SIZE(job,
                                 FERRY_DETAIL_MY(load_singles)(team, job, space, first, rest, end));
@@ -115,7 +126,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(store)(ferry_detail_scan_team team, FER
 typedef struct {
     const FERRY_DETAIL_VALUE *from;
     FERRY_DETAIL_VALUE *to;
-    uint32_t count, heads;
+    uint32_t count;
+    FERRY_DETAIL_HEADS heads;
 } FERRY_DETAIL_MY(part);
 
 /* A share beyond the tile's count has no heads, and must not be walked. */
@@ -128,7 +140,8 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_MY(part)
     part = {cells, cells, ferry_detail_min_u32(tile.count - at, FERRY_DETAIL_MY(share)),
             tile.first == 0 && rank == 0};
 #if FERRY_DETAIL_HAS_RUNS
-    part.heads |= ferry_detail_share_heads(space->heads, at, FERRY_DETAIL_MY(share));
+    part.heads |=
+        (FERRY_DETAIL_HEADS)ferry_detail_share_heads(space->heads, at, FERRY_DETAIL_MY(share));
 #endif
     return part;
 }
@@ -159,8 +172,9 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(walk_packs)(FERRY_DETAIL_
         pack = FERRY_DETAIL_MY(pack),
         alignment = FERRY_DETAIL_ON_GPU && FERRY_DETAIL_MY(in_packs) ? 16 : 1
     };
-    uint32_t heads = part.heads, count = is_whole ? FERRY_DETAIL_MY(share) : part.count;
-    uint32_t alone = (job.plan.has_initial ? 0 : heads) | (scans ? 0 : ~heads & 1);
+    uint32_t count = is_whole ? FERRY_DETAIL_MY(share) : part.count;
+    FERRY_DETAIL_HEADS heads = part.heads;
+    FERRY_DETAIL_HEADS alone = (job.plan.has_initial ? 0 : heads) | (scans ? 0 : ~heads & 1);
     bool writes = scans || (FERRY_DETAIL_MY(reduces)(job) && heads != 0);
     heads = scans || job.plan.has_initial ? heads : 0;
     for (uint32_t at = 0; at < count; at += pack, heads >>= pack, alone >>= pack) {
@@ -212,7 +226,7 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_CARRY FERRY_DETAIL_MY(fold_share)(FERRY_DETAIL_
     FERRY_DETAIL_CARRY total;
     total.value = FERRY_DETAIL_MY(walk)(job, part, job.initial, false);
 #if FERRY_DETAIL_HAS_RUNS
-    total.heads = (uint32_t)__builtin_popcount(part.heads);
+    total.heads = (uint32_t)__builtin_popcountg(part.heads);
 #endif
     return total;
 }

@@ -4,13 +4,12 @@
 #if FERRY_DETAIL_HAS_RUNS
 /* Adds what precedes share `rank` to the run that ends first in it. The input's last run has no
  * head after it, so its total goes elsewhere. */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(close_runs)(FERRY_DETAIL_JOB job,
-                                                     FERRY_DETAIL_SPACE *space,
-                                                     ferry_detail_scan_tile tile, uint32_t rank,
-                                                     uint32_t heads, FERRY_DETAIL_CARRY before,
-                                                     FERRY_DETAIL_CARRY own) {
+FERRY_DETAIL_INLINE void
+FERRY_DETAIL_MY(close_runs)(FERRY_DETAIL_JOB job, FERRY_DETAIL_SPACE *space,
+                            ferry_detail_scan_tile tile, uint32_t rank, FERRY_DETAIL_HEADS heads,
+                            FERRY_DETAIL_CARRY before, FERRY_DETAIL_CARRY own) {
     if (heads != 0) {
-        uint32_t at = (uint32_t)__builtin_ctz(heads);
+        uint32_t at = (uint32_t)__builtin_ctzg(heads);
         FERRY_DETAIL_VALUE *cell = &space->cells[rank * FERRY_DETAIL_MY(pitch) + at];
         FERRY_DETAIL_VALUE inside = *cell;
         *cell = at > 0 ? FERRY_DETAIL_MY(apply)(job.plan.operation, before.value, inside)

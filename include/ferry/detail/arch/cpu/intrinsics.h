@@ -148,24 +148,4 @@ FERRY_DETAIL_INLINE void ferry_detail_stage_16(void *shared, const void *from) {
     ferry_detail_load_16(__builtin_assume_aligned(shared, 16), from);
 }
 
-FERRY_DETAIL_INLINE uint64_t ferry_detail_load_once(const void *from, size_t bytes) {
-    return bytes == sizeof(uint32_t) ? *(const uint32_t *)from : *(const uint64_t *)from;
-}
-
-FERRY_DETAIL_INLINE uint64_t ferry_detail_once_policy(void) {
-    return 0;
-}
-
-FERRY_DETAIL_INLINE void ferry_detail_stage_once(void *shared, const void *from, size_t bytes,
-                                                 uint64_t policy) {
-    (void)policy;
-    __builtin_memcpy(__builtin_assume_aligned(shared, 4), __builtin_assume_aligned(from, 4), bytes);
-}
-
-FERRY_DETAIL_INLINE void ferry_detail_await_staged(void) {}
-
-FERRY_DETAIL_INLINE void ferry_detail_warm(uintptr_t from, uint32_t bytes) {
-    (void)from, (void)bytes;
-}
-
 #endif

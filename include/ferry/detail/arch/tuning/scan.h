@@ -7,27 +7,28 @@
 #define FERRY_DETAIL_SCAN_THREADS 256
 #define FERRY_DETAIL_SCAN_SHARE_BYTES 176
 
-/* The same by segments and by key, where a share has at most 32 elements. */
+/* The same by segments and by key, where a share has at most 64 elements. */
 #define FERRY_DETAIL_SCAN_BY_SEGMENT_THREADS 128
-#define FERRY_DETAIL_SCAN_BY_SEGMENT_SHARE_BYTES 128
-#define FERRY_DETAIL_SCAN_BY_KEY_THREADS 256
-#define FERRY_DETAIL_SCAN_BY_KEY_SHARE_BYTES 112
+#define FERRY_DETAIL_SCAN_BY_SEGMENT_SHARE_BYTES 240
+#define FERRY_DETAIL_SCAN_BY_KEY_THREADS 128
+#define FERRY_DETAIL_SCAN_BY_KEY_SHARE_BYTES 208
 
 /* The threads that are to fit a compute unit, which limits their registers. */
 #define FERRY_DETAIL_SCAN_RESIDENT_THREADS 1280
-#define FERRY_DETAIL_SCAN_BY_SEGMENT_RESIDENT_THREADS 1152
-#define FERRY_DETAIL_SCAN_BY_KEY_RESIDENT_THREADS 1024
+#define FERRY_DETAIL_SCAN_BY_SEGMENT_RESIDENT_THREADS 896
+#define FERRY_DETAIL_SCAN_BY_KEY_RESIDENT_THREADS 768
 
 /* A tile waits for the slowest load of all before it, so inputs are fetched to the cache this far
- * ahead. The second is for the reduction of segments, whose tiles seldom wait. 0 turns that off. */
+ * ahead. The second is for the reduction of segments. 0 turns that off. */
 #define FERRY_DETAIL_SCAN_AHEAD_KIB(architecture) FERRY_DETAIL_TUNED(architecture, 4608, 0)
-#define FERRY_DETAIL_SCAN_REDUCE_AHEAD_KIB 0
+#define FERRY_DETAIL_SCAN_REDUCE_AHEAD_KIB(architecture) FERRY_DETAIL_TUNED(architecture, 6912, 0)
+#define FERRY_DETAIL_SCAN_BY_KEY_AHEAD_KIB 0
 
 /* Loads in flight in each thread: of elements that pass through registers, and of packs of keys. */
 #define FERRY_DETAIL_SCAN_LOADS 8
 #define FERRY_DETAIL_SCAN_KEY_LOADS 7
 
 /* The runs that a reduction by key writes in one round, for each thread. */
-#define FERRY_DETAIL_SCAN_LISTED_RUNS 10
+#define FERRY_DETAIL_SCAN_LISTED_RUNS 13
 
 #endif
