@@ -82,10 +82,7 @@ static const bench_function wide[] = {run_wide_256_176, run_wide_128_176, run_wi
 #define TEMPLATE "ferry/algo/by_key.h"
 #define KEY uint32_t
 #define ENQUEUE(name, queue, p)                                                                    \
-    ((p)->algorithm == SCAN_BY_KEY                                                                 \
-         ? FERRY_DETAIL_JOIN(name, _scan_inclusive)(queue, (p)->out, (p)->keys, (p)->in, (p)->n)   \
-         : FERRY_DETAIL_JOIN(name, _reduce)(queue, (p)->keys_out, (p)->out, (p)->runs, (p)->keys,  \
-                                            (p)->in, (p)->n))
+    FERRY_DETAIL_JOIN(name, _scan_inclusive)(queue, (p)->out, (p)->keys, (p)->in, (p)->n)
 #define SHAPE 128, 208
 #include "scan_shape.h"
 #define SHAPE 128, 176
@@ -113,9 +110,7 @@ static const bench_function segmented[] = {run_segmented_128_240, run_segmented_
 
 SWEEP(sweep_scan, SCAN_INCLUSIVE, 0, plain)
 SWEEP(sweep_wide_scan, SCAN_INCLUSIVE, 0, wide)
-SWEEP(sweep_short_runs, REDUCE_BY_KEY, 4, keyed)
 SWEEP(sweep_scan_by_key, SCAN_BY_KEY, 16, keyed)
-SWEEP(sweep_reduce_by_key, REDUCE_BY_KEY, 256, keyed)
 SWEEP(sweep_short_segments, SEGMENTED_REDUCE, 256, segmented)
 SWEEP(sweep_skewed, SEGMENTED_REDUCE, SCAN_SKEWED, segmented)
 SWEEP(sweep_segments, SEGMENTED_REDUCE, 16384, segmented)
@@ -129,8 +124,6 @@ static const bench_case cases[] = {
     {"tune/scan", sweep_scan, AT(24)},
     {"tune/scan", sweep_scan, AT(28)},
     {"tune/scan_by_key", sweep_scan_by_key, AT(28)},
-    {"tune/reduce_by_key/4", sweep_short_runs, AT(28)},
-    {"tune/reduce_by_key/256", sweep_reduce_by_key, AT(28)},
     {"tune/segmented_reduce/256", sweep_short_segments, AT(28)},
     {"tune/segmented_reduce/skewed", sweep_skewed, AT(26)},
     {"tune/segmented_reduce/16384", sweep_segments, AT(28)},

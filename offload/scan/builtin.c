@@ -8,7 +8,8 @@ static __attribute__((noinline)) ferry_status scan(ferry_detail_scan_form form, 
                                                    size_t n, ferry_op op,
                                                    ferry_scan_options options) {
     static const char *const names[] = {"ferry_scan_inclusive", "ferry_scan_exclusive"};
-    return run(&(ferry_builtin_scan){.queue = queue,
+    return run(FERRY_DETAIL_MY(enqueue),
+               &(ferry_builtin_scan){.queue = queue,
                                      .call = {names[form], form, .n = n, .count = options.count},
                                      .out = out_type,
                                      .in = in_type,

@@ -24,7 +24,8 @@
 #define FERRY_DETAIL_SCAN_ACCESS "scan/builtin_access.h"
 #include <ferry/detail/algo/scan/instance.h>
 
-static ferry_status run(ferry_builtin_scan *scan, void *out, const void *in) {
+static ferry_status run(FERRY_DETAIL_MY(enqueuer) * enqueue, ferry_builtin_scan *scan, void *out,
+                        const void *in) {
     scan->call.out = ferry_typed_array("out", out, scan->out);
     scan->call.in = ferry_typed_array("in", in, scan->in);
     FERRY_DETAIL_JOB job = {0};
@@ -32,5 +33,5 @@ static ferry_status run(ferry_builtin_scan *scan, void *out, const void *in) {
     uint64_t initial_bits = 0;
     ferry_status status = ferry_begin_scan(&builder, &job.plan, &initial_bits, scan);
     __builtin_memcpy(&job.initial, &initial_bits, sizeof job.initial);
-    return status != FERRY_OK ? status : FERRY_DETAIL_MY(enqueue)(&builder, &job, &scan->call);
+    return status != FERRY_OK ? status : enqueue(&builder, &job, &scan->call);
 }

@@ -23,11 +23,12 @@ static __attribute__((noinline)) ferry_status by_key(ferry_detail_scan_form form
                                .keys = key_type,
                                .op = op,
                                .initial = options.initial};
-    if (form == ferry_detail_write_totals) {
-        scan.call.keys_out = ferry_typed_array("keys_out", keys_out, key_type);
-        scan.call.runs = (ferry_detail_array)FERRY_DETAIL_ARRAY(count);
+    if (form != ferry_detail_write_totals) {
+        return run(FERRY_DETAIL_MY(enqueue), &scan, out, in);
     }
-    return run(&scan, out, in);
+    scan.call.keys_out = ferry_typed_array("keys_out", keys_out, key_type);
+    scan.call.runs = (ferry_detail_array)FERRY_DETAIL_ARRAY(count);
+    return run(FERRY_DETAIL_MY(enqueue_runs), &scan, out, in);
 }
 
 #define DEFINE_SCAN(macro, suffixes, key, type)                                                    \

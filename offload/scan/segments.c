@@ -19,7 +19,7 @@ by_segment(ferry_detail_scan_form form, ferry_queue *queue, void *out, ferry_det
                                .in = in_type,
                                .op = op,
                                .initial = options.initial};
-    return run(&scan, out, in);
+    return run(FERRY_DETAIL_MY(enqueue), &scan, out, in);
 }
 
 #define DEFINE_SEGMENTED(macro, suffix, type)                                                      \

@@ -48,7 +48,7 @@ typedef struct {
                                        .form = written,                                            \
                                        .keys = FERRY_DETAIL_ARRAY(keys),                           \
                                        .count = options.count};                                    \
-        return FERRY_DETAIL_MY(start)(queue, call, out, options.initial,                           \
+        return FERRY_DETAIL_MY(start)(FERRY_DETAIL_MY(enqueue), queue, call, out, options.initial, \
                                       FERRY_DETAIL_SOURCE_ARGUMENTS);                              \
     }
 
@@ -65,7 +65,8 @@ FERRY_DETAIL_SCAN_FUNCTION(_reduce,
                                    .keys = FERRY_DETAIL_ARRAY(keys),
                                    .runs = FERRY_DETAIL_ARRAY(count),
                                    .count = options.count};
-    return FERRY_DETAIL_MY(start)(queue, call, out, options.initial, FERRY_DETAIL_SOURCE_ARGUMENTS);
+    return FERRY_DETAIL_MY(start)(FERRY_DETAIL_MY(enqueue_runs), queue, call, out, options.initial,
+                                  FERRY_DETAIL_SOURCE_ARGUMENTS);
 }
 
 #undef FERRY_DETAIL_DEFINE_SCAN

@@ -53,7 +53,7 @@ typedef struct {
                                (out, FERRY_DETAIL_SOURCE_ARGUMENTS)) {                             \
         ferry_detail_scan_call call = {                                                            \
             .name = FERRY_DETAIL_SCAN_NAME(suffix), .form = written, .count = options.count};      \
-        return FERRY_DETAIL_MY(start)(queue, call, out, options.initial,                           \
+        return FERRY_DETAIL_MY(start)(FERRY_DETAIL_MY(enqueue), queue, call, out, options.initial, \
                                       FERRY_DETAIL_SOURCE_ARGUMENTS);                              \
     }
 

@@ -69,7 +69,7 @@ typedef struct {
             .offsets = ferry_detail_choose_offsets(offsets, options.offsets_32, options.length),   \
             .segments = segments,                                                                  \
             .count = options.count};                                                               \
-        return FERRY_DETAIL_MY(start)(queue, call, out, options.initial,                           \
+        return FERRY_DETAIL_MY(start)(FERRY_DETAIL_MY(enqueue), queue, call, out, options.initial, \
                                       FERRY_DETAIL_SOURCE_ARGUMENTS);                              \
     }
 

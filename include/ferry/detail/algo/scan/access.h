@@ -63,16 +63,10 @@ FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(same_key)(FERRY_DETAIL_MY(key) ferry_ea
 #include <ferry/detail/algo/scan/keys.h>
 #endif
 
-FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_detail_builder *builder,
-                                                             FERRY_DETAIL_JOB *job,
-                                                             const ferry_detail_scan_call *call);
-
 /* `call` lacks only its output and its input. */
-FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(start)(ferry_queue *queue,
-                                                           ferry_detail_scan_call call,
-                                                           FERRY_DETAIL_VALUE *out,
-                                                           const FERRY_DETAIL_VALUE *initial,
-                                                           FERRY_DETAIL_SOURCE_PARAMETERS) {
+FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(start)(
+    FERRY_DETAIL_MY(enqueuer) * enqueue, ferry_queue *queue, ferry_detail_scan_call call,
+    FERRY_DETAIL_VALUE *out, const FERRY_DETAIL_VALUE *initial, FERRY_DETAIL_SOURCE_PARAMETERS) {
     FERRY_DETAIL_JOB job;
     FERRY_DETAIL_ZERO(job);
     job.plan.has_initial = initial != NULL;
@@ -86,5 +80,5 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(start)(ferry_queue *queue,
     call.n = FERRY_DETAIL_MY(take_input)(&builder, &job.source, FERRY_DETAIL_SOURCE_ARGUMENTS);
     call.in = FERRY_DETAIL_MY(array_of)(&job.source);
     call.out = (ferry_detail_array)FERRY_DETAIL_ARRAY(out);
-    return FERRY_DETAIL_MY(enqueue)(&builder, &job, &call);
+    return enqueue(&builder, &job, &call);
 }

@@ -31,9 +31,11 @@ typedef struct ferry_detail_scan_plan {
     uint32_t tiles_ahead;
     ferry_detail_scan_form form;
     bool has_initial;
-    bool holds_keys;  /* a tile keeps a copy, since an output overwrites them */
-    uint8_t halvings; /* of a tile, to make room for that copy */
-    uint8_t picks;    /* the keys for each thread that a group picks before its look-back ends */
+
+    /* Of a reduction by key on a GPU. */
+    uint8_t halvings; /* of a tile, to make room for its list */
+    uint16_t listed;  /* the entries of a group's list */
+    uint16_t entries; /* those of a warp's part, for each lane */
 
     /* The library's own instances learn these at run time. In others they are 0. */
     uint8_t operation, out_bytes;

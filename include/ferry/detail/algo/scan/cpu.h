@@ -81,20 +81,13 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(tile_on_core)(FERRY_DETAIL_JOB job, uin
     FERRY_DETAIL_SPACE space;
     FERRY_DETAIL_MY(walked) walked[FERRY_DETAIL_MY(threads)];
     FERRY_DETAIL_MY(load_on_core)(job, &space, tile);
-#ifdef FERRY_DETAIL_SCAN_BY_KEY
-    char room[FERRY_DETAIL_MY(key_room)] __attribute__((aligned(16)));
-    const void *keys = ferry_detail_keys_of(job.plan, tile);
-    if (job.plan.holds_keys) {
-        keys = __builtin_memcpy(room, keys, (size_t)tile.count * job.plan.key_bytes);
-    }
-#endif
     FERRY_DETAIL_CARRY before_tile =
         FERRY_DETAIL_MY(cpu_lookback)(job.plan.cpu_lookback, job.plan.operation, index,
                                       FERRY_DETAIL_MY(fold_on_core)(job, &space, tile, walked));
     FERRY_DETAIL_CARRY before = before_tile;
     for (uint32_t rank = 0; rank * FERRY_DETAIL_MY(share) < tile.count; rank++) {
         FERRY_DETAIL_MY(part) part = FERRY_DETAIL_MY(share_on_core)(job, &space, tile, rank);
-#if FERRY_DETAIL_HAS_RUNS
+#ifdef FERRY_DETAIL_SCAN_BY_SEGMENT
         if (FERRY_DETAIL_MY(reduces)(job)) {
             FERRY_DETAIL_MY(close_runs)(job, &space, tile, rank, part.heads, before,
                                         walked[rank].own);
@@ -103,15 +96,6 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(tile_on_core)(FERRY_DETAIL_JOB job, uin
         if (!FERRY_DETAIL_MY(reduces)(job)) {
             FERRY_DETAIL_MY(scan_share)(job, part, before);
         }
-#ifdef FERRY_DETAIL_SCAN_BY_KEY
-        if (FERRY_DETAIL_MY(reduces)(job) && part.heads != 0) {
-            uint16_t starts[FERRY_DETAIL_MY(share)];
-            FERRY_DETAIL_MY(list_heads)(starts, FERRY_DETAIL_MY(share), 0, rank, part.heads);
-            ferry_detail_listed_runs runs = {before.heads, starts,
-                                             (uint32_t)__builtin_popcountg(part.heads)};
-            FERRY_DETAIL_MY(write_listed)(alone, job, &space, keys, false, tile.first, runs);
-        }
-#endif
         FERRY_DETAIL_CARRY through = walked[rank].through;
         before =
             index > 0 ? FERRY_DETAIL_MY(join)(job.plan.operation, before_tile, through) : through;
@@ -135,8 +119,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_
             item++;
             continue;
         }
-        ferry_detail_scan_tile tile =
-            ferry_detail_scan_tile_at(index, FERRY_DETAIL_MY(tile_size)(job.plan), n);
+        ferry_detail_scan_tile tile = ferry_detail_scan_tile_at(index, FERRY_DETAIL_MY(tile), n);
         if (tile.count > 0) {
             FERRY_DETAIL_MY(tile_on_core)(job, index, tile);
         }

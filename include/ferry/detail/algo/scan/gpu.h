@@ -15,10 +15,6 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(mark_heads)(ferry_item it, FERRY_DETAIL
                                                      ferry_detail_scan_tile tile) {
     ferry_detail_scan_team warp = {ferry_lane(it), ferry_warp_width(it)};
     uint32_t length = warp.size * FERRY_DETAIL_MY(share), begin = ferry_warp_id(it) * length;
-    if (job.plan.holds_keys) {
-        ferry_detail_scan_team group = {ferry_local_rank(it), FERRY_DETAIL_MY(threads)};
-        ferry_detail_hold_keys(group, job.plan, tile, (char *)(space + 1));
-    }
     FERRY_DETAIL_UNROLL
     for (uint32_t word = 0; word < length / 32; word += warp.size) {
         if (word + warp.rank < length / 32) {
@@ -59,8 +55,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(fetch_ahead)(FERRY_DETAIL_JOB job, size
     if (job.plan.tiles_ahead == 0) {
         return;
     }
-    ferry_detail_scan_tile later = ferry_detail_scan_tile_at(
-        index + job.plan.tiles_ahead, FERRY_DETAIL_MY(tile_size)(job.plan), n);
+    ferry_detail_scan_tile later =
+        ferry_detail_scan_tile_at(index + job.plan.tiles_ahead, FERRY_DETAIL_MY(tile), n);
     ferry_detail_warm(job.plan.in + later.first * in_bytes, (uint32_t)(later.count * in_bytes));
     ferry_detail_warm(job.plan.keys + later.first * key_bytes, (uint32_t)(later.count * key_bytes));
 }
@@ -79,26 +75,28 @@ FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(horizon)(FERRY_DETAIL_JOB job, FERRY_
 }
 #endif
 
-/* The first warp turns the warps' totals into running ones, and asks what precedes the tile. */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(link_tile)(ferry_item it, FERRY_DETAIL_SPACE *space,
-                                                    ferry_detail_lookback lookback,
-                                                    uint32_t shares) {
+/* The first warp turns the totals of `warps` warps into running ones, and asks what precedes the
+ * tile. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(link_tile)(ferry_item it, ferry_detail_lookback lookback,
+                                                    FERRY_DETAIL_CARRY *through_warp,
+                                                    uint32_t warps,
+                                                    FERRY_DETAIL_CARRY *before_tile) {
     FERRY_DETAIL_CARRY total;
     FERRY_DETAIL_ZERO(total);
     if (ferry_lane(it) == 0) {
-        total = space->through_warp[0];
+        total = through_warp[0];
         FERRY_DETAIL_UNROLL
         for (uint32_t warp = 1; warp < ferry_warp_count(it); warp++) {
-            if (warp * ferry_warp_width(it) < shares) {
-                FERRY_DETAIL_CARRY own = space->through_warp[warp];
+            if (warp < warps) {
+                FERRY_DETAIL_CARRY own = through_warp[warp];
                 total = FERRY_DETAIL_MY(join)(lookback.operation, total, own);
-                space->through_warp[warp] = total;
+                through_warp[warp] = total;
             }
         }
     }
     FERRY_DETAIL_CARRY before = FERRY_DETAIL_MY(look_back)(it, lookback, total);
     if (ferry_lane(it) == 0) {
-        space->before_tile = before;
+        *before_tile = before;
     }
 }
 
@@ -136,12 +134,11 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_CARRY FERRY_DETAIL_MY(all_before)(ferry_item it
     ferry_barrier(it);
     if (warp == 0) {
         ferry_detail_lookback lookback = space->lookback;
+        uint32_t warps = (shares + ferry_warp_width(it) - 1) / ferry_warp_width(it);
         FERRY_DETAIL_FOR_OPERATION(lookback.operation,
-                                   FERRY_DETAIL_MY(link_tile)(it, space, lookback, shares));
+                                   FERRY_DETAIL_MY(link_tile)(it, lookback, space->through_warp,
+                                                              warps, &space->before_tile));
     }
-#ifdef FERRY_DETAIL_SCAN_BY_KEY
-    FERRY_DETAIL_MY(pick_while_waiting)(it, job, space, tile);
-#endif
     ferry_barrier(it);
     FERRY_DETAIL_CARRY before = space->before_tile;
     if (rank == 0 || rank >= shares) {
@@ -160,7 +157,7 @@ FERRY_DETAIL_SCAN_GROUP_BODY void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_D
     enum { share = FERRY_DETAIL_MY(share), threads = FERRY_DETAIL_MY(threads) };
     FERRY_DETAIL_SPACE *space = (FERRY_DETAIL_SPACE *)ferry_dynamic_shared(it);
     uint32_t rank = ferry_local_rank(it);
-    size_t index = ferry_group_id(it, 0), size = FERRY_DETAIL_MY(tile_size)(job.plan);
+    size_t index = ferry_group_id(it, 0), size = FERRY_DETAIL_MY(tile);
     size_t n = FERRY_DETAIL_MY(take_count)(&job.plan, index == 0);
     ferry_detail_scan_tile tile = ferry_detail_scan_tile_at(index, size, n);
     uint32_t shares = (tile.count + share - 1) / share;
@@ -178,8 +175,8 @@ FERRY_DETAIL_SCAN_GROUP_BODY void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_D
     if (tile.count == 0) {
         return;
     }
-    ferry_detail_lookback lookback = ferry_detail_lookback_begin(
-        it, job.plan.tile_status, index, FERRY_DETAIL_MY(count_tiles)(job.plan));
+    ferry_detail_lookback lookback = ferry_detail_lookback_begin(it, job.plan.tile_status, index,
+                                                                 ferry_detail_divide_up(n, size));
     lookback.operation = job.plan.operation;
 #if FERRY_DETAIL_HAS_RUNS
     FERRY_DETAIL_MY(mark_heads)(it, job, space, tile);
@@ -217,15 +214,11 @@ FERRY_DETAIL_SCAN_GROUP_BODY void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_D
         FERRY_DETAIL_MY(store)(warp, job, space, tile.first, begin, end);
         return;
     }
-#if FERRY_DETAIL_HAS_RUNS
+#ifdef FERRY_DETAIL_SCAN_BY_SEGMENT
     tile.n = space->n;
     if (rank < shares) {
         FERRY_DETAIL_MY(close_runs)(job, space, tile, rank, part.heads, before, own);
     }
-#endif
-#if defined(FERRY_DETAIL_SCAN_BY_KEY)
-    FERRY_DETAIL_MY(write_runs)(it, job, space, tile, part.heads, before.heads);
-#elif defined(FERRY_DETAIL_SCAN_BY_SEGMENT)
     ferry_barrier(it);
     ferry_detail_scan_team group = {rank, threads};
     FERRY_DETAIL_MY(write_segments)(group, job, space, tile);

@@ -4,7 +4,6 @@
  * own instances choose their operator and the sizes of their elements at run time. They name a file
  * in FERRY_DETAIL_SCAN_ACCESS, which takes the place of access.h. */
 #include <ferry/detail/algo/common/input.h>
-#include <ferry/detail/algo/common/shared_limit.h>
 #include <ferry/detail/algo/scan/offsets.h>
 
 #if defined(FERRY_DETAIL_SCAN_BY_KEY) || defined(FERRY_DETAIL_SCAN_BY_SEGMENT)
@@ -22,7 +21,14 @@ typedef struct {
     FERRY_DETAIL_VALUE initial; /* or the identity, which is never combined */
 } FERRY_DETAIL_JOB;
 
+/* A program has only the kernels of the functions of this type that it names. */
+typedef ferry_status FERRY_DETAIL_MY(enqueuer)(ferry_detail_builder *builder, FERRY_DETAIL_JOB *job,
+                                               const ferry_detail_scan_call *call);
+
 #include <ferry/detail/algo/scan/shape.h>
+#ifdef FERRY_DETAIL_SCAN_BY_KEY
+#include <ferry/detail/algo/reduce_by_key/shape.h>
+#endif
 
 #ifdef FERRY_DETAIL_SCAN_ACCESS
 #include FERRY_DETAIL_SCAN_ACCESS
@@ -32,49 +38,19 @@ typedef struct {
 
 #include <ferry/detail/algo/scan/tile.h>
 #include <ferry/detail/algo/scan/totals.h>
-#ifdef FERRY_DETAIL_SCAN_BY_KEY
-#include <ferry/detail/algo/scan/runs.h>
-#endif
 
 #include <ferry/detail/algo/scan/cpu.h>
 #include <ferry/detail/algo/scan/gpu.h>
 
-/* Returns the bytes of shared memory that a group needs for keys. */
-FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(plan_keys)(const ferry_detail_builder *builder,
-                                                      ferry_detail_scan_plan *plan,
-                                                      const ferry_detail_scan_call *call) {
-    (void)builder, (void)plan, (void)call;
 #ifdef FERRY_DETAIL_SCAN_BY_KEY
-    size_t size = call->keys.elem_size, room = FERRY_DETAIL_MY(key_room);
-    if (builder->on_groups) {
-        /* The size of a tile decides how floats round, so it is the same on both engines. */
-        size_t all = FERRY_DETAIL_SHARED_LIMIT(builder, FERRY_DETAIL_MY(groups),
-                                               ferry_detail_portable_shared_bytes);
-        room = all - ferry_detail_min_size(all, sizeof(FERRY_DETAIL_SPACE));
-    }
-    if (call->keys.pointer == call->keys_out.pointer || call->keys.pointer == call->out.pointer) {
-        plan->holds_keys = true;
-        while (FERRY_DETAIL_MY(tile_size)(*plan) > 1 &&
-               FERRY_DETAIL_MY(tile_size)(*plan) * size > room) {
-            plan->halvings++;
-        }
-        return FERRY_DETAIL_MY(tile_size)(*plan) * size;
-    }
-    if (call->form == ferry_detail_write_totals) {
-        size *= FERRY_DETAIL_MY(threads);
-        plan->picks = (uint8_t)ferry_detail_min_size(room / size, FERRY_DETAIL_SCAN_LISTED_RUNS);
-        return plan->picks * size;
-    }
+#include <ferry/detail/algo/reduce_by_key/instance.h>
 #endif
-    return 0;
-}
 
 /* Finishes a call that has checked the input. */
 FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_detail_builder *builder,
                                                              FERRY_DETAIL_JOB *job,
                                                              const ferry_detail_scan_call *call) {
-    size_t key_room = FERRY_DETAIL_MY(plan_keys)(builder, &job->plan, call);
-    size_t tile = FERRY_DETAIL_MY(tile_size)(job->plan);
+    size_t tile = FERRY_DETAIL_MY(tile);
     if (!ferry_detail_builder_plan_scan(builder, &job->plan, call, tile)) {
         return ferry_detail_builder_submit(builder);
     }
@@ -89,9 +65,9 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue)(ferry_detail_builde
 #endif
         job->plan.tiles_ahead = read > 0 ? (uint32_t)(ahead_kib * 1024 / read) : 0;
         job->plan.tile_status = ferry_detail_builder_tile_status(
-            builder, FERRY_DETAIL_MY(count_tiles)(job->plan), sizeof(FERRY_DETAIL_CARRY));
+            builder, ferry_detail_divide_up(call->n, tile), sizeof(FERRY_DETAIL_CARRY));
         FERRY_DETAIL_ADD_GPU_STEP(builder, FERRY_DETAIL_MY(groups), *job, job->plan.launched,
-                                  sizeof(FERRY_DETAIL_SPACE) + key_room);
+                                  sizeof(FERRY_DETAIL_SPACE));
     } else {
         job->plan.cpu_lookback = ferry_detail_builder_cpu_lookback(builder, job->plan.launched);
         FERRY_DETAIL_ADD_CPU_STEP(builder, FERRY_DETAIL_MY(cores), *job,

@@ -88,54 +88,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(mark_keys)(ferry_detail_scan_team te
     FERRY_DETAIL_KEYED(mark_singles)(team, plan, first, rest, end, heads);
 }
 
-/* Copies the listed ones of a tile's `keys` to `to`. Several loads come first, so that they
- * overlap. */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(pick_keys)(ferry_detail_scan_team team, void *to,
-                                                       const void *keys,
-                                                       ferry_detail_listed_runs runs) {
-    enum { loads = FERRY_DETAIL_KEYED(key_loads) };
-    FERRY_DETAIL_KEEP_ROLLED
-    for (uint32_t j = team.rank; j < runs.count; j += loads * team.size) {
-        FERRY_DETAIL_SCAN_KEY firsts[loads];
-        FERRY_DETAIL_UNROLL
-        for (uint32_t k = 0; k < loads; k++) {
-            uint32_t run = ferry_detail_min_u32(j + k * team.size, runs.count - 1);
-            firsts[k] = ((const FERRY_DETAIL_SCAN_KEY *)keys)[runs.starts[run]];
-        }
-        FERRY_DETAIL_UNROLL
-        for (uint32_t k = 0; k < loads; k++) {
-            if (j + k * team.size < runs.count) {
-                ((FERRY_DETAIL_SCAN_KEY *)to + j)[(size_t)k * team.size] = firsts[k];
-            }
-        }
-    }
-}
-
-/* The same into shared memory. ferry_detail_await_staged() finishes it. */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(stage_keys)(ferry_detail_scan_team team, void *to,
-                                                        const void *keys,
-                                                        ferry_detail_listed_runs runs) {
-    enum { size = sizeof(FERRY_DETAIL_SCAN_KEY) };
-    if ((size != 4 && size != 8) || __alignof__(FERRY_DETAIL_SCAN_KEY) < size) {
-        FERRY_DETAIL_KEYED(pick_keys)(team, to, keys, runs);
-        return;
-    }
-    uint64_t policy = ferry_detail_once_policy();
-    FERRY_DETAIL_KEEP_ROLLED
-    for (uint32_t j = team.rank; j < runs.count; j += team.size) {
-        ferry_detail_stage_once((FERRY_DETAIL_SCAN_KEY *)to + j,
-                                (const FERRY_DETAIL_SCAN_KEY *)keys + runs.starts[j], size, policy);
-    }
-}
-
-FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(write_picked)(ferry_detail_scan_team team, void *to,
-                                                          const void *picked, uint32_t count) {
-    FERRY_DETAIL_KEEP_ROLLED
-    for (uint32_t j = team.rank; j < count; j += team.size) {
-        FERRY_DETAIL_AT(FERRY_DETAIL_SCAN_KEY, (uintptr_t)to, j) =
-            ((const FERRY_DETAIL_SCAN_KEY *)picked)[j];
-    }
-}
+#include <ferry/detail/algo/reduce_by_key/keys.h>
 
 #undef FERRY_DETAIL_SCAN_KEY
 #undef FERRY_DETAIL_KEYED

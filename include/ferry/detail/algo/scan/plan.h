@@ -1,7 +1,7 @@
 /* What all scans share, whatever their types.
  *
- * One engine serves plain scans, and scans and reductions by key and by segments. It sees its input
- * as runs, each of which starts at a head. A plain scan has one run. */
+ * One engine serves plain scans, scans by key, and scans and reductions by segments. It sees its
+ * input as runs, each of which starts at a head. A plain scan has one run. */
 #ifndef FERRY_DETAIL_ALGO_SCAN_PLAN_H
 #define FERRY_DETAIL_ALGO_SCAN_PLAN_H
 
@@ -56,13 +56,6 @@ typedef struct ferry_detail_scan_team {
     uint32_t rank, size;
 } ferry_detail_scan_team;
 
-/* The positions in a tile at which `count` runs start, from run number `first` on. */
-typedef struct ferry_detail_listed_runs {
-    size_t first;
-    const uint16_t *starts;
-    uint32_t count;
-} ferry_detail_listed_runs;
-
 /* Beyond the input a tile is empty. */
 FERRY_DETAIL_INLINE ferry_detail_scan_tile ferry_detail_scan_tile_at(size_t index, size_t size,
                                                                      size_t n) {
@@ -73,27 +66,6 @@ FERRY_DETAIL_INLINE ferry_detail_scan_tile ferry_detail_scan_tile_at(size_t inde
 
 FERRY_DETAIL_INLINE bool ferry_detail_is_last_tile(ferry_detail_scan_tile tile) {
     return tile.first + tile.count == tile.n;
-}
-
-FERRY_DETAIL_INLINE const void *ferry_detail_keys_of(ferry_detail_scan_plan plan,
-                                                     ferry_detail_scan_tile tile) {
-    return (const void *)(plan.keys + tile.first * plan.key_bytes);
-}
-
-/* Starts to copy a tile's keys to `room`. ferry_detail_await_staged() finishes it. */
-FERRY_DETAIL_INLINE void ferry_detail_hold_keys(ferry_detail_scan_team team,
-                                                ferry_detail_scan_plan plan,
-                                                ferry_detail_scan_tile tile, char *room) {
-    uintptr_t from = (uintptr_t)ferry_detail_keys_of(plan, tile);
-    uint32_t bytes = tile.count * plan.key_bytes, rest = from % 16 == 0 ? bytes - bytes % 16 : 0;
-    FERRY_DETAIL_KEEP_ROLLED
-    for (uint32_t at = team.rank * 16; at < rest; at += team.size * 16) {
-        ferry_detail_stage_16(room + at, (const void *)(from + at));
-    }
-    FERRY_DETAIL_KEEP_ROLLED
-    for (uint32_t at = rest + team.rank; at < bytes; at += team.size) {
-        room[at] = FERRY_DETAIL_AT(char, from, at);
-    }
 }
 
 /* Sets bits from `at` on, within one word, in a tile's map of heads. */

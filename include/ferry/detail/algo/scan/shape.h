@@ -1,18 +1,15 @@
 /* Part of instance.h: the shape of a tile, which is cut into a share for each thread. */
 enum {
 #if defined(FERRY_DETAIL_SCAN_BY_KEY)
-    FERRY_DETAIL_MY(has_keys) = true,
     FERRY_DETAIL_MY(tuned_threads) = FERRY_DETAIL_SCAN_BY_KEY_THREADS,
     FERRY_DETAIL_MY(tuned_resident) = FERRY_DETAIL_SCAN_BY_KEY_RESIDENT_THREADS,
     FERRY_DETAIL_MY(fitting) = FERRY_DETAIL_SCAN_BY_KEY_SHARE_BYTES / sizeof(FERRY_DETAIL_VALUE),
 #elif defined(FERRY_DETAIL_SCAN_BY_SEGMENT)
-    FERRY_DETAIL_MY(has_keys) = false,
     FERRY_DETAIL_MY(tuned_threads) = FERRY_DETAIL_SCAN_BY_SEGMENT_THREADS,
     FERRY_DETAIL_MY(tuned_resident) = FERRY_DETAIL_SCAN_BY_SEGMENT_RESIDENT_THREADS,
     FERRY_DETAIL_MY(fitting) =
         FERRY_DETAIL_SCAN_BY_SEGMENT_SHARE_BYTES / sizeof(FERRY_DETAIL_VALUE),
 #else
-    FERRY_DETAIL_MY(has_keys) = false,
     FERRY_DETAIL_MY(tuned_threads) = FERRY_DETAIL_SCAN_THREADS,
     FERRY_DETAIL_MY(tuned_resident) = FERRY_DETAIL_SCAN_RESIDENT_THREADS,
     FERRY_DETAIL_MY(fitting) = FERRY_DETAIL_SCAN_SHARE_BYTES / sizeof(FERRY_DETAIL_VALUE),
@@ -51,7 +48,6 @@ typedef struct __attribute__((packed, aligned(4))) {
 #endif
 } FERRY_DETAIL_CARRY;
 
-/* The keys that a group holds, or picks, come after it. */
 typedef struct {
     FERRY_DETAIL_VALUE cells[FERRY_DETAIL_MY(threads) * FERRY_DETAIL_MY(pitch)]
         __attribute__((aligned(16)));
@@ -62,38 +58,12 @@ typedef struct {
 #if FERRY_DETAIL_HAS_RUNS
     uint32_t heads[FERRY_DETAIL_MY(head_words)];
 #endif
-#if defined(FERRY_DETAIL_SCAN_BY_KEY)
-    uint16_t starts[FERRY_DETAIL_MY(threads) * FERRY_DETAIL_SCAN_LISTED_RUNS];
-#elif defined(FERRY_DETAIL_SCAN_BY_SEGMENT)
+#ifdef FERRY_DETAIL_SCAN_BY_SEGMENT
     ferry_detail_boundaries boundaries;
     size_t written_from, written_to;
     FERRY_DETAIL_VALUE last_total;
 #endif
 } FERRY_DETAIL_SPACE;
-
-#ifdef FERRY_DETAIL_SCAN_BY_KEY
-enum {
-    FERRY_DETAIL_MY(key_room) = ferry_detail_portable_shared_bytes - sizeof(FERRY_DETAIL_SPACE)
-};
-#endif
-
-FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(halvings)(ferry_detail_scan_plan plan) {
-#ifdef FERRY_DETAIL_SCAN_BY_KEY
-    return plan.halvings;
-#else
-    (void)plan;
-    return 0;
-#endif
-}
-
-FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(tile_size)(ferry_detail_scan_plan plan) {
-    return (uint32_t)FERRY_DETAIL_MY(tile) >> FERRY_DETAIL_MY(halvings)(plan);
-}
-
-/* It divides by a constant, which spares a GPU a call. */
-FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(count_tiles)(ferry_detail_scan_plan plan) {
-    return ferry_detail_divide_up(plan.n << FERRY_DETAIL_MY(halvings)(plan), FERRY_DETAIL_MY(tile));
-}
 
 FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE *FERRY_DETAIL_MY(cell)(FERRY_DETAIL_SPACE *space,
                                                               uint32_t at) {

@@ -58,15 +58,6 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(end_of_packs)(uintptr_t address, bo
                : begin;
 }
 
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(stage_pack)(void *cell, const void *from,
-                                                     uint64_t policy) {
-    if (FERRY_DETAIL_MY(has_keys)) {
-        ferry_detail_stage_once(cell, from, 16, policy);
-    } else {
-        ferry_detail_stage_16(cell, from);
-    }
-}
-
 /* Starts to load positions [begin, end). ferry_detail_await_staged() finishes it. */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(load)(ferry_detail_scan_team team, FERRY_DETAIL_JOB job,
                                                FERRY_DETAIL_SPACE *space, size_t first,
@@ -75,23 +66,21 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(load)(ferry_detail_scan_team team, FERR
     uint32_t rest =
         FERRY_DETAIL_MY(end_of_packs)(job.plan.in, FERRY_DETAIL_MY(in_is_plain)(job), begin, end);
     uintptr_t in = job.plan.in + first * sizeof(FERRY_DETAIL_VALUE);
-    /* Keys are read again when they are picked, so values make way for them in the cache. */
-    uint64_t policy = FERRY_DETAIL_MY(has_keys) ? ferry_detail_once_policy() : 0;
     if (FERRY_DETAIL_ON_GPU && rest - begin == team.size * FERRY_DETAIL_MY(share)) {
         /* A warp's whole shares take far fewer instructions. */
         uint32_t at = begin + team.rank * pack;
         const FERRY_DETAIL_VALUE *from = (const FERRY_DETAIL_VALUE *)in + at;
         FERRY_DETAIL_UNROLL
         for (uint32_t k = 0; k < FERRY_DETAIL_MY(share) / pack; k++) {
-            FERRY_DETAIL_MY(stage_pack)(FERRY_DETAIL_MY(cell)(space, at + k * team.size * pack),
-                                        from + (size_t)k * team.size * pack, policy);
+            ferry_detail_stage_16(FERRY_DETAIL_MY(cell)(space, at + k * team.size * pack),
+                                  from + (size_t)k * team.size * pack);
         }
         return;
     }
     FERRY_DETAIL_KEEP_ROLLED
     for (uint32_t at = begin + team.rank * pack; at < rest; at += team.size * pack) {
-        FERRY_DETAIL_MY(stage_pack)(FERRY_DETAIL_MY(cell)(space, at),
-                                    (const void *)(in + at * sizeof(FERRY_DETAIL_VALUE)), policy);
+        ferry_detail_stage_16(FERRY_DETAIL_MY(cell)(space, at),
+                              (const void *)(in + at * sizeof(FERRY_DETAIL_VALUE)));
     }
     FERRY_DETAIL_FOR_INPUT_SIZE(job,
                                 FERRY_DETAIL_MY(load_singles)(team, job, space, first, rest, end));
@@ -147,7 +136,12 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_MY(part)
 }
 
 FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(reduces)(FERRY_DETAIL_JOB job) {
-    return FERRY_DETAIL_HAS_RUNS && job.plan.form == ferry_detail_write_totals;
+#ifdef FERRY_DETAIL_SCAN_BY_SEGMENT
+    return job.plan.form == ferry_detail_write_totals;
+#else
+    (void)job;
+    return false;
+#endif
 }
 
 /* Adds an element to `running`, and returns what its cell is to hold: in the first walk, the total

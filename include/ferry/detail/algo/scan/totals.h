@@ -1,7 +1,7 @@
-/* Part of instance.h: writes the totals of runs. The first walk has left in each head's cell the
- * total of the run that it ends, as far as that lies in its share. */
+/* Part of instance.h: writes the totals of segments. The first walk has left in each head's cell
+ * the total of the run that it ends, as far as that lies in its share. */
 
-#if FERRY_DETAIL_HAS_RUNS
+#ifdef FERRY_DETAIL_SCAN_BY_SEGMENT
 /* Adds what precedes share `rank` to the run that ends first in it. The input's last run has no
  * head after it, so its total goes elsewhere. */
 FERRY_DETAIL_INLINE void
@@ -16,18 +16,10 @@ FERRY_DETAIL_MY(close_runs)(FERRY_DETAIL_JOB job, FERRY_DETAIL_SPACE *space,
                        : before.value;
     }
     if (ferry_detail_is_last_tile(tile) && (rank + 1) * FERRY_DETAIL_MY(share) >= tile.count) {
-        FERRY_DETAIL_CARRY all = FERRY_DETAIL_MY(join)(job.plan.operation, before, own);
-#ifdef FERRY_DETAIL_SCAN_BY_KEY
-        FERRY_DETAIL_MY(write)(job, all.heads - 1, all.value);
-        *(size_t *)job.plan.runs = all.heads;
-#else
-        space->last_total = all.value;
-#endif
+        space->last_total = FERRY_DETAIL_MY(join)(job.plan.operation, before, own).value;
     }
 }
-#endif
 
-#ifdef FERRY_DETAIL_SCAN_BY_SEGMENT
 /* Checks the offsets, and writes the totals of empty segments. Those may all lie in one tile, so
  * this work is shared out by the segments' numbers instead. */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(check_segments)(ferry_detail_scan_team team,
@@ -92,11 +84,7 @@ FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(take_count)(ferry_detail_scan_plan *p
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(visit_segments)(ferry_detail_scan_team team,
                                                          FERRY_DETAIL_JOB job, size_t turn) {
     (void)team, (void)job, (void)turn;
-#if defined(FERRY_DETAIL_SCAN_BY_KEY)
-    if (job.plan.n == 0 && turn == 0 && team.rank == 0 && FERRY_DETAIL_MY(reduces)(job)) {
-        *(size_t *)job.plan.runs = 0;
-    }
-#elif defined(FERRY_DETAIL_SCAN_BY_SEGMENT)
+#ifdef FERRY_DETAIL_SCAN_BY_SEGMENT
     FERRY_DETAIL_MY(check_segments)(team, job, turn);
 #endif
 }

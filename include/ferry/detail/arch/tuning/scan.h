@@ -28,7 +28,4 @@
 #define FERRY_DETAIL_SCAN_LOADS 8
 #define FERRY_DETAIL_SCAN_KEY_LOADS 7
 
-/* The runs that a reduction by key writes in one round, for each thread. */
-#define FERRY_DETAIL_SCAN_LISTED_RUNS 13
-
 #endif

@@ -1,0 +1,127 @@
+/* Part of instance.h: a reduction by key on a GPU, in one launch.
+ *
+ * Only the runs wait in shared memory for the look-back, so a tile can be longer than that memory.
+ * A warp whose list is full goes on to count its runs, and reads the rest of its stretch again once
+ * it knows where they go. */
+
+/* Gives each warp its stretch of the tile. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(share_out)(ferry_item it, ferry_detail_scan_plan plan,
+                                                    FERRY_DETAIL_MY(run_space) * space,
+                                                    ferry_detail_scan_tile tile) {
+    /* These divide by constants, which spares a GPU a call. */
+    size_t tiles = ferry_detail_divide_up(tile.n << plan.halvings, FERRY_DETAIL_MY(run_tile));
+    uint32_t halvings =
+        ferry_detail_min_u32(plan.halvings, __builtin_ctz(FERRY_DETAIL_RUNS_ROUNDS));
+    uint32_t length = ferry_warp_width(it) * FERRY_DETAIL_MY(per_tile), warp = ferry_warp_id(it);
+    ferry_detail_scan_tile part = ferry_detail_scan_tile_at(warp, length >> halvings, tile.count);
+    if (ferry_lane(it) == 0) {
+        FERRY_DETAIL_ZERO(space->stretches[warp]);
+        space->stretches[warp].first = tile.first + part.first;
+        space->stretches[warp].count = part.count;
+    }
+    ferry_detail_lookback lookback =
+        ferry_detail_lookback_begin(it, plan.tile_status, ferry_group_id(it, 0), tiles);
+    lookback.operation = plan.operation;
+    if (ferry_local_rank(it) == 0) {
+        space->lookback = lookback;
+        space->warps = ((tile.count << halvings) + length - 1) / length;
+    }
+    ferry_warp_barrier(it);
+}
+
+FERRY_DETAIL_INLINE FERRY_DETAIL_MY(list)
+    FERRY_DETAIL_MY(list_of_warp)(ferry_item it, ferry_detail_scan_plan plan,
+                                  FERRY_DETAIL_MY(run_space) * space) {
+    FERRY_DETAIL_VALUE *totals = (FERRY_DETAIL_VALUE *)(void *)(space + 1);
+    uint32_t skipped = ferry_warp_id(it) * ferry_warp_width(it) * plan.entries;
+    FERRY_DETAIL_MY(list)
+    list = {totals + skipped, (char *)(totals + plan.listed) + (size_t)(skipped * plan.key_bytes)};
+    return list;
+}
+
+/* Each warp gives the total of its stretch. It learns where its runs go, and completes the first.
+ */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(link_stretch)(ferry_item it, FERRY_DETAIL_JOB job,
+                                                       FERRY_DETAIL_MY(run_space) * space,
+                                                       FERRY_DETAIL_CARRY own) {
+    uint32_t warp = ferry_warp_id(it);
+    if (ferry_lane(it) == 0) {
+        space->through_warp[warp] = own;
+    }
+    ferry_barrier(it);
+    if (warp == 0) {
+        ferry_detail_lookback lookback = space->lookback;
+        FERRY_DETAIL_FOR_OPERATION(lookback.operation,
+                                   FERRY_DETAIL_MY(link_tile)(it, lookback, space->through_warp,
+                                                              space->warps, &space->before_tile));
+    }
+    ferry_barrier(it);
+    if (ferry_lane(it) > 0 || warp >= space->warps) {
+        return;
+    }
+    FERRY_DETAIL_CARRY before = space->before_tile;
+    if (warp > 0) {
+        FERRY_DETAIL_CARRY in_tile = space->through_warp[warp - 1];
+        before = space->lookback.tile > 0
+                     ? FERRY_DETAIL_MY(join)(job.plan.operation, before, in_tile)
+                     : in_tile;
+    }
+    FERRY_DETAIL_MY(stretch) *stretch = &space->stretches[warp];
+    stretch->runs_before = before.heads;
+    if (own.heads > 0 && before.heads > 0) {
+        FERRY_DETAIL_MY(close_run)(job, FERRY_DETAIL_MY(list_of_warp)(it, job.plan, space).totals,
+                                   before.value, stretch->starts_with_head);
+    }
+    if (space->lookback.tile + 1 == space->lookback.tiles && warp + 1 == space->warps) {
+        FERRY_DETAIL_MY(write_last_run)(job,
+                                        FERRY_DETAIL_MY(join)(job.plan.operation, before, own));
+    }
+}
+
+FERRY_DETAIL_SCAN_GROUP_BODY void FERRY_DETAIL_MY(run_groups)(ferry_item it, FERRY_DETAIL_JOB job) {
+    FERRY_DETAIL_MY(run_space) *space = (FERRY_DETAIL_MY(run_space) *)ferry_dynamic_shared(it);
+    ferry_detail_scan_team warp = {ferry_lane(it), ferry_warp_width(it)};
+    size_t index = ferry_group_id(it, 0);
+    size_t n = FERRY_DETAIL_MY(count_keys)(&job.plan, index == 0 && ferry_local_rank(it) == 0);
+    ferry_detail_scan_tile tile =
+        ferry_detail_scan_tile_at(index, FERRY_DETAIL_MY(run_tile) >> job.plan.halvings, n);
+    if (tile.count == 0) {
+        return;
+    }
+    FERRY_DETAIL_MY(share_out)(it, job.plan, space, tile);
+    FERRY_DETAIL_MY(stretch) *stretch = &space->stretches[ferry_warp_id(it)];
+    FERRY_DETAIL_MY(list) list = FERRY_DETAIL_MY(list_of_warp)(it, job.plan, space);
+    FERRY_DETAIL_MY(progress) progress;
+    FERRY_DETAIL_ZERO(progress);
+    /* One loop for both readings, so that there is one copy of a round's code. */
+    for (bool is_linked = false;;) {
+        if (progress.done < stretch->count) {
+            FERRY_DETAIL_MY(take_round)(it, job, stretch, list, &progress);
+        }
+        if (warp.rank == 0 && progress.runs <= warp.size * job.plan.entries) {
+            stretch->listed = progress;
+        }
+        if (!is_linked) {
+            if (progress.done < stretch->count) {
+                continue;
+            }
+            FERRY_DETAIL_CARRY own = {progress.running, progress.runs};
+            FERRY_DETAIL_MY(link_stretch)(it, job, space, own);
+            is_linked = true;
+        }
+        ferry_warp_barrier(it);
+        progress = stretch->listed;
+        FERRY_DETAIL_MY(write_list)(warp, job, list, stretch->runs_before, progress.runs,
+                                    stretch->first + progress.done);
+        if (progress.done == stretch->count) {
+            return;
+        }
+        ferry_warp_barrier(it);
+        if (warp.rank == 0) {
+            stretch->runs_before += progress.runs;
+        }
+        progress.runs = 0;
+    }
+}
+FERRY_DETAIL_RESIDENT_KERNEL(FERRY_DETAIL_MY(run_threads), FERRY_DETAIL_MY(run_resident),
+                             FERRY_DETAIL_MY(run_groups), FERRY_DETAIL_JOB);

@@ -1,0 +1,21 @@
+/* Tile shapes of reductions by key, from bench/sweeps/reduce_by_key.c. They are read when a
+ * template is instantiated. */
+#ifndef FERRY_DETAIL_ARCH_TUNING_REDUCE_BY_KEY_H
+#define FERRY_DETAIL_ARCH_TUNING_REDUCE_BY_KEY_H
+
+#define FERRY_DETAIL_RUNS_THREADS 128
+#define FERRY_DETAIL_RUNS_RESIDENT_THREADS 1024
+
+/* The rounds of a warp: a power of two. More make the look-back rarer, and fill the list sooner. */
+#define FERRY_DETAIL_RUNS_ROUNDS 4
+
+/* The length of a warp's list of runs, in eighths of a round's elements. At least 8. */
+#define FERRY_DETAIL_RUNS_LIST_EIGHTHS 11
+
+/* The bytes of keys and values in a CPU's tile. */
+#define FERRY_DETAIL_RUNS_CPU_TILE_BYTES 65536
+
+/* The elements that a CPU tests for heads at once. If there are none, a plain loop adds them. */
+#define FERRY_DETAIL_RUNS_CPU_BLOCK 32
+
+#endif
