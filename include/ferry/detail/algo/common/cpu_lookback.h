@@ -5,10 +5,17 @@
  * right. */
 #include <ferry/detail/algo/common/cpu_tile_order.h>
 
-typedef struct {
-    ferry_detail_absentee base;
+/* It lives on the stack of the thread that waits. */
+typedef struct __attribute__((aligned(64))) {
+    uint32_t is_served;
     FERRY_DETAIL_CPU_LOOKBACK_TYPE total, before;
-} FERRY_DETAIL_MY(absentee);
+} FERRY_DETAIL_MY(waiter);
+
+/* It lies in the workspace. */
+typedef struct {
+    FERRY_DETAIL_MY(waiter) * waiters[ferry_detail_most_lookback_threads];
+    FERRY_DETAIL_CPU_LOOKBACK_TYPE so_far;
+} FERRY_DETAIL_MY(turns);
 
 /* The result is all zero bytes for the first tile. Once it returns, all earlier tiles have called
  * it. */
@@ -16,24 +23,22 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_CPU_LOOKBACK_TYPE
 FERRY_DETAIL_MY(cpu_lookback)(ferry_detail_cpu_lookback cpu_lookback, uint32_t operation,
                               uint32_t tile, FERRY_DETAIL_CPU_LOOKBACK_TYPE total) {
     (void)operation;
-    ferry_detail_cpu_tile_order *line = (ferry_detail_cpu_tile_order *)cpu_lookback.line;
-    FERRY_DETAIL_CPU_LOOKBACK_TYPE *so_far = (FERRY_DETAIL_CPU_LOOKBACK_TYPE *)cpu_lookback.so_far;
-    FERRY_DETAIL_MY(absentee) own;
+    FERRY_DETAIL_MY(turns) *turns = (FERRY_DETAIL_MY(turns) *)cpu_lookback.turns;
+    FERRY_DETAIL_MY(waiter) own;
     FERRY_DETAIL_ZERO(own);
-    own.base.tile = tile;
     own.total = total;
-    ferry_detail_join_line(line, &own.base);
-    for (ferry_detail_absentee *next; (next = ferry_detail_next_in_line(line)) != NULL;) {
-        FERRY_DETAIL_MY(absentee) *served = (FERRY_DETAIL_MY(absentee) *)next;
+    turns->waiters[ferry_detail_place_of(tile)] = &own;
+    for (; tile == 0 || ferry_detail_completes_turn(cpu_lookback, tile); tile++) {
+        FERRY_DETAIL_MY(waiter) *served = turns->waiters[ferry_detail_place_of(tile)];
         total = served->total;
-        if (next->tile > 0) {
-            FERRY_DETAIL_CPU_LOOKBACK_TYPE before = served->before = *so_far;
+        if (tile > 0) {
+            FERRY_DETAIL_CPU_LOOKBACK_TYPE before = served->before = turns->so_far;
             total = FERRY_DETAIL_CPU_LOOKBACK_COMBINE(before, total);
         }
-        *so_far = total;
-        ferry_store_release(&next->is_served, 1);
+        turns->so_far = total;
+        ferry_store_release(&served->is_served, 1);
     }
-    ferry_detail_leave_line(line, &own.base);
+    ferry_detail_await_turn(&own.is_served);
     return own.before;
 }
 

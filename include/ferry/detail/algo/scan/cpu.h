@@ -4,30 +4,43 @@
 #define FERRY_DETAIL_CPU_LOOKBACK_COMBINE(a, b) FERRY_DETAIL_MY(join)(operation, a, b)
 #include <ferry/detail/algo/common/cpu_lookback.h>
 
-/* A plain scan of plain arrays needs no cells. */
-FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(is_direct)(FERRY_DETAIL_JOB job,
-                                                    ferry_detail_scan_tile tile) {
-    return !FERRY_DETAIL_HAS_RUNS && tile.count == FERRY_DETAIL_MY(tile) &&
-           FERRY_DETAIL_MY(in_is_plain)(job) && FERRY_DETAIL_MY(out_is_plain)(job);
+/* A whole tile of a plain array needs no cells. */
+FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(reads_directly)(FERRY_DETAIL_JOB job,
+                                                         ferry_detail_scan_tile tile) {
+    return tile.count == FERRY_DETAIL_MY(tile) && FERRY_DETAIL_MY(in_is_plain)(job);
+}
+
+/* Segments need not cover the output. */
+FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(writes_directly)(FERRY_DETAIL_JOB job,
+                                                          ferry_detail_scan_tile tile) {
+    return tile.count == FERRY_DETAIL_MY(tile) && FERRY_DETAIL_MY(out_is_plain)(job) &&
+           job.plan.segments == 0;
 }
 
 FERRY_DETAIL_INLINE FERRY_DETAIL_MY(part)
     FERRY_DETAIL_MY(share_on_core)(FERRY_DETAIL_JOB job, FERRY_DETAIL_SPACE *space,
                                    ferry_detail_scan_tile tile, uint32_t rank) {
     FERRY_DETAIL_MY(part) part = FERRY_DETAIL_MY(share_of)(space, tile, rank);
-    if (FERRY_DETAIL_MY(is_direct)(job, tile)) {
-        size_t first = tile.first + (size_t)rank * FERRY_DETAIL_MY(share);
+    size_t first = tile.first + (size_t)rank * FERRY_DETAIL_MY(share);
+    if (FERRY_DETAIL_MY(reads_directly)(job, tile)) {
         part.from = (const FERRY_DETAIL_VALUE *)job.plan.in + first;
+    }
+    if (FERRY_DETAIL_MY(writes_directly)(job, tile)) {
         part.to = (FERRY_DETAIL_VALUE *)job.plan.out + first;
     }
     return part;
+}
+
+/* Asks for the shares after this one. It rounds up, so that no line is missed. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(prefetch_after)(const FERRY_DETAIL_VALUE *share) {
+    ferry_detail_prefetch(share, FERRY_DETAIL_MY(share) * sizeof *share + 63);
 }
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(load_on_core)(FERRY_DETAIL_JOB job,
                                                        FERRY_DETAIL_SPACE *space,
                                                        ferry_detail_scan_tile tile) {
     ferry_detail_scan_team alone = {0, 1};
-    if (!FERRY_DETAIL_MY(is_direct)(job, tile)) {
+    if (!FERRY_DETAIL_MY(reads_directly)(job, tile)) {
         FERRY_DETAIL_MY(load)(alone, job, space, tile.first, 0, tile.count);
     }
 #if FERRY_DETAIL_HAS_RUNS
@@ -59,11 +72,8 @@ FERRY_DETAIL_MY(fold_on_core)(FERRY_DETAIL_JOB job, FERRY_DETAIL_SPACE *space,
     FERRY_DETAIL_ZERO(total);
     for (uint32_t rank = 0; rank * FERRY_DETAIL_MY(share) < tile.count; rank++) {
         FERRY_DETAIL_MY(part) part = FERRY_DETAIL_MY(share_on_core)(job, space, tile, rank);
-        if (FERRY_DETAIL_MY(is_direct)(job, tile)) {
-            ferry_detail_prefetch(part.from, FERRY_DETAIL_MY(share) * sizeof(FERRY_DETAIL_VALUE));
-            /* The output then arrives while the input does, and not afterwards. */
-            ferry_detail_prefetch((const void *)((uintptr_t)part.to - FERRY_DETAIL_PREFETCH_BYTES),
-                                  FERRY_DETAIL_MY(share) * sizeof(FERRY_DETAIL_VALUE));
+        if (FERRY_DETAIL_MY(reads_directly)(job, tile)) {
+            FERRY_DETAIL_MY(prefetch_after)(part.from);
         }
         FERRY_DETAIL_CARRY own = FERRY_DETAIL_MY(fold_share)(job, part);
         total = rank > 0 ? FERRY_DETAIL_MY(join)(job.plan.operation, total, own) : own;
@@ -94,13 +104,16 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(tile_on_core)(FERRY_DETAIL_JOB job, uin
         }
 #endif
         if (!FERRY_DETAIL_MY(reduces)(job)) {
+            if (FERRY_DETAIL_MY(writes_directly)(job, tile)) {
+                FERRY_DETAIL_MY(prefetch_after)(part.to);
+            }
             FERRY_DETAIL_MY(scan_share)(job, part, before);
         }
         FERRY_DETAIL_CARRY through = walked[rank].through;
         before =
             index > 0 ? FERRY_DETAIL_MY(join)(job.plan.operation, before_tile, through) : through;
     }
-    if (!FERRY_DETAIL_MY(reduces)(job) && !FERRY_DETAIL_MY(is_direct)(job, tile)) {
+    if (!FERRY_DETAIL_MY(reduces)(job) && !FERRY_DETAIL_MY(writes_directly)(job, tile)) {
         FERRY_DETAIL_MY(store)(alone, job, &space, tile.first, 0, tile.count);
     }
 #ifdef FERRY_DETAIL_SCAN_BY_SEGMENT

@@ -197,6 +197,31 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(walk_packs)(FERRY_DETAIL_
     return running;
 }
 
+/* Loops so plain that a CPU's compiler can make the most of them. */
+FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(walk_headless)(FERRY_DETAIL_JOB job,
+                                                                      FERRY_DETAIL_MY(part) part,
+                                                                      FERRY_DETAIL_VALUE running,
+                                                                      bool scans) {
+    if (!scans) {
+        running = part.from[0];
+        for (uint32_t at = 1; at < FERRY_DETAIL_MY(share); at++) {
+            running = FERRY_DETAIL_MY(apply)(job.plan.operation, running, part.from[at]);
+        }
+    } else if (job.plan.form == ferry_detail_write_inclusive) {
+        for (uint32_t at = 0; at < FERRY_DETAIL_MY(share); at++) {
+            part.to[at] = running =
+                FERRY_DETAIL_MY(apply)(job.plan.operation, running, part.from[at]);
+        }
+    } else {
+        for (uint32_t at = 0; at < FERRY_DETAIL_MY(share); at++) {
+            FERRY_DETAIL_VALUE element = part.from[at];
+            part.to[at] = running;
+            running = FERRY_DETAIL_MY(apply)(job.plan.operation, running, element);
+        }
+    }
+    return running;
+}
+
 /* The usual case gets a loop of its own, with fewer tests. */
 FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(walk)(FERRY_DETAIL_JOB job,
                                                              FERRY_DETAIL_MY(part) part,
@@ -207,8 +232,7 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(walk)(FERRY_DETAIL_JOB jo
         job.plan.operation = 0;
         job.plan.has_initial &= scans;
         if (!FERRY_DETAIL_ON_GPU && part.heads == 0) {
-            FERRY_DETAIL_MY(part) headless = {part.from, part.to, part.count, 0};
-            return FERRY_DETAIL_MY(walk_packs)(job, headless, running, scans, true);
+            return FERRY_DETAIL_MY(walk_headless)(job, part, running, scans);
         }
         return FERRY_DETAIL_MY(walk_packs)(job, part, running, scans, true);
     }
