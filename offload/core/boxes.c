@@ -13,7 +13,7 @@ typedef struct word {
 /* The words of one item. */
 typedef struct share {
     uint64_t to[ferry_words_per_item], from[ferry_words_per_item];
-    uint32_t count; /* of those that lie in the box; it may be more than all */
+    bool is_in_box[ferry_words_per_item];
 } share;
 
 /* All loads come before the first store, so that they are in flight together. */
@@ -22,29 +22,27 @@ FERRY_DETAIL_INLINE void move_share(const share *own, bool fills, word value, si
     FERRY_DETAIL_UNROLL
     for (uint32_t k = 0; k < ferry_words_per_item; k++) {
         held[k] = value;
-        if (k < own->count && !fills) {
+        if (own->is_in_box[k] && !fills) {
             ferry_detail_move_pack(&held[k], (const void *)own->from[k], word_bytes, false);
         }
     }
     FERRY_DETAIL_UNROLL
     for (uint32_t k = 0; k < ferry_words_per_item; k++) {
-        if (k < own->count) {
+        if (own->is_in_box[k]) {
             ferry_detail_move_pack((void *)own->to[k], &held[k], word_bytes, true);
         }
     }
 }
 
 FERRY_DETAIL_INLINE void move_tile(ferry_box_job job, uint32_t tile, uint32_t rank) {
-    uint32_t first = (tile * ferry_tile_words) + rank;
-    if (first >= job.words) {
-        return;
-    }
+    /* Before the box it wraps round. */
+    uint32_t first = (tile * ferry_tile_words) + rank - ferry_lead_of(job);
     share own;
-    own.count = ((job.words - first - 1) / ferry_tile_items) + 1;
     bool has_planes = job.run * job.rows < job.words;
     FERRY_DETAIL_UNROLL
     for (uint32_t k = 0; k < ferry_words_per_item; k++) {
         uint32_t index = first + (k * ferry_tile_items);
+        own.is_in_box[k] = index < job.words;
         uint32_t row = index / job.run;
         uint64_t along = (uint64_t)(index - (row * job.run)) * job.word_bytes;
         own.to[k] = job.dst.address + along;

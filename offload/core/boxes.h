@@ -40,6 +40,19 @@ typedef struct ferry_batch_job {
     ferry_brief_job boxes[ferry_boxes_per_launch];
 } ferry_batch_job;
 
+/* The items that come before a box's first word. Each warp then takes whole lines of a side that
+ * has no gaps, which is half as fast again in pinned memory. */
+static inline uint32_t ferry_lead_of(ferry_box_job job) {
+    enum { line_bytes = 128 };
+    bool is_packing = job.dst.row_pitch <= (uint64_t)job.run * job.word_bytes;
+    uint64_t address = is_packing ? job.dst.address : job.src.address;
+    return (uint32_t)address % line_bytes >> __builtin_ctz(job.word_bytes);
+}
+
+static inline uint32_t ferry_tiles_of(ferry_box_job job) {
+    return (ferry_lead_of(job) + job.words + ferry_tile_words - 1) / ferry_tile_words;
+}
+
 static inline ferry_box_job ferry_job_in_full(ferry_brief_job brief) {
     const uint32_t mask = (1U << ferry_brief_bits) - 1;
     uint64_t word = 1U << (brief.shape >> (3 * ferry_brief_bits));

@@ -63,6 +63,18 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write)(FERRY_DETAIL_JOB job, size_t ind
         statement;                                                                                 \
     } while (0)
 
+/* The same for each operator but the product, which gets past it. */
+#define RETURN_IF(op, sign, operation, statement)                                                  \
+    if (FERRY_DETAIL_ON_GPU && ((operation) & ~(sign)) == (op)) {                                  \
+        (operation) = (op) | ((operation) & (sign));                                               \
+        statement;                                                                                 \
+        return;                                                                                    \
+    }
+#define FERRY_DETAIL_RETURN_IF_USUAL(operation, statement)                                         \
+    RETURN_IF(FERRY_SUM, 0, operation, statement)                                                  \
+    RETURN_IF(FERRY_MIN, ferry_compare_signed, operation, statement)                               \
+    RETURN_IF(FERRY_MAX, ferry_compare_signed, operation, statement)(void) 0
+
 /* A copy of the loop for each size, since a branch between loads would make each wait for the
  * last. */
 #define IF_INPUT_SIZE(bytes, job, loop)                                                            \

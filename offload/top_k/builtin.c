@@ -44,6 +44,15 @@ static void plan_sample(search *job, const ferry_detail_builder *builder) {
     job->bound_rank = (uint32_t)(expected + 6 * __builtin_sqrt(expected) + 5);
 }
 
+/* Whether the passes after the filter can expect so few elements that one group is quickest. If the
+ * sample misleads, that group reads the whole input, so this must be short too. */
+static bool suits_one_group(const search *job) {
+    enum { most_expected = 8192, longest_input = 1 << 22 };
+    size_t expected =
+        job->samples > 0 ? job->n / samplers / job->samples * job->bound_rank : job->n;
+    return job->n <= longest_input && expected <= most_expected;
+}
+
 /* Leaves in `indices` those of the first k elements, or of the kth, and up to `slack` others. */
 static void add_search(ferry_detail_builder *builder, search *job) {
     enum { groups_for_a_unit = 4, most_groups = 1 << 20 };
@@ -58,6 +67,11 @@ static void add_search(ferry_detail_builder *builder, search *job) {
              job->samples > 0 ? samplers / (threads / builder->warp_width) : 1, 1);
     if (job->samples > 0) {
         ADD_STEP(builder, filter, *job, ferry_detail_min_size(tiles, most_groups), parts);
+    }
+    if (builder->on_groups && suits_one_group(job)) {
+        job->parts = 1;
+        FERRY_DETAIL_ADD_GPU_STEP(builder, narrow_on_groups, *job, 1, 0);
+        return;
     }
     size_t index_bits = (size_t)__builtin_popcountll(whole_input(*job).last.index);
     for (size_t left = ferry_detail_divide_up(KEY_BITS, digit_bits) +

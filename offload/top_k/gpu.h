@@ -162,6 +162,19 @@ FERRY_DETAIL_INLINE void count_on_groups(ferry_item it, search job) {
 }
 FERRY_DETAIL_GROUP_KERNEL(threads, count_on_groups, search);
 
+/* One group does all counts and collects, which saves launches where there is little to read. */
+FERRY_DETAIL_INLINE void narrow_on_groups(ferry_item it, search job) {
+    size_t filtered = progress_of(job)->filtered, most = (job.wants_one ? 1 : job.k) + job.slack;
+    bool collects_list =
+        job.k <= filtered && filtered <= ferry_detail_min_size(most, job.list_capacity);
+    while (!collects_list && !progress_of(job)->is_narrow) {
+        count_on_groups(it, job);
+        ferry_barrier(it);
+    }
+    collect_on_groups(it, job);
+}
+FERRY_DETAIL_GROUP_KERNEL(threads, narrow_on_groups, search);
+
 /* A warp takes an element. */
 FERRY_DETAIL_INLINE void order_on_groups(ferry_item it, search job) {
     uint32_t count = (uint32_t)collected_count(job), warps = ferry_warp_count(it);

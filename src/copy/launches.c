@@ -72,9 +72,8 @@ static void add_boxes(ferry_steps *steps, ferry_device *device, const ferry_tran
                                    (uint32_t)word,
                                    job_side(&piece.dst),
                                    piece.fills ? repeated_value(&piece.src) : job_side(&piece.src)};
-        size_t tiles = ferry_detail_divide_up(words, ferry_tile_words);
-        add_job(steps, request_for(steps, device, &piece, tiles), ferry_box_kernel(), &job,
-                ferry_box_bytes(&piece.dst));
+        add_job(steps, request_for(steps, device, &piece, ferry_tiles_of(job)), ferry_box_kernel(),
+                &job, ferry_box_bytes(&piece.dst));
     }
 }
 
@@ -180,8 +179,9 @@ void ferry_join_launch(ferry_steps *steps, ferry_shared_launch *launch, ferry_de
         (uint32_t)(src->pitch[1] >> shift),
         (dst->run >> shift) | (dst->count[0] << ferry_brief_bits) |
             (words << (2 * ferry_brief_bits)) | (shift << (3 * ferry_brief_bits))};
-    launch->job.ends[index] = (uint16_t)((index > 0 ? launch->job.ends[index - 1] : 0) +
-                                         ferry_detail_divide_up(words, ferry_tile_words));
+    launch->job.ends[index] =
+        (uint16_t)((index > 0 ? launch->job.ends[index - 1] : 0) +
+                   ferry_tiles_of(ferry_job_in_full(launch->job.boxes[index])));
 }
 
 /* A launch can name only two addresses. */

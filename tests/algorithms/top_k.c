@@ -86,8 +86,11 @@ DEVICE_TEST(long_inputs_of_every_shape_are_sampled) {
 /* The sampled elements alone are the least, or the greatest, so the list is too short or too long.
  */
 DEVICE_TEST(a_sample_that_misleads_costs_only_time) {
-    size_t n = long_length(device) / 2, part = n / 256 / 32;
-    for (int sampled = -1; sampled <= 1; sampled += 2) {
+    for (size_t turn = 0; turn < 4; turn++) {
+        /* On a GPU, only the longer input has more than one group after the filter. */
+        size_t n = turn < 2 ? long_length(device) / 2 : 2 * long_length(device),
+               part = n / 256 / 32;
+        int sampled = turn % 2 == 0 ? -1 : 1;
         int32_t *host = host_zeros(n * sizeof *host);
         for (size_t number = 0; number < (size_t)256 * 32; number++) {
             uint64_t mixed = (number + 1) * 0x9E3779B97F4A7C15;

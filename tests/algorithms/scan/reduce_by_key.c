@@ -6,6 +6,15 @@
 /* Elements of 4 bytes in a round of 32 lanes, and in a tile. */
 enum { ROUND = 32 * 16, RUN_TILE = FERRY_DETAIL_RUNS_THREADS * 16 * FERRY_DETAIL_RUNS_ROUNDS };
 
+/* A call with less capacity gets shorter tiles, whose lists cannot fill. */
+static size_t capacity_for_long_tiles(const ferry_device *device) {
+    ferry_device_properties properties;
+    expect_ok(ferry_device_get_properties(device, &properties));
+    return properties.compute_units * FERRY_DETAIL_RUNS_RESIDENT_THREADS * 8 *
+               FERRY_DETAIL_RUNS_ROUNDS +
+           1;
+}
+
 /* Zones of single elements alternate with zones of longer runs, so lists fill in any round. */
 static scan_case in_zones(scan_case c) {
     size_t *offsets = host_zeros((c.n + 1) * sizeof *offsets);
@@ -27,26 +36,34 @@ DEVICE_TEST(a_list_of_runs_may_fill_at_any_point) {
     for (ferry_detail_type type = TYPE(i8); type <= TYPE(f64); type++) {
         for (ferry_op op = FERRY_SUM; op <= FERRY_MAX; op++) {
             unsigned mix = (unsigned)type + op;
-            check_scan(queue, in_zones((scan_case){
-                                  TOTALS, type, type, TYPE(i8) + mix % TYPE(f64), op,
-                                  RUN_TILE + random_bits() % RUN_TILE, .has_initial = mix % 3 == 0,
-                                  .in_place = mix % 5 == 0, .shift = mix % 4 == 0}));
+            check_scan(queue, in_zones((scan_case){TOTALS, type, type, TYPE(i8) + mix % TYPE(f64),
+                                                   op, RUN_TILE + random_bits() % RUN_TILE,
+                                                   .has_initial = mix % 3 == 0,
+                                                   .in_place = mix % 5 == 0, .shift = mix % 4 == 0,
+                                                   .spare = capacity_for_long_tiles(device)}));
         }
     }
-    check_scan(queue, in_zones((scan_case){TOTALS, TYPE(i8), TYPE(i64), TYPE(u32), .n = RUN_TILE}));
+    check_scan(queue, in_zones((scan_case){TOTALS, TYPE(i8), TYPE(i64), TYPE(u32), .n = RUN_TILE,
+                                           .spare = capacity_for_long_tiles(device)}));
 }
 
 DEVICE_TEST(runs_may_end_with_a_round_or_a_tile) {
     static const size_t lengths[] = {1, 4, ROUND, 4 * (size_t)ROUND, RUN_TILE, 3 * RUN_TILE - 1};
     for (size_t i = 0; i < 2 * COUNT_OF(lengths); i++) {
-        scan_case c = {TOTALS, TYPE(u32), TYPE(u32), TYPE(u32), .n = 3 * (size_t)RUN_TILE + i % 2};
+        scan_case c = {TOTALS,
+                       TYPE(u32),
+                       TYPE(u32),
+                       TYPE(u32),
+                       .n = 3 * (size_t)RUN_TILE + i % 2,
+                       .spare = capacity_for_long_tiles(device)};
         check_scan(queue, in_runs(c, lengths[i / 2], lengths[i / 2]));
     }
 }
 
 /* Later tiles write where earlier ones have their input, as soon as they know the counts. */
 DEVICE_TEST(either_output_may_overwrite_either_input) {
-    enum { n = 12 * RUN_TILE, merged = RUN_TILE + 1, runs = n - merged + 1 };
+    const uint32_t merged = RUN_TILE + 1;
+    const size_t n = capacity_for_long_tiles(device) + merged, runs = n - merged + 1;
     uint32_t *keys = host_zeros(n * sizeof *keys), *in = random_bytes(n * sizeof *in);
     uint32_t *totals = host_zeros(n * sizeof *totals), *firsts = host_zeros(n * sizeof *firsts);
     for (uint32_t i = 0; i < n; i++) {
@@ -85,7 +102,7 @@ static inline uint32_t note_index(uint32_t index, uint8_t *calls) {
 #include <ferry/algo/by_key.h>
 
 DEVICE_TEST(a_map_is_called_once_though_every_key_differs) {
-    enum { n = 2 * RUN_TILE + 7, bytes = n * sizeof(uint32_t) };
+    const size_t n = capacity_for_long_tiles(device), bytes = n * sizeof(uint32_t);
     uint32_t *indices = host_zeros(bytes);
     for (uint32_t i = 0; i < n; i++) {
         indices[i] = i;

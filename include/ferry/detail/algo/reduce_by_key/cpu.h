@@ -75,7 +75,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(runs_on_core)(FERRY_DETAIL_JOB job, uin
         FERRY_DETAIL_MY(close_run)(job, totals, before.value, starts_with_head);
     }
     ferry_detail_scan_team alone = {0, 1};
-    FERRY_DETAIL_MY(write_list)(alone, job, list, before.heads, (uint32_t)own.heads, end);
+    FERRY_DETAIL_MY(write_firsts)(alone, job.plan, list, before.heads, (uint32_t)own.heads, end);
+    FERRY_DETAIL_MY(write_totals)(alone, job, list, before.heads, (uint32_t)own.heads);
     if (ferry_detail_is_last_tile(tile)) {
         FERRY_DETAIL_MY(write_last_run)(job,
                                         FERRY_DETAIL_MY(join)(job.plan.operation, before, own));

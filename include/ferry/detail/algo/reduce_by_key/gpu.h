@@ -2,7 +2,7 @@
  *
  * Only the runs wait in shared memory for the look-back, so a tile can be longer than that memory.
  * A warp whose list is full goes on to count its runs, and reads the rest of its stretch again once
- * it knows where they go. */
+ * it knows where they go. Values that may be read only once get room for all their totals. */
 
 /* Gives each warp its stretch of the tile. */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(share_out)(ferry_item it, ferry_detail_scan_plan plan,
@@ -15,9 +15,14 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(share_out)(ferry_item it, ferry_detail_
     uint32_t length = ferry_warp_width(it) * FERRY_DETAIL_MY(per_tile), warp = ferry_warp_id(it);
     ferry_detail_scan_tile part = ferry_detail_scan_tile_at(warp, length >> halvings, tile.count);
     if (ferry_lane(it) == 0) {
-        FERRY_DETAIL_ZERO(space->stretches[warp]);
-        space->stretches[warp].first = tile.first + part.first;
-        space->stretches[warp].count = part.count;
+        FERRY_DETAIL_MY(stretch) *stretch = &space->stretches[warp];
+        uint32_t lanes_before = warp * ferry_warp_width(it), size = sizeof(FERRY_DETAIL_VALUE);
+        FERRY_DETAIL_ZERO(*stretch);
+        stretch->first = tile.first + part.first;
+        stretch->count = part.count;
+        stretch->totals_at = (uint32_t)sizeof *space + lanes_before * plan.total_entries * size;
+        stretch->keys_at = (uint32_t)sizeof *space + plan.group_totals * size +
+                           lanes_before * plan.key_entries * plan.key_bytes;
     }
     ferry_detail_lookback lookback =
         ferry_detail_lookback_begin(it, plan.tile_status, ferry_group_id(it, 0), tiles);
@@ -30,12 +35,11 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(share_out)(ferry_item it, ferry_detail_
 }
 
 FERRY_DETAIL_INLINE FERRY_DETAIL_MY(list)
-    FERRY_DETAIL_MY(list_of_warp)(ferry_item it, ferry_detail_scan_plan plan,
-                                  FERRY_DETAIL_MY(run_space) * space) {
-    FERRY_DETAIL_VALUE *totals = (FERRY_DETAIL_VALUE *)(void *)(space + 1);
-    uint32_t skipped = ferry_warp_id(it) * ferry_warp_width(it) * plan.entries;
+    FERRY_DETAIL_MY(list_of)(FERRY_DETAIL_MY(run_space) * space,
+                             const FERRY_DETAIL_MY(stretch) * stretch) {
     FERRY_DETAIL_MY(list)
-    list = {totals + skipped, (char *)(totals + plan.listed) + (size_t)(skipped * plan.key_bytes)};
+    list = {(FERRY_DETAIL_VALUE *)(void *)((char *)space + stretch->totals_at),
+            (char *)space + stretch->keys_at};
     return list;
 }
 
@@ -69,7 +73,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(link_stretch)(ferry_item it, FERRY_DETA
     FERRY_DETAIL_MY(stretch) *stretch = &space->stretches[warp];
     stretch->runs_before = before.heads;
     if (own.heads > 0 && before.heads > 0) {
-        FERRY_DETAIL_MY(close_run)(job, FERRY_DETAIL_MY(list_of_warp)(it, job.plan, space).totals,
+        FERRY_DETAIL_MY(close_run)(job, FERRY_DETAIL_MY(list_of)(space, stretch).totals,
                                    before.value, stretch->starts_with_head);
     }
     if (space->lookback.tile + 1 == space->lookback.tiles && warp + 1 == space->warps) {
@@ -90,15 +94,16 @@ FERRY_DETAIL_SCAN_GROUP_BODY void FERRY_DETAIL_MY(run_groups)(ferry_item it, FER
     }
     FERRY_DETAIL_MY(share_out)(it, job.plan, space, tile);
     FERRY_DETAIL_MY(stretch) *stretch = &space->stretches[ferry_warp_id(it)];
-    FERRY_DETAIL_MY(list) list = FERRY_DETAIL_MY(list_of_warp)(it, job.plan, space);
     FERRY_DETAIL_MY(progress) progress;
     FERRY_DETAIL_ZERO(progress);
+    bool holds_all_totals = job.plan.total_entries > job.plan.key_entries;
     /* One loop for both readings, so that there is one copy of a round's code. */
     for (bool is_linked = false;;) {
         if (progress.done < stretch->count) {
-            FERRY_DETAIL_MY(take_round)(it, job, stretch, list, &progress);
+            FERRY_DETAIL_MY(take_round)(it, job, stretch, FERRY_DETAIL_MY(list_of)(space, stretch),
+                                        &progress, !(is_linked && holds_all_totals));
         }
-        if (warp.rank == 0 && progress.runs <= warp.size * job.plan.entries) {
+        if (warp.rank == 0 && progress.runs <= warp.size * job.plan.key_entries) {
             stretch->listed = progress;
         }
         if (!is_linked) {
@@ -107,12 +112,15 @@ FERRY_DETAIL_SCAN_GROUP_BODY void FERRY_DETAIL_MY(run_groups)(ferry_item it, FER
             }
             FERRY_DETAIL_CARRY own = {progress.running, progress.runs};
             FERRY_DETAIL_MY(link_stretch)(it, job, space, own);
-            is_linked = true;
         }
         ferry_warp_barrier(it);
+        uint32_t totals = !holds_all_totals ? stretch->listed.runs : is_linked ? 0 : progress.runs;
+        is_linked = true;
         progress = stretch->listed;
-        FERRY_DETAIL_MY(write_list)(warp, job, list, stretch->runs_before, progress.runs,
-                                    stretch->first + progress.done);
+        FERRY_DETAIL_MY(list) list = FERRY_DETAIL_MY(list_of)(space, stretch);
+        FERRY_DETAIL_MY(write_firsts)(warp, job.plan, list, stretch->runs_before, progress.runs,
+                                      stretch->first + progress.done);
+        FERRY_DETAIL_MY(write_totals)(warp, job, list, stretch->runs_before, totals);
         if (progress.done == stretch->count) {
             return;
         }

@@ -14,8 +14,7 @@ typedef struct ferry_detail_round {
     bool is_whole;
     uint32_t present, heads;
     uint32_t entry[4]; /* of the list, for the lane's first head in each row */
-    uint32_t runs;     /* in the warp's list. Beyond its `capacity` they are only counted. */
-    uint32_t capacity;
+    uint32_t runs;     /* in the warp's list. Once that is full they are only counted. */
 } ferry_detail_round;
 
 /* What a CPU takes at once: `count` elements from index `first` on, of which some are `heads`. */
@@ -50,14 +49,15 @@ FERRY_DETAIL_INLINE void ferry_detail_note_present(ferry_item it, ferry_detail_r
 }
 
 /* Gives entries to the heads of `rows` rows from `first_row` on. One scan serves all rows, with a
- * byte for each. A byte can overflow only in the last of 64 lanes, whose own count undoes that. */
+ * field for each. A field can overflow only in the last of 64 lanes, whose own count undoes that.
+ */
 FERRY_DETAIL_INLINE void ferry_detail_rank_heads(ferry_item it, ferry_detail_round *round,
                                                  uint32_t first_row, uint32_t rows, uint32_t pack) {
-    uint32_t own = 0;
+    uint32_t own = 0, field = rows > 2 ? 8 : 16;
     FERRY_DETAIL_UNROLL
     for (uint32_t row = 0; row < rows; row++) {
         uint32_t heads = ferry_detail_row_bits(round->heads, first_row + row, pack);
-        own |= (uint32_t)__builtin_popcount(heads) << 8 * row;
+        own |= (uint32_t)__builtin_popcount(heads) << field * row;
     }
     uint32_t through = own, last_lane = ferry_warp_width(it) - 1;
     FERRY_DETAIL_UNROLL
@@ -69,9 +69,9 @@ FERRY_DETAIL_INLINE void ferry_detail_rank_heads(ferry_item it, ferry_detail_rou
     own = ferry_warp_shuffle(it, own, last_lane);
     FERRY_DETAIL_UNROLL
     for (uint32_t row = 0; row < rows; row++) {
-        round->entry[first_row + row] = round->runs + ferry_detail_row_bits(before, row, 8);
+        round->entry[first_row + row] = round->runs + ferry_detail_row_bits(before, row, field);
         round->runs +=
-            ferry_detail_row_bits(before_last, row, 8) + ferry_detail_row_bits(own, row, 8);
+            ferry_detail_row_bits(before_last, row, field) + ferry_detail_row_bits(own, row, field);
     }
 }
 

@@ -8,37 +8,55 @@
 #include <ferry/detail/algo/reduce_by_key/cpu.h>
 #include <ferry/detail/algo/reduce_by_key/gpu.h>
 
-/* Whether an element must not be read twice: it may be overwritten, or it calls the user. */
-FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(reads_once)(const ferry_detail_scan_call *call) {
+FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(overwrites)(const ferry_detail_scan_call *call,
+                                                     ferry_detail_array input) {
+    return call->out.pointer == input.pointer || call->keys_out.pointer == input.pointer;
+}
+
+/* A user's map or function is called once for each index. */
+FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(reads_values_once)(const ferry_detail_scan_call *call) {
 #if FERRY_DETAIL_FROM_ARRAY && !defined(FERRY_MAP)
-    const void *out = call->out.pointer, *keys_out = call->keys_out.pointer;
-    return out == call->in.pointer || out == call->keys.pointer || keys_out == call->in.pointer ||
-           keys_out == call->keys.pointer;
+    return FERRY_DETAIL_MY(overwrites)(call, call->in);
 #else
     (void)call;
     return true;
 #endif
 }
 
-/* Shortens a group's tile until its list fits shared memory, and returns the bytes of that. */
+/* The part of a group's `entries` that each thread has. In a tile of less than a round, the later
+ * threads have no elements, and their parts do not exist. */
+FERRY_DETAIL_INLINE uint16_t FERRY_DETAIL_MY(for_each_thread)(size_t entries) {
+    size_t each = entries / FERRY_DETAIL_MY(run_threads);
+    return (uint16_t)(each > FERRY_DETAIL_MY(per_round) ? each : FERRY_DETAIL_MY(per_round));
+}
+
+/* Shortens a group's tile until the device has enough of them, and its list fits shared memory.
+ * Returns the bytes of that. */
 FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(plan_list)(const ferry_detail_builder *builder,
                                                       ferry_detail_scan_plan *plan,
                                                       const ferry_detail_scan_call *call) {
-    enum { threads = FERRY_DETAIL_MY(run_threads), per_round = FERRY_DETAIL_MY(per_round) };
+    enum { usual = FERRY_DETAIL_MY(run_threads) * FERRY_DETAIL_MY(entries) };
+    size_t resident = (size_t)builder->compute_units * FERRY_DETAIL_RUNS_RESIDENT_THREADS;
+    while (FERRY_DETAIL_RUNS_ROUNDS >> plan->halvings > 1 &&
+           call->n <= resident * FERRY_DETAIL_MY(per_tile) >> (plan->halvings + 1)) {
+        plan->halvings++;
+    }
     /* The size of a tile decides how floats round, so it is the same on both engines. */
     size_t room = FERRY_DETAIL_SHARED_LIMIT(builder, FERRY_DETAIL_MY(run_groups),
                                             ferry_detail_portable_shared_bytes);
-    size_t most =
-        FERRY_DETAIL_MY(reads_once)(call) ? FERRY_DETAIL_MY(per_tile) : FERRY_DETAIL_MY(entries);
     for (;; plan->halvings++) {
-        size_t listed =
-            ferry_detail_min_size(FERRY_DETAIL_MY(run_tile) >> plan->halvings, most * threads);
-        size_t bytes = sizeof(FERRY_DETAIL_MY(run_space)) +
-                       listed * (sizeof(FERRY_DETAIL_VALUE) + call->keys.elem_size);
-        /* With fewer than 16, the keys would lose their alignment. */
-        if (bytes <= room || listed <= 16) {
-            plan->listed = (uint16_t)listed;
-            plan->entries = (uint16_t)(listed / threads > per_round ? listed / threads : per_round);
+        size_t tile = FERRY_DETAIL_MY(run_tile) >> plan->halvings;
+        size_t keys = FERRY_DETAIL_MY(overwrites)(call, call->keys)
+                          ? tile
+                          : ferry_detail_min_size(tile, usual);
+        size_t totals = FERRY_DETAIL_MY(reads_values_once)(call) ? tile : keys;
+        size_t bytes = sizeof(FERRY_DETAIL_MY(run_space)) + totals * sizeof(FERRY_DETAIL_VALUE) +
+                       keys * call->keys.elem_size;
+        /* After fewer than 16 totals, the keys would lose their alignment. */
+        if (bytes <= room || tile <= 16) {
+            plan->group_totals = (uint16_t)totals;
+            plan->total_entries = FERRY_DETAIL_MY(for_each_thread)(totals);
+            plan->key_entries = FERRY_DETAIL_MY(for_each_thread)(keys);
             return bytes;
         }
     }

@@ -71,7 +71,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(list_keys)(ferry_item it, ferry_deta
         }
         round->heads &= round->present;
         ferry_detail_rank_heads(it, round, first_row, rows, pack);
-        uint32_t listed = round->runs <= round->capacity ? round->heads : 0;
+        uint32_t listed = round->runs <= ferry_warp_width(it) * plan.key_entries ? round->heads : 0;
         FERRY_DETAIL_UNROLL
         for (uint32_t row = 0; row < rows; row++) {
             FERRY_DETAIL_SCAN_KEY *to =

@@ -24,21 +24,28 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(close_run)(FERRY_DETAIL_JOB job, FERRY_
     *total = before;
 }
 
-/* Writes `count` entries, from run `first` on, whose heads lie before index `end`. No entry goes
- * beyond its head's index, so the outputs may be the inputs once all up to there has been read. */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_list)(ferry_detail_scan_team team,
-                                                     FERRY_DETAIL_JOB job,
-                                                     FERRY_DETAIL_MY(list) list, size_t first,
-                                                     uint32_t count, size_t end) {
-    /* Otherwise they are where they belong, and the next tile may be reading the last. */
-    if (job.plan.keys_out != job.plan.keys || first + count != end) {
-        FERRY_DETAIL_FOR_KEY_SIZE(job.plan, write_keys, team,
-                                  job.plan.keys_out + first * job.plan.key_bytes, list.keys, count);
-    }
+/* No entry goes beyond its head's index. So the outputs may be the inputs, once all up to there has
+ * been read. These write `count` entries, from run `first` on. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_totals)(ferry_detail_scan_team team,
+                                                       FERRY_DETAIL_JOB job,
+                                                       FERRY_DETAIL_MY(list) list, size_t first,
+                                                       uint32_t count) {
     FERRY_DETAIL_KEEP_ROLLED
     for (uint32_t j = team.rank + (first == 0); j < count; j += team.size) {
         FERRY_DETAIL_VALUE total = list.totals[j];
         FERRY_DETAIL_MY(write)(job, first + j - 1, total);
+    }
+}
+
+/* Their heads lie before index `end`. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_firsts)(ferry_detail_scan_team team,
+                                                       ferry_detail_scan_plan plan,
+                                                       FERRY_DETAIL_MY(list) list, size_t first,
+                                                       uint32_t count, size_t end) {
+    /* Otherwise they are where they belong, and the next tile may be reading the last. */
+    if (plan.keys_out != plan.keys || first + count != end) {
+        FERRY_DETAIL_FOR_KEY_SIZE(plan, write_keys, team, plan.keys_out + first * plan.key_bytes,
+                                  list.keys, count);
     }
 }
 

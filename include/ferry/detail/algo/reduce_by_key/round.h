@@ -38,8 +38,20 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(load_values)(ferry_item it, FERRY_DETAI
     }
 }
 
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(open_runs)(FERRY_DETAIL_JOB job, uint32_t heads,
+                                                    FERRY_DETAIL_MY(row_values) * values) {
+    enum { pack = FERRY_DETAIL_MY(row_pack) };
+    FERRY_DETAIL_UNROLL
+    for (uint32_t at = 0; at < FERRY_DETAIL_MY(per_round); at++) {
+        if (heads >> at & 1) {
+            values[at / pack][at % pack] =
+                FERRY_DETAIL_MY(open_run)(job, values[at / pack][at % pack]);
+        }
+    }
+}
+
 /* Lists the totals of a row. `carried` is the total of the run that reaches into it, if it
- * `follows` other elements of the stretch-> Returns the same for the next row. */
+ * `follows` other elements of the stretch. Returns the same for the next row. */
 FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE
 FERRY_DETAIL_MY(fold_row)(ferry_item it, FERRY_DETAIL_JOB job, const ferry_detail_round *round,
                           uint32_t row, const FERRY_DETAIL_VALUE *values,
@@ -48,19 +60,18 @@ FERRY_DETAIL_MY(fold_row)(ferry_item it, FERRY_DETAIL_JOB job, const ferry_detai
     uint32_t lane = ferry_lane(it), width = ferry_warp_width(it), operation = job.plan.operation;
     uint32_t present = ferry_detail_row_bits(round->present, row, pack);
     uint32_t heads = ferry_detail_row_bits(round->heads, row, pack);
-    uint32_t listed = round->runs <= round->capacity ? heads : 0;
+    uint32_t listed = round->runs <= width * job.plan.total_entries ? heads : 0;
     FERRY_DETAIL_VALUE *to = totals + round->entry[row] + (heads & 1);
-    FERRY_DETAIL_VALUE running = heads & 1 ? FERRY_DETAIL_MY(open_run)(job, values[0]) : values[0];
+    FERRY_DETAIL_VALUE running = values[0];
     FERRY_DETAIL_UNROLL
     for (uint32_t k = 1; k < pack; k++) {
         if (listed >> k & 1) {
             *to++ = running;
         }
-        bool is_head = heads >> k & 1;
-        if (is_head && !job.plan.has_initial) {
+        if (heads >> k & 1) {
             running = values[k];
         } else if (present >> k & 1) {
-            running = FERRY_DETAIL_MY(apply)(operation, is_head ? job.initial : running, values[k]);
+            running = FERRY_DETAIL_MY(apply)(operation, running, values[k]);
         }
     }
 
@@ -102,33 +113,47 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(fold_rows)(ferry_item it, FERRY_DETAIL_
     }
 }
 
-/* Takes the next round of a stretch-> */
+/* Whole rounds get copies with fewer tests, for the usual operators. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(fold_round)(ferry_item it, FERRY_DETAIL_JOB job,
+                                                     ferry_detail_round round,
+                                                     FERRY_DETAIL_MY(row_values) * values,
+                                                     FERRY_DETAIL_VALUE *totals,
+                                                     FERRY_DETAIL_MY(progress) * progress) {
+    if (job.plan.has_initial) {
+        FERRY_DETAIL_FOR_OPERATION(job.plan.operation,
+                                   FERRY_DETAIL_MY(open_runs)(job, round.heads, values));
+    }
+    if (round.is_whole) {
+        round.present = UINT32_MAX;
+        FERRY_DETAIL_RETURN_IF_USUAL(
+            job.plan.operation,
+            FERRY_DETAIL_MY(fold_rows)(it, job, &round, values, totals, progress));
+    }
+    FERRY_DETAIL_MY(fold_rows)(it, job, &round, values, totals, progress);
+}
+
+/* Takes the next round of a stretch. It leaves the values alone unless it `folds`. */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(take_round)(ferry_item it, FERRY_DETAIL_JOB job,
                                                      FERRY_DETAIL_MY(stretch) * stretch,
                                                      FERRY_DETAIL_MY(list) list,
-                                                     FERRY_DETAIL_MY(progress) * progress) {
+                                                     FERRY_DETAIL_MY(progress) * progress,
+                                                     bool folds) {
     ferry_detail_round round;
     FERRY_DETAIL_ZERO(round);
     round.first = stretch->first + progress->done;
     round.count = stretch->count - progress->done;
     round.runs = progress->runs;
-    round.capacity = ferry_warp_width(it) * job.plan.entries;
     ferry_detail_note_present(it, &round, FERRY_DETAIL_MY(rows), FERRY_DETAIL_MY(row_pack));
     FERRY_DETAIL_MY(row_values) values[FERRY_DETAIL_MY(rows)];
-    FERRY_DETAIL_MY(load_values)(it, job, &round, values);
+    if (folds) {
+        FERRY_DETAIL_MY(load_values)(it, job, &round, values);
+    }
     FERRY_DETAIL_FOR_KEYS(job.plan, list_keys, it, job.plan, &round, list.keys);
     if (progress->done == 0 && ferry_lane(it) == 0) {
         stretch->starts_with_head = round.heads & 1;
     }
-    if (round.is_whole && job.plan.operation == 0 && !job.plan.has_initial) {
-        /* The usual case gets a copy with fewer tests. */
-        job.plan.operation = 0;
-        job.plan.has_initial = false;
-        round.is_whole = true;
-        round.present = UINT32_MAX;
-        FERRY_DETAIL_MY(fold_rows)(it, job, &round, values, list.totals, progress);
-    } else {
-        FERRY_DETAIL_MY(fold_rows)(it, job, &round, values, list.totals, progress);
+    if (folds) {
+        FERRY_DETAIL_MY(fold_round)(it, job, round, values, list.totals, progress);
     }
     progress->done +=
         ferry_detail_min_u32(round.count, ferry_warp_width(it) * FERRY_DETAIL_MY(per_round));

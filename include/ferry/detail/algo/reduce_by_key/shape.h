@@ -20,7 +20,8 @@ enum {
                                         ? FERRY_DETAIL_RUNS_RESIDENT_THREADS
                                     : FERRY_DETAIL_MY(widest) <= 16 ? 640
                                                                     : FERRY_DETAIL_RUNS_THREADS,
-    FERRY_DETAIL_MY(row_pack) = FERRY_DETAIL_MY(widest) <= 16   ? 4
+    FERRY_DETAIL_MY(row_pack) = FERRY_DETAIL_MY(widest) == 4    ? FERRY_DETAIL_RUNS_PACK
+                                : FERRY_DETAIL_MY(widest) <= 16 ? 4
                                 : FERRY_DETAIL_MY(widest) <= 32 ? 2
                                                                 : 1,
     FERRY_DETAIL_MY(rows) =
@@ -44,6 +45,7 @@ typedef struct {
 typedef struct {
     size_t first, runs_before;
     uint32_t count;
+    uint32_t totals_at, keys_at; /* its list, in bytes from the start of the space */
     bool starts_with_head;
     FERRY_DETAIL_MY(progress) listed; /* after the last round that fitted the list */
 } FERRY_DETAIL_MY(stretch);

@@ -39,9 +39,12 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write)(FERRY_DETAIL_JOB job, size_t ind
     FERRY_DETAIL_AT(FERRY_DETAIL_VALUE, job.plan.out, index) = value;
 }
 
-/* These run a loop over the input and a statement that combines, and call a function of keys.h. */
+/* These run a loop over the input and statements that combine, and call a function of keys.h. */
 #define FERRY_DETAIL_FOR_INPUT_SIZE(job, loop) loop
 #define FERRY_DETAIL_FOR_OPERATION(operation, statement) statement
+#define FERRY_DETAIL_RETURN_IF_USUAL(operation, statement)                                         \
+    statement;                                                                                     \
+    return
 #define FERRY_DETAIL_FOR_KEYS(plan, function, ...) FERRY_DETAIL_MY(function)(__VA_ARGS__)
 #define FERRY_DETAIL_FOR_KEY_SIZE FERRY_DETAIL_FOR_KEYS
 

@@ -33,9 +33,9 @@ typedef struct ferry_detail_scan_plan {
     bool has_initial;
 
     /* Of a reduction by key on a GPU. */
-    uint8_t halvings; /* of a tile, to make room for its list */
-    uint16_t listed;  /* the entries of a group's list */
-    uint16_t entries; /* those of a warp's part, for each lane */
+    uint8_t halvings;                    /* of a tile */
+    uint16_t key_entries, total_entries; /* of a warp's list, for each lane */
+    uint16_t group_totals;               /* after which the keys come */
 
     /* The library's own instances learn these at run time. In others they are 0. */
     uint8_t operation, out_bytes;

@@ -6,6 +6,9 @@
 #define FERRY_DETAIL_RUNS_THREADS 128
 #define FERRY_DETAIL_RUNS_RESIDENT_THREADS 1024
 
+/* The neighbours that a lane takes, of elements of 4 bytes: 4, 8 or 16. */
+#define FERRY_DETAIL_RUNS_PACK 8
+
 /* The rounds of a warp: a power of two. More make the look-back rarer, and fill the list sooner. */
 #define FERRY_DETAIL_RUNS_ROUNDS 4
 
