@@ -2,12 +2,13 @@
 #include "model.h"
 
 #include <ferry/detail/arch/tuning/reduce_by_key.h>
+#include <ferry/random.h>
 
 /* Elements of 4 bytes in a round of 32 lanes, and in a tile. */
 enum { ROUND = 32 * 16, RUN_TILE = FERRY_DETAIL_RUNS_THREADS * 16 * FERRY_DETAIL_RUNS_ROUNDS };
 
-/* A call with less capacity gets shorter tiles, whose lists cannot fill. */
-static size_t capacity_for_long_tiles(const ferry_device *device) {
+/* A shorter input gets shorter tiles, whose lists cannot fill. */
+static size_t length_for_long_tiles(const ferry_device *device) {
     ferry_device_properties properties;
     expect_ok(ferry_device_get_properties(device, &properties));
     return properties.compute_units * FERRY_DETAIL_RUNS_RESIDENT_THREADS * 8 *
@@ -36,34 +37,56 @@ DEVICE_TEST(a_list_of_runs_may_fill_at_any_point) {
     for (ferry_detail_type type = TYPE(i8); type <= TYPE(f64); type++) {
         for (ferry_op op = FERRY_SUM; op <= FERRY_MAX; op++) {
             unsigned mix = (unsigned)type + op;
-            check_scan(queue, in_zones((scan_case){TOTALS, type, type, TYPE(i8) + mix % TYPE(f64),
-                                                   op, RUN_TILE + random_bits() % RUN_TILE,
-                                                   .has_initial = mix % 3 == 0,
-                                                   .in_place = mix % 5 == 0, .shift = mix % 4 == 0,
-                                                   .spare = capacity_for_long_tiles(device)}));
+            check_scan(queue, in_zones((scan_case){
+                                  TOTALS, type, type, TYPE(i8) + mix % TYPE(f64), op,
+                                  length_for_long_tiles(device) + random_bits() % RUN_TILE,
+                                  .has_initial = mix % 3 == 0, .in_place = mix % 5 == 0,
+                                  .shift = mix % 4 == 0}));
         }
     }
-    check_scan(queue, in_zones((scan_case){TOTALS, TYPE(i8), TYPE(i64), TYPE(u32), .n = RUN_TILE,
-                                           .spare = capacity_for_long_tiles(device)}));
+    check_scan(queue, in_zones((scan_case){TOTALS, TYPE(i8), TYPE(i64), TYPE(u32),
+                                           .n = length_for_long_tiles(device)}));
 }
 
 DEVICE_TEST(runs_may_end_with_a_round_or_a_tile) {
     static const size_t lengths[] = {1, 4, ROUND, 4 * (size_t)ROUND, RUN_TILE, 3 * RUN_TILE - 1};
     for (size_t i = 0; i < 2 * COUNT_OF(lengths); i++) {
-        scan_case c = {TOTALS,
-                       TYPE(u32),
-                       TYPE(u32),
-                       TYPE(u32),
-                       .n = 3 * (size_t)RUN_TILE + i % 2,
-                       .spare = capacity_for_long_tiles(device)};
+        scan_case c = {TOTALS, TYPE(u32), TYPE(u32), TYPE(u32),
+                       .n = length_for_long_tiles(device) + RUN_TILE - i % 2};
         check_scan(queue, in_runs(c, lengths[i / 2], lengths[i / 2]));
+    }
+}
+
+/* The length of a tile follows from the count, and decides how floats round. */
+DEVICE_TEST(a_count_on_the_device_gives_the_same_bits) {
+    const size_t capacity = length_for_long_tiles(device);
+    uint32_t *keys = host_zeros(capacity * sizeof *keys);
+    for (size_t i = 0; i < capacity; i++) {
+        keys[i] = (uint32_t)(i / 9001);
+    }
+    keys = upload(queue, keys, capacity * sizeof *keys);
+    float *in = device_array(queue, capacity * sizeof *in),
+          *out = device_array(queue, capacity * sizeof *out);
+    uint32_t *keys_out = device_array(queue, capacity * sizeof *keys_out);
+    size_t *runs = host_zeros(sizeof *runs);
+    expect_ok(ferry_random_normal(queue, in, capacity, 1, 0));
+    const size_t counts[] = {capacity / 2, capacity / 2 + 1, capacity - 1, capacity};
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        size_t bytes = (counts[i] + 9000) / 9001 * sizeof *out;
+        expect_ok(ferry_reduce_by_key(queue, keys_out, out, runs, keys, in, counts[i], FERRY_SUM));
+        const float *expected = download(queue, out, bytes);
+        expect_ok(ferry_fill_n(queue, out, 0, capacity));
+        const ferry_by_key_options options = {.count = upload(queue, &counts[i], sizeof *counts)};
+        expect_ok(ferry_reduce_by_key_ex(queue, keys_out, out, runs, keys, in, capacity, FERRY_SUM,
+                                         options));
+        expect_contents(queue, out, expected, bytes);
     }
 }
 
 /* Later tiles write where earlier ones have their input, as soon as they know the counts. */
 DEVICE_TEST(either_output_may_overwrite_either_input) {
     const uint32_t merged = RUN_TILE + 1;
-    const size_t n = capacity_for_long_tiles(device) + merged, runs = n - merged + 1;
+    const size_t n = length_for_long_tiles(device) + merged, runs = n - merged + 1;
     uint32_t *keys = host_zeros(n * sizeof *keys), *in = random_bytes(n * sizeof *in);
     uint32_t *totals = host_zeros(n * sizeof *totals), *firsts = host_zeros(n * sizeof *firsts);
     for (uint32_t i = 0; i < n; i++) {
@@ -102,7 +125,7 @@ static inline uint32_t note_index(uint32_t index, uint8_t *calls) {
 #include <ferry/algo/by_key.h>
 
 DEVICE_TEST(a_map_is_called_once_though_every_key_differs) {
-    const size_t n = capacity_for_long_tiles(device), bytes = n * sizeof(uint32_t);
+    const size_t n = length_for_long_tiles(device), bytes = n * sizeof(uint32_t);
     uint32_t *indices = host_zeros(bytes);
     for (uint32_t i = 0; i < n; i++) {
         indices[i] = i;

@@ -4,10 +4,22 @@
  * A warp whose list is full goes on to count its runs, and reads the rest of its stretch again once
  * it knows where they go. Values that may be read only once get room for all their totals. */
 
-/* Gives each warp its stretch of the tile. */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(share_out)(ferry_item it, ferry_detail_scan_plan plan,
-                                                    FERRY_DETAIL_MY(run_space) * space,
-                                                    ferry_detail_scan_tile tile) {
+/* A short input gets fewer rounds, to keep the whole device busy. A group works this out, so that a
+ * count on the device gives the same bits as one on the host. */
+FERRY_DETAIL_INLINE uint8_t FERRY_DETAIL_MY(halvings_for)(ferry_detail_scan_plan plan, size_t n) {
+    size_t wave = (size_t)plan.resident_groups * FERRY_DETAIL_MY(run_tile);
+    uint32_t halvings = 0;
+    FERRY_DETAIL_UNROLL
+    for (uint32_t parts = 2; parts <= FERRY_DETAIL_RUNS_ROUNDS; parts *= 2) {
+        halvings += n <= wave / parts;
+    }
+    return halvings > plan.halvings ? (uint8_t)halvings : plan.halvings;
+}
+
+/* Gives each warp its stretch of the tile. Returns the tag of the look-back. */
+FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(share_out)(ferry_item it, ferry_detail_scan_plan plan,
+                                                        FERRY_DETAIL_MY(run_space) * space,
+                                                        ferry_detail_scan_tile tile) {
     /* These divide by constants, which spares a GPU a call. */
     size_t tiles = ferry_detail_divide_up(tile.n << plan.halvings, FERRY_DETAIL_MY(run_tile));
     uint32_t halvings =
@@ -24,14 +36,12 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(share_out)(ferry_item it, ferry_detail_
         stretch->keys_at = (uint32_t)sizeof *space + plan.group_totals * size +
                            lanes_before * plan.key_entries * plan.key_bytes;
     }
-    ferry_detail_lookback lookback =
-        ferry_detail_lookback_begin(it, plan.tile_status, ferry_group_id(it, 0), tiles);
-    lookback.operation = plan.operation;
     if (ferry_local_rank(it) == 0) {
-        space->lookback = lookback;
+        space->tiles = tiles;
         space->warps = ((tile.count << halvings) + length - 1) / length;
     }
     ferry_warp_barrier(it);
+    return ferry_detail_lookback_begin(it, plan.tile_status, ferry_group_id(it, 0), tiles).tag;
 }
 
 FERRY_DETAIL_INLINE FERRY_DETAIL_MY(list)
@@ -43,18 +53,19 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_MY(list)
     return list;
 }
 
-/* Each warp gives the total of its stretch. It learns where its runs go, and completes the first.
- */
+/* Given its stretch's total, a warp learns where its runs go, and completes the first. */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(link_stretch)(ferry_item it, FERRY_DETAIL_JOB job,
                                                        FERRY_DETAIL_MY(run_space) * space,
-                                                       FERRY_DETAIL_CARRY own) {
+                                                       uint32_t tag, FERRY_DETAIL_CARRY own) {
     uint32_t warp = ferry_warp_id(it);
+    size_t tile = ferry_group_id(it, 0);
     if (ferry_lane(it) == 0) {
         space->through_warp[warp] = own;
     }
     ferry_barrier(it);
     if (warp == 0) {
-        ferry_detail_lookback lookback = space->lookback;
+        ferry_detail_lookback lookback = {job.plan.tile_status, tile, space->tiles, 0, tag,
+                                          job.plan.operation};
         FERRY_DETAIL_FOR_OPERATION(lookback.operation,
                                    FERRY_DETAIL_MY(link_tile)(it, lookback, space->through_warp,
                                                               space->warps, &space->before_tile));
@@ -66,9 +77,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(link_stretch)(ferry_item it, FERRY_DETA
     FERRY_DETAIL_CARRY before = space->before_tile;
     if (warp > 0) {
         FERRY_DETAIL_CARRY in_tile = space->through_warp[warp - 1];
-        before = space->lookback.tile > 0
-                     ? FERRY_DETAIL_MY(join)(job.plan.operation, before, in_tile)
-                     : in_tile;
+        before = tile > 0 ? FERRY_DETAIL_MY(join)(job.plan.operation, before, in_tile) : in_tile;
     }
     FERRY_DETAIL_MY(stretch) *stretch = &space->stretches[warp];
     stretch->runs_before = before.heads;
@@ -76,7 +85,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(link_stretch)(ferry_item it, FERRY_DETA
         FERRY_DETAIL_MY(close_run)(job, FERRY_DETAIL_MY(list_of)(space, stretch).totals,
                                    before.value, stretch->starts_with_head);
     }
-    if (space->lookback.tile + 1 == space->lookback.tiles && warp + 1 == space->warps) {
+    if (tile + 1 == space->tiles && warp + 1 == space->warps) {
         FERRY_DETAIL_MY(write_last_run)(job,
                                         FERRY_DETAIL_MY(join)(job.plan.operation, before, own));
     }
@@ -87,12 +96,13 @@ FERRY_DETAIL_SCAN_GROUP_BODY void FERRY_DETAIL_MY(run_groups)(ferry_item it, FER
     ferry_detail_scan_team warp = {ferry_lane(it), ferry_warp_width(it)};
     size_t index = ferry_group_id(it, 0);
     size_t n = FERRY_DETAIL_MY(count_keys)(&job.plan, index == 0 && ferry_local_rank(it) == 0);
+    job.plan.halvings = FERRY_DETAIL_MY(halvings_for)(job.plan, n);
     ferry_detail_scan_tile tile =
         ferry_detail_scan_tile_at(index, FERRY_DETAIL_MY(run_tile) >> job.plan.halvings, n);
     if (tile.count == 0) {
         return;
     }
-    FERRY_DETAIL_MY(share_out)(it, job.plan, space, tile);
+    uint32_t tag = FERRY_DETAIL_MY(share_out)(it, job.plan, space, tile);
     FERRY_DETAIL_MY(stretch) *stretch = &space->stretches[ferry_warp_id(it)];
     FERRY_DETAIL_MY(progress) progress;
     FERRY_DETAIL_ZERO(progress);
@@ -111,7 +121,7 @@ FERRY_DETAIL_SCAN_GROUP_BODY void FERRY_DETAIL_MY(run_groups)(ferry_item it, FER
                 continue;
             }
             FERRY_DETAIL_CARRY own = {progress.running, progress.runs};
-            FERRY_DETAIL_MY(link_stretch)(it, job, space, own);
+            FERRY_DETAIL_MY(link_stretch)(it, job, space, tag, own);
         }
         ferry_warp_barrier(it);
         uint32_t totals = !holds_all_totals ? stretch->listed.runs : is_linked ? 0 : progress.runs;

@@ -30,17 +30,13 @@ FERRY_DETAIL_INLINE uint16_t FERRY_DETAIL_MY(for_each_thread)(size_t entries) {
     return (uint16_t)(each > FERRY_DETAIL_MY(per_round) ? each : FERRY_DETAIL_MY(per_round));
 }
 
-/* Shortens a group's tile until the device has enough of them, and its list fits shared memory.
- * Returns the bytes of that. */
+/* Shortens a group's tile until its list fits shared memory, and returns the bytes of that. */
 FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(plan_list)(const ferry_detail_builder *builder,
                                                       ferry_detail_scan_plan *plan,
                                                       const ferry_detail_scan_call *call) {
     enum { usual = FERRY_DETAIL_MY(run_threads) * FERRY_DETAIL_MY(entries) };
-    size_t resident = (size_t)builder->compute_units * FERRY_DETAIL_RUNS_RESIDENT_THREADS;
-    while (FERRY_DETAIL_RUNS_ROUNDS >> plan->halvings > 1 &&
-           call->n <= resident * FERRY_DETAIL_MY(per_tile) >> (plan->halvings + 1)) {
-        plan->halvings++;
-    }
+    plan->resident_groups =
+        builder->compute_units * FERRY_DETAIL_RUNS_RESIDENT_THREADS / FERRY_DETAIL_RUNS_THREADS;
     /* The size of a tile decides how floats round, so it is the same on both engines. */
     size_t room = FERRY_DETAIL_SHARED_LIMIT(builder, FERRY_DETAIL_MY(run_groups),
                                             ferry_detail_portable_shared_bytes);
@@ -69,12 +65,17 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue_runs)(
     size_t shared_bytes = 0, tile = FERRY_DETAIL_MY(core_tile);
     if (builder->on_groups) {
         shared_bytes = FERRY_DETAIL_MY(plan_list)(builder, plan, call);
-        tile = FERRY_DETAIL_MY(run_tile) >> plan->halvings;
+        tile = FERRY_DETAIL_MY(run_tile) >> FERRY_DETAIL_MY(halvings_for)(*plan, call->n);
     }
     if (!ferry_detail_builder_plan_scan(builder, plan, call, tile)) {
         return ferry_detail_builder_submit(builder);
     }
     if (builder->on_groups) {
+        if (call->count != NULL && plan->launched < plan->resident_groups) {
+            /* A smaller count may have more tiles. */
+            plan->launched = ferry_detail_min_size(plan->launched * FERRY_DETAIL_RUNS_ROUNDS,
+                                                   plan->resident_groups);
+        }
         plan->tile_status =
             ferry_detail_builder_tile_status(builder, plan->launched, sizeof(FERRY_DETAIL_CARRY));
         FERRY_DETAIL_ADD_GPU_STEP(builder, FERRY_DETAIL_MY(run_groups), *job, plan->launched,

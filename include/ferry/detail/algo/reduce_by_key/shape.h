@@ -54,6 +54,6 @@ typedef struct {
 typedef struct __attribute__((aligned(16))) {
     FERRY_DETAIL_MY(stretch) stretches[FERRY_DETAIL_MY(run_threads) / 32];
     FERRY_DETAIL_CARRY through_warp[FERRY_DETAIL_MY(run_threads) / 32], before_tile;
-    ferry_detail_lookback lookback;
+    size_t tiles;
     uint32_t warps; /* that have elements */
 } FERRY_DETAIL_MY(run_space);

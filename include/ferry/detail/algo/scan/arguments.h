@@ -33,7 +33,8 @@ typedef struct ferry_detail_scan_plan {
     bool has_initial;
 
     /* Of a reduction by key on a GPU. */
-    uint8_t halvings;                    /* of a tile */
+    uint32_t resident_groups;
+    uint8_t halvings;                    /* of a tile, at least */
     uint16_t key_entries, total_entries; /* of a warp's list, for each lane */
     uint16_t group_totals;               /* after which the keys come */
 
