@@ -88,6 +88,14 @@ DEVICE_TEST(runs_take_their_count_from_the_device) {
     }
 }
 
+DEVICE_TEST(a_count_of_no_segments_writes_nothing) {
+    static const size_t offsets[] = {TILE + 9};
+    for (ferry_detail_scan_form form = INCLUSIVE; form <= TOTALS; form++) {
+        check_scan(queue, (scan_case){form, TYPE(u32), TYPE(u32), .n = 3 * (size_t)TILE,
+                                      .offsets = offsets, .spare = 2});
+    }
+}
+
 DEVICE_TEST(real_keys_compare_as_numbers) {
     const float *keys = upload(queue, (float[]){-0.0f, 0.0f, NAN, NAN, 1, 1}, 6 * sizeof *keys);
     const int *in = upload(queue, (int[]){1, 2, 3, 4, 5, 6}, 6 * sizeof *in);

@@ -9,7 +9,7 @@ enum {
 
 typedef FERRY_DETAIL_SCAN_KEY FERRY_DETAIL_KEYED(row_keys)[FERRY_DETAIL_MY(row_pack)];
 
-/* Absent keys are copies of the round's first, so that a user's comparison sees only real ones. */
+/* Absent keys are copies of the last, so that a user's comparison sees real ones, in order. */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(load_rows)(ferry_item it, ferry_detail_scan_plan plan,
                                                        const ferry_detail_round *round,
                                                        uint32_t first_row,
@@ -31,8 +31,8 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(load_rows)(ferry_item it, ferry_deta
         FERRY_DETAIL_UNROLL
         for (uint32_t k = 0; k < pack; k++) {
             uint32_t at = ferry_detail_pack_at(it, first_row + row, pack) + k;
-            keys[row][k] =
-                FERRY_DETAIL_AT(FERRY_DETAIL_SCAN_KEY, start, at < round->count ? at : 0);
+            keys[row][k] = FERRY_DETAIL_AT(FERRY_DETAIL_SCAN_KEY, start,
+                                           ferry_detail_min_u32(at, round->count - 1));
         }
     }
 }

@@ -13,8 +13,12 @@ FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(reads_directly)(FERRY_DETAIL_JOB job,
 /* Segments need not cover the output. */
 FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(writes_directly)(FERRY_DETAIL_JOB job,
                                                           ferry_detail_scan_tile tile) {
-    return tile.count == FERRY_DETAIL_MY(tile) && FERRY_DETAIL_MY(out_is_plain)(job) &&
-           job.plan.segments == 0;
+#ifdef FERRY_DETAIL_SCAN_BY_SEGMENT
+    (void)job, (void)tile;
+    return false;
+#else
+    return tile.count == FERRY_DETAIL_MY(tile) && FERRY_DETAIL_MY(out_is_plain)(job);
+#endif
 }
 
 FERRY_DETAIL_INLINE FERRY_DETAIL_MY(part)
