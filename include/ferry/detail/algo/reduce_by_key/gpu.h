@@ -124,7 +124,8 @@ FERRY_DETAIL_SCAN_GROUP_BODY void FERRY_DETAIL_MY(run_groups)(ferry_item it, FER
             FERRY_DETAIL_MY(link_stretch)(it, job, space, tag, own);
         }
         ferry_warp_barrier(it);
-        uint32_t totals = !holds_all_totals ? stretch->listed.runs : is_linked ? 0 : progress.runs;
+        uint32_t all_totals = is_linked ? 0 : progress.runs;
+        uint32_t totals = holds_all_totals ? all_totals : stretch->listed.runs;
         is_linked = true;
         progress = stretch->listed;
         FERRY_DETAIL_MY(list) list = FERRY_DETAIL_MY(list_of)(space, stretch);
