@@ -93,6 +93,21 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write)(FERRY_DETAIL_JOB job, size_t ind
     } while (0)
 
 #ifdef FERRY_DETAIL_SCAN_BY_KEY
+/* The usual reduction is a sum by integers of 4 bytes, which does not widen its values. */
+FERRY_DETAIL_INLINE ferry_detail_scan_plan FERRY_DETAIL_MY(as_usual)(ferry_detail_scan_plan plan) {
+    plan.operation = FERRY_SUM;
+    plan.key_bytes = sizeof(uint32_t);
+    plan.keys_are_real = false;
+    plan.in_bytes = plan.out_bytes = sizeof(ACCUMULATOR);
+    return plan;
+}
+
+FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(is_usual)(ferry_detail_scan_plan plan) {
+    return plan.operation == FERRY_SUM && plan.key_bytes == sizeof(uint32_t) &&
+           !plan.keys_are_real && plan.in_bytes == sizeof(ACCUMULATOR) &&
+           plan.out_bytes == sizeof(ACCUMULATOR);
+}
+
 #define FERRY_DETAIL_SAME_KEY(a, b) ((a) == (b))
 
 #define FERRY_DETAIL_SCAN_KEY uint8_t

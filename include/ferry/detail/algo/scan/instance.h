@@ -27,7 +27,7 @@ typedef ferry_status FERRY_DETAIL_MY(enqueuer)(ferry_detail_builder *builder, FE
 
 #include <ferry/detail/algo/scan/shape.h>
 #ifdef FERRY_DETAIL_SCAN_BY_KEY
-#include <ferry/detail/algo/reduce_by_key/shape.h>
+#include <ferry/detail/algo/scan/reduce_by_key/shape.h>
 #endif
 
 #ifdef FERRY_DETAIL_SCAN_ACCESS
@@ -43,7 +43,7 @@ typedef ferry_status FERRY_DETAIL_MY(enqueuer)(ferry_detail_builder *builder, FE
 #include <ferry/detail/algo/scan/gpu.h>
 
 #ifdef FERRY_DETAIL_SCAN_BY_KEY
-#include <ferry/detail/algo/reduce_by_key/instance.h>
+#include <ferry/detail/algo/scan/reduce_by_key/instance.h>
 #endif
 
 /* Finishes a call that has checked the input. */

@@ -88,7 +88,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(mark_keys)(ferry_detail_scan_team te
     FERRY_DETAIL_KEYED(mark_singles)(team, plan, first, rest, end, heads);
 }
 
-#include <ferry/detail/algo/reduce_by_key/keys.h>
+#include <ferry/detail/algo/scan/reduce_by_key/keys.h>
 
 #undef FERRY_DETAIL_SCAN_KEY
 #undef FERRY_DETAIL_KEYED

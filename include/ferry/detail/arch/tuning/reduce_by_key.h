@@ -4,7 +4,11 @@
 #define FERRY_DETAIL_ARCH_TUNING_REDUCE_BY_KEY_H
 
 #define FERRY_DETAIL_RUNS_THREADS 128
+
+/* The threads that are to fit a compute unit, which limits their registers. The second is for the
+ * library's kernel that takes any key and operator. */
 #define FERRY_DETAIL_RUNS_RESIDENT_THREADS 1024
+#define FERRY_DETAIL_RUNS_ANY_KEY_RESIDENT_THREADS 896
 
 /* The neighbours that a lane takes, of elements of 4 bytes: 4, 8 or 16. */
 #define FERRY_DETAIL_RUNS_PACK 8

@@ -2,7 +2,7 @@
  *
  * On a GPU each warp takes a stretch of the tile, in rounds. A round has some rows, and in each row
  * a lane has a pack of neighbouring elements. */
-#include <ferry/detail/algo/reduce_by_key/heads.h>
+#include <ferry/detail/algo/scan/reduce_by_key/heads.h>
 #include <ferry/detail/arch/tuning/reduce_by_key.h>
 
 enum {
@@ -11,13 +11,15 @@ enum {
     FERRY_DETAIL_MY(widest) = sizeof(FERRY_KEY_TYPE) > sizeof(FERRY_DETAIL_VALUE)
                                   ? sizeof(FERRY_KEY_TYPE)
                                   : sizeof(FERRY_DETAIL_VALUE),
+    FERRY_DETAIL_MY(tuned_run_resident) = FERRY_DETAIL_RUNS_RESIDENT_THREADS,
 #else
+    FERRY_DETAIL_MY(tuned_run_resident) = FERRY_DETAIL_RUNS_ANY_KEY_RESIDENT_THREADS,
     FERRY_DETAIL_MY(most_key_bytes) = sizeof(uint64_t),
     FERRY_DETAIL_MY(widest) = sizeof(FERRY_DETAIL_VALUE),
 #endif
     FERRY_DETAIL_MY(run_threads) = FERRY_DETAIL_RUNS_THREADS,
     FERRY_DETAIL_MY(run_resident) = FERRY_DETAIL_MY(widest) <= 8 && FERRY_DETAIL_FROM_ARRAY
-                                        ? FERRY_DETAIL_RUNS_RESIDENT_THREADS
+                                        ? FERRY_DETAIL_MY(tuned_run_resident)
                                     : FERRY_DETAIL_MY(widest) <= 16 ? 640
                                                                     : FERRY_DETAIL_RUNS_THREADS,
     FERRY_DETAIL_MY(row_pack) = FERRY_DETAIL_MY(widest) == 4    ? FERRY_DETAIL_RUNS_PACK

@@ -30,7 +30,6 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_totals)(ferry_detail_scan_team te
                                                        FERRY_DETAIL_JOB job,
                                                        FERRY_DETAIL_MY(list) list, size_t first,
                                                        uint32_t count) {
-    FERRY_DETAIL_KEEP_ROLLED
     for (uint32_t j = team.rank + (first == 0); j < count; j += team.size) {
         FERRY_DETAIL_VALUE total = list.totals[j];
         FERRY_DETAIL_MY(write)(job, first + j - 1, total);

@@ -4,8 +4,8 @@
  * A warp whose list is full goes on to count its runs, and reads the rest of its stretch again once
  * it knows where they go. Values that may be read only once get room for all their totals. */
 
-/* A short input gets fewer rounds, to keep the whole device busy. A group works this out, so that a
- * count on the device gives the same bits as one on the host. */
+/* A short input gets fewer rounds, to keep the whole device busy. A count on the device can only
+ * shorten the tile further, and so gives the same bits as that count on the host. */
 FERRY_DETAIL_INLINE uint8_t FERRY_DETAIL_MY(halvings_for)(ferry_detail_scan_plan plan, size_t n) {
     size_t wave = (size_t)plan.resident_groups * FERRY_DETAIL_MY(run_tile);
     uint32_t halvings = 0;
@@ -16,7 +16,8 @@ FERRY_DETAIL_INLINE uint8_t FERRY_DETAIL_MY(halvings_for)(ferry_detail_scan_plan
     return halvings > plan.halvings ? (uint8_t)halvings : plan.halvings;
 }
 
-/* Gives each warp its stretch of the tile. Returns the tag of the look-back. */
+/* Gives each warp its stretch of the tile. Returns the tag before the look-back's: to add 1
+ * here would wait for its load. */
 FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(share_out)(ferry_item it, ferry_detail_scan_plan plan,
                                                         FERRY_DETAIL_MY(run_space) * space,
                                                         ferry_detail_scan_tile tile) {
@@ -41,7 +42,7 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(share_out)(ferry_item it, ferry_det
         space->warps = ((tile.count << halvings) + length - 1) / length;
     }
     ferry_warp_barrier(it);
-    return ferry_detail_lookback_begin(it, plan.tile_status, ferry_group_id(it, 0), tiles).tag;
+    return ferry_detail_lookback_begin(it, plan.tile_status, ferry_group_id(it, 0), tiles).tag - 1;
 }
 
 FERRY_DETAIL_INLINE FERRY_DETAIL_MY(list)
@@ -91,56 +92,72 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(link_stretch)(ferry_item it, FERRY_DETA
     }
 }
 
+/* Writes what the warp has listed of its `runs`, and then reads and writes the rest in rounds. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_stretch)(ferry_item it, FERRY_DETAIL_JOB job,
+                                                        FERRY_DETAIL_MY(run_space) * space,
+                                                        uint32_t runs) {
+    ferry_detail_scan_team warp = {ferry_lane(it), ferry_warp_width(it)};
+    FERRY_DETAIL_MY(stretch) *stretch = &space->stretches[ferry_warp_id(it)];
+    FERRY_DETAIL_MY(progress) progress = stretch->listed;
+    bool holds_all_totals = job.plan.total_entries > job.plan.key_entries;
+    uint32_t totals = holds_all_totals ? runs : progress.runs;
+    FERRY_DETAIL_KEEP_ROLLED
+    for (uint32_t written = 0;; totals = holds_all_totals ? 0 : progress.runs) {
+        FERRY_DETAIL_MY(list) list = FERRY_DETAIL_MY(list_of)(space, stretch);
+        size_t first = stretch->runs_before + written;
+        FERRY_DETAIL_MY(write_firsts)(warp, job.plan, list, first, progress.runs,
+                                      stretch->first + progress.done);
+        FERRY_DETAIL_MY(write_totals)(warp, job, list, first, totals);
+        if (progress.done == stretch->count) {
+            return;
+        }
+        written += progress.runs;
+        progress.runs = 0;
+        ferry_warp_barrier(it);
+        FERRY_DETAIL_MY(take_round)(it, job, stretch, list, &progress, !holds_all_totals);
+        ferry_warp_barrier(it);
+    }
+}
+
 FERRY_DETAIL_SCAN_GROUP_BODY void FERRY_DETAIL_MY(run_groups)(ferry_item it, FERRY_DETAIL_JOB job) {
     FERRY_DETAIL_MY(run_space) *space = (FERRY_DETAIL_MY(run_space) *)ferry_dynamic_shared(it);
     ferry_detail_scan_team warp = {ferry_lane(it), ferry_warp_width(it)};
     size_t index = ferry_group_id(it, 0);
     size_t n = FERRY_DETAIL_MY(count_keys)(&job.plan, index == 0 && ferry_local_rank(it) == 0);
-    job.plan.halvings = FERRY_DETAIL_MY(halvings_for)(job.plan, n);
+    if (job.plan.count != NULL) {
+        job.plan.halvings = FERRY_DETAIL_MY(halvings_for)(job.plan, n);
+    }
     ferry_detail_scan_tile tile =
         ferry_detail_scan_tile_at(index, FERRY_DETAIL_MY(run_tile) >> job.plan.halvings, n);
     if (tile.count == 0) {
         return;
     }
-    uint32_t tag = FERRY_DETAIL_MY(share_out)(it, job.plan, space, tile);
+    uint32_t last_tag = FERRY_DETAIL_MY(share_out)(it, job.plan, space, tile);
     FERRY_DETAIL_MY(stretch) *stretch = &space->stretches[ferry_warp_id(it)];
     FERRY_DETAIL_MY(progress) progress;
     FERRY_DETAIL_ZERO(progress);
-    bool holds_all_totals = job.plan.total_entries > job.plan.key_entries;
-    /* One loop for both readings, so that there is one copy of a round's code. */
-    for (bool is_linked = false;;) {
-        if (progress.done < stretch->count) {
-            FERRY_DETAIL_MY(take_round)(it, job, stretch, FERRY_DETAIL_MY(list_of)(space, stretch),
-                                        &progress, !(is_linked && holds_all_totals));
-        }
+    FERRY_DETAIL_KEEP_ROLLED
+    while (progress.done < stretch->count) {
+        FERRY_DETAIL_MY(take_round)(it, job, stretch, FERRY_DETAIL_MY(list_of)(space, stretch),
+                                    &progress, true);
         if (warp.rank == 0 && progress.runs <= warp.size * job.plan.key_entries) {
             stretch->listed = progress;
         }
-        if (!is_linked) {
-            if (progress.done < stretch->count) {
-                continue;
-            }
-            FERRY_DETAIL_CARRY own = {progress.running, progress.runs};
-            FERRY_DETAIL_MY(link_stretch)(it, job, space, tag, own);
-        }
-        ferry_warp_barrier(it);
-        uint32_t all_totals = is_linked ? 0 : progress.runs;
-        uint32_t totals = holds_all_totals ? all_totals : stretch->listed.runs;
-        is_linked = true;
-        progress = stretch->listed;
-        FERRY_DETAIL_MY(list) list = FERRY_DETAIL_MY(list_of)(space, stretch);
-        FERRY_DETAIL_MY(write_firsts)(warp, job.plan, list, stretch->runs_before, progress.runs,
-                                      stretch->first + progress.done);
-        FERRY_DETAIL_MY(write_totals)(warp, job, list, stretch->runs_before, totals);
-        if (progress.done == stretch->count) {
-            return;
-        }
-        ferry_warp_barrier(it);
-        if (warp.rank == 0) {
-            stretch->runs_before += progress.runs;
-        }
-        progress.runs = 0;
     }
+    FERRY_DETAIL_CARRY own = {progress.running, progress.runs};
+    FERRY_DETAIL_MY(link_stretch)(it, job, space, last_tag + 1, own);
+    ferry_warp_barrier(it);
+    FERRY_DETAIL_MY(write_stretch)(it, job, space, progress.runs);
 }
 FERRY_DETAIL_RESIDENT_KERNEL(FERRY_DETAIL_MY(run_threads), FERRY_DETAIL_MY(run_resident),
                              FERRY_DETAIL_MY(run_groups), FERRY_DETAIL_JOB);
+
+#ifdef FERRY_DETAIL_SCAN_ACCESS
+/* Choices at run time take registers, and so groups. The usual call has a kernel without them. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(usual_run_groups)(ferry_item it, FERRY_DETAIL_JOB job) {
+    job.plan = FERRY_DETAIL_MY(as_usual)(job.plan);
+    FERRY_DETAIL_MY(run_groups)(it, job);
+}
+FERRY_DETAIL_RESIDENT_KERNEL(FERRY_DETAIL_MY(run_threads), FERRY_DETAIL_RUNS_RESIDENT_THREADS,
+                             FERRY_DETAIL_MY(usual_run_groups), FERRY_DETAIL_JOB);
+#endif

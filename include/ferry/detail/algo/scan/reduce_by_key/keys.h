@@ -110,7 +110,6 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_KEYED(list_on_core)(ferry_detail_scan_
 
 FERRY_DETAIL_INLINE void FERRY_DETAIL_KEYED(write_keys)(ferry_detail_scan_team team, uintptr_t to,
                                                         const void *list, uint32_t count) {
-    FERRY_DETAIL_KEEP_ROLLED
     for (uint32_t j = team.rank; j < count; j += team.size) {
         FERRY_DETAIL_AT(FERRY_DETAIL_SCAN_KEY, to, j) = ((const FERRY_DETAIL_SCAN_KEY *)list)[j];
     }

@@ -1,6 +1,6 @@
 /* Where runs start in a warp's round or a CPU's block, whatever the types of keys and values. */
-#ifndef FERRY_DETAIL_ALGO_REDUCE_BY_KEY_HEADS_H
-#define FERRY_DETAIL_ALGO_REDUCE_BY_KEY_HEADS_H
+#ifndef FERRY_DETAIL_ALGO_SCAN_REDUCE_BY_KEY_HEADS_H
+#define FERRY_DETAIL_ALGO_SCAN_REDUCE_BY_KEY_HEADS_H
 
 #include <ferry/detail/algo/scan/plan.h>
 

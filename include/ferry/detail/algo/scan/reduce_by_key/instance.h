@@ -1,12 +1,12 @@
 /* Part of scan/instance.h: the kernels of a reduction by key, and the function `enqueue_runs`. They
  * share a scan's job, its access to the arrays and its look-back. */
 #include <ferry/detail/algo/common/shared_limit.h>
-#include <ferry/detail/algo/reduce_by_key/list.h>
+#include <ferry/detail/algo/scan/reduce_by_key/list.h>
 
-#include <ferry/detail/algo/reduce_by_key/round.h>
+#include <ferry/detail/algo/scan/reduce_by_key/round.h>
 
-#include <ferry/detail/algo/reduce_by_key/cpu.h>
-#include <ferry/detail/algo/reduce_by_key/gpu.h>
+#include <ferry/detail/algo/scan/reduce_by_key/cpu.h>
+#include <ferry/detail/algo/scan/reduce_by_key/gpu.h>
 
 FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(overwrites)(const ferry_detail_scan_call *call,
                                                      ferry_detail_array input) {
@@ -58,6 +58,28 @@ FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(plan_list)(const ferry_detail_builder
     }
 }
 
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(add_run_groups)(ferry_detail_builder *builder,
+                                                         FERRY_DETAIL_JOB *job,
+                                                         size_t shared_bytes) {
+    ferry_detail_scan_plan *plan = &job->plan;
+    if (plan->count != NULL && plan->launched < plan->resident_groups) {
+        /* A smaller count may have more tiles. */
+        plan->launched =
+            ferry_detail_min_size(plan->launched * FERRY_DETAIL_RUNS_ROUNDS, plan->resident_groups);
+    }
+    plan->tile_status =
+        ferry_detail_builder_tile_status(builder, plan->launched, sizeof(FERRY_DETAIL_CARRY));
+#ifdef FERRY_DETAIL_SCAN_ACCESS
+    if (FERRY_DETAIL_MY(is_usual)(*plan)) {
+        FERRY_DETAIL_ADD_GPU_STEP(builder, FERRY_DETAIL_MY(usual_run_groups), *job, plan->launched,
+                                  shared_bytes);
+        return;
+    }
+#endif
+    FERRY_DETAIL_ADD_GPU_STEP(builder, FERRY_DETAIL_MY(run_groups), *job, plan->launched,
+                              shared_bytes);
+}
+
 /* Finishes a call that has checked the input. */
 FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue_runs)(
     ferry_detail_builder *builder, FERRY_DETAIL_JOB *job, const ferry_detail_scan_call *call) {
@@ -65,21 +87,14 @@ FERRY_DETAIL_GENERATED ferry_status FERRY_DETAIL_MY(enqueue_runs)(
     size_t shared_bytes = 0, tile = FERRY_DETAIL_MY(core_tile);
     if (builder->on_groups) {
         shared_bytes = FERRY_DETAIL_MY(plan_list)(builder, plan, call);
-        tile = FERRY_DETAIL_MY(run_tile) >> FERRY_DETAIL_MY(halvings_for)(*plan, call->n);
+        plan->halvings = FERRY_DETAIL_MY(halvings_for)(*plan, call->n);
+        tile = FERRY_DETAIL_MY(run_tile) >> plan->halvings;
     }
     if (!ferry_detail_builder_plan_scan(builder, plan, call, tile)) {
         return ferry_detail_builder_submit(builder);
     }
     if (builder->on_groups) {
-        if (call->count != NULL && plan->launched < plan->resident_groups) {
-            /* A smaller count may have more tiles. */
-            plan->launched = ferry_detail_min_size(plan->launched * FERRY_DETAIL_RUNS_ROUNDS,
-                                                   plan->resident_groups);
-        }
-        plan->tile_status =
-            ferry_detail_builder_tile_status(builder, plan->launched, sizeof(FERRY_DETAIL_CARRY));
-        FERRY_DETAIL_ADD_GPU_STEP(builder, FERRY_DETAIL_MY(run_groups), *job, plan->launched,
-                                  shared_bytes);
+        FERRY_DETAIL_MY(add_run_groups)(builder, job, shared_bytes);
     } else {
         plan->cpu_lookback = ferry_detail_builder_cpu_lookback(builder, plan->launched);
         FERRY_DETAIL_ADD_CPU_STEP(builder, FERRY_DETAIL_MY(run_cores), *job,
