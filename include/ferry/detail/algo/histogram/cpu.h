@@ -57,10 +57,11 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(cores)(size_t begin, size_t end, FERRY_
            span = ferry_detail_divide_up(n, plan.parts);
     size_t words = ferry_detail_histogram_table_words(plan);
     ferry_detail_check_counted(plan.n, plan.count, plan.count_error);
+    uint32_t own[(ferry_detail_histogram_stack_bins + 1) * FERRY_DETAIL_HISTOGRAM_CORE_COPIES];
     for (size_t part = begin; part < end; part++) {
-        uint32_t *table = (uint32_t *)(plan.tables + part * words * sizeof *table);
+        uint32_t *table = plan.tables != 0 ? (uint32_t *)plan.tables + part * words : own;
         if (plan.copies > 0) {
-            __builtin_memset(table, 0, words * sizeof *table);
+            __builtin_memset(table, 0, ((size_t)plan.bins + 1) * plan.copies * sizeof *table);
         }
         FERRY_DETAIL_MY(count_part)(job, table, part * span,
                                     ferry_detail_min_size(n, (part + 1) * span));

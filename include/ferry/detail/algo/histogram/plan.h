@@ -16,7 +16,7 @@ typedef struct ferry_detail_histogram_plan {
     const size_t *count;
     size_t n;
     uintptr_t ticket; /* of a GPU, whose first group clears the counts if this is not 0 */
-    uintptr_t tables; /* of a CPU */
+    uintptr_t tables; /* of a CPU, unless they are on the stacks */
     uint32_t bins, parts;
     uint32_t copies; /* of each counter in a table: a power of two, or 0 for no table */
     bool accumulate;
@@ -99,6 +99,10 @@ FERRY_DETAIL_GENERATED size_t ferry_detail_plan_histogram_groups(ferry_detail_bu
     return bins * plan->copies * sizeof(uint32_t);
 }
 
+/* A CPU's table for up to so many is on its thread's stack. In a page with other threads' tables,
+ * it would lose its lines to their cores' prefetchers. */
+enum { ferry_detail_histogram_stack_bins = 1024 };
+
 /* A CPU's table has a further bin for what is dropped, and shares no cache line with the next. */
 FERRY_DETAIL_INLINE size_t ferry_detail_histogram_table_words(ferry_detail_histogram_plan plan) {
     return ((((size_t)plan.bins + 1) * plan.copies) | 31) + 1;
@@ -107,17 +111,17 @@ FERRY_DETAIL_INLINE size_t ferry_detail_histogram_table_words(ferry_detail_histo
 FERRY_DETAIL_GENERATED void ferry_detail_plan_histogram_cores(ferry_detail_builder *builder,
                                                               ferry_detail_histogram_plan *plan,
                                                               bool is_cheap) {
-    enum { bins_in_first_cache = 1024 };
     bool is_light = is_cheap && plan->n < FERRY_DETAIL_SERIAL_BELOW_ELEMENTS;
     plan->parts = ferry_detail_histogram_parts(plan->n, is_light ? 1 : builder->threads);
     ferry_detail_clear_histogram(builder, plan);
-    plan->copies = plan->bins <= bins_in_first_cache ? FERRY_DETAIL_HISTOGRAM_CORE_COPIES : 1;
+    plan->copies =
+        plan->bins <= ferry_detail_histogram_stack_bins ? FERRY_DETAIL_HISTOGRAM_CORE_COPIES : 1;
     size_t words = ferry_detail_histogram_table_words(*plan) * plan->parts;
     if (words > plan->n / 4) {
         plan->copies = 0;
-        return;
+    } else if (plan->bins > ferry_detail_histogram_stack_bins) {
+        plan->tables = (uintptr_t)ferry_detail_builder_scratch(builder, words, sizeof(uint32_t));
     }
-    plan->tables = (uintptr_t)ferry_detail_builder_scratch(builder, words, sizeof(uint32_t));
 }
 
 #endif
