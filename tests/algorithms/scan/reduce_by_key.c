@@ -9,9 +9,7 @@ enum { ROUND = 32 * 16, RUN_TILE = FERRY_DETAIL_RUNS_THREADS * 16 * FERRY_DETAIL
 
 /* A shorter input gets shorter tiles, whose lists cannot fill. */
 static size_t length_for_long_tiles(const ferry_device *device) {
-    ferry_device_properties properties;
-    expect_ok(ferry_device_get_properties(device, &properties));
-    return properties.compute_units * FERRY_DETAIL_RUNS_RESIDENT_THREADS * 8 *
+    return properties_of(device).compute_units * FERRY_DETAIL_RUNS_RESIDENT_THREADS * 8 *
                FERRY_DETAIL_RUNS_ROUNDS +
            1;
 }
