@@ -22,7 +22,7 @@ enum {
     move_threads = FERRY_DETAIL_GATHER_THREADS,
     move_loads = FERRY_DETAIL_GATHER_LOADS,
     move_tile = move_threads * move_loads,
-    move_ahead = FERRY_DETAIL_SCATTER_AHEAD,
+    move_ahead = FERRY_DETAIL_GATHER_AHEAD,
     widest_word = 16
 };
 
@@ -122,13 +122,19 @@ FERRY_DETAIL_INLINE bool move_each(move_job job, size_t begin, size_t end, size_
                                    uint32_t index_bytes, bool scatters) {
     bool has_strays = false;
     job.index_bytes = index_bytes;
+    bool is_cached = job.limit * elem_size <= FERRY_DETAIL_GATHER_CACHED_BYTES;
+    size_t prefetch_end = is_cached || end < move_ahead ? 0 : end - move_ahead;
 #pragma unroll 4
     for (size_t i = begin; i < end; i++) {
         size_t index = index_at(job, i);
-        /* A core runs ahead of loads that miss, but only a little ahead of stores. */
-        if (scatters && i + move_ahead < end) {
-            __builtin_prefetch(
-                (char *)((uintptr_t)job.out + index_at(job, i + move_ahead) * elem_size), 1);
+        /* By itself a core runs only a little ahead of an access that misses. */
+        if (i < prefetch_end) {
+            size_t later = index_at(job, i + move_ahead) * elem_size;
+            if (scatters) {
+                __builtin_prefetch((char *)((uintptr_t)job.out + later), 1);
+            } else {
+                __builtin_prefetch((const char *)((uintptr_t)job.in + later), 0, 2);
+            }
         }
         if (__builtin_expect(index < job.limit, true)) {
             __builtin_memcpy(job.out + (scatters ? index : i) * elem_size,

@@ -5,7 +5,8 @@
 #define FERRY_DETAIL_GATHER_THREADS 256
 #define FERRY_DETAIL_GATHER_LOADS 4
 
-/* On a CPU: how many elements ahead a scatter asks for the place of its store. */
-#define FERRY_DETAIL_SCATTER_AHEAD 32
+/* On a CPU: how many indices ahead it prefetches, unless the indexed array has so few bytes. */
+#define FERRY_DETAIL_GATHER_AHEAD 64
+#define FERRY_DETAIL_GATHER_CACHED_BYTES (256 << 10)
 
 #endif
