@@ -16,8 +16,7 @@
  *   back_off, spin        a long and a short pause between two looks at a word
  *   stage_16              starts to copy 16 aligned bytes into shared memory
  *   load_once             reads 4 or 8 bytes, which the caches are to give up first
- *   stage_once            starts to copy 4, 8 or 16 such bytes into shared memory, given a
- *                         once_policy()
+ *   stage_once            starts to copy such bytes into shared memory, given a once_policy()
  *   await_staged          waits for the copies that this item has started
  *   warm                  a hint from one item to bring memory to the cache that groups share
  */

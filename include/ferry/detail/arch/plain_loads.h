@@ -16,10 +16,6 @@ FERRY_DETAIL_INLINE uint64_t ferry_detail_once_policy(void) {
 FERRY_DETAIL_INLINE void ferry_detail_stage_once(void *shared, const void *from, size_t bytes,
                                                  uint64_t policy) {
     (void)policy;
-    if (bytes == 16) {
-        ferry_detail_stage_16(shared, from);
-        return;
-    }
     __builtin_memcpy(__builtin_assume_aligned(shared, 4), __builtin_assume_aligned(from, 4), bytes);
 }
 

@@ -86,7 +86,7 @@ FERRY_DETAIL_INLINE void ferry_detail_move_pack(void *to, const void *from, size
 /* Asks a CPU for what follows a block that it is about to read. */
 FERRY_DETAIL_INLINE void ferry_detail_prefetch(const void *block, size_t bytes) {
     enum { cache_line = 64, into_second_level = 2 };
-    for (size_t at = 0; !FERRY_DETAIL_ON_GPU && at + cache_line <= bytes; at += cache_line) {
+    for (size_t at = 0; !FERRY_DETAIL_ON_GPU && at < bytes; at += cache_line) {
         __builtin_prefetch((const void *)((uintptr_t)block + FERRY_DETAIL_PREFETCH_BYTES + at), 0,
                            into_second_level);
     }

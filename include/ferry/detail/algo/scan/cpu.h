@@ -35,11 +35,6 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_MY(part)
     return part;
 }
 
-/* Asks for the shares after this one. It rounds up, so that no line is missed. */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(prefetch_after)(const FERRY_DETAIL_VALUE *share) {
-    ferry_detail_prefetch(share, FERRY_DETAIL_MY(share) * sizeof *share + 63);
-}
-
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(load_on_core)(FERRY_DETAIL_JOB job,
                                                        FERRY_DETAIL_SPACE *space,
                                                        ferry_detail_scan_tile tile) {
@@ -77,7 +72,7 @@ FERRY_DETAIL_MY(fold_on_core)(FERRY_DETAIL_JOB job, FERRY_DETAIL_SPACE *space,
     for (uint32_t rank = 0; rank * FERRY_DETAIL_MY(share) < tile.count; rank++) {
         FERRY_DETAIL_MY(part) part = FERRY_DETAIL_MY(share_on_core)(job, space, tile, rank);
         if (FERRY_DETAIL_MY(reads_directly)(job, tile)) {
-            FERRY_DETAIL_MY(prefetch_after)(part.from);
+            ferry_detail_prefetch(part.from, FERRY_DETAIL_MY(share) * sizeof *part.from);
         }
         FERRY_DETAIL_CARRY own = FERRY_DETAIL_MY(fold_share)(job, part);
         total = rank > 0 ? FERRY_DETAIL_MY(join)(job.plan.operation, total, own) : own;
@@ -109,7 +104,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(tile_on_core)(FERRY_DETAIL_JOB job, uin
 #endif
         if (!FERRY_DETAIL_MY(reduces)(job)) {
             if (FERRY_DETAIL_MY(writes_directly)(job, tile)) {
-                FERRY_DETAIL_MY(prefetch_after)(part.to);
+                ferry_detail_prefetch(part.to, FERRY_DETAIL_MY(share) * sizeof *part.to);
             }
             FERRY_DETAIL_MY(scan_share)(job, part, before);
         }

@@ -187,7 +187,9 @@ FERRY_DETAIL_SCAN_GROUP_BODY void FERRY_DETAIL_MY(groups)(ferry_item it, FERRY_D
     ferry_detail_await_staged();
     if (rank == 0) {
         space->lookback = lookback;
+#ifdef FERRY_DETAIL_SCAN_BY_SEGMENT
         space->n = n;
+#endif
     }
     if (FERRY_DETAIL_HAS_RUNS) {
         ferry_barrier(it);

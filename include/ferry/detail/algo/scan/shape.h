@@ -52,15 +52,13 @@ typedef struct {
     FERRY_DETAIL_VALUE cells[FERRY_DETAIL_MY(threads) * FERRY_DETAIL_MY(pitch)]
         __attribute__((aligned(16)));
     FERRY_DETAIL_CARRY through_warp[FERRY_DETAIL_MY(threads) / 32], before_tile;
-    /* Here these take no registers while the tile is walked. */
-    ferry_detail_lookback lookback;
-    size_t n;
+    ferry_detail_lookback lookback; /* here it takes no registers while the tile is walked */
 #if FERRY_DETAIL_HAS_RUNS
     uint32_t heads[FERRY_DETAIL_MY(head_words)];
 #endif
 #ifdef FERRY_DETAIL_SCAN_BY_SEGMENT
     ferry_detail_boundaries boundaries;
-    size_t written_from, written_to;
+    size_t n, written_from, written_to;
     FERRY_DETAIL_VALUE last_total;
 #endif
 } FERRY_DETAIL_SPACE;

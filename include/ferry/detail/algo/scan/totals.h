@@ -1,6 +1,17 @@
 /* Part of instance.h: writes the totals of segments. The first walk has left in each head's cell
  * the total of the run that it ends, as far as that lies in its share. */
 
+/* Completes the `total` of a run that began `before` the elements that made it. If the `first` of
+ * those is the head, there is nothing in `total` yet. */
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(close_run)(FERRY_DETAIL_JOB job, FERRY_DETAIL_VALUE *total,
+                                                    FERRY_DETAIL_VALUE before, bool is_first) {
+    if (!is_first) {
+        FERRY_DETAIL_VALUE inside = *total;
+        before = FERRY_DETAIL_MY(apply)(job.plan.operation, before, inside);
+    }
+    *total = before;
+}
+
 #ifdef FERRY_DETAIL_SCAN_BY_SEGMENT
 /* Adds what precedes share `rank` to the run that ends first in it. The input's last run has no
  * head after it, so its total goes elsewhere. */
@@ -10,10 +21,8 @@ FERRY_DETAIL_MY(close_runs)(FERRY_DETAIL_JOB job, FERRY_DETAIL_SPACE *space,
                             FERRY_DETAIL_CARRY before, FERRY_DETAIL_CARRY own) {
     if (heads != 0) {
         uint32_t at = (uint32_t)__builtin_ctzg(heads);
-        FERRY_DETAIL_VALUE *cell = &space->cells[rank * FERRY_DETAIL_MY(pitch) + at];
-        FERRY_DETAIL_VALUE inside = *cell;
-        *cell = at > 0 ? FERRY_DETAIL_MY(apply)(job.plan.operation, before.value, inside)
-                       : before.value;
+        FERRY_DETAIL_MY(close_run)(job, &space->cells[rank * FERRY_DETAIL_MY(pitch) + at],
+                                   before.value, at == 0);
     }
     if (ferry_detail_is_last_tile(tile) && (rank + 1) * FERRY_DETAIL_MY(share) >= tile.count) {
         space->last_total = FERRY_DETAIL_MY(join)(job.plan.operation, before, own).value;

@@ -295,21 +295,13 @@ FERRY_DETAIL_INLINE void ferry_detail_stage_once(void *shared, const void *from,
         __asm__ volatile("cp.async.ca.shared.global.L2::cache_hint [%0], [%1], 4, %2;" ::"r"(to),
                          "l"(address), "l"(policy)
                          : "memory");
-    } else if (bytes == sizeof(uint64_t)) {
-        __asm__ volatile("cp.async.ca.shared.global.L2::cache_hint [%0], [%1], 8, %2;" ::"r"(to),
-                         "l"(address), "l"(policy)
-                         : "memory");
     } else {
-        __asm__ volatile("cp.async.cg.shared.global.L2::cache_hint [%0], [%1], 16, %2;" ::"r"(to),
+        __asm__ volatile("cp.async.ca.shared.global.L2::cache_hint [%0], [%1], 8, %2;" ::"r"(to),
                          "l"(address), "l"(policy)
                          : "memory");
     }
 #else
     (void)policy;
-    if (bytes == 16) {
-        ferry_detail_stage_16(shared, from);
-        return;
-    }
     uint64_t word = ferry_detail_load_once(from, bytes);
     __builtin_memcpy(__builtin_assume_aligned(shared, 4), &word, bytes);
 #endif

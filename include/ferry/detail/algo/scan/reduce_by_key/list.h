@@ -13,17 +13,6 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_VALUE FERRY_DETAIL_MY(open_run)(FERRY_DETAIL_JO
                                 : element;
 }
 
-/* Completes the `total` of a run that began `before` the elements that made it. If the `first` of
- * those is the head, there is nothing in `total` yet. */
-FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(close_run)(FERRY_DETAIL_JOB job, FERRY_DETAIL_VALUE *total,
-                                                    FERRY_DETAIL_VALUE before, bool is_first) {
-    if (!is_first) {
-        FERRY_DETAIL_VALUE inside = *total;
-        before = FERRY_DETAIL_MY(apply)(job.plan.operation, before, inside);
-    }
-    *total = before;
-}
-
 /* No entry goes beyond its head's index. So the outputs may be the inputs, once all up to there has
  * been read. These write `count` entries, from run `first` on. */
 FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_totals)(ferry_detail_scan_team team,
