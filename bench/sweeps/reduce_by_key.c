@@ -1,19 +1,19 @@
 /* Shapes for ferry/detail/arch/tuning/reduce_by_key.h: threads, resident threads, pack, rounds, and
- * the list's length in eighths of a round. */
+ * a thread's bytes of the list. */
 #include "../families/scan/scan.h"
 
 #include <ferry/detail/arch/tuning/reduce_by_key.h>
 
 #define APPLY(macro, ...) macro(__VA_ARGS__)
-#define THREADS_OF(threads, resident, pack, rounds, eighths) threads
-#define RESIDENT_OF(threads, resident, pack, rounds, eighths) resident
-#define PACK_OF(threads, resident, pack, rounds, eighths) pack
-#define ROUNDS_OF(threads, resident, pack, rounds, eighths) rounds
-#define EIGHTHS_OF(threads, resident, pack, rounds, eighths) eighths
-#define NAME_OF(prefix, threads, resident, pack, rounds, eighths)                                  \
-    prefix##_##threads##_##resident##_##pack##_##rounds##_##eighths
-#define LABEL_OF(threads, resident, pack, rounds, eighths)                                         \
-    #threads " of " #resident " threads, " #pack " in a pack, " #rounds " rounds, " #eighths "/8"
+#define THREADS_OF(threads, resident, pack, rounds, bytes) threads
+#define RESIDENT_OF(threads, resident, pack, rounds, bytes) resident
+#define PACK_OF(threads, resident, pack, rounds, bytes) pack
+#define ROUNDS_OF(threads, resident, pack, rounds, bytes) rounds
+#define BYTES_OF(threads, resident, pack, rounds, bytes) bytes
+#define NAME_OF(prefix, threads, resident, pack, rounds, bytes)                                    \
+    prefix##_##threads##_##resident##_##pack##_##rounds##_##bytes
+#define LABEL_OF(threads, resident, pack, rounds, bytes)                                           \
+    #threads " of " #resident " threads, " #pack " in a pack, " #rounds " rounds, " #bytes " B"
 
 #undef FERRY_DETAIL_RUNS_THREADS
 #define FERRY_DETAIL_RUNS_THREADS APPLY(THREADS_OF, SHAPE)
@@ -23,24 +23,24 @@
 #define FERRY_DETAIL_RUNS_PACK APPLY(PACK_OF, SHAPE)
 #undef FERRY_DETAIL_RUNS_ROUNDS
 #define FERRY_DETAIL_RUNS_ROUNDS APPLY(ROUNDS_OF, SHAPE)
-#undef FERRY_DETAIL_RUNS_LIST_EIGHTHS
-#define FERRY_DETAIL_RUNS_LIST_EIGHTHS APPLY(EIGHTHS_OF, SHAPE)
+#undef FERRY_DETAIL_RUNS_LIST_BYTES
+#define FERRY_DETAIL_RUNS_LIST_BYTES APPLY(BYTES_OF, SHAPE)
 
-#define SHAPE 128, 1024, 4, 4, 11
+#define SHAPE 128, 1024, 8, 4, 176
 #include "reduce_by_key_shape.h"
-#define SHAPE 128, 1024, 8, 4, 11
+#define SHAPE 128, 1024, 8, 4, 208
 #include "reduce_by_key_shape.h"
-#define SHAPE 128, 1024, 16, 4, 11
+#define SHAPE 128, 1024, 16, 4, 208
 #include "reduce_by_key_shape.h"
-#define SHAPE 128, 768, 8, 4, 17
+#define SHAPE 128, 768, 8, 4, 272
 #include "reduce_by_key_shape.h"
-#define SHAPE 128, 896, 8, 8, 15
+#define SHAPE 128, 896, 8, 8, 240
 #include "reduce_by_key_shape.h"
-#define SHAPE 256, 1024, 8, 4, 11
+#define SHAPE 256, 1024, 8, 4, 176
 #include "reduce_by_key_shape.h"
-static const bench_function shapes[] = {run_128_1024_4_4_11,  run_128_1024_8_4_11,
-                                        run_128_1024_16_4_11, run_128_768_8_4_17,
-                                        run_128_896_8_8_15,   run_256_1024_8_4_11};
+static const bench_function shapes[] = {run_128_1024_8_4_176,  run_128_1024_8_4_208,
+                                        run_128_1024_16_4_208, run_128_768_8_4_272,
+                                        run_128_896_8_8_240,   run_256_1024_8_4_176};
 
 static void run_variant(bench_call *call) {
     shapes[call->variant](call);

@@ -47,6 +47,7 @@ RUN(run_inclusive, SCAN_INCLUSIVE, 0)
 RUN(run_exclusive, SCAN_EXCLUSIVE, 0)
 RUN(scan_keys, SCAN_BY_KEY, 16)
 RUN(reduce_singles, REDUCE_BY_KEY, 1)
+RUN(reduce_runs_of_2, REDUCE_BY_KEY, 2)
 RUN(reduce_short_runs, REDUCE_BY_KEY, 4)
 RUN(reduce_runs_of_7, REDUCE_BY_KEY, 7)
 RUN(reduce_long_runs, REDUCE_BY_KEY, 256)
@@ -71,6 +72,7 @@ static const bench_case cases[] = {
     /* A number in a name is the mean length of a run or a segment. */
     {"by_key/scan/16", scan_keys, ON_GPU(BENCH_U32, 28, 1.0)},
     {"by_key/reduce/1", reduce_singles, ON_GPU(BENCH_U32, 28, 1.0)},
+    {"by_key/reduce/2", reduce_runs_of_2, ON_GPU(BENCH_U32, 28, 1.0)},
     {"by_key/reduce/4", reduce_short_runs, ON_GPU(BENCH_U32, 28, 1.0)},
     {"by_key/reduce/7", reduce_runs_of_7, ON_GPU(BENCH_U32, 28, 1.1)},
     {"by_key/reduce/256", reduce_long_runs, ON_GPU(BENCH_U32, 28, 1.0)},

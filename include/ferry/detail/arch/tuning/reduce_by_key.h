@@ -16,8 +16,8 @@
 /* The rounds of a warp: a power of two. More make the look-back rarer, and fill the list sooner. */
 #define FERRY_DETAIL_RUNS_ROUNDS 4
 
-/* The length of a warp's list of runs, in eighths of a round's elements. At least 8. */
-#define FERRY_DETAIL_RUNS_LIST_EIGHTHS 11
+/* A thread's part of the list of runs. With more, the resident threads would not fit an H100. */
+#define FERRY_DETAIL_RUNS_LIST_BYTES 208
 
 /* The bytes of keys and values in a CPU's tile. */
 #define FERRY_DETAIL_RUNS_CPU_TILE_BYTES 65536

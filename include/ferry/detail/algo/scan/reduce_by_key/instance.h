@@ -23,6 +23,15 @@ FERRY_DETAIL_INLINE bool FERRY_DETAIL_MY(reads_values_once)(const ferry_detail_s
 #endif
 }
 
+/* A thread's entries of the list. If all totals need room, little is left for the keys. */
+FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(entries_for)(const ferry_detail_scan_call *call) {
+    size_t fitting =
+        FERRY_DETAIL_RUNS_LIST_BYTES / (call->keys.elem_size + sizeof(FERRY_DETAIL_VALUE));
+    return fitting > FERRY_DETAIL_MY(per_round) && !FERRY_DETAIL_MY(reads_values_once)(call)
+               ? fitting
+               : FERRY_DETAIL_MY(per_round);
+}
+
 /* The part of a group's `entries` that each thread has. In a tile of less than a round, the later
  * threads have no elements, and their parts do not exist. */
 FERRY_DETAIL_INLINE uint16_t FERRY_DETAIL_MY(for_each_thread)(size_t entries) {
@@ -34,7 +43,7 @@ FERRY_DETAIL_INLINE uint16_t FERRY_DETAIL_MY(for_each_thread)(size_t entries) {
 FERRY_DETAIL_INLINE size_t FERRY_DETAIL_MY(plan_list)(const ferry_detail_builder *builder,
                                                       ferry_detail_scan_plan *plan,
                                                       const ferry_detail_scan_call *call) {
-    enum { usual = FERRY_DETAIL_MY(run_threads) * FERRY_DETAIL_MY(entries) };
+    size_t usual = FERRY_DETAIL_MY(run_threads) * FERRY_DETAIL_MY(entries_for)(call);
     plan->resident_groups =
         builder->compute_units * FERRY_DETAIL_RUNS_RESIDENT_THREADS / FERRY_DETAIL_RUNS_THREADS;
     /* The size of a tile decides how floats round, so it is the same on both engines. */

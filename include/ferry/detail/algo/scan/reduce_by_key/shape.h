@@ -28,10 +28,9 @@ enum {
                                                                 : 1,
     FERRY_DETAIL_MY(rows) =
         FERRY_DETAIL_ROWS_FOR(FERRY_DETAIL_MY(row_pack) * FERRY_DETAIL_MY(widest)),
-    /* These three count a thread's elements, and its entries of the list. */
+    /* These two count a thread's elements. */
     FERRY_DETAIL_MY(per_round) = FERRY_DETAIL_MY(rows) * FERRY_DETAIL_MY(row_pack),
     FERRY_DETAIL_MY(per_tile) = FERRY_DETAIL_MY(per_round) * FERRY_DETAIL_RUNS_ROUNDS,
-    FERRY_DETAIL_MY(entries) = FERRY_DETAIL_MY(per_round) * FERRY_DETAIL_RUNS_LIST_EIGHTHS / 8,
     FERRY_DETAIL_MY(run_tile) = FERRY_DETAIL_MY(run_threads) * FERRY_DETAIL_MY(per_tile),
     FERRY_DETAIL_MY(core_tile) = FERRY_DETAIL_RUNS_CPU_TILE_BYTES /
                                  (FERRY_DETAIL_MY(most_key_bytes) + sizeof(FERRY_DETAIL_VALUE))
