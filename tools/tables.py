@@ -9,6 +9,7 @@ no case was measured stays as it is.
 import argparse
 import re
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -97,8 +98,18 @@ def rewrite(page: str, rows: list[Row]) -> str:
     return with_summary(page)
 
 
-def cases_in(page: str) -> set[str]:
-    return {f"{kind} {line.case}" for kind in KINDS for line in lines_in(page, kind)}
+def peers_in(page: str) -> dict[str, str]:
+    return {f"{kind} {line.case}": line.peer for kind in KINDS for line in lines_in(page, kind)}
+
+
+def losses(before: str, after: str) -> Iterator[str]:
+    """A case that goes, or loses its peer, also leaves the summary and its list of misses."""
+    peers = peers_in(after)
+    for case, peer in sorted(peers_in(before).items()):
+        if case not in peers:
+            yield f"{case} was not measured, and has left its table"
+        elif peer and not peers[case]:
+            yield f"{case} has lost its peer, {peer}"
 
 
 def main() -> None:
@@ -116,8 +127,8 @@ def main() -> None:
         PAGE.write_text(after, encoding="utf-8")
     except (ReportError, OSError) as error:
         sys.exit(f"tables.py: {error}")
-    for case in sorted(cases_in(before) - cases_in(after)):
-        print(f"tables.py: {case} was not measured, and has left its table", file=sys.stderr)
+    for loss in losses(before, after):
+        print(f"tables.py: {loss}", file=sys.stderr)
 
 
 if __name__ == "__main__":

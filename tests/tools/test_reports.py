@@ -87,6 +87,18 @@ class ReportsTest(unittest.TestCase):
         self.assertIn("<!-- summary -->", page)
         self.assertEqual(tables.rewrite(page, []), page, "run ./dev publish")
 
+    def test_lost_cases_and_peers_are_named(self) -> None:
+        before = tables.rewrite(PAGE, read(*SUM, SCAN.replace("scan/1", "sum/3")))
+        after = tables.rewrite(before, read("gpu:0,A,sum/1,10.00,,,,,,,>= 1.00,"))
+        self.assertEqual(
+            list(tables.losses(before, after)),
+            [
+                "gpu sum/1 has lost its peer, CUB, plain",
+                "gpu sum/3 was not measured, and has left its table",
+            ],
+        )
+        self.assertEqual(list(tables.losses(after, before)), [])
+
     def test_loops(self) -> None:
         on = "gpu:0,A,loops/a,10.00,,CUDA,9.00,,speed,0.900,>= 0.90,"
         off = "gpu:0,A,loops/a,45.00,,CUDA,9.10,,speed,0.202,>= 0.90,MISSED"
