@@ -2,6 +2,7 @@
 #include "grid.h"
 
 #ifdef OPEN_MPI
+#include <dlfcn.h>
 #include <stdio.h>
 
 static const char *claimed_version;
@@ -9,7 +10,8 @@ static const char *claimed_version;
 /* These two take the place of Open MPI's own. */
 int MPIX_Query_cuda_support(void);
 int MPIX_Query_cuda_support(void) {
-    return claimed_version != NULL;
+    int (*own)(void) = (int (*)(void))dlsym(RTLD_NEXT, "MPIX_Query_cuda_support");
+    return claimed_version != NULL || own();
 }
 
 int MPI_Get_library_version(char *version, int *resultlen) {

@@ -27,8 +27,9 @@ static void expect_it_to_work(ferry_queue *queue, ferry_halo *halo, const grid *
 
 DEVICE_TEST(a_failed_queue_sends_no_stale_halo) {
     needs_ranks(2);
+    const ferry_halo_route last = last_route(queue);
     grid on = ring();
-    for (ferry_halo_route route = FERRY_HALO_PINNED; route <= last_route(device); route++) {
+    for (ferry_halo_route route = FERRY_HALO_PINNED; route <= last; route++) {
         ferry_halo *halo = plan_doubles(queue, &on, route);
         expect_it_to_work(queue, halo, &on);
         expect_it_to_work(queue, halo, &on);

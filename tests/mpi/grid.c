@@ -105,6 +105,13 @@ ferry_halo *plan_doubles(ferry_queue *queue, const grid *on, ferry_halo_route ro
                              (ferry_halo_options){.corners = on->corners, .route = route}));
 }
 
-ferry_halo_route last_route(const ferry_device *device) {
-    return properties_of(device).kind == FERRY_DEVICE_GPU ? FERRY_HALO_SHARED : FERRY_HALO_DEVICE;
+ferry_halo_route last_route(ferry_queue *queue) {
+    if (properties_of(ferry_queue_device(queue)).kind != FERRY_DEVICE_GPU) {
+        return FERRY_HALO_DEVICE;
+    }
+    const grid on = ring();
+    ferry_halo *halo = plan_doubles(queue, &on, FERRY_HALO_AUTO);
+    const bool is_gpu_aware = ferry_halo_get_route(halo) == FERRY_HALO_DEVICE;
+    expect_ok(ferry_halo_destroy(queue, halo));
+    return is_gpu_aware ? FERRY_HALO_DEVICE : FERRY_HALO_SHARED;
 }

@@ -41,7 +41,8 @@ field make_field(ferry_queue *queue, const grid *on, size_t elem_size, unsigned 
 /* For one field of doubles. */
 ferry_halo *plan_doubles(ferry_queue *queue, const grid *on, ferry_halo_route route);
 
-/* The routes that work on the device with any MPI are those from FERRY_HALO_PINNED to this. */
-ferry_halo_route last_route(const ferry_device *device);
+/* Collective. The routes that work on the queue's device with this MPI are those from
+ * FERRY_HALO_PINNED to this. */
+ferry_halo_route last_route(ferry_queue *queue);
 
 #endif

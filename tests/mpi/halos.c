@@ -44,11 +44,12 @@ static grid random_grid(void) {
 }
 
 DEVICE_TEST(halos_are_right_on_random_grids) {
+    const ferry_halo_route last = last_route(queue);
     for (unsigned trial = 0; trial < 24; trial++) {
         test_case("trial %u", trial);
         grid on = random_grid();
         expect_right_halos(queue, &on, on.comm, 1 + (random_bits() % COUNT_OF(elem_sizes)),
-                           (ferry_halo_options){.route = 1 + (trial % last_route(device))});
+                           (ferry_halo_options){.route = 1 + (trial % last)});
     }
 }
 
@@ -69,10 +70,11 @@ DEVICE_TEST(a_halo_may_be_as_deep_as_the_block) {
 
 /* On four ranks, those of dimension 1 are short. */
 DEVICE_TEST(messages_may_be_long) {
+    const ferry_halo_route last = last_route(queue);
     grid shape = {.dims = 2, .periodic = {true, true}, .least = {2, 130, 130}, .depth = {2, 1}};
     MPI_Dims_create(world_size(), 2, shape.ranks);
     grid on = grid_start(shape);
-    for (ferry_halo_route route = FERRY_HALO_PINNED; route <= last_route(device); route++) {
+    for (ferry_halo_route route = FERRY_HALO_PINNED; route <= last; route++) {
         expect_right_halos(queue, &on, on.comm, 1, (ferry_halo_options){.route = route});
     }
 }
@@ -85,9 +87,10 @@ DEVICE_TEST(some_neighbours_may_be_on_other_nodes) {
 }
 
 DEVICE_TEST(ranks_may_take_different_routes) {
+    const ferry_halo_route last = last_route(queue);
     grid on = torus(4, 1);
-    for (unsigned shift = 0; shift < last_route(device); shift++) {
-        unsigned route = 1 + (((unsigned)world_rank() + shift) % last_route(device));
+    for (unsigned shift = 0; shift < last; shift++) {
+        unsigned route = 1 + (((unsigned)world_rank() + shift) % last);
         expect_right_halos(queue, &on, on.comm, 2, (ferry_halo_options){.route = route});
     }
 }

@@ -61,7 +61,8 @@ static void outrun_rank_0(ferry_device *device, ferry_queue *queue, ferry_halo_r
 }
 
 DEVICE_TEST(a_rank_that_runs_ahead_overwrites_nothing) {
-    for (ferry_halo_route route = FERRY_HALO_PINNED; route <= last_route(device); route++) {
+    const ferry_halo_route last = last_route(queue);
+    for (ferry_halo_route route = FERRY_HALO_PINNED; route <= last; route++) {
         test_case("route %d", (int)route);
         outrun_rank_0(device, queue, route);
     }

@@ -42,7 +42,7 @@ DEVICE_TEST(each_route_gives_mpi_its_own_memory) {
     assert_int_equal(memory_sent(queue, FERRY_HALO_SHARED, route_within_node()),
                      route_within_node() == FERRY_HALO_SHARED ? FERRY_MEMORY_PAGEABLE
                                                               : FERRY_MEMORY_PINNED);
-    if (last_route(device) == FERRY_HALO_DEVICE) {
+    if (last_route(queue) == FERRY_HALO_DEVICE) {
         assert_int_equal(memory_sent(queue, FERRY_HALO_DEVICE, FERRY_HALO_DEVICE),
                          FERRY_MEMORY_DEVICE);
     }
