@@ -5,7 +5,8 @@
  * its place by comparing itself with the others in its bucket.
  *
  * A group may read a key that its neighbour is moving. That key stays within its run, and the group
- * only asks which run it is in. */
+ * only asks which run it is in. On a CPU those accesses are atomic. A GPU's plain ones to a whole
+ * word are indivisible already. */
 
 enum {
     FERRY_DETAIL_MY(window_threads) = FERRY_DETAIL_RADIX_WINDOW_THREADS,
@@ -35,6 +36,27 @@ typedef struct {
     uint32_t shift;                    /* from an order to a bucket */
 } FERRY_DETAIL_MY(window);
 
+FERRY_DETAIL_INLINE FERRY_DETAIL_RADIX_WORD FERRY_DETAIL_MY(moving_key_at)(uintptr_t keys,
+                                                                           size_t at) {
+#if FERRY_DETAIL_ON_GPU
+    return FERRY_DETAIL_MY(key_at)(keys, at);
+#else
+    return __atomic_load_n((const FERRY_DETAIL_RADIX_KEY *)keys + at, __ATOMIC_RELAXED);
+#endif
+}
+
+FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(move_within_run)(ferry_detail_radix_move move, size_t at,
+                                                          FERRY_DETAIL_RADIX_WORD key,
+                                                          FERRY_DETAIL_VALUE value) {
+#if FERRY_DETAIL_ON_GPU
+    FERRY_DETAIL_MY(put_key)(move, at, key);
+#else
+    __atomic_store_n((FERRY_DETAIL_RADIX_KEY *)move.to.keys + at, (FERRY_DETAIL_RADIX_KEY)key,
+                     __ATOMIC_RELAXED);
+#endif
+    FERRY_DETAIL_MY(put_value)(move, at, value);
+}
+
 /* The number by which a key sorts. */
 FERRY_DETAIL_INLINE FERRY_DETAIL_RADIX_WORD FERRY_DETAIL_MY(order_of)(FERRY_DETAIL_RADIX_DIGIT all,
                                                                       FERRY_DETAIL_RADIX_WORD key) {
@@ -45,7 +67,8 @@ FERRY_DETAIL_INLINE FERRY_DETAIL_RADIX_WORD FERRY_DETAIL_MY(order_of)(FERRY_DETA
 FERRY_DETAIL_INLINE FERRY_DETAIL_RADIX_WORD FERRY_DETAIL_MY(order_at)(ferry_detail_radix_job job,
                                                                       FERRY_DETAIL_RADIX_DIGIT all,
                                                                       size_t at) {
-    return FERRY_DETAIL_MY(order_of)(all, FERRY_DETAIL_MY(key_at)((uintptr_t)job.keys_out, at));
+    return FERRY_DETAIL_MY(order_of)(all,
+                                     FERRY_DETAIL_MY(moving_key_at)((uintptr_t)job.keys_out, at));
 }
 
 FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(bucket_of)(const FERRY_DETAIL_MY(window) * window,
@@ -126,7 +149,7 @@ FERRY_DETAIL_INLINE void FERRY_DETAIL_MY(write_window)(ferry_item it, ferry_deta
                 place += window->origins[other] < window->origins[slot];
             }
         }
-        FERRY_DETAIL_MY(put)(
+        FERRY_DETAIL_MY(move_within_run)(
             move, place, key,
             FERRY_DETAIL_MY(value_size) != 0 ? window->values[window->origins[slot]] : 0);
     }
@@ -229,7 +252,7 @@ FERRY_DETAIL_INLINE uint32_t FERRY_DETAIL_MY(load_window)(ferry_item it, ferry_d
     FERRY_DETAIL_RADIX_UNROLLED
     for (uint32_t row = 0; row < FERRY_DETAIL_MY(window_rows); row++) {
         uint32_t further = row * FERRY_DETAIL_MY(window_threads);
-        keys[row] = rank + further < size ? FERRY_DETAIL_MY(key_at)(own, further) : 0;
+        keys[row] = rank + further < size ? FERRY_DETAIL_MY(moving_key_at)(own, further) : 0;
     }
     FERRY_DETAIL_RADIX_UNROLLED
     for (uint32_t k = 0; k < FERRY_DETAIL_MY(bucket_words); k += 4) {
