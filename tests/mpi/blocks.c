@@ -22,9 +22,9 @@ static void pass_round_the_ring(ferry_queue *queue, int round) {
     uint32_t *sent[BLOCKS], *received[BLOCKS];
     for (int block = 0; block < BLOCKS; block++) {
         const size_t bytes = length_of(block, round) * sizeof(uint32_t);
-        sent[block] = expect_made(ferry_alloc(queue, bytes, 1));
+        sent[block] =
+            expect_made(ferry_clone(queue, contents_of(world_rank(), block, round), bytes, 1));
         received[block] = expect_made(ferry_alloc(queue, bytes, 1));
-        expect_ok(ferry_copy(queue, sent[block], contents_of(world_rank(), block, round), bytes));
     }
     expect_ok(ferry_queue_wait(queue));
     for (int block = 0; block < BLOCKS; block++) {
